@@ -1,0 +1,155 @@
+# Generated from schemas/ by `nox -s regen`. Do not edit.
+
+from typing import Any
+
+from attrs import define, field
+
+
+@define(kw_only=True)
+class Sentence:
+    """
+    One sentence.
+    """
+
+    text: str | None = field(default=None, metadata={"wire": "text"})
+    """
+    The words.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Segment:
+    """
+    One piece of speech.
+    """
+
+    text: str | None = field(default=None, metadata={"wire": "text"})
+    """
+    The words.
+    """
+    message: str | None = field(default=None, metadata={"wire": "message"})
+    """
+    The words, in the shape that has no times.
+    """
+    sentences: list[Sentence] | None = field(default=None, metadata={"wire": "sentences"})
+    """
+    The words, in Deepgram's paragraphs.
+    """
+    speaker: int | str | None = field(default=None, metadata={"wire": "speaker"})
+    """
+    The transcriber's number or name for the speaker.
+    """
+    parties: int | list[int] | None = field(default=None, metadata={"wire": "parties"})
+    """
+    The speaker's index among the parties.
+    """
+    start: float | str | None = field(default=None, metadata={"wire": "start"})
+    """
+    Seconds into the dialog, or a date.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class DeepgramParagraphs:
+    """
+    The text by speaker.
+    """
+
+    paragraphs: list[Segment] | None = field(default=None, metadata={"wire": "paragraphs"})
+    """
+    The paragraphs, in order.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class DeepgramAlternative:
+    """
+    One reading of a channel.
+    """
+
+    transcript: str | None = field(default=None, metadata={"wire": "transcript"})
+    """
+    The whole text.
+    """
+    paragraphs: DeepgramParagraphs | None = field(default=None, metadata={"wire": "paragraphs"})
+    """
+    The text by speaker.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class DeepgramChannel:
+    """
+    One audio channel.
+    """
+
+    alternatives: list[DeepgramAlternative] | None = field(
+        default=None, metadata={"wire": "alternatives"}
+    )
+    """
+    Readings of the channel, best first.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class DeepgramResults:
+    """
+    Deepgram's results.
+    """
+
+    channels: list[DeepgramChannel] | None = field(default=None, metadata={"wire": "channels"})
+    """
+    One item for each audio channel.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Transcript:
+    """
+    The JSON bodies of transcripts that are found in vCons. A body is this object, or a bare array of segments.
+    """
+
+    segments: list[Segment] | None = field(default=None, metadata={"wire": "segments"})
+    """
+    Timed pieces of speech, as Whisper and the WTF extension write them.
+    """
+    results: DeepgramResults | None = field(default=None, metadata={"wire": "results"})
+    """
+    Deepgram's results.
+    """
+    transcript: Any | None = field(default=None, metadata={"wire": "transcript"})
+    """
+    The whole text, or in the WTF extension an object like this one.
+    """
+    text: str | None = field(default=None, metadata={"wire": "text"})
+    """
+    The whole text, as Whisper writes it.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""

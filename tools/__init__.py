@@ -1,0 +1,1 @@
+"""What the nox sessions call. None of it ships in the wheel."""

@@ -1,0 +1,33 @@
+"""Find the project's JSON Schemas and walk their objects."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+Schema = dict[str, Any]
+
+ROOT = Path(__file__).parent.parent
+SCHEMAS = ROOT / "schemas"
+SUFFIX = ".schema.json"
+
+
+def load(path: Path) -> Schema:
+    schema: Schema = json.loads(path.read_bytes())
+    return schema
+
+
+def load_all(folder: Path = SCHEMAS) -> dict[str, Schema]:
+    """Each schema by its name, such as `vcon`."""
+    return {p.name.removesuffix(SUFFIX): load(p) for p in sorted(folder.glob(f"*{SUFFIX}"))}
+
+
+def module_name(schema_name: str) -> str:
+    return schema_name.replace("-", "_")
+
+
+def objects(schema: Schema) -> Iterator[tuple[str, Schema]]:
+    """The definitions that become classes, by class name."""
+    for name, definition in {schema["title"]: schema, **schema.get("$defs", {})}.items():
+        if "properties" in definition:
+            yield name, definition
