@@ -1,0 +1,130 @@
+"""What a conversion cost: typed notices with stable codes."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from attrs import frozen
+
+# Code: (is content lost?, what was counted). Codes are permanent; the wording is not.
+# What is left out on purpose, such as private fields and abandoned branches, is no loss.
+CATALOGUE: dict[str, tuple[bool, str]] = {
+    # Any input
+    "passedOver": (False, "files of no known format passed over"),
+    "notSelected": (False, "conversations outside the selection"),
+    "noMessages": (False, "conversations without a message"),
+    "redactedFields": (False, "private fields withheld"),
+    "droppedFields": (False, "bookkeeping fields left out"),
+    "unknownFields": (False, "unknown or ill-typed fields left out"),
+    "malformedLines": (True, "damaged lines skipped"),
+    "unknownLines": (True, "lines of an unknown kind skipped"),
+    "unknownContent": (True, "pieces of content of an unknown kind or shape left out"),
+    "unreadableTimes": (True, "times that could not be read, replaced by the nearest known"),
+    "skippedBranches": (False, "messages on abandoned branches left out"),
+    "hiddenEntries": (False, "entries that the user never saw left out"),
+    "emptyDropped": (False, "empty turns left out"),
+    "mediaMissing": (True, "attached files that are gone or are no images; their turns stay"),
+    "unmatchedToolCalls": (False, "tool calls without a result, kept"),
+    "unmatchedToolResults": (False, "tool results without a call, kept"),
+    # Any output
+    "nameTaken": (False, "files given a numbered name, since another version has theirs"),
+    "extrasDropped": (True, "fields that the output has no place for"),
+    # Writing vCon
+    "extrasCarried": (
+        False,
+        "messages whose reasoning, tool arguments or images ride in the analysis entry, "
+        "where redacting the dialogs misses them; --text-only leaves the entry out",
+    ),
+    # Reading vCon
+    "signatureUnchecked": (False, "signatures not checked"),
+    "partiesWithheld": (False, "parties whose identity is withheld; --keep-private keeps it"),
+    "recordingsDropped": (True, "recordings left out"),
+    "incompleteDialogs": (True, "incomplete dialogs left out"),
+    "externalDialogs": (True, "dialogs kept at a URL left out; nothing is fetched"),
+    "bodylessDialogs": (False, "text dialogs without a body"),
+    "unknownDialogs": (True, "dialogs that are damaged or of an unknown type left out"),
+    "undecodableBodies": (True, "bodies that could not be decoded left out"),
+    "nonTextBodies": (True, "bodies or mail parts that are not text left out"),
+    "attachmentsDropped": (True, "attachments left out"),
+    "analysesDropped": (True, "analyses left out"),
+    "eventsDropped": (True, "events left out"),
+    "sessionsMerged": (False, "sessions merged into one conversation"),
+    "transcriptsDropped": (True, "transcripts left out; --transcripts turns them into messages"),
+    "unknownTranscripts": (True, "transcripts of an unknown shape left out"),
+    "repeatedTranscripts": (False, "further transcripts of the same dialog left out"),
+    "extrasDiscarded": (True, "curtmap extras that are damaged, stale or redacted, ignored"),
+    # OpenClaw
+    "archivedSessions": (False, "deleted or rewound sessions skipped; --archived converts them"),
+    "copiesSkipped": (False, "backups and copies of other sessions skipped"),
+    "trimmedBackups": (
+        False,
+        "backups that hold turns trimmed from a transcript; name one as INPUT to convert it",
+    ),
+    "indexUnreadable": (False, "session indexes or entries missing or broken; done without"),
+    "sessionDetailsWithheld": (False, "private details of sessions withheld"),
+    "echoesDropped": (False, "repeats of a message left out"),
+}
+
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
+_MOST_NAMES = 12
+
+
+@frozen
+class Notice:
+    """One kind of thing that a conversion left out, changed or wants known."""
+
+    code: str
+    """A permanent name for the kind, such as `skippedBranches`."""
+    count: int
+    """How many there were."""
+    names: tuple[str, ...] = ()
+    """Some of the field or type names concerned. Never content."""
+
+    @property
+    def is_loss(self) -> bool:
+        """Whether content was lost, as opposed to being left out on purpose."""
+        return CATALOGUE[self.code][0]
+
+    @property
+    def message(self) -> str:
+        """The notice in words."""
+        names = f" ({', '.join(self.names)})" if self.names else ""
+        return f"{CATALOGUE[self.code][1]}: {self.count}{names}"
+
+
+OnNotice = Callable[[Notice], object]
+
+
+class Tally:
+    """Counts notices by code while a conversion runs."""
+
+    def __init__(self, notices: Iterable[Notice] = ()) -> None:
+        self._counts: dict[str, int] = {}
+        self._names: dict[str, set[str]] = {}
+        self.extend(notices)
+
+    def add(self, code: str, count: int = 1, name: object = None) -> None:
+        if not count:
+            return
+        self._counts[code] = self._counts.get(code, 0) + count
+        names = self._names.setdefault(code, set())
+        # A name comes from the input, so it is kept only if it cannot be taken for content.
+        is_new = isinstance(name, str) and name not in names and len(names) < _MOST_NAMES
+        if is_new and _IDENTIFIER.fullmatch(str(name)):
+            names.add(str(name))
+
+    def extend(self, notices: Iterable[Notice]) -> None:
+        for notice in notices:
+            self.add(notice.code, notice.count)
+            names = self._names[notice.code]
+            names.update(notice.names[: _MOST_NAMES - len(names)])
+
+    def notices(self) -> tuple[Notice, ...]:
+        return tuple(
+            Notice(code, count, tuple(sorted(self._names[code])))
+            for code, count in self._counts.items()
+        )
+
+    def send(self, on_notice: OnNotice | None) -> None:
+        if on_notice:
+            for notice in self.notices():
+                on_notice(notice)

@@ -1,0 +1,53 @@
+"""The settings of a conversion."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import Literal
+
+from attrs import field, frozen
+from cattrs import BaseConverter
+
+Role = Literal["user", "assistant", "system", "tool"]
+ROLES: dict[str | None, Role] = {
+    "user": "user",
+    "assistant": "assistant",
+    "system": "system",
+    "tool": "tool",
+}
+VconVersion = Literal["0.5.0", "0.4.0"]
+
+MIB = 1 << 20
+DEFAULT_MAX_SIZE = 512 * MIB
+
+
+@frozen(kw_only=True)
+class Options:
+    """The settings of `read` and `convert`. Each answers to a flag of the command line."""
+
+    from_format: str | None = None
+    """Read the inputs as this format, instead of telling it from their content."""
+    sessions: Sequence[str] = ()
+    """Only the conversations with these ids. An id that matches none is a failure."""
+    since: datetime | None = None
+    """Only the conversations updated at or after this time. Without a zone it is UTC."""
+    sample: int | None = None
+    """Stop after this many conversations."""
+    max_size: int = DEFAULT_MAX_SIZE
+    """The most bytes that one conversation may have, after decompression."""
+    keep_private: bool = False
+    """Keep who the parties are, session names, folders and locations."""
+    archived: bool = False
+    """OpenClaw: also read deleted sessions and those that a rewind left behind."""
+    transcripts: bool = False
+    """Reading vCon: turn transcripts into messages."""
+    roles: Mapping[str, Role] = field(factory=dict)
+    """Reading vCon: the role for a party's name or role, such as `{"agent": "assistant"}`."""
+    text_only: bool = False
+    """Writing vCon: leave out the extras entry."""
+    vcon_version: VconVersion = "0.5.0"
+    """Writing vCon: the syntax version."""
+    converters: Callable[[str], BaseConverter] | None = None
+    """Stands in for `get_converter`. Worker processes must be able to import it."""
+
+    def _converter(self, mapping: str, default: Callable[[], BaseConverter]) -> BaseConverter:
+        return self.converters(mapping) if self.converters else default()

@@ -1,0 +1,1 @@
+"""Bytes, JSON values and models, and the steps between them. Nothing here knows a format."""

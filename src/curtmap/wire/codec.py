@@ -1,0 +1,199 @@
+"""The one JSON codec: strict when reading, and spelled as JavaScript does when writing."""
+
+import math
+import re
+from decimal import Decimal
+from typing import Any, NoReturn, Self
+
+import simplejson
+
+from curtmap.errors import InputError, LimitError
+
+Json = Any
+
+# Well below what the interpreter can recurse through, so that what is read can also be written.
+MAX_DEPTH = 300
+BOM = "\ufeff"
+
+
+class HugeInteger(float):
+    """An integer too long for `int()`. It acts as infinity and is written as it was read."""
+
+    digits: str
+
+    def __new__(cls, digits: str) -> Self:
+        self = super().__new__(cls, digits)
+        self.digits = digits
+        return self
+
+
+NUMBER_TYPES = frozenset({int, float, HugeInteger})
+
+
+def decode_text(data: bytes | str) -> str:
+    """UTF-8 as text, without the one byte-order mark that editors may add."""
+    if isinstance(data, str):
+        return data.removeprefix(BOM)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise not_utf8(error) from None
+
+
+def not_utf8(error: UnicodeDecodeError) -> InputError:
+    return InputError(f"not UTF-8 text (at byte {error.start}); save the file as UTF-8")
+
+
+def encode_text(text: str) -> bytes:
+    """JSON text as UTF-8. A lone surrogate becomes its JSON escape."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+def loads(data: bytes | str, *, max_depth: int = MAX_DEPTH) -> Json:
+    """Parse one JSON document."""
+    text = decode_text(data)
+    del data  # The bytes of a large file need not outlive their text.
+    value, end = parse_at(text, 0, max_depth=max_depth)
+    if end < len(text) and (rest := text[end:].lstrip(" \t\r\n")):
+        _refuse(simplejson.JSONDecodeError("Extra data", text, len(text) - len(rest)))
+    return value
+
+
+def parse_at(text: str, start: int, *, max_depth: int = MAX_DEPTH) -> tuple[Json, int]:
+    """Parse the value that follows `start`, and say where it ends."""
+    try:
+        # The parser would skip a second byte-order mark, or a garbled one.
+        if text.startswith((BOM, "\xef"), start):
+            raise simplejson.JSONDecodeError("Unexpected byte-order mark", text, start)
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except simplejson.JSONDecodeError:
+            raise
+        except ValueError:
+            value, end = _HUGE_DECODER.raw_decode(text, start)
+    except simplejson.JSONDecodeError as error:
+        _refuse(error)
+    except RecursionError:
+        raise too_deep() from None
+    if end - start > 2 * max_depth:
+        _check_depth(value, max_depth)
+    return value, end
+
+
+def _refuse(error: simplejson.JSONDecodeError) -> NoReturn:
+    if not error.doc.strip():
+        raise InputError("not JSON: the file is empty") from None
+    cause = error.msg.split(" %r")[0].removesuffix(" at").removesuffix(" starting")
+    raise InputError(f"not JSON: {cause} (line {error.lineno}, column {error.colno})") from None
+
+
+def too_deep() -> LimitError:
+    return LimitError(f"nesting is deeper than the limit of {MAX_DEPTH} levels")
+
+
+def _check_depth(value: Json, max_depth: int) -> None:
+    level = [[value]]
+    for _ in range(max_depth + 1):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) is dict or type(child) is list
+        ]
+        if not level:
+            return
+    raise too_deep()
+
+
+def _parse_integer(digits: str) -> float:
+    try:
+        return int(digits)
+    except ValueError:
+        return HugeInteger(digits)
+
+
+_DECODER = simplejson.JSONDecoder()
+_HUGE_DECODER = simplejson.JSONDecoder(parse_int=_parse_integer)
+
+
+def dumps(value: Json, *, indent: str | None = None, sort_keys: bool = False) -> str:
+    """JSON text, compact unless `indent` is given."""
+    encoder = simplejson.JSONEncoder(
+        indent=indent,
+        separators=(",", ": " if indent else ":"),
+        sort_keys=sort_keys,
+        ensure_ascii=False,
+        check_circular=False,
+        namedtuple_as_object=False,
+        use_decimal=False,
+    )
+    try:
+        try:
+            return encoder.encode(value)
+        except ValueError:
+            return encoder.encode(_with_finite_spellings(value))
+    except RecursionError:
+        raise too_deep() from None
+    except TypeError as error:
+        raise InputError(f"not a JSON value: {error}") from None
+
+
+def _with_finite_spellings(value: Json) -> Json:
+    """JSON has no infinity, but `1e999` reads as one and so must be written again."""
+    if isinstance(value, dict):
+        return dict(zip(value, map(_with_finite_spellings, value.values()), strict=True))
+    if isinstance(value, list | tuple):
+        return list(map(_with_finite_spellings, value))
+    if isinstance(value, HugeInteger):
+        return simplejson.RawJSON(value.digits)
+    if isinstance(value, float) and math.isnan(value):
+        raise InputError("not a JSON value: NaN")
+    if isinstance(value, float) and math.isinf(value):
+        return simplejson.RawJSON("1e999" if value > 0 else "-1e999")
+    return value
+
+
+def dump_indented(value: Json, indent: str) -> bytes:
+    return encode_text(dumps(value, indent=indent))
+
+
+def dump_tabbed(value: Json) -> bytes:
+    """The bytes that JavaScript's `JSON.stringify(value, null, "\\t")` gives."""
+    data = dump_indented(value, "\t")
+    # In indented JSON a line that ends in a digit ends in a number, never within a string.
+    ends = sorted(m.end() for pattern in _PYTHON_FLOAT_ENDS for m in pattern.finditer(data))
+    pieces, copied = [], 0
+    for end in ends:
+        start = len(data[max(0, end - 32) : end].rstrip(b"0123456789.e+-")) + max(0, end - 32)
+        pieces += [data[copied:start], _javascript_number(data[start:end].decode()).encode()]
+        copied = end
+    return b"".join([*pieces, data[copied:]])
+
+
+_PYTHON_FLOAT_ENDS = [re.compile(end + rb"(?=,?\n)") for end in (rb"\.0", rb"e[-+]\d\d")]
+
+
+def _javascript_number(spelling: str) -> str:
+    number = float(spelling)
+    if not number:
+        return "0"
+    if not 1e-6 <= abs(number) < 1e21:
+        return spelling.replace("e-0", "e-")
+    plain = format(Decimal(spelling), "f").removesuffix(".0")
+    # Written out in full, a large float would be read back as a slightly different integer.
+    return spelling if "." not in plain and int(plain) != number else plain
+
+
+def describe(value: Json) -> str:
+    """A short rendering of a value for an error message."""
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "an array"
+    text = dumps(value[:50] if isinstance(value, str) else value)
+    return text if len(text) <= 42 else f"{text[:40]}..."
+
+
+def digest(value: Json) -> str:
+    """A hash that is the same for two values that differ only in the order of their keys."""
+    import hashlib
+
+    return hashlib.sha256(encode_text(dumps(value, sort_keys=True))).hexdigest()

@@ -1,0 +1,42 @@
+"""Count what a mapping leaves out, from the fate that the schema states for each property."""
+
+from functools import cache
+from typing import Any
+
+import attrs
+
+from curtmap.notices import Tally
+
+_NOTHING_THERE: tuple[object, ...] = (None, "", [], {})
+
+
+def count_left_out(
+    model: Any, tally: Tally, *, keep_private: bool = False, private_code: str = "redactedFields"
+) -> None:
+    """Count the members of one object that are private, dropped or unknown."""
+    for attribute, wire, fate in _left_out(type(model), model.key_order):
+        if getattr(model, attribute) in _NOTHING_THERE or (keep_private and fate == "unless-kept"):
+            continue
+        tally.add("droppedFields" if fate == "dropped" else private_code, name=wire)
+    for key, value in model.extras.items():
+        if value not in _NOTHING_THERE:
+            tally.add("unknownFields", name=key)
+
+
+def _left_out(model: type, keys: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    fates = _fates(model)
+    return [fates[key] for key in keys if key in fates]
+
+
+@cache
+def _fates(model: Any) -> dict[str, tuple[str, str, str]]:
+    return {
+        field.metadata["wire"]: (field.name, field.metadata["wire"], field.metadata["left_out"])
+        for field in attrs.fields(model)
+        if "left_out" in field.metadata
+    }
+
+
+def is_ill_typed(model: Any, wire: str) -> bool:
+    """Whether the member is present, but with a value that its attribute cannot hold."""
+    return model.extras.get(wire) is not None

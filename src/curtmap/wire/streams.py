@@ -1,0 +1,109 @@
+"""Files that hold many JSON values, read one value at a time."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from curtmap.errors import InputError, LimitError
+from curtmap.files import too_large
+from curtmap.options import MIB
+from curtmap.wire.codec import Json, not_utf8, parse_at
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+_ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')
+# A whole string, a bracket or comma, or the opening of a string that the text cuts off.
+_TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{},"]', re.DOTALL)
+
+
+def lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, bytes]]:
+    """The numbered lines that are not blank. Only LF ends one, since U+2028 occurs in strings."""
+    number = 0
+    while line := stream.readline(limit + 1):
+        number += 1
+        if len(line) > limit:
+            raise too_large(limit)
+        if not line.isspace():
+            yield number, line
+
+
+def opens_array(text: str) -> bool:
+    """Whether the text begins an array, bare or as the `conversations` of an object."""
+    return bool(_ARRAY_START.match(text))
+
+
+class ArrayItems:
+    """The items of a JSON array of any size, each with its length.
+
+    A damaged item is yielded as its error, and costs only itself if its brackets balance.
+    """
+
+    def __init__(self, stream: IO[bytes], limit: int, chunk_size: int = MIB) -> None:
+        self._stream, self._limit, self._chunk_size = stream, limit, chunk_size
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")()
+        self._text = ""
+        self._at = 0
+
+    def __iter__(self) -> Iterator[tuple[Json | InputError, int]]:
+        self._read_more()
+        start = _ARRAY_START.match(self._text)
+        if not start:
+            raise InputError("expected a JSON array")
+        self._at = start.end()
+        while self._next_character() != "]":
+            yield self._item()
+            if self._next_character() == ",":
+                self._at += 1
+        self._at += 1
+        if "{" not in start[0] and self._text[self._at :].strip():
+            raise InputError("not JSON: more data follows the array")
+
+    def _next_character(self) -> str:
+        while True:
+            position = _SPACE.match(self._text, self._at).end()  # type: ignore[union-attr]
+            if position < len(self._text):
+                self._at = position
+                return self._text[position]
+            self._need_more()
+
+    def _item(self) -> tuple[Json | InputError, int]:
+        while True:
+            try:
+                value, end = parse_at(self._text, self._at)
+            except InputError as error:
+                value, end = error, self._end_by_brackets()
+                if not isinstance(error, LimitError):
+                    # Its line and column would count from the buffer, not from the file.
+                    value = InputError(error.reason.partition(" (line")[0])
+            if end < len(self._text):
+                size, self._at = end - self._at, end
+                return too_large(self._limit) if size > self._limit else value, size
+            self._need_more()
+
+    def _end_by_brackets(self) -> int:
+        """Where the item ends, or the end of the text if it is not all there yet."""
+        depth = 0
+        for token in _TOKEN.finditer(self._text, self._at):
+            if token[0] == '"':
+                break
+            if depth == 0 and token[0] in ",]}":
+                return max(token.start(), self._at + 1)
+            depth += (token[0] in "[{") - (token[0] in "]}")
+        return len(self._text)
+
+    def _need_more(self) -> None:
+        if len(self._text) - self._at > self._limit:
+            raise too_large(self._limit)
+        if not self._read_more():
+            raise InputError("not JSON: the file ends before its array does")
+
+    def _read_more(self) -> bool:
+        # Doubling keeps the cost of parsing a long item again and again linear.
+        held = len(self._text) - self._at
+        chunk = self._stream.read(max(self._chunk_size, min(held, self._limit - held + 1)))
+        try:
+            self._text = self._text[self._at :] + self._decoder.decode(chunk)
+        except UnicodeDecodeError as error:
+            raise not_utf8(error) from None
+        self._at = 0
+        return bool(chunk)

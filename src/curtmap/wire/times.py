@@ -1,0 +1,60 @@
+"""Epoch milliseconds, and the dates that formats write."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1)
+_MILLISECOND = timedelta(milliseconds=1)
+_FIRST = (datetime.min - _EPOCH) // _MILLISECOND
+_LAST = (datetime.max - _EPOCH) // _MILLISECOND
+_LEAP_SECOND = re.compile(r"(?<=\d\d:\d\d:)60")
+
+
+def date_milliseconds(time: float) -> int | None:
+    """The time as a date can hold it: whole milliseconds within the years 1 to 9999."""
+    return int(time) if _FIRST <= time <= _LAST else None
+
+
+def format_date(milliseconds: int) -> str:
+    """RFC 3339 in UTC, in JMAP's form: no fraction when it is zero."""
+    text = (_EPOCH + _MILLISECOND * milliseconds).isoformat()
+    return f"{text[:23]}Z"
+
+
+def format_minute(time: float) -> str:
+    """`YYYY-MM-DD HH:MM` in UTC, or an empty string for a time that is no date."""
+    milliseconds = date_milliseconds(time)
+    return "" if milliseconds is None else format_date(milliseconds)[:16].replace("T", " ")
+
+
+def parse_date(text: str | None) -> int | None:
+    """The time of an ISO 8601 or e-mail date. A date without a zone is UTC."""
+    if not text:
+        return None
+    try:
+        return milliseconds_of(datetime.fromisoformat(text))
+    except ValueError:
+        return _parse_rare_date(text.strip().upper())
+
+
+def milliseconds_of(moment: datetime) -> int:
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    return (moment - _EPOCH.replace(tzinfo=UTC)) // _MILLISECOND
+
+
+def _parse_rare_date(text: str) -> int | None:
+    from email.utils import parsedate_to_datetime
+
+    text = _LEAP_SECOND.sub("59", text)
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        try:
+            return milliseconds_of(parse(text.replace(" UTC", " +0000")))
+        except (ValueError, OverflowError):
+            continue
+    return None
+
+
+def parse_time(value: float | str | None) -> float | None:
+    """A time that is given either in epoch milliseconds or as a date."""
+    return parse_date(value) if isinstance(value, str) else value
