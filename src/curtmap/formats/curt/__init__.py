@@ -1,0 +1,1 @@
+"""The .curt format: the hub, and the one format that every other may import."""

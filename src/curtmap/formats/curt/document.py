@@ -1,0 +1,90 @@
+"""Read, write and make .curt documents."""
+
+from typing import TypeVar
+
+from attrs import evolve
+
+from curtmap._version import __version__
+from curtmap.wire.codec import Json, dump_tabbed, loads
+from curtmap.wire.hooks import structure, unstructure
+from curtmap_models.curt import Conversation, Envelope, Message
+
+Part = TypeVar("Part", Envelope, Conversation, Message)
+
+GENERATOR = f"curtmap@{__version__}"
+
+# The members that the format requires. All others are a part's optional members.
+ENVELOPE_CORE = ("curt", "version", "conversation")
+CONVERSATION_CORE = ("id", "title", "createdAt", "updatedAt", "messages")
+MESSAGE_CORE = ("id", "role", "content", "timestamp")
+
+
+def parse_curt(data: str | bytes) -> Envelope:
+    """Read a .curt file's text or bytes, with everything in it.
+
+    Raises InputError, with the JSON path of the fault, if the file is not valid .curt, and
+    LimitError if it is nested too deeply.
+    """
+    return structure(loads(data), Envelope)
+
+
+def serialize_curt(curt: Envelope | Conversation) -> str:
+    """The text of a .curt file, spelled as the reference writer does, with no final newline.
+
+    A bare conversation gets an envelope signed by curtmap. The text can always be encoded as
+    UTF-8, since lone surrogates are escaped.
+
+    Raises InputError if a model holds something that is not JSON, such as NaN.
+    """
+    return curt_bytes(envelope_of(curt)).decode()
+
+
+def curt_bytes(curt: Envelope) -> bytes:
+    return dump_tabbed(unstructure(curt))
+
+
+def envelope_of(curt: Envelope | Conversation, extensions: list[str] | None = None) -> Envelope:
+    """The envelope itself, or a new one around a conversation that we made."""
+    if isinstance(curt, Envelope):
+        return curt
+    return Envelope(
+        curt="curtis-conversation",
+        version=1,
+        conversation=curt,
+        generator=GENERATOR,
+        extensions=extensions or None,
+    )
+
+
+def optional_members(part: Part, core: tuple[str, ...]) -> dict[str, Json]:
+    """The JSON of an envelope, conversation or message, less its required members."""
+    members: dict[str, Json] = unstructure(part)
+    for name in core:
+        del members[name]
+    return members
+
+
+def outer_members(curt: Envelope) -> tuple[dict[str, Json], dict[str, Json]]:
+    """The optional members of the envelope and of the conversation."""
+    conversation = evolve(curt.conversation, messages=[])
+    return (
+        optional_members(evolve(curt, conversation=conversation), ENVELOPE_CORE),
+        optional_members(conversation, CONVERSATION_CORE),
+    )
+
+
+def with_members(part: Part, members: dict[str, Json], core: tuple[str, ...]) -> Part:
+    """A copy of a part with more optional members. They can never replace a required one."""
+    added = {name: value for name, value in members.items() if name not in core}
+    return structure(unstructure(part) | added, type(part))
+
+
+def with_outer_members(
+    conversation: Conversation, of_envelope: dict[str, Json], of_conversation: dict[str, Json]
+) -> Envelope:
+    """The inverse of `outer_members`: the envelope has these members, and no signature of ours."""
+    bare = evolve(conversation, messages=[])
+    curt = with_members(evolve(envelope_of(bare), generator=None), of_envelope, ENVELOPE_CORE)
+    curt.conversation = with_members(bare, of_conversation, CONVERSATION_CORE)
+    curt.conversation.messages = conversation.messages
+    return curt

@@ -1,0 +1,74 @@
+"""The format's own rules for naming a conversation and for recognising its twin."""
+
+import re
+from collections.abc import Mapping
+
+from curtmap.wire.codec import NUMBER_TYPES, Json
+from curtmap.wire.times import format_date
+from curtmap_models.curt import Conversation, Envelope
+
+_DAY = 86_400_000
+_LAST_JAVASCRIPT_TIME = 100_000_000 * _DAY
+_GREGORIAN_CYCLE = 146_097 * _DAY  # The calendar repeats every 400 years.
+_WORD = re.compile(r"[^\W_]+")
+# What JavaScript takes for white space. Unlike Python's, it has U+FEFF and lacks U+001C to U+001F.
+JS_SPACE = (
+    "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000\ufeff"
+)
+
+
+def curt_filename(conversation: Conversation | Envelope | Mapping[str, Json]) -> str:
+    """The format's name for a conversation: `<date> <slug> <suffix>.curt`.
+
+    It also takes a conversation's JSON object, valid or not, and raises nothing. The suffix comes
+    from the id as it is, so the name is not safe to use as a path; `convert` makes it safe.
+    """
+    return " ".join(name_parts(conversation)) + ".curt"
+
+
+def name_parts(conversation: Conversation | Envelope | Mapping[str, Json]) -> tuple[str, str, str]:
+    if isinstance(conversation, Envelope):
+        conversation = conversation.conversation
+    if isinstance(conversation, Conversation):
+        return _date(conversation.created_at), _slug(conversation.title), _suffix(conversation.id)
+    title, id_ = (str(conversation.get(key) or "") for key in ("title", "id"))
+    return _date(conversation.get("createdAt")), _slug(title), _suffix(id_)
+
+
+def _date(time: Json) -> str:
+    if type(time) not in NUMBER_TYPES or not abs(time) <= _LAST_JAVASCRIPT_TIME:
+        time = 0
+    cycles, within = divmod(int(time), _GREGORIAN_CYCLE)
+    date = format_date(within)
+    year = int(date[:4]) + 400 * cycles
+    return ((f"{year:04}" if 0 <= year <= 9999 else f"{year:+07}") + date[4:])[:10]
+
+
+def _slug(title: str) -> str:
+    return "-".join(_WORD.findall(title.lower()))[:50].rstrip("-") or "untitled"
+
+
+def _suffix(id_: str) -> str:
+    _, underscore, tail = id_.rpartition("_")
+    return tail if underscore and tail else _utf16_slice(id_, slice(-16, None))
+
+
+def _utf16_slice(text: str, in_bytes: slice) -> str:
+    return text.encode("utf-16-le", "surrogatepass")[in_bytes].decode("utf-16-le", "surrogatepass")
+
+
+def fingerprint(conversation: Conversation) -> str:
+    """Title, length and opening. Conversations that share it are likely, not surely, the same."""
+    opening = next((m.content for m in conversation.messages if m.role == "user"), "")
+    title = conversation.title.strip(JS_SPACE).lower()
+    return f"{title}|{len(conversation.messages)}|{_utf16_slice(opening[:200], slice(400))}"
+
+
+def title_from(text: str) -> str:
+    """A title made of a prompt: one line of at most 60 UTF-16 units, never half an emoji."""
+    line = re.sub(f"[{JS_SPACE}]+", " ", text.lstrip(JS_SPACE)[:4096]).strip(" ")[:61]
+    if _utf16_slice(line, slice(120)) == line:
+        return line
+    cut = _utf16_slice(line, slice(118))
+    return (cut if line.startswith(cut) else cut[:-1]) + "…"

@@ -1,0 +1,57 @@
+""".curt as an input and an output."""
+
+from curtmap.errors import InputError
+from curtmap.files import File
+from curtmap.formats.curt.document import curt_bytes, parse_curt
+from curtmap.formats.curt.naming import name_parts
+from curtmap.formats.spoke import Reader, Reading, Version, Writer
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.codec import Json, digest
+from curtmap.wire.hooks import structure, unstructure
+from curtmap_models.curt import Envelope
+
+
+class CurtReader(Reader):
+    name = "curt"
+    suffixes = (".curt",)
+    signs = ('"curtis-conversation"',)
+
+    def claims_value(self, value: Json) -> bool:
+        return isinstance(value, dict) and "curt" in value
+
+    def read_value(
+        self, value: Json, file: File | None, options: Options, tally: Tally
+    ) -> Envelope:
+        return structure(value, Envelope)
+
+
+class CurtWriter(Writer):
+    name = "curt"
+    extensions = (".curt",)
+
+    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+        data = curt_bytes(reading.curt)
+        if reading.format != self.name:
+            try:
+                parse_curt(data)
+            except InputError as error:
+                error.reason = f"the result would not be valid .curt: {error.reason}"
+                raise
+        return data
+
+    def version_of(self, data: bytes) -> Version:
+        return version_of(parse_curt(data))
+
+
+def version_of(curt: Envelope, also: Json = None) -> Version:
+    """The version of a conversation. `also` is what its file holds besides the conversation."""
+    members = unstructure(curt)
+    members.pop("generator", None)
+    conversation = curt.conversation
+    turns = [(str(message.role), message.content) for message in conversation.messages]
+    return Version(conversation.id, name_parts(conversation), turns, digest([members, also]))
+
+
+READER = CurtReader()
+WRITER = CurtWriter()

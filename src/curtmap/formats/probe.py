@@ -1,0 +1,85 @@
+"""A look at the start of a file, shared by the readers that may want to claim it."""
+
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+
+from curtmap.errors import InputError
+from curtmap.files import File
+from curtmap.options import DEFAULT_MAX_SIZE, MIB
+from curtmap.wire import streams
+from curtmap.wire.codec import BOM, Json, loads
+
+_HEAD_SIZE = 8192
+# The first values can be empty shells or bookkeeping, so look well past them.
+_MOST_VALUES = 50
+_LONGEST_LINE = 64 * MIB
+
+
+class Probe:
+    def __init__(self, file: File, *, named: bool = False, limit: int = DEFAULT_MAX_SIZE) -> None:
+        self.file = file
+        self.named = named
+        """Whether the user named the file, as opposed to its being met in a folder."""
+        self._limit = limit
+
+    @cached_property
+    def head(self) -> bytes:
+        return self.file.head(_HEAD_SIZE)
+
+    @cached_property
+    def text(self) -> str:
+        """The head as text, good for looking at only."""
+        return self.head.decode(errors="replace").removeprefix(BOM)
+
+    @property
+    def is_json(self) -> bool:
+        """Whether it begins as JSON that is worth parsing does."""
+        return self.text.lstrip().startswith(("{", "[", '"'))
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the whole head is white space, so that it tells nothing."""
+        return self.head.isspace() and len(self.head) == _HEAD_SIZE
+
+    @cached_property
+    def items(self) -> list[Json]:
+        """The first objects of a JSON array."""
+        found = []
+        if streams.opens_array(self.text):
+            with suppress(InputError), self.file.open() as stream:
+                size = 0
+                for item, item_size in islice(
+                    streams.ArrayItems(stream, self._limit), _MOST_VALUES
+                ):
+                    found += [item] if isinstance(item, dict) else []
+                    size += item_size
+                    if found and size > MIB:
+                        break
+        return found
+
+    @cached_property
+    def lines(self) -> list[Json]:
+        """The first objects of a JSON Lines file. A lone long line is left to be a document."""
+        first_line = self.text.lstrip().partition("\n")[0].rstrip()
+        if first_line in ("{", "[") or "\0" in self.text[:64]:
+            return []
+        candidates, size = [], 0
+        with suppress(InputError), self.file.open() as stream:
+            for _ in range(_MOST_VALUES):
+                candidates.append(stream.readline(_LONGEST_LINE))
+                size += len(candidates[-1])
+                if size > MIB and len(candidates) > 1:
+                    break
+        candidates = [line for line in candidates if line.strip()]
+        if len(candidates) == 1 and size > MIB and ".jsonl" not in self.file.name:
+            return []
+        return [value for value in map(_object_or_none, candidates) if value is not None]
+
+
+def _object_or_none(line: bytes) -> Json:
+    try:
+        value = loads(line) if line.rstrip().endswith(b"}") else None
+    except InputError:
+        return None
+    return value if isinstance(value, dict) else None

@@ -1,0 +1,72 @@
+"""The text of an inline body, by its encoding and media type."""
+
+import email
+import email.message
+
+from curtmap.formats.vcon.forms import decode_base64url
+from curtmap.notices import Tally
+from curtmap.wire.codec import BOM, dumps
+from curtmap.wire.fates import is_ill_typed
+from curtmap_models.vcon import Analysis, Attachment, Dialog
+
+_TEXTUAL_APPLICATION_TYPES = ("json", "xml", "yaml", "ndjson")
+
+
+def body_text(content: Dialog | Analysis | Attachment, tally: Tally) -> str | None:
+    """The text, or None with a notice that says why there is none."""
+    body, encoding = content.body, (content.encoding or "none").lower()
+    if encoding == "base64url":
+        body = decode_base64url(body)
+    elif encoding in ("none", "json") and not is_ill_typed(content, "encoding"):
+        body = body if isinstance(body, str) else dumps(body)
+    else:
+        body = None
+    if body is None:
+        tally.add("undecodableBodies", name=content.encoding)
+        return None
+    if content.mediatype in (None, "", "text/plain") and isinstance(body, str):
+        return body
+    try:
+        return _by_media_type(body, " ".join((content.mediatype or "text/plain").split()), tally)
+    except (ValueError, LookupError, RecursionError):
+        tally.add("undecodableBodies")
+        return None
+
+
+def _by_media_type(body: str | bytes, mediatype: str, tally: Tally) -> str | None:
+    header = email.message.Message()
+    header["Content-Type"] = mediatype
+    kind = header.get_content_type()
+    if kind.startswith("multipart/") or kind == "message/rfc822":
+        return _mail_text(body, mediatype, tally)
+    if not (kind.startswith("text/") or kind.endswith(_TEXTUAL_APPLICATION_TYPES)):
+        tally.add("nonTextBodies", name=kind)
+        return None
+    if isinstance(body, str):
+        return body
+    return body.decode(header.get_content_charset("utf-8")).removeprefix(BOM)
+
+
+def _mail_text(body: str | bytes, mediatype: str, tally: Tally) -> str | None:
+    """The first plain-text part. The boundary is only in the media type, so that leads."""
+    data = body if isinstance(body, bytes) else body.encode("utf-8", "surrogatepass")
+    mail = email.message_from_bytes(f"Content-Type: {mediatype}\r\n\r\n".encode() + data)
+    parts = [part for part in mail.walk() if not part.is_multipart()]
+    if parts == [mail]:
+        raise ValueError("the boundary is missing")
+    inline = [part for part in parts if part.get_content_disposition() != "attachment"]
+    plain = [part for part in inline if part.get_content_type() == "text/plain"]
+    html = [part for part in inline if part.get_content_type() == "text/html"]
+    chosen = next(iter(plain or html), None)
+    for part in parts:
+        # An HTML part beside a plain one says the same again.
+        if part is not chosen and part not in html:
+            tally.add("nonTextBodies", name=part.get_content_type())
+    if chosen is None:
+        return None
+    payload = chosen.get_payload(decode=True)
+    transfer = str(chosen.get("Content-Transfer-Encoding", "")).strip().lower()
+    # In a string body, a part with no transfer encoding is text already, whatever its label says.
+    is_text_already = isinstance(body, str) and transfer not in ("base64", "quoted-printable")
+    charset = "utf-8" if is_text_already else chosen.get_content_charset("utf-8")
+    return payload.decode(charset) if isinstance(payload, bytes) else None

@@ -1,0 +1,56 @@
+"""Read and write vCon documents."""
+
+from curtmap.errors import UnsupportedError
+from curtmap.formats.vcon import forms, upgrade
+from curtmap.notices import OnNotice, Tally
+from curtmap.options import DEFAULT_MAX_SIZE
+from curtmap.wire.codec import Json, describe, dump_indented
+from curtmap.wire.hooks import structure, unstructure
+from curtmap_models.vcon import Vcon
+
+_SUPPORTED_EXTENSIONS = ["agent_session"]
+
+
+def parse_vcon(data: str | bytes, *, on_notice: OnNotice | None = None) -> Vcon:
+    """Read a vCon of any syntax version: plain, gzipped or signed. No signature is checked.
+
+    Parameters with older names get their current ones. Nothing else is required of the file.
+
+    Raises UnsupportedError for a vCon that is encrypted, wrapped, or has a critical extension
+    that curtmap lacks; LimitError past a limit; and InputError for anything that is no vCon.
+    """
+    tally = Tally()
+    vcon = vcon_from_json(forms.load(data, DEFAULT_MAX_SIZE), DEFAULT_MAX_SIZE, tally)
+    tally.send(on_notice)
+    return vcon
+
+
+def vcon_from_json(value: Json, limit: int, tally: Tally) -> Vcon:
+    document = forms.unsigned(value, limit, tally)
+    upgrade.upgrade(document)
+    vcon = structure(document, Vcon)
+    refuse_unsupported(vcon)
+    return vcon
+
+
+def refuse_unsupported(vcon: Vcon) -> None:
+    # Even an ill-typed list, or one under its old name beside the new, is the writer's warning.
+    for names in (vcon.critical, vcon.extras.get("critical"), vcon.extras.get("must_support")):
+        for name in names if isinstance(names, list) else filter(None, [names]):
+            if name not in _SUPPORTED_EXTENSIONS:
+                reason = f"the vCon needs the critical extension {describe(name)}, which we lack"
+                raise UnsupportedError(reason, path="$.critical")
+
+
+def serialize_vcon(vcon: Vcon) -> str:
+    """The text of an unsigned vCon, in the names of the syntax version that it states.
+
+    Raises InputError if a model holds something that is not JSON, such as NaN.
+    """
+    return vcon_bytes(vcon).decode()
+
+
+def vcon_bytes(vcon: Vcon) -> bytes:
+    document = unstructure(vcon)
+    upgrade.respell_for_its_version(document)
+    return dump_indented(document, "  ")

@@ -1,0 +1,191 @@
+"""The mapping from .curt to vCon."""
+
+from collections import Counter
+from typing import get_args
+
+from attrs import define
+from cattrs import BaseConverter
+
+from curtmap.errors import UsageError
+from curtmap.formats.curt.document import (
+    MESSAGE_CORE,
+    envelope_of,
+    optional_members,
+    outer_members,
+)
+from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
+from curtmap.notices import OnNotice, Tally
+from curtmap.options import Role, VconVersion
+from curtmap.wire.codec import Json, dumps, encode_text
+from curtmap.wire.hooks import unstructure
+from curtmap.wire.times import date_milliseconds, format_date
+from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.vcon import Analysis, Dialog, Party, Session, Vcon
+from curtmap_models.vcon_extras import Extras, MessageExtras
+
+# Members that hold reasoning, tool arguments or images, in any writer's spelling.
+_SENSITIVE = frozenset(
+    {"thinking", "toolCalls", "tool_calls", "images", "nonTextContent", "files", "attachments"}
+)
+
+
+@define
+class Speaker:
+    """What the `curt-to-vcon` hook for `Party` is given."""
+
+    role: Role
+    conversation: Conversation
+
+
+@define
+class Turn:
+    """What the `curt-to-vcon` hook for `Dialog` is given."""
+
+    message: Message
+    party: int
+    """The index of the party that has the message's role."""
+
+
+def party_for(speaker: Speaker, _: type[Party]) -> Party:
+    kind = "person" if speaker.role == "user" else "bot"
+    return Party(name=speaker.role, type=kind, validation="none")
+
+
+def dialog_for(turn: Turn, _: type[Dialog]) -> Dialog:
+    return Dialog(
+        type="text",
+        start=format_date(written_time(turn.message.timestamp)),
+        parties=[turn.party],
+        mediatype="text/plain",
+        body=turn.message.content,
+        encoding="none",
+        message_id=turn.message.id,
+    )
+
+
+def make_converter() -> BaseConverter:
+    converter = BaseConverter()
+    converter.register_structure_hook(Party, party_for)
+    converter.register_structure_hook(Dialog, dialog_for)
+    return converter
+
+
+def curt_to_vcon(
+    curt: Envelope | Conversation,
+    *,
+    text_only: bool = False,
+    vcon_version: VconVersion = "0.5.0",
+    converter: BaseConverter | None = None,
+    on_notice: OnNotice | None = None,
+) -> Vcon:
+    """Map a conversation to a vCon: a party for each role and a text dialog for each message.
+
+    All else rides in one analysis entry, unless `text_only` leaves that out. `converter` is one
+    from `get_converter("curt-to-vcon")`.
+
+    Raises UsageError for another `vcon_version`, and InputError if a model holds something that
+    is not JSON.
+    """
+    if vcon_version not in get_args(VconVersion):
+        raise UsageError(f"cannot write vCon syntax {vcon_version!r}")
+    curt = envelope_of(curt)
+    vcon = _core(curt.conversation, vcon_version, converter or make_converter())
+    extras = _extras(curt, vcon)
+    tally = Tally()
+    if text_only:
+        _count_dropped(extras, tally)
+    else:
+        vcon.analysis = [_entry(extras, len(curt.conversation.messages))]
+        sensitive = (not _SENSITIVE.isdisjoint(m.fields or ()) for m in extras.messages or [])
+        tally.add("extrasCarried", sum(sensitive))
+    tally.send(on_notice)
+    return vcon
+
+
+def _core(conversation: Conversation, version: VconVersion, converter: BaseConverter) -> Vcon:
+    roles = dict.fromkeys(message.role for message in conversation.messages)
+    party_of = {role: index for index, role in enumerate(roles)}
+    to_dialog = converter.get_structure_hook(Dialog)
+    dialogs = [to_dialog(Turn(m, party_of[m.role]), Dialog) for m in conversation.messages]
+    created = format_date(written_time(conversation.created_at))
+    updated = date_milliseconds(conversation.updated_at)
+    # A dialog outside its session's period would not count as part of it.
+    times = (written_time(message.timestamp) for message in conversation.messages)
+    start = format_date(min(times)) if dialogs else created
+    session = Session(start=start, parties=[*party_of.values()], dialog=[*range(len(dialogs))])
+    return Vcon(
+        vcon=version,
+        uuid=uuid_for(conversation.id),
+        created_at=created,
+        updated_at=None if updated is None else format_date(updated),
+        subject=conversation.title or None,
+        sessions=None if version == "0.4.0" else [session],
+        parties=[converter.structure(Speaker(role, conversation), Party) for role in roles],
+        dialog=dialogs,
+    )
+
+
+def _extras(curt: Envelope, vcon: Vcon) -> Extras:
+    """All that the vCon's own parameters do not give back."""
+    conversation, messages = curt.conversation, curt.conversation.messages
+    of_envelope, of_conversation = outer_members(curt)
+    roles = dict.fromkeys(message.role for message in messages)
+    unnamed = {r for r, party in zip(roles, vcon.parties or [], strict=True) if party.name != r}
+    entries = []
+    for index, message in enumerate(messages):
+        fields = optional_members(message, MESSAGE_CORE) or None
+        role = message.role if message.role in unnamed else None
+        time = _if_inexact(message.timestamp)
+        if fields or role or time is not None:
+            empty = None if message.content else True
+            entries.append(
+                MessageExtras(
+                    dialog=index,
+                    id=message.id,
+                    role=role,
+                    timestamp=time,
+                    empty=empty,
+                    fields=fields,
+                )
+            )
+    ids_repeat = len({message.id for message in messages}) < len(messages)
+    return Extras(
+        id=conversation.id,
+        title=None if conversation.title else "",
+        created_at=_if_inexact(conversation.created_at),
+        updated_at=_if_inexact(conversation.updated_at),
+        envelope=of_envelope or None,
+        conversation=of_conversation or None,
+        dialog_count=len(messages) if ids_repeat else None,
+        messages=entries or None,
+    )
+
+
+def _if_inexact(time: float) -> float | None:
+    return None if date_milliseconds(time) == time else time
+
+
+def _entry(extras: Extras, dialog_count: int) -> Analysis:
+    # A string body was legal in every draft, and keeps other libraries from rounding its numbers.
+    return Analysis(
+        type="report",
+        vendor=EXTRAS_VENDOR,
+        schema=EXTRAS_SCHEMA,
+        dialog=[*range(dialog_count)],
+        mediatype="application/json",
+        encoding="none",
+        body=encode_text(dumps(unstructure(extras))).decode(),
+    )
+
+
+def _count_dropped(extras: Extras, tally: Tally) -> None:
+    entries = extras.messages or []
+    # The generator and the declared extensions describe the .curt file, not the conversation.
+    names: list[Json] = [n for n in extras.envelope or () if n not in ("generator", "extensions")]
+    tally.add("droppedFields", len(extras.envelope or ()) - len(names))
+    names += extras.conversation or ()
+    names += [name for entry in entries for name in entry.fields or ()]
+    names += ["timestamp" for entry in entries if entry.timestamp is not None]
+    names += ["timestamp" for time in (extras.created_at, extras.updated_at) if time is not None]
+    for name, count in Counter(names).items():
+        tally.add("extrasDropped", count, name)

@@ -1,0 +1,22 @@
+"""What both mappings must agree on: the uuid, the dates and the label of the extras entry."""
+
+from uuid import UUID, uuid5
+
+from curtmap.wire.times import date_milliseconds
+
+EXTRAS_VENDOR = "curtmap"
+EXTRAS_SCHEMA = "curt-extras/1"
+
+# curt-vcon's namespace, so that both tools give one conversation one identity.
+_NAMESPACE = UUID("3d1a2f6e-8c47-4b9d-9a55-0f2e6d7c1b40")
+
+
+def uuid_for(conversation_id: str) -> str:
+    # As in JavaScript, a lone surrogate counts as U+FFFD.
+    whole = conversation_id.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return str(uuid5(_NAMESPACE, f"curt:{whole}"))
+
+
+def written_time(time: float) -> int:
+    """The time that a vCon date shows for a .curt time: the epoch, if no date can hold it."""
+    return date_milliseconds(time) or 0

@@ -1,0 +1,88 @@
+"""Who sent a dialog, and what role that gives its message."""
+
+from collections.abc import Mapping
+
+from attrs import define
+
+from curtmap.options import ROLES, Role
+from curtmap.wire.codec import Json
+from curtmap.wire.hooks import unstructure
+from curtmap_models.vcon import Dialog, Party
+
+_MACHINE_ROLES = frozenset(
+    {"assistant", "bot", "chatbot", "ai", "ai agent", "ai assistant", "virtual agent"}
+)
+# What --keep-private keeps. Unknown members stay out, as they may be credentials or routing.
+_IDENTITY = frozenset(
+    "name type role tel sip mailto did validation gmlpos civicaddress uuid org dept".split()
+)
+
+
+@define
+class Sender:
+    """What the `vcon-to-curt` hook for `Role` is given."""
+
+    party: Party
+    """Empty if the sender is unknown."""
+    roles: Mapping[str, Role]
+    """The caller's choices, by name or role."""
+
+
+def role_for(sender: Sender, _: object) -> Role:
+    party = sender.party
+    chosen = chosen_role(party, sender.roles) or ROLES.get(party.name)
+    return chosen or ("assistant" if _is_machine(party) else "user")
+
+
+def chosen_role(party: Party, roles: Mapping[str, Role]) -> Role | None:
+    by_label = {label.casefold(): role for label, role in roles.items()}
+    return next((by_label[label] for label in labels(party) if label in by_label), None)
+
+
+def labels(party: Party) -> list[str]:
+    """The words by which a party can be referred to."""
+    return [label.casefold() for label in (party.name, *_roles(party)) if label]
+
+
+def _roles(party: Party) -> list[str]:
+    return [role for role in (party.role, party.meta and party.meta.role) if role]
+
+
+def _is_machine(party: Party) -> bool:
+    """A plain `agent` is nearly always a human employee, so it does not count."""
+    roles = {role.casefold().replace("-", " ").replace("_", " ") for role in _roles(party)}
+    return (
+        (party.type or "").lower() == "bot"
+        or party.agent_meta is not None
+        or bool(party.meta and party.meta.agent_session)
+        or not roles.isdisjoint(_MACHINE_ROLES)
+    )
+
+
+def sender_index(dialog: Dialog) -> int | None:
+    """One rule for all versions: before 0.5.0, `parties` also listed the receivers."""
+    sender: object = dialog.parties if dialog.originator is None else dialog.originator
+    while isinstance(sender, list):
+        sender = sender[0] if sender else None
+    return sender if isinstance(sender, int) and sender >= 0 else None
+
+
+def model_and_provider(party: Party) -> tuple[str | None, str | None]:
+    """The hints of the two AI-agent extensions."""
+    if party.agent_meta:
+        return party.agent_meta.model_id, party.agent_meta.model_provider
+    if party.meta and party.meta.agent_session:
+        return party.meta.agent_session.model_id, party.meta.agent_session.provider
+    return None, None
+
+
+def identity(party: Party) -> dict[str, Json]:
+    members = unstructure(party) if party.key_order or not party.extras else {}
+    found = {name: value for name, value in members.items() if name in _IDENTITY}
+    return found | ({"role": roles[0]} if (roles := _roles(party)) else {})
+
+
+def is_anonymous(party: Party) -> bool:
+    """Whether the party says no more than a role does."""
+    told = identity(party).keys() - {"type", "validation"}
+    return not told or (told == {"name"} and party.name in ROLES)

@@ -1,0 +1,272 @@
+"""The mapping from vCon to .curt."""
+
+from collections.abc import Mapping
+
+from attrs import define
+from cattrs import BaseConverter
+
+from curtmap.formats.curt.document import envelope_of
+from curtmap.formats.vcon import extras, parties
+from curtmap.formats.vcon.bodies import body_text
+from curtmap.formats.vcon.document import refuse_unsupported
+from curtmap.formats.vcon.identity import uuid_for
+from curtmap.formats.vcon.transcripts import Speech, is_transcript, speeches
+from curtmap.notices import OnNotice, Tally
+from curtmap.options import Role
+from curtmap.wire.codec import digest
+from curtmap.wire.fates import count_left_out, is_ill_typed
+from curtmap.wire.hooks import unstructure
+from curtmap.wire.times import parse_date
+from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.vcon import Analysis, Attachment, Dialog, Party, Vcon
+
+_NOT_TEXT = {
+    "recording": "recordingsDropped",
+    "audio": "recordingsDropped",
+    "video": "recordingsDropped",
+    "recording-set": "recordingsDropped",
+    "incomplete": "incompleteDialogs",
+    "transfer": "eventsDropped",
+}
+_ARRAYS = {"dialog": "unknownDialogs", "analysis": "analysesDropped", "attachments": "attachmentsDropped"}  # fmt: skip
+
+
+@define
+class DialogText:
+    """What the `vcon-to-curt` hook for `Message` is given: a text dialog or a transcript's turn."""
+
+    dialog: Dialog
+    """For a transcript's turn, the dialog that was transcribed, or an empty one."""
+    id: str
+    text: str
+    timestamp: float
+    role: Role
+    party: Party
+    """The sender. Empty if unknown."""
+    party_index: int | None
+
+
+def message_for(source: DialogText, _: type[Message]) -> Message:
+    model, provider = parties.model_and_provider(source.party)
+    message = Message(
+        id=source.id,
+        role=source.role,
+        content=source.text,
+        timestamp=source.timestamp,
+        model=source.dialog.model_id or model,
+        provider=provider,
+        party=None if source.party.name == source.role else source.party_index,
+    )
+    if usage := source.dialog.token_usage:
+        counts = {name: value for name, value in unstructure(usage).items() if name != "cost"}
+        message.tokens, message.cost = counts or None, usage.cost
+    return message
+
+
+def make_converter() -> BaseConverter:
+    converter = BaseConverter()
+    converter.register_structure_hook_func(lambda target: target == Role, parties.role_for)
+    converter.register_structure_hook(Message, message_for)
+    return converter
+
+
+def vcon_to_curt(
+    vcon: Vcon,
+    *,
+    roles: Mapping[str, Role] | None = None,
+    transcripts: bool = False,
+    keep_private: bool = False,
+    converter: BaseConverter | None = None,
+    on_notice: OnNotice | None = None,
+) -> Envelope:
+    """Map a vCon's inline text to a conversation. Each kind of thing left out gets a notice.
+
+    `roles` gives the role for a party's name or role. `transcripts` turns transcripts into
+    messages. `keep_private` keeps who the parties are. `converter` is one from
+    `get_converter("vcon-to-curt")`.
+
+    Raises UnsupportedError if the vCon has a critical extension that curtmap lacks.
+    """
+    refuse_unsupported(vcon)
+    tally = Tally()
+    mapping = _Mapping(vcon, roles or {}, converter or make_converter(), tally)
+    by_dialog = mapping.text_messages()
+    if found := extras.find_extras(vcon, tally):
+        extras.restore_messages(found, vcon, by_dialog, mapping.dialogs_with_chosen_role(), tally)
+    placed = list(by_dialog.items())
+    if transcripts:
+        placed = sorted(placed + mapping.transcript_messages(set(by_dialog)), key=lambda p: p[0])
+    conversation = Conversation(
+        id=vcon.uuid or uuid_for(digest(unstructure(vcon))),
+        title="Untitled" if vcon.subject is None else vcon.subject,
+        created_at=mapping.created,
+        updated_at=mapping.time(vcon, "updated_at", vcon.updated_at, mapping.created),
+        messages=[message for _, message in placed],
+    )
+    if not all(map(parties.is_anonymous, vcon.parties or [])) and keep_private:
+        conversation.extras["vconParties"] = [parties.identity(p) for p in vcon.parties or []]
+    _count_left_out(vcon, tally, transcripts=transcripts, keep_private=keep_private)
+    if found:
+        curt = extras.restore_conversation(found, vcon, conversation, tally)
+    else:
+        curt = _signed(conversation)
+        tally.add("noMessages", not conversation.messages)
+    tally.send(on_notice)
+    return curt
+
+
+def _signed(conversation: Conversation) -> Envelope:
+    latest = conversation.messages[::-1]
+    conversation.provider = next((m.provider for m in latest if m.provider), None)
+    conversation.model = next((m.model for m in latest if m.model), None)
+    has_usage = any(m.provider or m.tokens or m.cost is not None for m in latest)
+    return envelope_of(conversation, ["usage-metadata"] if has_usage else None)
+
+
+class _Mapping:
+    """The state that the dialogs and transcripts of one vCon share."""
+
+    def __init__(
+        self, vcon: Vcon, roles: Mapping[str, Role], converter: BaseConverter, tally: Tally
+    ) -> None:
+        self._vcon, self._roles, self._tally = vcon, roles, tally
+        self._dialogs = vcon.dialog or []
+        self._to_message = converter.get_structure_hook(Message)
+        self._to_role = converter.get_structure_hook(Role)
+        self._senders = [self._sender(party) for party in vcon.parties or []]
+        self._nobody = self._sender(Party())
+        self.created = self.time(vcon, "created_at", vcon.created_at, 0)
+
+    def _sender(self, party: Party) -> tuple[Party, Role]:
+        return party, self._to_role(parties.Sender(party, self._roles), Role)
+
+    def _sender_at(self, index: int | None) -> tuple[Party, Role]:
+        is_known = index is not None and 0 <= index < len(self._senders)
+        return self._senders[index or 0] if is_known else self._nobody
+
+    def time(self, owner: Vcon | Dialog, name: str, date: str | None, fallback: int) -> int:
+        time = parse_date(date)
+        if time is None and (date or is_ill_typed(owner, name)):
+            self._tally.add("unreadableTimes", name=name)
+        return fallback if time is None else time
+
+    def dialogs_with_chosen_role(self) -> set[int]:
+        chosen = {
+            i for i, (p, _) in enumerate(self._senders) if parties.chosen_role(p, self._roles)
+        }
+        dialogs = self._dialogs if chosen else []
+        return {i for i, dialog in enumerate(dialogs) if parties.sender_index(dialog) in chosen}
+
+    def text_messages(self) -> dict[int, Message]:
+        """The message of each text dialog, by the dialog's index."""
+        messages = {}
+        for index, dialog in enumerate(self._dialogs):
+            text = self._text(dialog)
+            if text is None:
+                continue
+            count_left_out(dialog, self._tally)
+            sender = parties.sender_index(dialog)
+            party, role = self._sender_at(sender)
+            id_ = f"dialog-{index}" if dialog.message_id is None else dialog.message_id
+            time = self.time(dialog, "start", dialog.start, self.created)
+            source = DialogText(dialog, id_, text, time, role, party, sender)
+            messages[index] = self._to_message(source, Message)
+        return messages
+
+    def _text(self, dialog: Dialog) -> str | None:
+        if dialog.type != "text":
+            if dialog != Dialog():  # An empty one is a placeholder.
+                self._tally.add(_NOT_TEXT.get(dialog.type or "", "unknownDialogs"))
+        elif dialog.url and dialog.body in (None, ""):
+            self._tally.add("externalDialogs")
+        elif dialog.body is None:
+            self._tally.add("bodylessDialogs")
+        else:
+            return body_text(dialog, self._tally)
+        return None
+
+    def transcript_messages(self, with_text: set[int]) -> list[tuple[int, Message]]:
+        """Each turn of the best transcript of each dialog, with the index that places it."""
+        by_dialog: dict[int, list[list[Speech]]] = {}
+        for entry in _transcripts(self._vcon):
+            index = (
+                entry.dialog[0] if isinstance(entry.dialog, list) and entry.dialog else entry.dialog
+            )
+            if not isinstance(index, int) or not 0 <= index < len(self._dialogs):
+                index = 0 if len(self._dialogs) == 1 and not with_text else len(self._dialogs)
+            if index in with_text:
+                self._tally.add("repeatedTranscripts")
+            elif turns := speeches(entry, self._start(index), self._tally):
+                by_dialog.setdefault(index, []).append(turns)
+        placed = []
+        for index, candidates in by_dialog.items():
+            for turns in self._without_repeats(index, candidates):
+                for turn in turns:
+                    id_ = f"dialog-{index}-turn-{len(placed) + 1}"
+                    placed.append((index, self._transcribed(turn, index, id_)))
+        return placed
+
+    def _without_repeats(self, index: int, candidates: list[list[Speech]]) -> list[list[Speech]]:
+        if index == len(self._dialogs):  # These name no dialog, so only equal ones are repeats.
+            kept = [list(turns) for turns in dict.fromkeys(map(tuple, candidates))]
+        else:
+            kept = [max(candidates, key=lambda turns: turns[-1][1:3] != (None, None))]
+        self._tally.add("repeatedTranscripts", len(candidates) - len(kept))
+        return kept
+
+    def _start(self, index: int) -> int:
+        start = parse_date(self._dialogs[index].start) if index < len(self._dialogs) else None
+        return self.created if start is None else start
+
+    def _transcribed(self, turn: Speech, index: int, id_: str) -> Message:
+        sender = turn.party if turn.speaker is None else self._speaker_index(turn.speaker)
+        party, role = self._sender_at(sender)
+        dialog = self._dialogs[index] if index < len(self._dialogs) else Dialog()
+        time = self._start(index) if turn.time is None else turn.time
+        message: Message = self._to_message(
+            DialogText(dialog, id_, turn.text, time, role, party, sender), Message
+        )
+        return message
+
+    def _speaker_index(self, speaker: int | str) -> int:
+        """The party that a transcriber's label names, or a new one, so speakers never merge."""
+        if isinstance(speaker, int):
+            return speaker
+        label = speaker.casefold()
+        known = [parties.labels(party) for party, _ in self._senders]
+        by_word = [[word for name in names for word in name.split()] for names in known]
+        for candidates in (known, by_word):
+            matches = [index for index, names in enumerate(candidates) if label in names]
+            if len(matches) == 1:
+                return matches[0]
+        if [label] not in known:
+            known.append([label])
+            self._senders.append(self._sender(Party(name=speaker)))
+        return known.index([label])
+
+
+def _transcripts(vcon: Vcon) -> list[Analysis | Attachment]:
+    entries: list[Analysis | Attachment] = [*(vcon.analysis or []), *(vcon.attachments or [])]
+    return [entry for entry in entries if is_transcript(entry)]
+
+
+def _count_left_out(vcon: Vcon, tally: Tally, *, transcripts: bool, keep_private: bool) -> None:
+    if not transcripts:
+        tally.add("transcriptsDropped", len(_transcripts(vcon)))
+    others = [a for a in vcon.analysis or [] if not (is_transcript(a) or extras.is_extras_entry(a))]
+    tally.add("analysesDropped", len(others))
+    tally.add("attachmentsDropped", sum(not is_transcript(a) for a in vcon.attachments or []))
+    tally.add("eventsDropped", len(vcon.events or []))
+    if len(vcon.sessions or []) > 1:
+        tally.add("sessionsMerged", len(vcon.sessions or []))
+    tally.add("redactedFields", len(vcon.redacted_strings or []), "redacted_strings")
+    for name, value in vcon.extras.items():
+        if value:
+            tally.add(_ARRAYS.get(name, "unknownFields"), name=name)
+    for name in ("extensions", "redacted_from", "amended_from"):
+        tally.add("droppedFields", bool(unstructure(getattr(vcon, name))), name)
+    for party in vcon.parties or []:
+        if keep_private:
+            count_left_out(party, tally, keep_private=True)
+        else:
+            tally.add("partiesWithheld", not parties.is_anonymous(party))

@@ -1,0 +1,47 @@
+"""vCon as an output."""
+
+from cattrs import BaseConverter
+
+from curtmap.errors import UnsupportedError
+from curtmap.formats.curt.spoke import version_of
+from curtmap.formats.spoke import Reading, Version, Writer
+from curtmap.formats.vcon import from_curt
+from curtmap.formats.vcon.document import parse_vcon, vcon_bytes
+from curtmap.formats.vcon.identity import EXTRAS_VENDOR
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.hooks import unstructure
+
+
+class VconWriter(Writer):
+    name = "vcon"
+    extensions = (".vcon", ".json")
+
+    def make_converter(self) -> BaseConverter:
+        return from_curt.make_converter()
+
+    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+        if reading.format == self.name:
+            raise UnsupportedError(
+                "already a vCon, and rewriting it would lose its recordings and parties; to keep "
+                "only the text, go through .curt: curtmap curt FILE | curtmap vcon -"
+            )
+        vcon = from_curt.curt_to_vcon(
+            reading.curt,
+            text_only=options.text_only,
+            vcon_version=options.vcon_version,
+            converter=options._converter("curt-to-vcon", self.make_converter),
+            on_notice=lambda notice: tally.extend([notice]),
+        )
+        return vcon_bytes(vcon)
+
+    def version_of(self, data: bytes) -> Version:
+        from curtmap.formats.vcon.to_curt import vcon_to_curt  # Only a re-run needs it.
+
+        vcon = parse_vcon(data)
+        curt = vcon_to_curt(vcon)
+        vcon.analysis = [entry for entry in vcon.analysis or [] if entry.vendor != EXTRAS_VENDOR]
+        return version_of(curt, also=unstructure(vcon))
+
+
+WRITER = VconWriter()
