@@ -1,0 +1,1 @@
+"""Run a batch: find, read, write, place."""

@@ -1,0 +1,149 @@
+"""Look at inputs without converting them: summaries, faults and round trips."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from attrs import evolve
+
+from curtmap import formats
+from curtmap.batch.run import Inputs, label_of
+from curtmap.batch.selection import nothing_recognised
+from curtmap.batch.work import read_unit
+from curtmap.errors import InputError
+from curtmap.files import File
+from curtmap.formats.curt import spellings
+from curtmap.formats.curt.naming import fingerprint
+from curtmap.formats.spoke import Failure, PassedOver, Reading, Unit
+from curtmap.inputs import values
+from curtmap.inputs.finder import Finder
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.codec import Json, digest, loads
+from curtmap.wire.hooks import unstructure
+from curtmap.wire.times import format_minute
+
+
+class Summary(NamedTuple):
+    id: str
+    date: str
+    title: str
+    messages: int
+    model: str | None
+    tokens: float | None
+    cost: float | None
+    fingerprint: str
+    source: str
+
+
+def summarise(reading: Reading) -> Summary:
+    conversation = reading.curt.conversation
+    return Summary(
+        conversation.id,
+        format_minute(conversation.created_at)[:10],
+        conversation.title,
+        len(conversation.messages),
+        spellings.main_model(conversation),
+        spellings.total_tokens(conversation),
+        spellings.total_cost(conversation),
+        digest(fingerprint(conversation)),
+        reading.source,
+    )
+
+
+class Finding(NamedTuple):
+    """The verdict on one conversation."""
+
+    source: str
+    faults: list[InputError]
+    reading: Reading | None = None
+    canonical: bool = False
+    """Whether writing it again gives the very bytes of its file."""
+    differences: tuple[str, ...] = ()
+
+
+def _examined(inputs: Inputs, options: Options) -> Iterator[tuple[Unit, Reading | Failure]]:
+    recognised = False
+    for unit in Finder(options).units(inputs):
+        for outcome in read_unit(unit, options):
+            recognised = recognised or not isinstance(outcome, PassedOver)
+            if isinstance(outcome, Reading | Failure):
+                yield unit, outcome
+    if not recognised:
+        failure = nothing_recognised(label_of(inputs))
+        yield Unit.settled(failure), failure
+
+
+def validate(inputs: Inputs, options: Options) -> Iterator[Finding]:
+    for unit, outcome in _examined(inputs, options):
+        faults = _own_faults(unit.document, options) if unit.document else None
+        if faults is None:
+            faults = [outcome.error] if isinstance(outcome, Failure) else []
+        yield Finding(outcome.source, faults)
+
+
+def _own_faults(file: File, options: Options) -> list[InputError] | None:
+    """The faults by the format's own rules, for a format that has more than we need to read it."""
+    try:
+        value = loads(file.read(options.max_size))
+        reader = values.claimant(value, options.from_format)
+        return reader.faults(value) if reader else None
+    except InputError:
+        return None
+
+
+def verify(inputs: Inputs, via: str | None, options: Options) -> Iterator[Finding]:
+    for unit, outcome in _examined(inputs, options):
+        if isinstance(outcome, Failure):
+            yield Finding(outcome.source, [outcome.error])
+            continue
+        try:
+            canonical = _is_canonical(unit.document, outcome, options)
+            differences = _round_trip(outcome, via, options) if via else ()
+        except InputError as error:
+            yield Finding(outcome.source, [error], outcome)
+        else:
+            yield Finding(outcome.source, [], outcome, canonical, differences)
+
+
+def _written(reading: Reading, target: str, options: Options) -> bytes:
+    # Read, any conversation is a .curt, and so may be written in the format that it came from.
+    return formats.writer(target).write(reading._replace(format="curt"), options, Tally())
+
+
+def _is_canonical(file: File | None, reading: Reading, options: Options) -> bool:
+    if file is None or reading.format not in formats.WRITABLE:
+        return False
+    return _written(reading, reading.format, options) == file.read(options.max_size)
+
+
+def _round_trip(reading: Reading, via: str, options: Options) -> tuple[str, ...]:
+    bundle = formats.writer(via).bundle
+    data = _written(reading, via, options)
+    data = bundle.opening + data + bundle.closing if bundle else data
+    file = File(label=via, name="", size=len(data), opener=partial(io.BytesIO, data))
+    options = evolve(options, from_format=via, max_size=max(options.max_size, len(data)))
+    back: Json = None
+    for unit in Finder(options).file_units(file):
+        for outcome in read_unit(unit, options):
+            if isinstance(outcome, Failure):
+                raise outcome.error
+            back = unstructure(outcome.curt) if isinstance(outcome, Reading) else back
+    return tuple(_differences(unstructure(reading.curt), back, "$"))
+
+
+def _differences(before: Json, after: Json, path: str) -> Iterator[str]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            if key in before and key in after:
+                yield from _differences(before[key], after[key], f"{path}.{key}")
+            else:
+                yield f"{path}.{key}: {'lost' if key in before else 'added'}"
+    elif isinstance(before, list) and isinstance(after, list):
+        for index, pair in enumerate(zip(before, after, strict=False)):
+            yield from _differences(*pair, f"{path}[{index}]")
+        if len(before) != len(after):
+            yield f"{path}: {len(before)} items became {len(after)}"
+    elif before != after or isinstance(before, bool) != isinstance(after, bool):
+        yield f"{path}: changed"

@@ -1,0 +1,79 @@
+"""What a batch did."""
+
+from pathlib import Path
+from typing import Literal
+
+from attrs import define, field, frozen
+
+from curtmap.notices import Notice, Tally
+from curtmap.wire.codec import Json
+
+Status = Literal["converted", "unchanged", "skipped", "failed"]
+
+
+@frozen(kw_only=True)
+class Item:
+    """What became of one conversation, or of one input that failed."""
+
+    source: str
+    """The file, with the line, index or session within it if it holds several."""
+    status: Status
+    id: str | None = None
+    """The conversation's id."""
+    output: Path | None = None
+    """The file that holds it. For a zip, the zip's path followed by the entry's name."""
+    error: str | None = None
+    """For a failure, the place and the cause. It quotes none of the input."""
+    notices: tuple[Notice, ...] = ()
+
+
+@define(kw_only=True)
+class Report:
+    """The result of `convert`: codes, counts and places, never content."""
+
+    converted: int = 0
+    unchanged: int = 0
+    skipped: int = 0
+    """Conversations left out on purpose, and files of no known format."""
+    failed: int = 0
+    items: list[Item] = field(factory=list)
+    passed_over: list[str] = field(factory=list)
+    """The files of no known format."""
+    _tally: Tally = field(factory=Tally, init=False, repr=False, eq=False)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """The notices of the whole batch, one for each code."""
+        return self._tally.notices()
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The count of each notice code."""
+        return _counts(self.notices)
+
+    def to_json(self) -> dict[str, Json]:
+        """The JSON value that `--report` writes."""
+        return {
+            "converted": self.converted,
+            "unchanged": self.unchanged,
+            "skipped": self.skipped,
+            "failed": self.failed,
+            "counts": self.counts,
+            "items": [_item_json(item) for item in self.items],
+            "passedOver": self.passed_over,
+        }
+
+
+def _item_json(item: Item) -> dict[str, Json]:
+    return {
+        "source": item.source,
+        "status": item.status,
+        "id": item.id,
+        "output": None if item.output is None else str(item.output),
+        "error": item.error,
+        "counts": _counts(item.notices),
+    }
+
+
+def _counts(notices: tuple[Notice, ...]) -> dict[str, int]:
+    return {notice.code: notice.count for notice in notices}

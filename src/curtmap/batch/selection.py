@@ -1,0 +1,52 @@
+"""The rules that concern a batch's outcomes together, not one at a time."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from curtmap.batch.work import Result, Written
+from curtmap.errors import InputError, UsageError
+from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reading, Skip
+from curtmap.options import Options
+from curtmap.wire.codec import dumps
+
+Event = TypeVar("Event", Outcome, Result)
+
+
+def checked(outcomes: Iterable[Event], label: str, options: Options) -> Iterator[Event]:
+    """Stop at the sample's size. Fail if nothing was recognised, or a wanted id was not there."""
+    unseen = dict.fromkeys(options.sessions)
+    conversations, recognised = 0, False
+    for outcome in outcomes:
+        recognised = recognised or not isinstance(outcome, PassedOver)
+        if unseen and isinstance(outcome, Reading | Written | Skip):
+            for alias in outcome.aliases:
+                unseen.pop(alias, None)
+        yield outcome
+        conversations += isinstance(outcome, Reading | Written)
+        if conversations == options.sample:
+            return
+    if not recognised:
+        yield nothing_recognised(label)
+    for wanted in unseen:
+        yield Failure(label, InputError("no conversation has the wanted id", found=dumps(wanted)))
+
+
+def nothing_recognised(label: str) -> Failure:
+    return Failure(label, InputError("nothing here is in a format that curtmap reads"))
+
+
+def at_most_one(results: Iterable[Result]) -> Iterator[Result]:
+    """Hold a conversation back until it is sure to be the only one."""
+    held = None
+    for result in results:
+        if not isinstance(result, Written):
+            yield result
+        elif held:
+            raise UsageError(
+                "there are several conversations: name a folder or a zip with -o, "
+                "choose one with --session, or pass --stdout"
+            )
+        else:
+            held = result
+    if held:
+        yield held

@@ -1,0 +1,76 @@
+"""The work on one unit, which may happen in another process: read, select, write to bytes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from curtmap import formats
+from curtmap.errors import InputError, LimitError
+from curtmap.formats.curt.naming import name_parts
+from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reading, Remark, Skip, Unit
+from curtmap.notices import Notice, Tally
+from curtmap.options import Options
+from curtmap.wire.times import milliseconds_of
+
+
+class Written(NamedTuple):
+    """A conversation in the output format, not yet in its place."""
+
+    source: str
+    id: str
+    name_parts: tuple[str, str, str]
+    data: bytes
+    notices: tuple[Notice, ...]
+    aliases: tuple[str, ...]
+
+
+Result = Written | Failure | PassedOver | Skip | Remark
+
+
+def read_unit(unit: Unit, options: Options) -> Iterator[Outcome]:
+    try:
+        for outcome in unit.load():
+            yield _selected(outcome, options) if isinstance(outcome, Reading) else outcome
+    except InputError as error:
+        yield Failure(unit.source, error)
+    except MemoryError:
+        yield Failure(unit.source, LimitError("too large for the memory that is available"))
+
+
+def _selected(reading: Reading, options: Options) -> Reading | Skip:
+    conversation = reading.curt.conversation
+    aliases = (conversation.id, *reading.aliases)
+    is_named = not options.sessions or any(alias in options.sessions for alias in aliases)
+    is_recent = not options.since or conversation.updated_at >= milliseconds_of(options.since)
+    if is_named and is_recent:
+        return reading._replace(aliases=aliases)
+    return Skip(reading.source, (Notice("notSelected", 1),), aliases)
+
+
+def convert_units(units: list[Unit], target: str, options: Options) -> list[Result]:
+    results: list[Result] = []
+    for unit in units:
+        try:
+            for outcome in read_unit(unit, options):
+                if isinstance(outcome, Reading):
+                    results.append(_write(outcome, target, options))
+                else:
+                    results.append(outcome)
+        except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
+            results.append(unexpected(unit, error))
+    return results
+
+
+def unexpected(unit: Unit, error: BaseException) -> Failure:
+    reason = f"could not be converted: {type(error).__name__}"
+    return Failure(unit.source, InputError(reason, found=str(error)[:200]))
+
+
+def _write(reading: Reading, target: str, options: Options) -> Written | Failure:
+    tally = Tally(reading.notices)
+    try:
+        data = formats.writer(target).write(reading, options, tally)
+    except InputError as error:
+        return Failure(reading.source, error)
+    conversation = reading.curt.conversation
+    parts = name_parts(conversation)
+    return Written(reading.source, conversation.id, parts, data, tally.notices(), reading.aliases)

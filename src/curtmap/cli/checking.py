@@ -1,0 +1,104 @@
+"""The `validate` and `verify` commands."""
+
+import os
+from typing import Any
+
+from curtmap.batch import inspection
+from curtmap.batch.inspection import Finding
+from curtmap.batch.run import Inputs
+from curtmap.cli.console import say, say_json
+from curtmap.errors import UsageError
+from curtmap.inputs.finder import STDIN
+from curtmap.options import Options
+from curtmap.wire.codec import Json
+from curtmap.wire.times import format_minute
+
+_MOST_DIFFERENCES_SHOWN = 50
+
+
+def validate(inputs: Inputs, quiet: bool, **settings: Any) -> int:
+    valid = checked = 0
+    for finding in inspection.validate(inputs, Options(**settings)):
+        checked += 1
+        valid += not finding.faults
+        for fault in finding.faults:
+            say(f"{finding.source}: {fault}")
+        if not finding.faults and not quiet:
+            say(f"{finding.source}: valid")
+    if checked > 1 and not quiet:
+        say(f"{valid}/{checked} valid.")
+    return 0 if valid == checked else 1
+
+
+def verify(inputs: Inputs, via: str | None, as_json: bool, **settings: Any) -> int:
+    for given in inputs:
+        if given != STDIN and not os.path.exists(given):
+            raise UsageError(f"{given}: no such file or folder")
+    passed = checked = 0
+    results = []
+    for finding in inspection.verify(inputs, via, Options(**settings)):
+        checked += 1
+        passed += _passes(finding)
+        if as_json:
+            results.append({"file": finding.source, "result": _result_json(finding)})
+        else:
+            _print_verdict(finding, via)
+    if as_json:
+        say_json(results)
+    else:
+        say(f"{passed}/{checked} files round-trip.")
+    return 0 if passed == checked else 1
+
+
+def _passes(finding: Finding) -> bool:
+    return not finding.faults and not finding.differences
+
+
+def _issues(finding: Finding) -> list[str]:
+    return [*map(str, finding.faults), *finding.differences]
+
+
+def _print_verdict(finding: Finding, via: str | None) -> None:
+    if finding.faults:
+        mark, verdict = "!", "INVALID"
+    elif finding.differences:
+        mark, verdict = "!", f"DIFFERS after a round trip through {via}"
+    elif via:
+        mark, verdict = "=", f"OK, equal after a round trip through {via}"
+    elif finding.canonical:
+        mark, verdict = "=", "OK, round-trips byte-for-byte"
+    else:
+        mark, verdict = "~", "valid, not byte-canonical"
+    say(
+        f"{mark} {finding.source} — {finding.reading.format if finding.reading else 'unknown'}: {verdict}"
+    )
+    issues = _issues(finding)
+    for issue in issues[:_MOST_DIFFERENCES_SHOWN]:
+        say(f"    {issue}")
+    if len(issues) > _MOST_DIFFERENCES_SHOWN:
+        say(f"    and {len(issues) - _MOST_DIFFERENCES_SHOWN} more; --json lists them all")
+    if finding.reading:
+        conversation = finding.reading.curt.conversation
+        date = format_minute(conversation.created_at)[:10]
+        say(f"    {conversation.title} · {len(conversation.messages)} messages · {date}")
+
+
+def _result_json(finding: Finding) -> Json:
+    summary = None
+    if finding.reading:
+        conversation = finding.reading.curt.conversation
+        messages = conversation.messages
+        summary = {
+            "id": conversation.id,
+            "title": conversation.title,
+            "messages": len(messages),
+            "first": messages[0].timestamp if messages else None,
+            "last": messages[-1].timestamp if messages else None,
+        }
+    return {
+        "format": finding.reading.format if finding.reading else "unknown",
+        "ok": _passes(finding),
+        "canonical": finding.canonical,
+        "issues": _issues(finding),
+        "summary": summary,
+    }

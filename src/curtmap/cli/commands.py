@@ -1,0 +1,132 @@
+"""The commands and their help. Each one's work is in a module that is imported when it runs."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from curtmap._version import __version__
+from curtmap.cli import flags
+from curtmap.cli.console import warn
+from curtmap.errors import CurtmapError, UsageError
+from curtmap.formats import FORMATS, READABLE, WRITABLE
+
+_ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
+_INPUT_HELP = (
+    "INPUT is a file, a folder, a zip, a gzip file, a store or - for stdin. "
+    "Its format is told from its content."
+)
+
+
+def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
+    def callback(**arguments: Any) -> None:
+        try:
+            code = getattr(import_module(f"curtmap.cli.{module}"), function)(**fixed, **arguments)
+        except UsageError as error:
+            warn(f"curtmap: {error}")
+            code = 2
+        except CurtmapError as error:
+            warn(str(error))
+            code = 1
+        except BrokenPipeError:
+            code = 1
+        except KeyboardInterrupt:
+            warn("curtmap: interrupted")
+            code = 130
+        sys.exit(code)
+
+    return callback
+
+
+def _conversion(name: str) -> click.Command:
+    parameters = [
+        flags.inputs(),
+        click.Option(
+            ["-o", "--output", "--out"],
+            metavar="PATH",
+            help="A file with the format's extension, a .zip, or else a folder. Default: stdout.",
+        ),
+        flags.flag("--stdout", "Print several conversations, one after another."),
+        *(flags.writing_vcon() if name == "vcon" else []),
+        *flags.reading(),
+        click.Option(
+            ["--report", "report_path"],
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Write what became of each conversation, as JSON.",
+        ),
+        flags.flag("--strict", "Exit with 1 if any content was lost."),
+        click.Option(
+            ["-j", "--jobs"],
+            type=click.IntRange(1),
+            metavar="N",
+            help="Worker processes. Default: all cores for a large batch.",
+        ),
+        flags.quiet(),
+    ]
+    return click.Command(
+        name,
+        params=parameters,
+        callback=_work("converting", "convert", target=name),
+        help=f"Write {FORMATS[name].title}.\n\n{_INPUT_HELP}",
+    )
+
+
+def _others() -> list[click.Command]:
+    as_json = partial(click.Option, ["--json", "as_json"], is_flag=True, help="Print JSON.")
+    via = click.Option(
+        ["--via"],
+        type=click.Choice([name for name in WRITABLE if name in READABLE]),
+        help="Go through this format and back, and show the paths that differ.",
+    )
+    return [
+        click.Command(
+            "list",
+            params=[flags.inputs(), as_json(), *flags.reading(), flags.quiet()],
+            callback=_work("listing", "list_conversations"),
+            help=f"List conversations, with their tokens and cost.\n\n{_INPUT_HELP}",
+        ),
+        click.Command(
+            "validate",
+            params=[flags.inputs(), *flags.finding(), flags.quiet()],
+            callback=_work("checking", "validate"),
+            help="Check files against their format's rules.\n\n"
+            "A .curt is held to the format's three rules and a vCon to draft -05. "
+            "Anything else must be readable. Exits with 1 on a fault.",
+        ),
+        click.Command(
+            "verify",
+            params=[flags.inputs(), via, as_json(), *flags.finding()],
+            callback=_work("checking", "verify"),
+            help="Check that files survive a round trip.\n\n"
+            "Each is read, written again and compared. Exits with 1 if one is invalid, "
+            "or if --via changes one.",
+        ),
+    ]
+
+
+class _Commands(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, _ALIASES.get(cmd_name, cmd_name))
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+curtmap = click.version_option(__version__, message="curtmap %(version)s")(
+    _Commands(
+        "curtmap",
+        commands=[*map(_conversion, WRITABLE), *_others()],
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        help="Move conversations between formats, and learn what each move cost.\n\n"
+        "The command names the format to write: curtmap vcon in.curt",
+        epilog="Exit codes: 0 done, 1 an input was refused or failed, 2 wrong usage.",
+    )
+)
+
+
+def run() -> None:
+    curtmap(prog_name="curtmap")

@@ -1,0 +1,106 @@
+"""All that the command prints."""
+
+import json
+import sys
+from pathlib import Path
+from typing import IO, Any
+from unicodedata import category
+
+from curtmap.batch.run import Observer
+from curtmap.outputs.atomic import writing_errors
+from curtmap.wire.codec import Json, dumps
+
+_JOINERS = "\u200c\u200d"
+
+
+def printable(text: str) -> str:
+    """Text from an input, with nothing left in it that a terminal would act on."""
+    if text.isprintable():
+        return text
+    return "".join(c if _is_harmless(c) else c.encode("unicode_escape").decode() for c in text)
+
+
+def _is_harmless(character: str) -> bool:
+    return character in _JOINERS or category(character) not in ("Cc", "Cf", "Cs", "Zl", "Zp")
+
+
+def say(line: str) -> None:
+    """Print a line of the result."""
+    write_stdout(f"{printable(line)}\n".encode())
+
+
+def say_json(value: Json) -> None:
+    """Print JSON. What a terminal would act on is escaped, which leaves the value the same."""
+    text = dumps(value, indent="  ")
+    escaped = (c if c == "\n" or _is_harmless(c) else json.dumps(c)[1:-1] for c in text)
+    write_stdout(f"{''.join(escaped)}\n".encode())
+
+
+def write_stdout(data: bytes) -> None:
+    with writing_errors("stdout"):
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+
+def warn(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def stdout_stream() -> IO[bytes]:
+    return sys.stdout.buffer
+
+
+class Console(Observer):
+    """Shows a run: failures as they happen, progress on a terminal, and notices at the end."""
+
+    def __init__(self, *, quiet: bool, keeps_items: bool = False) -> None:
+        super().__init__(keeps_items=keeps_items)
+        self._quiet = quiet
+        self.wants_total = not quiet and sys.stderr.isatty()
+        self._bar: Any = None
+        self._stdout_is_open = True
+
+    def expect(self, units: int | None) -> None:
+        if self.wants_total and units != 1:
+            from tqdm import tqdm
+
+            tqdm.monitor_interval = 0  # Its thread would make forking a worker unsafe.
+            self._bar = tqdm(total=units, unit=" inputs", leave=False)
+
+    def advance(self, units: int) -> None:
+        if self._bar is not None:
+            self._bar.update(units)
+
+    def failure(self, message: str) -> None:
+        self._clear_bar()
+        warn(message)
+
+    def written(self, path: Path) -> None:
+        if sys.stdout.isatty():
+            self._clear_bar()
+        try:
+            if self._stdout_is_open:
+                say(str(path))
+        except BrokenPipeError:
+            self._stdout_is_open = False  # The files matter more than the list of them.
+
+    def _clear_bar(self) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+
+    def close_bar(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def show_notices(self) -> None:
+        for notice in () if self._quiet else self.report.notices:
+            warn(f"{'lost' if notice.is_loss else 'note'}: {notice.message} [{notice.code}]")
+
+    def show_summary(self) -> None:
+        report = self.report
+        if not self._quiet:
+            archived = "archivedSessions" in report.counts
+            warn(
+                f"{report.converted} converted, {report.unchanged} unchanged, "
+                f"{report.skipped} skipped{' (see --archived)' * archived}, {report.failed} failed"
+            )

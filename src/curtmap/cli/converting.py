@@ -1,0 +1,75 @@
+"""The commands that write a format."""
+
+from pathlib import Path
+from typing import Any
+
+from curtmap import formats
+from curtmap.batch.report import Report
+from curtmap.batch.run import Inputs, convert_all
+from curtmap.cli.console import Console, stdout_stream, warn
+from curtmap.errors import UsageError
+from curtmap.options import Options
+from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
+from curtmap.outputs.destination import Sources, real
+from curtmap.outputs.sinks import path_sink, stream_sink
+from curtmap.wire.codec import dump_indented
+
+
+def convert(
+    target: str,
+    inputs: Inputs,
+    output: str | None,
+    stdout: bool,
+    report_path: Path | None,
+    strict: bool,
+    jobs: int | None,
+    quiet: bool,
+    **settings: Any,
+) -> int:
+    output = None if output == "-" else output
+    writer, sources = formats.writer(target), Sources(inputs)
+    if output and stdout:
+        raise UsageError("-o and --stdout exclude each other")
+    if report_path:
+        _check_report_path(report_path, output, sources)
+    console = Console(quiet=quiet, keeps_items=report_path is not None)
+    if output:
+        sink = path_sink(output, writer, sources, console.written)
+    else:
+        sink = stream_sink(stdout_stream(), writer, several=stdout)
+    try:
+        convert_all(inputs, target, sink, Options(**settings), console, jobs=jobs)
+    finally:
+        console.close_bar()
+    report = console.report
+    console.show_notices()
+    total = report.converted + report.unchanged + report.skipped + report.failed
+    if total > 1 or (output and not sink.holds_one and not report.failed):
+        console.show_summary()
+    if report_path:
+        _write_report(report, report_path)
+    lost = [notice.code for notice in report.notices if notice.is_loss]
+    if strict and lost:
+        warn(f"curtmap: --strict: content was lost ({', '.join(lost)})")
+    return 1 if report.failed or (strict and lost) else 0
+
+
+def _check_report_path(path: Path, output: str | None, sources: Sources) -> None:
+    if output and real(path) == real(output):
+        raise UsageError("--report and -o name the same file")
+    if sources.contain(path) and path.is_file():
+        with writing_errors(path), path.open("rb") as stream:
+            is_earlier_report = stream.read(16) == b'{\n  "converted":'
+        if not is_earlier_report:
+            raise UsageError(f"{path} is among the inputs, and an input is never overwritten")
+
+
+def _write_report(report: Report, path: Path) -> None:
+    data = dump_indented(report.to_json(), "  ") + b"\n"
+    if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+        with writing_errors(path):
+            path.write_bytes(data)
+        return
+    prepare_folder(path.parent)
+    with replacing(real(path)) as stream:
+        stream.write(data)

@@ -1,0 +1,112 @@
+"""The flags that several commands share, and how they become Options."""
+
+import re
+from datetime import datetime
+from typing import get_args
+
+import click
+
+from curtmap.formats import READABLE
+from curtmap.options import ROLES, Options, Role, VconVersion
+
+_SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
+
+
+def _since(_: object, __: object, text: str | None) -> datetime | None:
+    try:
+        return None if text is None else datetime.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter("expected a date such as 2026-01-31 or 2026-01-31T18:00") from None
+
+
+def _size(_: object, __: object, text: str) -> int:
+    match = _SIZE.fullmatch(text)
+    size = int(float(match[1]) * 1024 ** " KMG".index(match[2].upper() or " ")) if match else 0
+    if not size:
+        raise click.BadParameter("expected a size such as 2G, 512M or a number of bytes")
+    return size
+
+
+def _roles(_: object, __: object, pairs: tuple[str, ...]) -> dict[str, Role]:
+    roles = {}
+    for label, _, role in (pair.rpartition("=") for pair in pairs):
+        if not label or role not in ROLES:
+            raise click.BadParameter(
+                f"expected NAME=ROLE, with a role of {', '.join(get_args(Role))}"
+            )
+        roles[label] = ROLES[role]
+    return roles
+
+
+def inputs() -> click.Parameter:
+    return click.Argument(["inputs"], nargs=-1, required=True, metavar="INPUT...")
+
+
+def flag(name: str, help: str) -> click.Option:
+    return click.Option([name], is_flag=True, help=help)
+
+
+def quiet() -> click.Option:
+    return click.Option(["-q", "--quiet"], is_flag=True, help="Print errors only.")
+
+
+def finding() -> list[click.Parameter]:
+    return [
+        click.Option(
+            ["--from", "from_format"],
+            type=click.Choice(READABLE),
+            help="Read this format, instead of telling it from the content.",
+        ),
+        click.Option(
+            ["--max-size"],
+            default="512M",
+            show_default=True,
+            callback=_size,
+            metavar="SIZE",
+            help="The largest conversation, after decompression.",
+        ),
+    ]
+
+
+def reading() -> list[click.Parameter]:
+    return [
+        click.Option(
+            ["--session", "sessions"],
+            multiple=True,
+            metavar="ID",
+            help="Only this conversation. Repeatable.",
+        ),
+        click.Option(
+            ["--since"],
+            callback=_since,
+            metavar="DATE",
+            help="Only conversations updated since this date (UTC).",
+        ),
+        click.Option(
+            ["--sample"], type=click.IntRange(1), metavar="N", help="Stop after N conversations."
+        ),
+        flag("--keep-private", "Keep who the parties are, session names, folders and locations."),
+        flag("--archived", "From OpenClaw: also deleted and rewound sessions."),
+        flag("--transcripts", "From vCon: turn transcripts into messages."),
+        click.Option(
+            ["--role", "roles"],
+            multiple=True,
+            callback=_roles,
+            metavar="NAME=ROLE",
+            help="From vCon: the role for a party's name or role, such as agent=assistant.",
+        ),
+        *finding(),
+    ]
+
+
+def writing_vcon() -> list[click.Parameter]:
+    return [
+        flag("--text-only", "Leave out the entry that carries all but the text."),
+        click.Option(
+            ["--vcon-version"],
+            type=click.Choice(get_args(VconVersion)),
+            default=Options().vcon_version,
+            show_default=True,
+            help="The syntax version to write.",
+        ),
+    ]

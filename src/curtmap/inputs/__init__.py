@@ -1,0 +1,1 @@
+"""From paths, folders, zips and stdin to units of work."""

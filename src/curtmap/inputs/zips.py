@@ -1,0 +1,84 @@
+"""A zip as a tree of folders. Nothing is extracted, so an entry's name can do no harm."""
+
+import lzma
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import IO
+
+from curtmap.errors import InputError
+from curtmap.files import File, Folder, on_disk, too_large
+
+_DEEPEST_FOLDER = 100
+
+
+class ZipFolder(Folder):
+    def __init__(self, label: str, name: str, parent: "ZipFolder | None") -> None:
+        self.label, self.name, self._parent = label, name, parent
+        self._files: dict[str, list[File]] = {}
+        self._folders: dict[str, ZipFolder] = {}
+
+    @property
+    def parent(self) -> Folder | None:
+        return self._parent
+
+    def names(self) -> list[str]:
+        return sorted(self._files.keys() | self._folders.keys())
+
+    def entries(self, name: str) -> list[File | Folder]:
+        folders = [self._folders[name]] if name in self._folders else []
+        return [*self._files.get(name, []), *folders]
+
+    def _add(self, zip_: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int) -> None:
+        steps = [
+            s for s in entry.filename.replace("\\", "/").split("/") if s not in ("", ".", "..")
+        ]
+        *above, name = steps or ["(no name)"]
+        folder = self
+        for step in above[-_DEEPEST_FOLDER:]:
+            if step not in folder._folders:
+                folder._folders[step] = ZipFolder(f"{folder.label}/{step}", step, folder)
+            folder = folder._folders[step]
+        file = File(
+            label=f"{self.label}/{entry.filename}",
+            name=name,
+            size=entry.file_size,
+            opener=partial(_open_entry, zip_, entry, limit),
+            folder=folder,
+            portable=False,
+        )
+        folder._files.setdefault(name, []).append(file)
+
+
+@contextmanager
+def open_zip(file: File, limit: int) -> Iterator[Folder]:
+    with on_disk(file, limit=limit) as seekable, seekable.open() as stream:
+        try:
+            zip_ = zipfile.ZipFile(stream)
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            raise InputError("a damaged or incomplete zip") from None
+        with zip_:
+            root = ZipFolder(file.label, file.name, None)
+            for entry in zip_.infolist():
+                if not entry.filename.endswith(("/", "\\")):
+                    root._add(zip_, entry, limit)
+            yield root
+
+
+@contextmanager
+def _open_entry(zip_: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int) -> Iterator[IO[bytes]]:
+    if entry.flag_bits & 1:
+        raise InputError("the zip entry is encrypted; unzip it with its password first")
+    # zipfile unpacks these two methods without bound, however little is asked for.
+    if entry.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) and entry.file_size > limit:
+        raise too_large(limit)
+    try:
+        stream = zip_.open(entry)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise InputError(f"a damaged or unsupported zip entry: {error}") from None
+    try:
+        with stream:
+            yield stream
+    except (zipfile.BadZipFile, lzma.LZMAError):
+        raise InputError("a damaged zip entry: its data fails the checksum") from None

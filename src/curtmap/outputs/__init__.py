@@ -1,0 +1,1 @@
+"""From written bytes to their place: a stream, a file, a folder or a zip."""

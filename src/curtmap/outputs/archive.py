@@ -1,0 +1,140 @@
+"""Decide which file of a folder or zip a conversation becomes. The archive may be the only copy.
+
+- A file that is equal, its generator aside, is left untouched.
+- A conversation replaces the file of the same id whose turns are a prefix of its own.
+- Anything else gets a free name.
+- A file that this run has written or matched is never replaced by it. So two inputs never share
+  a file, and a second run finds each of them unchanged.
+
+Files are read only when their name shows that they may be the same conversation, and then once.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from curtmap.errors import InputError
+from curtmap.formats.spoke import Version, Writer
+from curtmap.outputs import names
+from curtmap.outputs.shelves import Shelf
+
+
+class Placed(NamedTuple):
+    name: str
+    is_new: bool
+    was_numbered: bool = False
+
+
+class _Known(NamedTuple):
+    """A file that a grown conversation may replace."""
+
+    name: str
+    stem: str
+    content: Hashable
+
+
+class Archive:
+    def __init__(self, shelf: Shelf, writer: Writer, is_input: Callable[[str], bool]) -> None:
+        self._shelf, self._writer, self._is_input = shelf, writer, is_input
+        self._extension = writer.extensions[0]
+        self._taken: set[str] = set()
+        self._next_number: dict[str, int] = {}
+        self._unread: dict[str | None, dict[str, None]] = defaultdict(dict)
+        self._claimed: set[str] = set()
+        self._by_content: dict[Hashable, str] = {}
+        # By id, then number of turns, then digest of those turns.
+        self._replaceable: dict[str, dict[int, dict[bytes, list[_Known]]]] = {}
+        for name in shelf.names():
+            self._taken.add(names.folded(name))
+            if name.endswith(self._extension) and name != writer.index_name and name[0] != ".":
+                self._unread[names.family(name)][name] = None
+
+    def place(self, name_parts: tuple[str, str, str], data: bytes) -> Placed:
+        stem = names.safe_stem(name_parts)
+        wanted = stem + self._extension
+        family = names.family(wanted)
+        if wanted in self._unread.get(family, ()) and self._shelf.read(wanted) == data:
+            self._claimed.add(wanted)
+            return Placed(wanted, is_new=False)
+        # Files that were renamed by hand have no family, and could be any conversation.
+        self._read_family(None)
+        self._read_family(family)
+        name = None
+        if family in self._unread or None in self._unread:
+            version = self._writer.version_of(data)
+            if name := self._by_content.get(version.content):
+                self._claimed.add(name)
+                return Placed(name, is_new=False)
+            name = self._replace_earlier(version, stem)
+        was_numbered = name is None and names.folded(wanted) in self._taken
+        name = name or self._free_name(stem)
+        self._shelf.write(name, data)
+        self._taken.add(names.folded(name))
+        self._claimed.add(name)
+        self._unread[family][name] = None
+        return Placed(name, is_new=True, was_numbered=was_numbered)
+
+    def _read_family(self, family: str | None) -> None:
+        unread = self._unread.get(family, {})
+        for name in unread:
+            try:
+                version = self._writer.version_of(self._shelf.read(name) or b"")
+            except InputError:
+                continue  # Whatever it is, it keeps its name.
+            self._by_content.setdefault(version.content, name)
+            if name not in self._claimed and not self._is_input(name):
+                known = _Known(name, names.safe_stem(version.name_parts), version.content)
+                *_, turns = _prefix_digests(version)
+                by_length = self._replaceable.setdefault(version.id, {})
+                by_length.setdefault(len(version.turns), {}).setdefault(turns, []).append(known)
+        unread.clear()
+
+    def _replace_earlier(self, version: Version, stem: str) -> str | None:
+        """The name to write under, if the archive has an earlier state of this conversation."""
+        earlier = self._take_longest_prefix(version)
+        if earlier is None:
+            return None
+        if self._by_content.get(earlier.content) == earlier.name:
+            del self._by_content[earlier.content]
+        if names.has_stem(earlier.name, stem) or not names.has_stem(earlier.name, earlier.stem):
+            return earlier.name
+        # Renaming comes first: a run that is killed here has lost and doubled nothing.
+        name = self._free_name(stem)
+        self._shelf.rename(earlier.name, name)
+        self._taken.discard(names.folded(earlier.name))
+        self._next_number.pop(names.folded(earlier.stem), None)
+        return name
+
+    def _take_longest_prefix(self, version: Version) -> _Known | None:
+        by_length = self._replaceable.get(version.id)
+        if not by_length:
+            return None
+        for length, turns in reversed(list(enumerate(_prefix_digests(version)))):
+            candidates = by_length.get(length, {}).get(turns, [])
+            while candidates:
+                if (known := candidates.pop(0)).name not in self._claimed:
+                    return known
+        return None
+
+    def _free_name(self, stem: str) -> str:
+        key = names.folded(stem)
+        numbered = (
+            (n, f"{stem}-{n}" if n > 1 else stem) for n in count(self._next_number.get(key, 1))
+        )
+        number, free = next(
+            (n, s) for n, s in numbered if names.folded(s + self._extension) not in self._taken
+        )
+        if number > 1:
+            self._next_number[key] = number
+        return free + self._extension
+
+
+def _prefix_digests(version: Version) -> Iterator[bytes]:
+    """A digest of the first 0, 1, 2, ... turns."""
+    running = hashlib.sha256()
+    yield running.digest()
+    for role, text in version.turns:
+        running.update(f"{role} {len(text)} {text}".encode("utf-8", "surrogatepass"))
+        yield running.digest()

@@ -1,0 +1,98 @@
+"""Files that appear whole or not at all, even if the process is killed."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from curtmap.errors import OutputError
+
+_PREFIX, _SUFFIX = ".curtmap-", ".tmp"
+_LONGEST_WAIT = 600  # seconds
+
+
+@contextmanager
+def writing_errors(place: object) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # Nobody is left to tell.
+    except OSError as error:
+        raise OutputError(f"{place}: cannot be written: {error.strerror or error}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream whose bytes take the path's place if the block succeeds."""
+    draft = path.with_name(f"{_PREFIX}{os.urandom(8).hex()}{_SUFFIX}")
+    with writing_errors(path):
+        try:
+            with open(
+                draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)
+            ) as stream:
+                _try_lock(stream.fileno())
+                yield stream
+                with suppress(FileNotFoundError):
+                    mode = stat.S_IMODE(path.stat().st_mode)
+                    # The old file may be the only copy, so the new one must survive a power cut.
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                    draft.chmod(mode)
+            os.replace(draft, path)
+        except BaseException:
+            with suppress(OSError):
+                draft.unlink()
+            raise
+
+
+def prepare_folder(folder: Path) -> None:
+    """Make the folder, and remove the drafts that killed runs left in it."""
+    with writing_errors(folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for draft in folder.glob(f"{_PREFIX}*{_SUFFIX}"):
+        with suppress(OSError):
+            with draft.open("rb") as stream:
+                is_abandoned = _try_lock(stream.fileno())
+            if is_abandoned:
+                draft.unlink()
+
+
+if sys.platform == "win32":
+
+    def _try_lock(descriptor: int) -> bool:
+        return True  # Windows will not remove a draft that is still open.
+
+    @contextmanager
+    def sole_writer(folder: Path) -> Iterator[None]:
+        yield
+
+else:
+    import fcntl
+
+    def _try_lock(descriptor: int) -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # Any other error means a file system without locks.
+            return not isinstance(error, BlockingIOError)
+        return True
+
+    @contextmanager
+    def sole_writer(folder: Path) -> Iterator[None]:
+        """Wait for other runs, as two that overlapped could give one name to two conversations."""
+        with writing_errors(folder):
+            descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            deadline = time.monotonic() + _LONGEST_WAIT
+            while not _try_lock(descriptor):
+                if time.monotonic() > deadline:
+                    raise OutputError(f"{folder}: another process has held it locked too long")
+                time.sleep(0.05)
+            yield
+        finally:
+            with suppress(OSError):  # A forked worker may still share the descriptor.
+                fcntl.flock(descriptor, fcntl.LOCK_UN)
+            os.close(descriptor)

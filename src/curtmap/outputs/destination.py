@@ -1,0 +1,98 @@
+"""The path that `-o` names, and the rule that no output overwrites an input."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from curtmap.errors import OutputError
+from curtmap.formats import READABLE
+from curtmap.formats.spoke import Writer
+from curtmap.outputs.atomic import prepare_folder, replacing
+
+if TYPE_CHECKING:
+    from curtmap.outputs.shelves import Shelf
+
+
+class Sources:
+    """The inputs of a run as places on disk, which no output may overwrite."""
+
+    def __init__(self, inputs: Iterable[str | os.PathLike[str]]) -> None:
+        self._paths = {real(path) for path in inputs if os.fspath(path) != "-"}
+        self._files = {_identity(path) for path in self._paths} - {None}
+
+    def names(self, path: Path) -> bool:
+        """Whether the path is one of the inputs, under any spelling."""
+        return _identity(path) in self._files
+
+    def contain(self, path: Path) -> bool:
+        return self.names(path) or not self._paths.isdisjoint(real(path).parents)
+
+
+def real(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+class Destination(NamedTuple):
+    """A path to write to, with what it takes to do so safely."""
+
+    path: Path
+    writer: Writer
+    sources: Sources
+    on_written: Callable[[Path], object]
+
+    def open_file(self, stack: ExitStack) -> IO[bytes]:
+        is_readable = self.writer.name in READABLE
+        if self.sources.names(self.path) or (
+            is_readable and self.path.exists() and self.sources.contain(self.path)
+        ):
+            raise OutputError(f"{self.path}: is among the inputs, so is not overwritten")
+        prepare_folder(self.path.parent)
+        on_success(stack, lambda: self.on_written(self.path))
+        return stack.enter_context(replacing(real(self.path)))
+
+    def open_shelf(self, stack: ExitStack) -> "Shelf":
+        from curtmap.outputs.shelves import folder_shelf, zip_shelf
+
+        opener = zip_shelf if self.is_zip else folder_shelf
+        return stack.enter_context(opener(self.path, self.on_written))
+
+    def open_zip_entry(self, stack: ExitStack, name: str) -> IO[bytes]:
+        """A stream that joins the zip under the name, or a numbered one if that is another's."""
+        shelf, stream = self.open_shelf(stack), BytesIO()
+
+        def add() -> None:
+            stem, extension = os.path.splitext(name)
+            taken, data = set(shelf.names()), stream.getvalue()
+            numbered = (f"{stem}-{n}{extension}" if n > 1 else name for n in count(1))
+            free = next(n for n in numbered if n not in taken or shelf.read(n) == data)
+            if free not in taken:
+                shelf.write(free, data)
+
+        on_success(stack, add)
+        return stream
+
+    @property
+    def is_zip(self) -> bool:
+        return self.path.suffix.lower() == ".zip" and not self.path.is_dir()
+
+
+def on_success(stack: ExitStack, action: Callable[[], object]) -> None:
+    """Run the action when the stack unwinds, unless it does so with an error."""
+
+    def on_exit(error: type[BaseException] | None, *_: object) -> None:
+        if error is None:
+            action()
+
+    stack.push(on_exit)

@@ -1,0 +1,42 @@
+"""File names that are safe on Linux, macOS and Windows, whatever the data holds."""
+
+import re
+import unicodedata
+
+_FORBIDDEN = frozenset('<>:"/\\|?*')
+# A name may have 255 bytes. The rest is room for a number and an extension.
+_STEM_BYTES = 238
+_SUFFIX_BYTES = 120
+_OUR_NAME = re.compile(r"[-+\d]{10} [^ ]+ (.*?)(?:-\d+)*\.\w+", re.DOTALL)
+
+
+def safe_stem(parts: tuple[str, str, str]) -> str:
+    """A stem begins with a date, so it is never hidden, `..` or a Windows device name."""
+    date, slug, suffix = parts
+    suffix = "".join(c if c.isprintable() and c not in _FORBIDDEN else "_" for c in suffix)
+    suffix = _cut(re.sub(r"\.{2,}", "_", suffix), _SUFFIX_BYTES)
+    room = _STEM_BYTES - len(f"{date}  {suffix}".encode())
+    return f"{date} {_cut(slug, room)} {suffix}"
+
+
+def _cut(text: str, size: int) -> str:
+    return text.encode()[:size].decode(errors="ignore")
+
+
+def folded(name: str) -> str:
+    """Equal for names that a file system may take for the same."""
+    return unicodedata.normalize("NFD", name).upper().casefold()
+
+
+def family(name: str) -> str | None:
+    """What the names of one conversation share whatever its date, title and number.
+
+    None for a name that is not of our making.
+    """
+    match = _OUR_NAME.fullmatch(name)
+    return folded(match[1]) if match else None
+
+
+def has_stem(name: str, stem: str) -> bool:
+    """Whether the name is the stem, numbered or not."""
+    return bool(re.fullmatch(rf"{re.escape(folded(stem))}(-\d+)?\.\w+", folded(name)))

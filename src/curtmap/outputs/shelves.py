@@ -1,0 +1,145 @@
+"""The two places that hold named files: a folder and a zip."""
+
+import os
+import shutil
+import tempfile
+import warnings
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Protocol
+
+from curtmap.errors import OutputError
+from curtmap.outputs.atomic import prepare_folder, replacing, sole_writer, writing_errors
+
+OnWritten = Callable[[Path], object]
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+
+
+class Shelf(Protocol):
+    path: Path
+
+    def names(self) -> list[str]: ...
+    def read(self, name: str) -> bytes | None:
+        """None if it is no ordinary, readable file."""
+
+    def write(self, name: str, data: bytes) -> None: ...
+    def rename(self, old: str, new: str) -> None: ...
+
+
+class FolderShelf:
+    def __init__(self, path: Path, on_written: OnWritten) -> None:
+        self.path, self._on_written = path, on_written
+
+    def names(self) -> list[str]:
+        with writing_errors(self.path):
+            return sorted(os.listdir(self.path))
+
+    def read(self, name: str) -> bytes | None:
+        file = self.path / name
+        try:
+            return file.read_bytes() if file.is_file() and not file.is_symlink() else None
+        except OSError:
+            return None
+
+    def write(self, name: str, data: bytes) -> None:
+        with replacing(self.path / name) as stream:
+            stream.write(data)
+        self._on_written(self.path / name)
+
+    def rename(self, old: str, new: str) -> None:
+        with writing_errors(self.path / new):
+            os.rename(self.path / old, self.path / new)
+
+
+class ZipShelf:
+    """Collects changes in a scratch file. `save` puts them and the old entries in a new zip."""
+
+    def __init__(self, path: Path, old: zipfile.ZipFile | None, scratch: IO[bytes]) -> None:
+        self.path, self._old, self._scratch = path, old, scratch
+        self._entries: dict[str, zipfile.ZipInfo | tuple[int, int]] = {}
+        # A zip can hold a name twice. The earlier entries are out of reach here, but are kept.
+        self._shadowed: list[zipfile.ZipInfo] = []
+        for entry in old.infolist() if old else []:
+            if isinstance(earlier := self._entries.get(entry.filename), zipfile.ZipInfo):
+                self._shadowed.append(earlier)
+            self._entries[entry.filename] = entry
+        self.changed = False
+
+    def names(self) -> list[str]:
+        return sorted(self._entries)
+
+    def read(self, name: str) -> bytes | None:
+        entry = self._entries[name]
+        if isinstance(entry, tuple):
+            self._scratch.seek(entry[0])
+            return self._scratch.read(entry[1])
+        try:
+            return self._old.read(entry) if self._old else None
+        except _ZIP_ERRORS:
+            return None
+
+    def write(self, name: str, data: bytes) -> None:
+        with writing_errors(self.path):
+            offset = self._scratch.seek(0, os.SEEK_END)
+            self._scratch.write(data)
+            self._scratch.flush()
+        self._entries[name] = (offset, len(data))
+        self.changed = True
+
+    def rename(self, old: str, new: str) -> None:
+        self._entries[new] = self._entries.pop(old)
+
+    def save(self, stream: IO[bytes]) -> None:
+        with zipfile.ZipFile(stream, "w") as new, warnings.catch_warnings(action="ignore"):
+            new.comment = self._old.comment if self._old else b""
+            for name, entry in [*((e.filename, e) for e in self._shadowed), *self._entries.items()]:
+                # The default date is fixed, so the zip does not depend on the clock.
+                info = zipfile.ZipInfo(name)
+                info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, 0o100600 << 16
+                if isinstance(entry, tuple):
+                    new.writestr(info, self.read(name) or b"")
+                elif self._old:
+                    info.date_time, info.external_attr = entry.date_time, entry.external_attr
+                    info.file_size = entry.file_size
+                    with self._old.open(entry) as source, new.open(info, "w") as target:
+                        shutil.copyfileobj(source, target)
+
+
+@contextmanager
+def folder_shelf(path: Path, on_written: OnWritten) -> Iterator[Shelf]:
+    with writing_errors(path):
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with sole_writer(path):
+        prepare_folder(path)
+        yield FolderShelf(path, on_written)
+
+
+@contextmanager
+def zip_shelf(path: Path, on_written: OnWritten) -> Iterator[Shelf]:
+    prepare_folder(path.parent)
+    with sole_writer(path.parent), ExitStack() as stack:
+        with _zip_errors(path):
+            old = stack.enter_context(zipfile.ZipFile(path)) if _has_content(path) else None
+            shelf = ZipShelf(path, old, stack.enter_context(tempfile.TemporaryFile()))
+        yield shelf
+        if shelf.changed:
+            with _zip_errors(path), replacing(path) as stream:
+                shelf.save(stream)
+                stack.close()  # Windows cannot replace a file that is open.
+            on_written(path)
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+@contextmanager
+def _zip_errors(path: Path) -> Iterator[None]:
+    try:
+        with writing_errors(path):
+            yield
+    except _ZIP_ERRORS:
+        raise OutputError(f"{path}: not a sound zip, so it is left as it is") from None

@@ -1,0 +1,184 @@
+"""Where a run's results go, chosen by what `-o` names."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from curtmap.errors import InputError, UsageError
+from curtmap.formats.spoke import Bundle, Writer
+from curtmap.outputs.atomic import writing_errors
+from curtmap.outputs.destination import Destination, Sources, on_success, real
+from curtmap.outputs.names import family
+
+if TYPE_CHECKING:
+    from curtmap.outputs.archive import Archive
+    from curtmap.outputs.shelves import Shelf
+
+
+class Put(NamedTuple):
+    """What became of one conversation's bytes."""
+
+    output: Path | None
+    is_new: bool = True
+    was_numbered: bool = False
+
+
+class Sink(ExitStack):
+    """Takes the written conversations in order. Leaving its block without error commits them."""
+
+    holds_one = False
+    survives_errors = False
+    """Whether an error in `put` concerns that conversation alone, so that the run can go on."""
+
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+        raise NotImplementedError
+
+    def is_output(self, path: Path) -> bool:
+        """Whether a path that is met in an input folder is this run's own output."""
+        return False
+
+
+class StreamSink(Sink):
+    def __init__(self, stream: IO[bytes], *, holds_one: bool) -> None:
+        super().__init__()
+        self._stream, self.holds_one = stream, holds_one
+
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+        with writing_errors("stdout"):
+            self._stream.write(data)
+            self._stream.write(b"" if data.endswith(b"\n") else b"\n")
+            self._stream.flush()
+        return Put(None)
+
+
+class BundleSink(Sink):
+    """Joins conversations into one file. The stream is opened for the first of them."""
+
+    def __init__(
+        self, bundle: Bundle, output: Path | None, opener: Callable[[Sink], IO[bytes]]
+    ) -> None:
+        super().__init__()
+        self._bundle, self._output, self._opener = bundle, output, opener
+        self._stream: IO[bytes] | None = None
+
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+        joint = self._bundle.separator if self._stream else self._bundle.opening
+        if self._stream is None:
+            self._stream = self._opener(self)
+            on_success(self, self._finish)
+        self._stream.write(joint + data)
+        return Put(self._output)
+
+    def _finish(self) -> None:
+        if self._stream:
+            final_newline = b"\n" if self._bundle.closing and not self._output else b""
+            self._stream.write(self._bundle.closing + final_newline)
+            self._stream.flush()
+
+    def is_output(self, path: Path) -> bool:
+        return self._output is not None and real(path) == real(self._output)
+
+
+class FileSink(Sink):
+    holds_one = True
+
+    def __init__(self, destination: Destination) -> None:
+        super().__init__()
+        self._destination = destination
+
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+        path = self._destination.path
+        if self._already_holds(data):
+            return Put(path, is_new=False)
+        with ExitStack() as stack:
+            self._destination.open_file(stack).write(data)
+        return Put(path)
+
+    def _already_holds(self, data: bytes) -> bool:
+        version_of = self._destination.writer.version_of
+        try:
+            held = self._destination.path.read_bytes()
+            return held == data or version_of(held).content == version_of(data).content
+        except (OSError, InputError):
+            return False
+
+    def is_output(self, path: Path) -> bool:
+        return real(path) == real(self._destination.path)
+
+
+class ArchiveSink(Sink):
+    """A folder or zip with a file for each conversation. It is not made until one arrives."""
+
+    def __init__(self, destination: Destination) -> None:
+        super().__init__()
+        self._destination, self._real = destination, real(destination.path)
+        self._archive: Archive | None = None
+
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+        placed = (self._archive or self._open()).place(name_parts, data)
+        return Put(self._destination.path / placed.name, placed.is_new, placed.was_numbered)
+
+    def _open(self) -> "Archive":
+        from curtmap.outputs.archive import Archive
+
+        shelf = self._destination.open_shelf(self)
+        self._archive = Archive(shelf, self._destination.writer, self._is_input)
+        self.survives_errors = True
+        on_success(self, lambda: self._write_index(shelf))
+        return self._archive
+
+    def _is_input(self, name: str) -> bool:
+        path, sources = self._destination.path / name, self._destination.sources
+        return sources.names(path) or (sources.names(path.parent) and not self.is_output(path))
+
+    def is_output(self, path: Path) -> bool:
+        if not self._destination.sources.names(self._real):
+            return path.name == self._real.name and real(path) == self._real
+        # The folder is an input too, so only names tell our files from the user's.
+        has_extension = path.suffix == self._destination.writer.extensions[0]
+        return has_extension and family(path.name) is not None and real(path.parent) == self._real
+
+    def _write_index(self, shelf: "Shelf") -> None:
+        writer = self._destination.writer
+        if not writer.index_name:
+            return
+        held = shelf.names()
+        pages = [name for name in held if name.endswith(writer.extensions[0])]
+        has_index = writer.index_name in held
+        if len(pages) > 1:
+            index = writer.index((name, shelf.read(name) or b"") for name in pages)
+            if not has_index or shelf.read(writer.index_name) != index:
+                shelf.write(writer.index_name, index)
+
+
+def stream_sink(stream: IO[bytes], writer: Writer, *, several: bool) -> Sink:
+    if writer.bundle:
+        sink = BundleSink(writer.bundle, None, lambda _: stream)
+        sink.enter_context(writing_errors("stdout"))
+        return sink
+    return StreamSink(stream, holds_one=not several)
+
+
+def path_sink(
+    output: str | os.PathLike[str],
+    writer: Writer,
+    sources: Sources,
+    on_written: Callable[[Path], object],
+) -> Sink:
+    path = Path(output)
+    destination = Destination(path, writer, sources, on_written)
+    is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
+    is_file = path.suffix.lower() in writer.extensions and not is_folder
+    if (is_file or destination.is_zip) and sources.names(path):
+        raise UsageError(f"{path} is an input, and an input is never overwritten")
+    if not (is_file or is_folder or destination.is_zip) and path.exists():
+        kinds = ", ".join((*writer.extensions, ".zip"))
+        raise UsageError(f"{path} is a file, but -o takes a folder or a name ending in {kinds}")
+    if not (bundle := writer.bundle):
+        return FileSink(destination) if is_file else ArchiveSink(destination)
+    if destination.is_zip:
+        return BundleSink(bundle, path, lambda s: destination.open_zip_entry(s, bundle.file_name))
+    file = destination if is_file else destination._replace(path=path / bundle.file_name)
+    return BundleSink(bundle, file.path, file.open_file)
