@@ -24,7 +24,7 @@ GENERATOR_FLAGS = """
     --enum-field-as-literal all --use-schema-description --disable-future-imports
     --field-extra-keys description left_out renamed_to --strict-refs --no-allow-remote-refs
     --encoding utf-8 --ignore-pyproject --formatters builtin
-""".split()
+""".split()  # noqa: SIM905
 
 
 def typed_part(schema: Schema, *, lenient: bool) -> Schema:

@@ -115,7 +115,7 @@ class DiskFolder(Folder):
             label=str(path),
             name=path.name,
             size=status.st_size,
-            opener=partial(path.open, "rb"),
+            opener=partial(open_binary, path),
             folder=self,
             path=path,
             is_link=is_link,
@@ -138,8 +138,12 @@ def on_disk(*files: File, limit: int) -> Iterator[File]:
         for file, path in zip(files, paths, strict=True):
             with file.open() as stream, path.open("wb") as copy:
                 copy_limited(stream, copy, limit * _CONVERSATIONS_IN_A_COPY)
-        opener, size = partial(paths[0].open, "rb"), paths[0].stat().st_size
+        opener, size = partial(open_binary, paths[0]), paths[0].stat().st_size
         yield evolve(files[0], path=paths[0], opener=opener, size=size, portable=False)
+
+
+def open_binary(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def base_name(path: str) -> str:

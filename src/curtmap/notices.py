@@ -88,7 +88,8 @@ class Notice:
     def message(self) -> str:
         """The notice in words."""
         names = f" ({', '.join(self.names)})" if self.names else ""
-        return f"{CATALOGUE[self.code][1]}: {self.count}{names}"
+        what, semicolon, advice = CATALOGUE[self.code][1].partition(";")
+        return f"{what}: {self.count}{names}{semicolon}{advice}"
 
 
 OnNotice = Callable[[Notice], object]

@@ -54,6 +54,10 @@ def _passes(finding: Finding) -> bool:
     return not finding.faults and not finding.differences
 
 
+def _format_of(finding: Finding) -> str:
+    return finding.reading.format if finding.reading else "unknown"
+
+
 def _issues(finding: Finding) -> list[str]:
     return [*map(str, finding.faults), *finding.differences]
 
@@ -69,9 +73,7 @@ def _print_verdict(finding: Finding, via: str | None) -> None:
         mark, verdict = "=", "OK, round-trips byte-for-byte"
     else:
         mark, verdict = "~", "valid, not byte-canonical"
-    say(
-        f"{mark} {finding.source} — {finding.reading.format if finding.reading else 'unknown'}: {verdict}"
-    )
+    say(f"{mark} {finding.source} — {_format_of(finding)}: {verdict}")
     issues = _issues(finding)
     for issue in issues[:_MOST_DIFFERENCES_SHOWN]:
         say(f"    {issue}")
@@ -96,7 +98,7 @@ def _result_json(finding: Finding) -> Json:
             "last": messages[-1].timestamp if messages else None,
         }
     return {
-        "format": finding.reading.format if finding.reading else "unknown",
+        "format": _format_of(finding),
         "ok": _passes(finding),
         "canonical": finding.canonical,
         "issues": _issues(finding),

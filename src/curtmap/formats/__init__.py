@@ -11,7 +11,7 @@ from curtmap.formats.spoke import Reader, Writer
 
 
 class Format(NamedTuple):
-    """A row of the table. Modules are named, not imported, since imports are most of a short run."""
+    """A row of the table. It names modules, since importing them is most of a short run."""
 
     title: str
     reader: str | None = None

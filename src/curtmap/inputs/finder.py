@@ -13,7 +13,7 @@ from attrs import evolve
 
 from curtmap import formats
 from curtmap.errors import InputError, LimitError
-from curtmap.files import DiskFolder, File, Folder, on_disk, reading_errors
+from curtmap.files import DiskFolder, File, Folder, on_disk, open_binary, reading_errors
 from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Failure, PassedOver, Reader, Unit
 from curtmap.inputs import values
@@ -34,7 +34,7 @@ class Finder:
         self._walked: set[str] = set()
 
     def units(self, inputs: Iterable[str | os.PathLike[str]]) -> Iterator[Unit]:
-        for given in map(os.fspath, inputs):
+        for given in [os.fspath(path) for path in inputs]:
             label = "stdin" if given == STDIN else given
             yield from _guarded(label, self._named(given, label))
 
@@ -54,7 +54,7 @@ class Finder:
         elif stat.S_ISREG(status.st_mode):
             yield from self.file_units(DiskFolder(path.parent).holding(path, status))
         else:
-            yield from self._stream(label, partial(path.open, "rb"))
+            yield from self._stream(label, partial(open_binary, path))
 
     def _stream(
         self, label: str, opener: Callable[[], AbstractContextManager[IO[bytes]]]

@@ -92,7 +92,7 @@ def too_deep() -> LimitError:
 
 
 def _check_depth(value: Json, max_depth: int) -> None:
-    level = [[value]]
+    level: list[Json] = [[value]]
     for _ in range(max_depth + 1):
         level = [
             child

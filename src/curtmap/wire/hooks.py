@@ -159,7 +159,7 @@ def _union_structurer(choices: tuple[Any, ...]) -> Step:
 
 def _tagged_structurer(models: list[Any]) -> Step:
     *tagged, fallback = models
-    by_tag = {}
+    by_tag: dict[Json, Step] = {}
     for model in tagged:
         tag = next(f for f in attrs.fields(model) if get_origin(f.type) is Literal)
         by_tag |= dict.fromkeys(get_args(tag.type), structurer(model))
@@ -175,16 +175,16 @@ def _tagged_structurer(models: list[Any]) -> Step:
 
 
 @cache
-def _unstructurer(model: type) -> Step:
+def _unstructurer(model: Any) -> Step:
     if attrs.has(model):
         return compiled.unstructurer(_members(model))
     if model is list:
-        return lambda items: [_unstructurer(type(item))(item) for item in items]
+        return lambda items: [_unstructurer(item.__class__)(item) for item in items]
     return lambda value: value
 
 
 def _unstructure_any(value: Any) -> Json:
-    return _unstructurer(type(value))(value)
+    return _unstructurer(value.__class__)(value)
 
 
 def _structure_hook(model: Any) -> Callable[[Json, Any], Any]:

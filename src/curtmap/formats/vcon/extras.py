@@ -35,9 +35,9 @@ def _parse(entry: Analysis) -> Extras | None:
         return None
     try:
         # The envelope's members lie one level deeper here than in the .curt that they came from.
-        is_text = isinstance(entry.body, str)
+        body = entry.body
         return structure(
-            loads(entry.body, max_depth=MAX_DEPTH + 1) if is_text else entry.body, Extras
+            loads(body, max_depth=MAX_DEPTH + 1) if isinstance(body, str) else body, Extras
         )
     except InputError:
         return None

@@ -14,7 +14,8 @@ _MACHINE_ROLES = frozenset(
 )
 # What --keep-private keeps. Unknown members stay out, as they may be credentials or routing.
 _IDENTITY = frozenset(
-    "name type role tel sip mailto did validation gmlpos civicaddress uuid org dept".split()
+    {"name", "type", "role", "uuid", "org", "dept", "validation"}
+    | {"tel", "sip", "mailto", "did", "gmlpos", "civicaddress"}
 )
 
 

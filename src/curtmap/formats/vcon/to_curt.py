@@ -28,7 +28,11 @@ _NOT_TEXT = {
     "incomplete": "incompleteDialogs",
     "transfer": "eventsDropped",
 }
-_ARRAYS = {"dialog": "unknownDialogs", "analysis": "analysesDropped", "attachments": "attachmentsDropped"}  # fmt: skip
+_ARRAYS = {
+    "dialog": "unknownDialogs",
+    "analysis": "analysesDropped",
+    "attachments": "attachmentsDropped",
+}
 
 
 @define
@@ -198,7 +202,7 @@ class _Mapping:
                 self._tally.add("repeatedTranscripts")
             elif turns := speeches(entry, self._start(index), self._tally):
                 by_dialog.setdefault(index, []).append(turns)
-        placed = []
+        placed: list[tuple[int, Message]] = []
         for index, candidates in by_dialog.items():
             for turns in self._without_repeats(index, candidates):
                 for turn in turns:
