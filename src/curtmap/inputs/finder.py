@@ -150,5 +150,5 @@ def _guarded(source: str, units: Iterator[Unit]) -> Iterator[Unit]:
 def _gunzip(file: File) -> Iterator[IO[bytes]]:
     import gzip
 
-    with file.opener() as stream, gzip.GzipFile(fileobj=stream) as unzipped:
+    with file.opener() as stream, gzip.GzipFile(fileobj=stream, mode="rb") as unzipped:
         yield cast("IO[bytes]", unzipped)

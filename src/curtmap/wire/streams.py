@@ -2,16 +2,19 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 from curtmap.errors import InputError, LimitError
 from curtmap.files import too_large
+from curtmap.notices import Tally
 from curtmap.options import MIB
-from curtmap.wire.codec import Json, not_utf8, parse_at
+from curtmap.wire.codec import MAX_DEPTH, Json, loads, not_utf8, parse_at
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')
+# What is left of the text when an item may be cut short: nothing, or more of a number.
+_MAY_GO_ON = re.compile(r"[.eE+-]*")
 # A whole string, a bracket or comma, or the opening of a string that the text cuts off.
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{},"]', re.DOTALL)
 
@@ -25,6 +28,27 @@ def lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, bytes]]:
             raise too_large(limit)
         if not line.isspace():
             yield number, line
+
+
+def line_objects(texts: Iterable[bytes], tally: Tally) -> Iterator[Json]:
+    """The objects of a transcript. A damaged line is counted, unless all are: that is an error."""
+    first_error, is_any_sound = None, False
+    for text in texts:
+        if not text or text.isspace():
+            continue
+        try:
+            # What a line holds lies a few levels deeper in a conversation.
+            value = loads(text, max_depth=MAX_DEPTH - 10)
+            if type(value) is not dict:
+                raise InputError("expected a JSON object on each line")
+        except InputError as error:
+            tally.add("malformedLines", name="not-UTF-8" if "UTF-8" in error.reason else None)
+            first_error = first_error or error
+        else:
+            is_any_sound = True
+            yield value
+    if first_error and not is_any_sound:
+        raise first_error
 
 
 def opens_array(text: str) -> bool:
@@ -75,7 +99,7 @@ class ArrayItems:
                 if not isinstance(error, LimitError):
                     # Its line and column would count from the buffer, not from the file.
                     value = InputError(error.reason.partition(" (line")[0])
-            if end < len(self._text):
+            if not _MAY_GO_ON.fullmatch(self._text, end):
                 size, self._at = end - self._at, end
                 return too_large(self._limit) if size > self._limit else value, size
             self._need_more()
