@@ -14,10 +14,10 @@ HERE = Path(__file__).parent
 def check_verdict(vector, folder):
     try:
         curtmap.parse_curt(vector["body"].encode())
-    except curtmap.InputError as error:
-        assert vector["expect"] == "reject", error
+    except curtmap.InputError:
+        assert vector["expect"] == "reject"
     else:
-        assert vector["expect"] == "accept", "accepted"
+        assert vector["expect"] == "accept"
 
 
 def check_name(vector, folder):

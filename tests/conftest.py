@@ -1,0 +1,30 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from curtmap.cli.commands import curtmap
+
+pytest.register_assert_rewrite("tests.support")
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), max_examples=5000)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(here):
+    """Run the command in this process, in the empty working folder."""
+
+    def run(*arguments, stdin=None):
+        arguments = [str(argument) for argument in arguments]
+        return CliRunner().invoke(curtmap, arguments, input=stdin, catch_exceptions=False)
+
+    return run

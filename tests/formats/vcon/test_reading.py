@@ -1,0 +1,193 @@
+import base64
+import gzip
+import json
+
+import pytest
+
+import curtmap
+from tests.support import DATE, TIME, as_bytes, from_vcon, texts
+
+
+def vcon(*dialogs, **members):
+    listed = [{"type": "text", "parties": [0], "body": "Hi"} | dialog for dialog in dialogs]
+    return {"uuid": "u", "created_at": DATE, "parties": [{}], "dialog": listed} | members
+
+
+def conversation(value, **options):
+    envelope, counts = from_vcon(value, **options)
+    return envelope["conversation"], counts
+
+
+def base64url(data):
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def signed(data):
+    return as_bytes({"payload": base64url(data), "signatures": [{}]})
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        gzip.compress,
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: signed(gzip.compress(data)),
+        lambda data: signed(signed(data)),
+    ],
+)
+def test_every_form_gives_the_same_conversation(wrap):
+    assert conversation(wrap(as_bytes(vcon({}))))[0] == conversation(vcon({}))[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("eyJhbGciOiJSUzI1NiJ9.e30.c2ln", "compact JWS"),
+        ({"payload": "!", "signatures": []}, "not base64url"),
+        (vcon(critical="x-new"), "critical"),
+        (gzip.compress(b"{}")[:-4], "damaged compressed data"),
+    ],
+    ids=range(4),
+)
+def test_a_refusal_names_its_cause(data, cause):
+    with pytest.raises(curtmap.InputError, match=cause):
+        from_vcon(data)
+
+
+def test_older_spellings_are_upgraded():
+    dialog = {"alg": "SHA-512", "signature": "abc", "session_id": "s"}
+    old = vcon(dialog, must_support=["agent_session"], attachments=[{"type": "tags"}])
+    model = curtmap.parse_vcon(json.dumps(old))
+    assert (model.critical, model.attachments[0].purpose) == (["agent_session"], "tags")
+    assert (model.dialog[0].content_hash, model.dialog[0].session_id.local) == ("sha512-abc", "s")
+
+
+def test_a_missing_uuid_is_derived_from_the_content():
+    first, again, other = (conversation(vcon({"body": b}, uuid=None))[0]["id"] for b in "aab")
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("party", "role"),
+    [
+        ({"name": "tool", "type": "bot"}, "tool"),
+        ({"role": "virtual-agent"}, "assistant"),
+        ({"role": "agent"}, "user"),
+        ({"meta": {"role": "agent"}}, "user"),
+        ({"role": "agent", "meta": {"agent_session": {}}}, "assistant"),
+        (7, "user"),
+    ],
+)
+def test_the_party_gives_the_role(party, role):
+    assert conversation(vcon({}, parties=[party]))[0]["messages"][0]["role"] == role
+
+
+@pytest.mark.parametrize("parties", [None, [], [9], -1, [None], "0"])
+def test_an_unknown_sender_is_a_user(parties):
+    value = vcon({"parties": parties}, parties=[{"type": "bot"}])
+    assert conversation(value)[0]["messages"][0]["role"] == "user"
+
+
+@pytest.mark.parametrize(
+    "party",
+    [
+        {"agent_meta": {"model_id": "m", "model_provider": "p"}},
+        {"meta": {"agent_session": {"model_id": "m", "provider": "p"}}},
+    ],
+)
+def test_both_agent_extensions_give_the_model(party):
+    found, _ = conversation(vcon({"token_usage": {"input": 3, "cost": 0.5}}, parties=[party]))
+    (turn,) = found["messages"]
+    assert (found["model"], found["provider"]) == (turn["model"], turn["provider"]) == ("m", "p")
+    assert (turn["tokens"], turn["cost"]) == ({"input": 3}, 0.5)
+
+
+def test_credentials_stay_out_even_with_keep_private():
+    party = {"name": "Ann", "stir": "SECRET", "token": "SECRET"}
+    found, _ = conversation(vcon({}, parties=[party]), keep_private=True)
+    assert found["vconParties"] == [{"name": "Ann"}]
+
+
+MAIL = (
+    "--b\nContent-Type: text/plain; charset=iso-8859-1\n"
+    "Content-Transfer-Encoding: quoted-printable\n\ncaf=E9\n"
+    "--b\nContent-Type: image/png\n\nAAAA\n--b--\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("dialog", "expected", "notices"),
+    [
+        ({"body": MAIL, "mediatype": "multipart/mixed; boundary=b"}, ["café"], ["nonTextBodies"]),
+        ({"body": MAIL, "mediatype": "multipart/mixed"}, [], ["undecodableBodies"]),
+        ({"body": '{"a": 1}', "encoding": "json"}, ['{"a": 1}'], []),
+        ({"body": "# Hi", "mediatype": "text/markdown"}, ["# Hi"], []),
+        ({"body": base64url(b"\xff"), "encoding": "base64url"}, [], ["undecodableBodies"]),
+        ({"encoding": "base64"}, [], ["undecodableBodies"]),
+        ({"body": None}, [], ["bodylessDialogs"]),
+        ({"start": "soon"}, ["Hi"], ["unreadableTimes"]),
+    ],
+)
+def test_a_body_is_decoded_or_counted(dialog, expected, notices):
+    found, counts = conversation(vcon(dialog, {"body": "last"}))
+    assert (texts(found), list(counts)) == ([*expected, "last"], notices)
+
+
+def test_each_kind_of_thing_left_out_is_counted():
+    value = vcon({}, attachments=[{}, {}], analysis=[{}], events=[{}], sessions=[{}, {}], new=1)
+    assert conversation(value)[1] == {
+        "attachmentsDropped": 2,
+        "analysesDropped": 1,
+        "eventsDropped": 1,
+        "sessionsMerged": 2,
+        "unknownFields": 1,
+    }
+
+
+def transcribed(*bodies):
+    analysis = [{"type": "transcript", "dialog": 0, "body": body} for body in bodies]
+    value = vcon({"type": "recording"}, parties=[{"name": "Ann Lee"}, {"name": "Bo"}])
+    found, counts = conversation(value | {"analysis": analysis}, transcripts=True)
+    return [(m.get("party"), m["content"]) for m in found["messages"]], counts
+
+
+def deepgram(*paragraphs):
+    listed = [{"speaker": s, "start": s, "sentences": [{"text": text}]} for s, text in paragraphs]
+    return {"results": {"channels": [{"alternatives": [{"paragraphs": {"paragraphs": listed}}]}]}}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Ann: Hi\nBo: Hello",
+        {"transcript": "Ann Lee: Hi\n\nBo: Hello", "confidence": 1},
+        [{"speaker": "Ann", "message": "Hi"}, {"speaker": "Bo", "message": "Hello"}],
+        json.dumps(
+            [{"parties": 0, "start": DATE, "text": "Hi"}, {"parties": [1], "text": "Hello"}]
+        ),
+        deepgram((0, "Hi"), (1, "Hello")),
+    ],
+)
+def test_a_transcript_gives_a_message_for_each_turn(body):
+    assert transcribed(body)[0] == [(0, "Hi"), (1, "Hello")]
+
+
+def test_speakers_who_are_no_party_do_not_merge():
+    assert transcribed("X: a\nY: b\nX: c")[0] == [(2, "a"), (3, "b"), (2, "c")]
+
+
+def test_of_two_transcripts_the_one_with_speakers_is_taken():
+    found, counts = transcribed({"text": "Hi Hello"}, "Ann: Hi\nBo: Hello")
+    assert (found, counts["repeatedTranscripts"]) == ([(0, "Hi"), (1, "Hello")], 1)
+
+
+@pytest.mark.parametrize("body", [{"words": []}, [{"w": "Hi"}], None])
+def test_an_unknown_transcript_is_a_notice(body):
+    found, counts = transcribed(body)
+    assert (found, counts["unknownTranscripts"]) == ([], 1)
+
+
+def test_a_transcript_with_no_dialog_comes_last():
+    entry = {"purpose": "transcript", "body": {"segments": [{"start": 2, "text": "Later"}]}}
+    found, _ = conversation(vcon({}, attachments=[entry, entry]), transcripts=True)
+    assert (texts(found), found["messages"][1]["timestamp"]) == (["Hi", "Later"], TIME + 2000)

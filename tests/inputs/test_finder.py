@@ -1,0 +1,115 @@
+import gzip
+import os
+import sys
+import zipfile
+
+import pytest
+
+import curtmap
+from tests.support import as_bytes, curt, read, save, save_zip, vcon_of
+
+
+def ids(path, **options):
+    return [conversation["id"] for conversation in read(path, **options)[0]]
+
+
+def errors(path, **options):
+    found = []
+    list(curtmap.read(path, options=curtmap.Options(**options), on_error=found.append))
+    return [str(error) for error in found]
+
+
+def test_formats_are_told_by_content_at_any_depth_and_in_any_wrapping(here):
+    save("in/a.txt", curt(id="a"))
+    save("in/b/c.curt", vcon_of(curt(id="b")))
+    save("in/d", gzip.compress(as_bytes(curt(id="c"))))
+    inner = save_zip("inner", {"x": curt(id="d")}).read_bytes()
+    save_zip("in/e", {"inner.zip": inner, "z.gz": gzip.compress(as_bytes(curt(id="e")))})
+    assert ids("in") == ["a", "b", "c", "d", "e"]
+
+
+def test_other_files_are_counted_and_hidden_ones_ignored(here):
+    for name in ("a.curt", ".hidden.curt", ".git/b.curt", "__MACOSX/c.curt"):
+        save(f"in/{name}", curt())
+    for name, content in {"a.png": b"\x89PNG", "b.json": {"a": 1}, "c.json": "{", "d": ""}.items():
+        save(f"in/{name}", content)
+    found, counts = read("in")
+    assert (len(found), counts) == (1, {"passedOver": 4})
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.curt", "junk"),
+        ("a.CURT", {}),
+        ("a.vcon", ""),
+        ("a.json", as_bytes(curt())[:60]),
+        ("a.json", curt() | {"version": 2}),
+        ("a.zip", b"PK\x03\x04 cut"),
+    ],
+    ids=range(6),
+)
+def test_a_file_that_claims_a_format_and_fails_it_is_a_failure(here, name, content):
+    (error,) = errors(save(f"in/{name}", content).parent)
+    assert error.startswith(os.path.join("in", name))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ({"a": 1}, "JSON, but not"),
+        ([curt()], "each needs a file of its own"),
+        ("", "empty"),
+        ("eyJhbGciOiJSUzI1NiJ9.e30.c2ln", "compact JWS"),
+    ],
+)
+def test_a_named_file_of_no_format_is_refused_with_the_cause(here, content, cause):
+    with pytest.raises(curtmap.InputError, match=cause):
+        read(save("a", content))
+
+
+def test_nothing_recognised_is_a_failure(here):
+    save("in/notes.txt", "words")
+    assert errors("in") == ["in: nothing here is in a format that curtmap reads"]
+
+
+def test_from_overrides_detection_and_filters_a_folder(here):
+    save("in/a", curt(id="a"))
+    save("in/b", vcon_of(curt(id="b")))
+    assert ids("in", from_format="vcon") == ["b"]
+    assert "$.curt: missing" in errors("in/b", from_format="curt")[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
+def test_a_circle_of_links_and_a_pipe_do_not_hang_the_walk(here):
+    save("in/a.curt", curt())
+    os.symlink(here / "in", "in/loop")
+    os.mkfifo("in/pipe")
+    assert ids("in") == ["conv_1"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, "gzip", "plain"])
+def test_the_size_limit_counts_after_decompression(here, method):
+    data = as_bytes(curt(" " * 3_000_000))
+    if isinstance(method, str):
+        save("bomb", gzip.compress(data) if method == "gzip" else data)
+    else:
+        with zipfile.ZipFile("bomb", "w", method) as archive:
+            archive.writestr("a.curt", data)
+    with pytest.raises(curtmap.LimitError, match="size limit of 1 MiB; --max-size"):
+        read("bomb", max_size=1 << 20)
+    assert ids("bomb") == ["conv_1"]
+
+
+def test_endless_wrapping_is_refused(here):
+    data = as_bytes(curt())
+    for _ in range(5):
+        data = gzip.compress(data)
+    with pytest.raises(curtmap.LimitError, match="nested"):
+        read(save("a", data))
+
+
+def test_an_encrypted_zip_entry_is_refused_by_name(here):
+    data = bytearray(save_zip("a.zip", {"a.curt": curt()}).read_bytes())
+    data[data.index(b"PK\x01\x02") + 8] |= 1
+    assert "encrypted" in errors(save("a.zip", bytes(data)))[0]

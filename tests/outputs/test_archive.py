@@ -1,0 +1,153 @@
+"""What a folder or a zip holds after run upon run."""
+
+import json
+import os
+import stat
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import curtmap
+from curtmap.formats.curt import document
+from tests.support import contents, curt, read, save, save_zip, texts, vcon_of
+
+STEM = "2026-01-01 eggs 1"
+
+
+@pytest.fixture(params=[(f, out) for f in ("curt", "vcon") for out in ("out", "out.zip")])
+def archive(request, here):
+    return Archive(*request.param)
+
+
+class Archive:
+    def __init__(self, format_, output):
+        self.format, self.output = format_, output
+
+    def add(self, *values):
+        paths = [save(f"in/{index}.curt", value) for index, value in enumerate(values)]
+        report = curtmap.convert(paths, self.format, self.output)
+        return [item.status for item in report.items]
+
+    def held(self):
+        """The texts of each file, by its stem."""
+        found = curtmap.convert(self.output, "curt", f"copy-{os.urandom(4).hex()}").items
+        return {Path(item.source).stem: texts(read(item.output)[0][0]) for item in found}
+
+
+def test_a_second_run_writes_nothing(archive):
+    archive.add(curt("a"), curt("b"), curt("c", id="2"))
+    before = {path: path.stat().st_ino for path in Path().glob("out*/**/*")}
+    zipped = Path("out.zip").exists() and Path("out.zip").stat().st_ino
+    assert archive.add(curt("a"), curt("b"), curt("c", id="2")) == ["unchanged"] * 3
+    assert {path: path.stat().st_ino for path in before} == before
+    assert not zipped or Path("out.zip").stat().st_ino == zipped
+
+
+def test_another_generator_is_no_change(archive):
+    archive.add(curt("a") | {"generator": "curtmap@0.1"})
+    assert archive.add(curt("a") | {"generator": "curtmap@9"}) == ["unchanged"]
+
+
+def test_growth_replaces_the_file_also_under_a_new_title(archive):
+    archive.add(curt("a"))
+    archive.add(curt("a", "b"))
+    assert archive.held() == {STEM: ["a", "b"]}
+    archive.add(curt("a", "b", "c", title="Ham"))
+    assert archive.held() == {"2026-01-01 ham 1": ["a", "b", "c"]}
+
+
+def test_a_rewound_version_gets_a_number_once_and_grows_there(archive):
+    for version in (["a", "b"], ["a"], ["a"], ["a", "c"], ["a", "c", "d"]):
+        archive.add(curt(*version))
+    assert archive.held() == {STEM: ["a", "b"], f"{STEM}-2": ["a", "c", "d"]}
+
+
+def test_another_id_never_replaces_a_file(archive):
+    archive.add(curt("a", id="x_1"))
+    archive.add(curt("a", "b", id="y_1"))
+    assert archive.held() == {STEM: ["a"], f"{STEM}-2": ["a", "b"]}
+
+
+def test_names_that_differ_only_in_case_are_kept_apart(archive):
+    archive.add(curt("a", id="_a"), curt("b", id="_A"))
+    assert set(archive.held()) == {"2026-01-01 eggs a", "2026-01-01 eggs A-2"}
+
+
+def test_an_upgrade_of_curtmap_rewrites_nothing(here, monkeypatch):
+    save("a.vcon", vcon_of(curt("a"), text_only=True))
+    curtmap.convert("a.vcon", "curt", "out")
+    monkeypatch.setattr(document, "GENERATOR", "curtmap@99")
+    assert curtmap.convert("a.vcon", "curt", "out").unchanged == 1
+
+
+def test_a_file_renamed_by_hand_keeps_its_name_and_grows(here):
+    save("out/my notes.curt", curt("a"))
+    curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
+    assert list(contents("out")) == ["my notes.curt"]
+    assert texts(read("out")[0][0]) == ["a", "b"]
+
+
+def test_a_file_that_cannot_be_read_is_never_replaced(here):
+    save(f"out/{STEM}.curt", "damaged")
+    report = curtmap.convert(save("a.curt", curt()), "curt", "out")
+    assert (contents("out")[f"{STEM}.curt"], report.counts) == (b"damaged", {"nameTaken": 1})
+
+
+def test_a_zip_keeps_all_that_it_held(here):
+    save_zip("out.zip", {"notes.txt": "words", "d/old.curt": curt(id="old")})
+    curtmap.convert(save("a.curt", curt()), "curt", "out.zip")
+    with zipfile.ZipFile("out.zip") as archive:
+        assert archive.namelist() == ["notes.txt", "d/old.curt", f"{STEM}.curt"]
+        assert json.loads(archive.read("d/old.curt")) == curt(id="old")
+
+
+def test_a_damaged_zip_is_left_as_it_is(here):
+    save("out.zip", "PK damaged")
+    with pytest.raises(curtmap.OutputError, match="left as it is"):
+        curtmap.convert(save("a.curt", curt()), "curt", "out.zip")
+    assert Path("out.zip").read_text() == "PK damaged"
+
+
+@pytest.mark.parametrize(
+    "id_", ["_/../../x", "_..\\x", '_a:b?*"<>|', "_\0\n\x1b", "_\ud83d", "_" + "🥚" * 300, "_CON."]
+)
+def test_any_id_gives_a_safe_name(here, id_):
+    curtmap.convert(save("a.curt", curt(id=id_, title="𐐀" * 99)), "curt", "out")
+    (name,) = contents("out")
+    assert name.isprintable()
+    assert len(name.encode()) <= 255
+    assert set(name).isdisjoint('<>:"/\\|?*')
+    assert read("out")[0][0]["id"] == id_
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+@pytest.mark.parametrize("output", ["out", "out.zip", "out.vcon"])
+def test_new_files_are_for_their_owner_only(here, output):
+    curtmap.convert(save("in/a.curt", curt()), "vcon", output)
+    modes = {stat.S_IMODE(path.stat().st_mode) for path in [Path(output), *here.glob("out/*")]}
+    assert modes <= {0o600, 0o700}
+
+
+def test_an_input_is_never_overwritten(here):
+    old = save(f"out/{STEM}.curt", curt("a"))
+    before = old.read_bytes()
+    curtmap.convert([save("new.curt", curt("a", "b")), old], "curt", "out")
+    assert old.read_bytes() == before
+    with pytest.raises(curtmap.UsageError, match="never overwritten"):
+        curtmap.convert(old, "curt", old)
+
+
+def test_an_input_within_a_folder_is_not_overwritten_either(here):
+    save("in/a.curt", curt("a"))
+    target = save("in/b.curt", curt("b"))
+    with pytest.raises(curtmap.OutputError, match="among the inputs"):
+        curtmap.convert("in", "curt", target)
+
+
+@pytest.mark.parametrize("output", ["in", "in/out", "in/out.zip"])
+def test_the_runs_own_output_is_not_read_back(here, output):
+    save("in/a.curt", curt("a"))
+    curtmap.convert("in", "vcon", output)
+    assert [item.status for item in curtmap.convert("in", "vcon", output).items] == ["unchanged"]
