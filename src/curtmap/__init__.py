@@ -22,6 +22,7 @@ _HOMES = {
         "UsageError",
     ),
     "formats": ("get_converter",),
+    "formats.curt.building": ("Imported",),
     "formats.curt.document": ("parse_curt", "serialize_curt"),
     "formats.curt.naming": ("curt_filename",),
     "formats.vcon.document": ("parse_vcon", "serialize_vcon"),
@@ -35,6 +36,7 @@ _HOMES = {
 __all__ = [
     "CurtmapError",
     "DialogText",
+    "Imported",
     "InputError",
     "Item",
     "LimitError",
@@ -73,6 +75,7 @@ if TYPE_CHECKING:
         UsageError,
     )
     from curtmap.formats import get_converter
+    from curtmap.formats.curt.building import Imported
     from curtmap.formats.curt.document import parse_curt, serialize_curt
     from curtmap.formats.curt.naming import curt_filename
     from curtmap.formats.vcon.document import parse_vcon, serialize_vcon

@@ -53,8 +53,9 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "repeatedTranscripts": (False, "further transcripts of the same dialog left out"),
     "extrasDiscarded": (True, "curtmap extras that are damaged, stale or redacted, ignored"),
     # OpenClaw
-    "archivedSessions": (False, "deleted or rewound sessions skipped; --archived converts them"),
+    "archivedSessions": (False, "deleted or replaced sessions skipped; --archived converts them"),
     "copiesSkipped": (False, "backups and copies of other sessions skipped"),
+    "storeFilesUnread": (False, "traces, locks and other files of a store left unopened"),
     "trimmedBackups": (
         False,
         "backups that hold turns trimmed from a transcript; name one as INPUT to convert it",

@@ -24,6 +24,7 @@ class Format(NamedTuple):
 FORMATS = {
     "curt": Format(".curt, one conversation a file", "curt.spoke", "curt.spoke"),
     "vcon": Format("vCon, the IETF's conversation container", "vcon.reader", "vcon.writer"),
+    "openclaw": Format("OpenClaw session stores", "openclaw.reader"),
 }
 READABLE = [name for name, row in FORMATS.items() if row.reader]
 WRITABLE = [name for name, row in FORMATS.items() if row.writer]

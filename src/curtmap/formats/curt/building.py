@@ -1,0 +1,132 @@
+"""What the readers of other programs' histories share when they make a conversation."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+from attrs import define
+from cattrs import BaseConverter
+
+from curtmap.errors import InputError
+from curtmap.files import File
+from curtmap.formats.curt.naming import title_from
+from curtmap.notices import Tally
+from curtmap.wire.codec import Json
+from curtmap.wire.fates import count_left_out, is_ill_typed
+from curtmap.wire.hooks import unstructure
+from curtmap_models.curt import Conversation, Message
+
+Source = TypeVar("Source")
+
+_IMAGE_SIGNATURES = (
+    (0, b"\x89PNG", "png"),
+    (0, b"\xff\xd8\xff", "jpeg"),
+    (0, b"GIF8", "gif"),
+    (8, b"WEBP", "webp"),
+    (4, b"ftypavif", "avif"),
+    (4, b"ftypheic", "heic"),
+)
+
+
+@define
+class Imported(Generic[Source]):
+    """What the hook for `Message` is given in each `FORMAT-to-curt` mapping but vCon's."""
+
+    source: Source
+    """The message as the format has it: a model of `curtmap_models`."""
+    id: str
+    timestamp: float
+    keep_private: bool
+    _tally: Tally
+
+    def _count(self, model: object) -> None:
+        """Count what is left out of the source, or of a part of it."""
+        count_left_out(model, self._tally, keep_private=self.keep_private)
+
+
+def message_converter(hook: Any) -> BaseConverter:
+    converter = BaseConverter()
+    converter.register_structure_hook(Message, hook)
+    return converter
+
+
+def paragraphs(pieces: Iterable[str | None]) -> str:
+    return "\n\n".join(filter(None, pieces))
+
+
+def count_if_ill_typed(model: object, wire: str, tally: Tally) -> None:
+    """Count a member that should have held content as a loss, not as one more unknown field."""
+    if is_ill_typed(model, wire):
+        tally.add("unknownContent", name=wire)
+
+
+def image_uri(media_type: str | None, base64: str) -> str:
+    return (
+        base64
+        if base64.startswith("data:")
+        else f"data:{media_type or 'image/png'};base64,{base64}"
+    )
+
+
+def image_from(file: File | None, limit: int) -> str | None:
+    """A file as a data URI. Its bytes must show an image, since an input chose its name."""
+    try:
+        head = file.head(12) if file else b""
+        kind = next((k for at, sign, k in _IMAGE_SIGNATURES if head.startswith(sign, at)), None)
+        return (
+            image_uri(f"image/{kind}", b64encode(file.read(limit)).decode())
+            if file and kind
+            else None
+        )
+    except InputError:
+        return None
+
+
+def with_fields(part: Message | Conversation, fields: object) -> None:
+    """Add the members that only one format gives, which that format's schema defines."""
+    members: dict[str, Json] = unstructure(fields)
+    part.extras |= {name: value for name, value in members.items() if value not in ({}, [])}
+
+
+def conversation_of(
+    id_: str,
+    title: str | None,
+    messages: list[Message],
+    tally: Tally,
+    *,
+    created: float | None = None,
+    updated: float | None = None,
+) -> Conversation:
+    """A conversation whose times, unless given, are those of its messages."""
+    _count_unmatched(messages, tally)
+    times = [message.timestamp for message in messages]
+    created = min(times, default=updated or 0) if created is None else created
+    return Conversation(
+        id=id_,
+        title=title or "Untitled",
+        created_at=created,
+        updated_at=max(times, default=created) if updated is None else updated,
+        messages=messages,
+    )
+
+
+def first_prompt(messages: Iterable[Message]) -> str | None:
+    """A title from the first thing that the user wrote."""
+    prompts = (m.content.partition("data:image/")[0] for m in messages if m.role == "user")
+    return next(filter(None, map(title_from, prompts)), None)
+
+
+def extensions_used(messages: Sequence[Message]) -> list[str]:
+    used = {
+        "usage-metadata": any(m.tokens or m.cost is not None for m in messages),
+        "tool-linkage": any(m.tool_calls or m.tool_call_id for m in messages),
+    }
+    return [name for name, is_used in used.items() if is_used]
+
+
+def _count_unmatched(messages: list[Message], tally: Tally) -> None:
+    calls = [call.id for message in messages for call in message.tool_calls or ()]
+    results = [m.tool_call_id for m in messages if m.tool_call_id is not None]
+    called, answered = set(calls), set(results)
+    tally.add("unmatchedToolCalls", sum(call not in answered for call in calls))
+    tally.add("unmatchedToolResults", sum(result not in called for result in results))

@@ -1,0 +1,63 @@
+"""Which entries of a transcript make up its conversations."""
+
+from collections.abc import Iterable, Sequence
+
+from curtmap_models.openclaw import Leaf, Link, Reset, UnknownEntry
+
+_ROOT = -1
+# Stands for a link that is absent or ill-typed, which is not the same as null.
+_NO_LINK = object()
+
+
+def split_at_resets(entries: Iterable[Link]) -> list[list[Link]]:
+    """No link leads back across a reset, so each part is a transcript of its own."""
+    parts: list[list[Link]] = [[]]
+    for entry in entries:
+        if isinstance(entry, Reset):
+            parts.append([])
+        parts[-1].append(entry)
+    return parts
+
+
+def live_branch(entries: Sequence[Link]) -> list[Link]:
+    """The path from the root to where the cursor ends.
+
+    Ids are resolved to positions that have been passed, so no input can make a cycle.
+    """
+    positions: dict[object, int] = {None: _ROOT}
+    parents = [_ROOT] * len(entries)
+    cursor = _ROOT
+    append_point: object = None
+    for position, entry in enumerate(entries):
+        if isinstance(entry, Leaf):
+            target = _link(entry, "targetId", entry.target_id)
+            after = _link(entry, "appendParentId", entry.append_parent_id)
+            after = target if after is _NO_LINK else after
+            if target not in positions or after not in positions:
+                continue
+            cursor = stands_for = positions[target]
+            append_point = after
+        else:
+            parent = _link(entry, "parentId", entry.parent_id)
+            is_side = entry.append_mode == "side"
+            goes_on = parent == append_point and not is_side
+            parents[position] = cursor if goes_on else positions.get(parent, cursor)
+            if not is_side and not is_of_unknown_kind(entry):
+                cursor = position
+            stands_for, append_point = position, entry.id or _NO_LINK
+        if entry.id is not None:
+            positions[entry.id] = stands_for
+    path = []
+    while cursor != _ROOT:
+        path.append(entries[cursor])
+        cursor = parents[cursor]
+    return path[::-1]
+
+
+def is_of_unknown_kind(entry: Link) -> bool:
+    """As opposed to a message that is too damaged to be read as one."""
+    return isinstance(entry, UnknownEntry) and entry.type != "message"
+
+
+def _link(entry: Link, wire: str, id_: str | None) -> object:
+    return id_ if id_ is not None or entry.extras.get(wire, _NO_LINK) is None else _NO_LINK

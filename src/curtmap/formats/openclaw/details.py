@@ -1,0 +1,112 @@
+"""A conversation's metadata, copied by allow-list from its index entry, header and branch."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from curtmap.formats.curt.building import with_fields
+from curtmap.notices import Tally
+from curtmap.wire.fates import count_left_out
+from curtmap_models.curt import Conversation
+from curtmap_models.openclaw import (
+    Compaction,
+    Compactions,
+    ConversationFields,
+    CustomEntry,
+    Header,
+    IndexEntry,
+    Link,
+    ModelChange,
+    RunTokens,
+    SessionInfo,
+    Subagent,
+    Surface,
+)
+
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_WITHHELD = "sessionDetailsWithheld"
+
+
+class Facts(NamedTuple):
+    header: Header
+    record: IndexEntry
+    """Empty unless the index describes this conversation."""
+    spawners: Sequence[tuple[float, str]]
+    """When each conversation of the session that `spawnedBy` names began, and its id."""
+    keep_private: bool
+
+
+def add_to(conversation: Conversation, branch: list[Link], facts: Facts, tally: Tally) -> None:
+    record = facts.record
+    spawner = _spawner(facts, conversation.created_at)
+    conversation.created_at = min(conversation.created_at, record.started_at or float("inf"))
+    conversation.updated_at = max(conversation.updated_at, record.ended_at or float("-inf"))
+    conversation.provider, conversation.model = _provider_and_model(conversation, branch, record)
+    origin = record.origin or (record.delivery.origin if record.delivery else None)
+    fields = ConversationFields(
+        openclaw=Surface(
+            surface=(origin.surface if origin else None) or None,
+            chat_type=record.chat_type or None,
+            status=record.status or None,
+        ),
+        openclaw_tokens=RunTokens(
+            input_tokens=record.input_tokens,
+            output_tokens=record.output_tokens,
+            cache_read=record.cache_read,
+            cache_write=record.cache_write,
+            total_tokens=record.total_tokens,
+            total_tokens_fresh=record.total_tokens_fresh,
+        ),
+        openclaw_cost_usd=record.estimated_cost_usd,
+        openclaw_subagent=Subagent(
+            spawn_depth=record.spawn_depth, spawned_by=spawner, subagent_role=record.subagent_role
+        ),
+        openclaw_compactions=_compactions(branch, record),
+    )
+    if facts.keep_private:
+        names = [record.label, record.display_name, record.subject]
+        names += [entry.name for entry in branch if isinstance(entry, SessionInfo)]
+        fields.openclaw_names = list(dict.fromkeys(filter(None, names)))
+        fields.cwd = facts.header.cwd
+    with_fields(conversation, fields)
+    tally.add(_WITHHELD, bool(record.spawned_by and not spawner), "spawnedBy")
+    for model in filter(None, (facts.header, record, record.delivery, origin)):
+        count_left_out(model, tally, keep_private=facts.keep_private, private_code=_WITHHELD)
+
+
+def _spawner(facts: Facts, began: float) -> str | None:
+    """A session key can hold a phone number, and outlives the conversations that have had it."""
+    if UUID.fullmatch(facts.record.spawned_by or ""):
+        return facts.record.spawned_by
+    return next((id_ for start, id_ in reversed(facts.spawners) if start <= began), None)
+
+
+def _provider_and_model(
+    conversation: Conversation, branch: list[Link], record: IndexEntry
+) -> tuple[str | None, str | None]:
+    """From the index, else the last switch of model, else the last reply. Never the gateway."""
+    candidates = [(record.model_provider, record.model)]
+    for entry in reversed(branch):
+        if isinstance(entry, ModelChange):
+            candidates.append((entry.provider, entry.model_id))
+        elif (
+            isinstance(entry, CustomEntry) and entry.custom_type == "model-snapshot" and entry.data
+        ):
+            candidates.append((entry.data.provider, entry.data.model_id))
+    real = [pair for pair in candidates if _is_a_model(*pair)]
+    replies = (m.model for m in reversed(conversation.messages) if _is_a_model(m.provider, m.model))
+    return (
+        next((provider for provider, _ in real if provider), None),
+        next((model for _, model in real if model), None) or next(filter(None, replies), None),
+    )
+
+
+def _is_a_model(provider: str | None, model: str | None) -> bool:
+    return provider != "openclaw" and model not in ("gateway-injected", "delivery-mirror")
+
+
+def _compactions(branch: list[Link], record: IndexEntry) -> Compactions | None:
+    entries = [entry for entry in branch if isinstance(entry, Compaction)]
+    count = max(len(entries), record.compaction_count or 0)
+    sizes = [entry.tokens_before for entry in entries if entry.tokens_before is not None]
+    return Compactions(count=count, tokens_before=sizes) if count else None

@@ -1,0 +1,79 @@
+"""OpenClaw as an input: a state, agent or sessions folder, a database, or one transcript."""
+
+from collections.abc import Iterator
+
+from cattrs import BaseConverter
+
+from curtmap.errors import InputError
+from curtmap.files import File, Folder
+from curtmap.formats.curt.building import message_converter
+from curtmap.formats.openclaw.messages import message_for
+from curtmap.formats.openclaw.stores import file_store, layout
+from curtmap.formats.openclaw.units import session_unit, store_units
+from curtmap.formats.probe import Probe
+from curtmap.formats.spoke import Reader, Remark, Unit, Walk
+from curtmap.notices import Tally
+from curtmap.options import Options
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
+_NEVER_OPENED = (*layout.SETTINGS_NAMES, "auth-profiles.json", "openclaw.sqlite")
+
+
+class OpenClawReader(Reader):
+    name = "openclaw"
+    skips_empty = True
+
+    def make_converter(self) -> BaseConverter:
+        return message_converter(message_for)
+
+    def claims_folder(self, folder: Folder) -> bool:
+        return layout.agents_in(folder) is not None
+
+    def folder_units(self, folder: Folder, options: Options, walk: Walk) -> Iterator[Unit]:
+        return store_units(folder.label, layout.agents_in(folder) or [], self, options)
+
+    def shuns(self, name: str) -> bool:
+        return name.startswith(_NEVER_OPENED) or ".trajectory" in name
+
+    def claims_file(self, probe: Probe) -> bool:
+        if probe.head.startswith(_SQLITE_MAGIC):
+            return probe.named or "openclaw-agent" in probe.file.name
+        return _is_trace(probe.file) or layout.is_transcript(probe)
+
+    def file_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
+        if _is_trace(probe.file):
+            raise InputError("an OpenClaw runtime trace, not a transcript")
+        if probe.head.startswith(_SQLITE_MAGIC):
+            return self._database_units(probe.file, options)
+        return self._transcript_units(probe, options)
+
+    def _database_units(self, file: File, options: Options) -> Iterator[Unit]:
+        agent = layout.Agent(None, file, _home(file))
+        count = 0
+        for unit in store_units(file.label, [agent], self, options):
+            count += 1
+            yield unit
+        if count == 1:  # Only the remark that every store gets.
+            raise InputError("a database without OpenClaw sessions; name the agent's folder")
+
+    def _transcript_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
+        file, tally = probe.file, Tally()
+        is_in_store = not probe.named and ".jsonl" in file.name
+        if not (is_in_store and file_store.is_left_out(file.name, tally)):
+            index = file_store.Index(file.folder if probe.named else None, options.max_size, tally)
+            session = index.session(file)
+            session.is_archived &= not probe.named
+            session.media = layout.Agent(None, None, _home(file)).media
+            yield session_unit(session, self, options)
+        yield Unit.settled(Remark(file.label, tally.notices()))
+
+
+def _is_trace(file: File) -> bool:
+    return ".trajectory.jsonl" in file.name
+
+
+def _home(file: File) -> Folder | None:
+    return file.folder.parent if file.folder else None
+
+
+READER = OpenClawReader()

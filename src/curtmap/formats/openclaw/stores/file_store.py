@@ -1,0 +1,113 @@
+"""Sessions that are files: `sessions.json` and the transcripts beside it."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from curtmap.errors import InputError
+from curtmap.files import File, Folder, base_name
+from curtmap.formats.openclaw.details import UUID
+from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
+from curtmap.notices import Tally
+from curtmap.wire.codec import loads
+from curtmap_models.openclaw import IndexEntry
+
+INDEX_NAME = "sessions.json"
+
+
+class Kind(Enum):
+    LIVE = auto()
+    RESET = auto()
+    DELETED = auto()
+    BEFORE_TRIM = auto()
+    COPY = auto()
+    NO_SESSION = auto()
+
+
+# The first pattern that is found in a file's name gives its kind.
+_KINDS = [
+    (r"\.trajectory|\.(lock|tmp)$|^\.", Kind.NO_SESSION),
+    (r"\.jsonl\.bak\.\d", Kind.BEFORE_TRIM),
+    (
+        r"\.checkpoint\..*jsonl|\.jsonl\.(.*\.)?(corrupt|bak|pre-doctor|migrated|imported)",
+        Kind.COPY,
+    ),
+    (r"\.jsonl\.reset\.", Kind.RESET),
+    (r"\.jsonl\.deleted\.", Kind.DELETED),
+    (r"\.jsonl(\.zst)?$", Kind.LIVE),
+]
+_LEFT_OUT = {
+    Kind.BEFORE_TRIM: "trimmedBackups",
+    Kind.COPY: "copiesSkipped",
+    Kind.NO_SESSION: "storeFilesUnread",
+}
+
+
+def kind_of(name: str) -> Kind:
+    return next((kind for pattern, kind in _KINDS if re.search(pattern, name)), Kind.NO_SESSION)
+
+
+def is_left_out(name: str, tally: Tally) -> bool:
+    """Whether a file is no session of its own, in which case it is counted."""
+    code = _LEFT_OUT.get(kind_of(name))
+    if code:
+        tally.add(code)
+    return code is not None
+
+
+class FileTranscript(NamedTuple):
+    file: File
+
+    def lines(self, limit: int, tally: Tally) -> list[bytes]:
+        return stored_lines(self.file.read(limit), limit, tally)
+
+
+class Index:
+    """The entries of `sessions.json`, each with its session key."""
+
+    def __init__(self, folder: Folder | None, limit: int, tally: Tally) -> None:
+        self._by_file: dict[str, tuple[str, IndexEntry]] = {}
+        self._by_id: dict[str, tuple[str, IndexEntry]] = {}
+        file = folder.file(INDEX_NAME) if folder else None
+        try:
+            entries = loads(file.read(limit)) if file else {}
+        except InputError:
+            entries = None
+        if not isinstance(entries, dict):
+            tally.add("indexUnreadable", name=INDEX_NAME)
+            return
+        for key, value in entries.items():
+            if record := index_record(value, tally):
+                self._by_file.setdefault(base_name(record.session_file or ""), (key, record))
+                self._by_id.setdefault(record.session_id or "", (key, record))
+
+    def session(self, file: File) -> Session:
+        stem = file.name.partition(".jsonl")[0]
+        ids = UUID.findall(stem.partition(".checkpoint.")[0].partition("-topic-")[0])
+        named_id = ids[-1] if ids else stem.partition("-topic-")[0] or "openclaw-session"
+        found = self._by_file.get(file.name) if file.name else None
+        if not found and kind_of(file.name) is Kind.LIVE:
+            found = self._by_id.get(named_id)
+        key, record = found or (None, IndexEntry())
+        return Session(
+            source=file.label,
+            id=record.session_id or named_id,
+            id_is_a_guess=not record.session_id,
+            transcript=FileTranscript(file),
+            size=file.size,
+            portable=file.portable,
+            record=record,
+            key=key,
+            aliases=(stem,),
+            is_archived=kind_of(file.name) is Kind.DELETED,
+        )
+
+
+def sessions(folder: Folder, limit: int, tally: Tally) -> Iterator[tuple[str, Session]]:
+    """The sessions of a sessions folder, each with its file's name."""
+    index = Index(folder, limit, tally)
+    for name in folder.names():
+        file = None if name == INDEX_NAME or name.startswith(".") else folder.file(name)
+        if file and not is_left_out(name, tally):
+            yield name, index.session(file)

@@ -1,0 +1,64 @@
+"""One list of an agent's sessions, whether they are in files, in a database or in both."""
+
+from contextlib import ExitStack, suppress
+
+from curtmap.errors import InputError
+from curtmap.files import on_disk
+from curtmap.formats.openclaw.stores import file_store, sqlite_store
+from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
+from curtmap.formats.openclaw.stores.layout import Agent
+from curtmap.formats.openclaw.stores.session import Session, read_entries
+from curtmap.formats.spoke import Failure
+from curtmap.notices import Tally
+
+
+def sessions_of(
+    agent: Agent, limit: int, stack: ExitStack, tally: Tally
+) -> tuple[list[Session], list[Failure]]:
+    """A store that fails costs only itself. `stack` keeps any copy of the database alive."""
+    rows, files, failures = sqlite_store.Contents({}, []), [], []
+    if database := agent.database:
+        try:
+            log = database.folder.file(f"{database.name}-wal") if database.folder else None
+            copy = stack.enter_context(on_disk(*filter(None, (database, log)), limit=limit))
+            rows = sqlite_store.contents(copy, agent.cold, tally)
+        except InputError as error:
+            failures.append(Failure(database.label, error))
+    if folder := agent.sessions:
+        try:
+            files = list(file_store.sessions(folder, limit, tally))
+            tally.add("copiesSkipped", agent.imported_copies)
+        except InputError as error:
+            failures.append(Failure(folder.label, error))
+        if not rows.live and not folder.file(INDEX_NAME):
+            needs_index = any(kind_of(name) is Kind.LIVE for name, _ in files)
+            tally.add("indexUnreadable", needs_index, INDEX_NAME)
+    sessions, media = _merged(rows, files, limit), agent.media
+    for session in sessions:
+        session.media = media
+    return sessions, failures
+
+
+def _merged(
+    rows: sqlite_store.Contents, files: list[tuple[str, Session]], limit: int
+) -> list[Session]:
+    twins = {name for name, _ in rows.archives}
+    files = [(name, session) for name, session in files if name not in twins]
+    live = [session for name, session in files if kind_of(name) is Kind.LIVE]
+    resets = [session for name, session in files if kind_of(name) is Kind.RESET]
+    for session in resets + (live if rows.live or resets else []):
+        _learn_id(session, limit)
+    for session in live:
+        if session.id in rows.live:
+            session.successor = (rows.live[session.id].transcript, "copiesSkipped")
+    live_ids = rows.live.keys() | {session.id for session in live}
+    for session in resets:
+        session.is_archived = session.id in live_ids
+    return [*rows.live.values(), *(session for _, session in rows.archives + files)]
+
+
+def _learn_id(session: Session, limit: int) -> None:
+    if session.id_is_a_guess:
+        with suppress(InputError):  # The failure is reported when the session is converted.
+            header, _ = read_entries(session.transcript, limit, Tally(), most_lines=1)
+            session.id = header.id or session.id

@@ -1,0 +1,95 @@
+"""What either kind of store yields: a session's entries and its index record."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Protocol
+
+from attrs import define, field
+
+from curtmap.errors import InputError
+from curtmap.files import Folder, too_large
+from curtmap.notices import Tally
+from curtmap.wire.codec import Json
+from curtmap.wire.hooks import structure, structurer
+from curtmap.wire.streams import line_objects
+from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Line, Link
+
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+# Zstandard can expand its input some 30,000 times, and the size is checked between pieces.
+_ZSTD_PIECE = 2048
+
+
+class Transcript(Protocol):
+    """The lines of one session, wherever they are. It pickles, and opens nothing until asked."""
+
+    def lines(self, limit: int, tally: Tally) -> Iterable[bytes]: ...
+
+
+@define(kw_only=True)
+class Session:
+    source: str
+    id: str
+    id_is_a_guess: bool = False
+    """Whether the id is only the file's name, so that the header knows better."""
+    transcript: Transcript
+    size: int
+    portable: bool
+    record: IndexEntry = field(factory=IndexEntry)
+    key: str | None = None
+    aliases: tuple[str, ...] = ()
+    is_archived: bool = False
+    successor: tuple[Transcript, str] | None = None
+    """What makes this session redundant if it has all its entries, and the notice code for that."""
+    spawners: Sequence[tuple[float, str]] = ()
+    media: Folder | None = None
+
+
+def read_entries(
+    transcript: Transcript, limit: int, tally: Tally, most_lines: int | None = None
+) -> tuple[Header, list[Link]]:
+    values = islice(line_objects(transcript.lines(limit, tally), tally), most_lines)
+    lines = list(map(structurer(Line), values))
+    header = next((line for line in lines if isinstance(line, Header)), Header(type="session"))
+    return header, [line for line in lines if not isinstance(line, Header)]
+
+
+def index_record(value: Json, tally: Tally) -> IndexEntry | None:
+    if isinstance(value, dict):
+        return structure(value, IndexEntry)
+    tally.add("indexUnreadable")
+    return None
+
+
+def stored_lines(data: bytes, limit: int, tally: Tally) -> list[bytes]:
+    """The lines of a transcript's file or archive, be it plain, compressed or in cold storage."""
+    lines = (decompress(data, limit) if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
+    if not lines[0].startswith(b'{"kind"'):
+        return lines
+    records = [structure(value, ColdRecord) for value in line_objects(lines, tally)]
+    rows = [record.row for record in records if record.kind == "event"]
+    tally.add("malformedLines", rows.count(None))
+    in_order = sorted(filter(None, rows), key=lambda row: row.seq)
+    return [row.event_json.encode(errors="backslashreplace") for row in in_order]
+
+
+def decompress(data: bytes, limit: int) -> bytes:
+    """The library's stream reader would take a frame that is cut short for a whole one."""
+    import zstandard
+
+    pieces: list[bytes] = []
+    size, frame, rest = 0, None, memoryview(data)
+    try:
+        while rest:
+            frame = frame or zstandard.ZstdDecompressor().decompressobj()
+            piece = rest[:_ZSTD_PIECE]
+            pieces.append(frame.decompress(piece))
+            size += len(pieces[-1])
+            if size > limit:
+                raise too_large(limit)
+            rest = rest[len(piece) - len(frame.unused_data) :]
+            frame = None if frame.eof else frame
+    except zstandard.ZstdError as error:
+        raise InputError(f"damaged compressed data: {error}") from None
+    if frame:
+        raise InputError("damaged compressed data: it is cut short")
+    return b"".join(pieces)

@@ -1,0 +1,70 @@
+"""Find what a user typed among all that the gateway wraps around it, which can name people."""
+
+import re
+from collections.abc import Sequence
+
+from curtmap.formats.curt.naming import title_from
+
+_STAMP = r"\[[^\[\]\n]{0,200}?\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\[\]\n]{0,60}\]"
+_CHANNEL = (
+    r"\[(?:Telegram|WhatsApp|Discord|Slack|Signal|iMessage|BlueBubbles|Matrix|Mattermost|Teams"
+    r"|Google Chat|WebChat|LINE|IRC|Feishu|Zalo) [^\]\n]{1,300}\]"
+)
+_HEADING = r"^[^\n]{0,200}(?:\(untrusted[^)\n]{0,40}\):|⟦openclaw:ctx⟧)[ \t]*$"
+_NOTICE = r"System(?: \(untrusted\))?: \["
+
+# Each is cut out, in this order, and then all again, since the forms stack.
+_WRAPPINGS = [
+    re.compile(pattern, re.MULTILINE | re.DOTALL)
+    for pattern in (
+        r"^(?:Untrusted context \(metadata|Context: ⟦openclaw:ctx⟧).*",
+        r"<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>.*?(?:<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|\Z)",
+        r"<active_memory_plugin>.*?(?:</active_memory_plugin>|\Z)",
+        r"\A.*^\[Current message - respond to this\]",
+        # Notices can have several paragraphs, so only what follows them shows where they end.
+        rf"\A{_NOTICE}.*?(?=^{_STAMP}|^{_CHANNEL}|{_HEADING})",
+        rf"\A{_NOTICE}.*?(?:\n\n|\Z)",
+        rf"{_HEADING}\n?(?:\n?```.*?(?:^```|\Z)|.*?(?:\n\n|\Z))",
+        r"^\[(?:message_id:|media attached|from:)[^\n]*\]$",
+        r"\A\[(?:message_id:|media attached)[^\]\n]*\]",
+        r"\A(?:Delivery: [^\n]*\n|To send an image back, [^\n]*)",
+        rf"\A{_CHANNEL}(?: [^\n:]{{1,80}} \([^)\n]{{1,80}}\):)?",
+        rf"\A{_STAMP}",
+    )
+]
+_MOST_LAYERS = 20
+_MACHINE_MADE = (
+    "[Subagent Context]",
+    "[System Message]",
+    "[Inter-session message]",
+    "[OpenClaw heartbeat poll]",
+    "[User sent media without caption]",
+    "[cron:",
+    "<media:",
+    "A new session was started via /new or /reset",
+    "Read HEARTBEAT.md",
+    "Pre-compaction memory flush",
+)
+_SLASH_COMMAND = re.compile(r"/[A-Za-z][\w-]*(?:[\s@:]|\Z)")
+_SUBAGENT_TASK = re.compile(r"\[Subagent Task\]:?\s*([^\n]+)")
+
+
+def title_of(prompts: Sequence[str]) -> str | None:
+    """A title from the first prompt that a person typed, or else from a subagent's task."""
+    for text in map(_unwrapped, prompts):
+        is_typed = not text.startswith(_MACHINE_MADE) and not _SLASH_COMMAND.match(text)
+        if is_typed and (title := title_from(text)):
+            return title
+    task = _SUBAGENT_TASK.search(prompts[0]) if prompts else None
+    return title_from(task[1]) if task else None
+
+
+def _unwrapped(text: str) -> str:
+    text = text.replace("\r\n", "\n").strip()
+    for _ in range(_MOST_LAYERS):
+        before = text
+        for wrapping in _WRAPPINGS:
+            text = wrapping.sub("", text).strip()
+        if text == before:
+            return text
+    return ""

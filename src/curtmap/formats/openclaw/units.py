@@ -1,0 +1,113 @@
+"""From the sessions of a store to units of work, and the work of one unit."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache, partial
+
+from attrs import evolve
+
+from curtmap.errors import InputError
+from curtmap.formats.curt.building import image_from
+from curtmap.formats.openclaw.branch import split_at_resets
+from curtmap.formats.openclaw.details import Facts
+from curtmap.formats.openclaw.stores.layout import Agent
+from curtmap.formats.openclaw.stores.merging import sessions_of
+from curtmap.formats.openclaw.stores.session import Session, read_entries
+from curtmap.formats.openclaw.to_curt import Context, part_to_curt
+from curtmap.formats.spoke import Outcome, Reader, Remark, Skip, Unit
+from curtmap.notices import Notice, Tally
+from curtmap.options import Options
+from curtmap.wire.times import parse_time
+from curtmap_models.openclaw import IndexEntry, Link
+
+
+def store_units(
+    label: str, agents: list[Agent], reader: Reader, options: Options
+) -> Iterator[Unit]:
+    tally, sessions = Tally(), []
+    with ExitStack() as stack:
+        for agent in agents:
+            found, failures = sessions_of(agent, options.max_size, stack, tally)
+            sessions += found
+            yield from map(Unit.settled, failures)
+        yield Unit.settled(Remark(label, tally.notices()))
+        by_name = {
+            name: s for s in sessions for name in (s.id, s.key) if name and not s.is_archived
+        }
+        beginnings = cache(lambda name: _beginnings(by_name[name], options.max_size))
+        for session in sessions:
+            if session.record.spawned_by in by_name:
+                session.spawners = beginnings(session.record.spawned_by)
+            yield session_unit(session, reader, options)
+
+
+def session_unit(session: Session, reader: Reader, options: Options) -> Unit:
+    if session.is_archived and not options.archived:
+        return Unit.settled(_skip(session, "archivedSessions"))
+    load = partial(_read_session, session, reader, options)
+    return Unit(session.source, load, session.size, session.portable)
+
+
+def _skip(session: Session, code: str) -> Skip:
+    return Skip(session.source, (Notice(code, 1),), _aliases(session))
+
+
+def _aliases(session: Session) -> tuple[str, ...]:
+    return (session.id, *session.aliases, *filter(None, [session.key]))
+
+
+def _conversation_id(session_id: str, resets: int) -> str:
+    return f"{session_id}-r{resets}" if resets else session_id
+
+
+def _beginnings(session: Session, limit: int) -> list[tuple[float, str]]:
+    """When each conversation of a session began, and its id."""
+    try:
+        _, entries = read_entries(session.transcript, limit, Tally())
+    except InputError:
+        return []
+    found = []
+    for resets, part in enumerate(split_at_resets(entries)):
+        time = next(filter(None, (parse_time(entry.timestamp) for entry in part)), None)
+        found += [(time, _conversation_id(session.id, resets))] if time else []
+    return found
+
+
+def _read_session(session: Session, reader: Reader, options: Options) -> Iterator[Outcome]:
+    tally = Tally()
+    header, entries = read_entries(session.transcript, options.max_size, tally)
+    if session.id_is_a_guess and header.id:
+        session = evolve(session, id=header.id)
+    if code := _redundancy(session, entries, options):
+        yield _skip(session, code)
+        return
+
+    def find_image(path: str) -> str | None:
+        file = session.media.file_named_by_input(path) if session.media else None
+        return image_from(file, options.max_size)
+
+    parts, converter = split_at_resets(entries), reader.converter(options)
+    for resets, part in enumerate(parts):
+        record = session.record if part is parts[-1] else IndexEntry()
+        facts = Facts(
+            header, record, session.spawners if record.spawned_by else (), options.keep_private
+        )
+        id_ = _conversation_id(session.id, resets)
+        curt = part_to_curt(id_, part, Context(facts, converter, find_image), tally)
+        yield reader.outcome(session.source, curt, tally, _aliases(session))
+        tally = Tally()
+
+
+def _redundancy(session: Session, entries: list[Link], options: Options) -> str | None:
+    """The notice code for skipping a session, if its successor has all of it."""
+    if not session.successor:
+        return None
+    transcript, code = session.successor
+    if options.archived and code == "archivedSessions":
+        return None
+    try:
+        _, later = read_entries(transcript, options.max_size, Tally())
+    except InputError:
+        return None
+    ids = {entry.id for entry in later if entry.id}
+    return code if all(entry.id in ids for entry in entries) else None
