@@ -10,6 +10,10 @@ from attrs import frozen
 CATALOGUE: dict[str, tuple[bool, str]] = {
     # Any input
     "passedOver": (False, "files of no known format passed over"),
+    "storeFilesUnread": (
+        False,
+        "files of a store or export that hold no conversation, left unopened",
+    ),
     "notSelected": (False, "conversations outside the selection"),
     "noMessages": (False, "conversations without a message"),
     "redactedFields": (False, "private fields withheld"),
@@ -21,6 +25,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "unreadableTimes": (True, "times that could not be read, replaced by the nearest known"),
     "skippedBranches": (False, "messages on abandoned branches left out"),
     "hiddenEntries": (False, "entries that the user never saw left out"),
+    "echoesDropped": (False, "repeats of a message left out"),
     "emptyDropped": (False, "empty turns left out"),
     "mediaMissing": (True, "attached files that are gone or are no images; their turns stay"),
     "unmatchedToolCalls": (False, "tool calls without a result, kept"),
@@ -55,14 +60,17 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     # OpenClaw
     "archivedSessions": (False, "deleted or replaced sessions skipped; --archived converts them"),
     "copiesSkipped": (False, "backups and copies of other sessions skipped"),
-    "storeFilesUnread": (False, "traces, locks and other files of a store left unopened"),
     "trimmedBackups": (
         False,
         "backups that hold turns trimmed from a transcript; name one as INPUT to convert it",
     ),
     "indexUnreadable": (False, "session indexes or entries missing or broken; done without"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
-    "echoesDropped": (False, "repeats of a message left out"),
+    # Claude Code, ChatGPT and Claude.ai
+    "bookkeepingLines": (False, "status and bookkeeping lines left out"),
+    "unknownKept": (False, "pieces of content of an unknown kind kept in nonTextContent"),
+    "branchGuessed": (False, "conversations whose visible branch is not marked, and was guessed"),
+    "possibleRetries": (False, "messages kept that may be retries, as their sender spoke twice"),
 }
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)

@@ -93,7 +93,8 @@ class Console(Observer):
             self._bar.close()
 
     def show_notices(self) -> None:
-        for notice in () if self._quiet else self.report.notices:
+        """Losses come last, next to the summary, where they are seen."""
+        for notice in () if self._quiet else sorted(self.report.notices, key=lambda n: n.is_loss):
             warn(f"{'lost' if notice.is_loss else 'note'}: {notice.message} [{notice.code}]")
 
     def show_summary(self) -> None:

@@ -25,6 +25,10 @@ FORMATS = {
     "curt": Format(".curt, one conversation a file", "curt.spoke", "curt.spoke"),
     "vcon": Format("vCon, the IETF's conversation container", "vcon.reader", "vcon.writer"),
     "openclaw": Format("OpenClaw session stores", "openclaw.reader"),
+    "claude-code": Format("Claude Code transcripts", "claude_code.reader"),
+    "chatgpt": Format("ChatGPT's conversations.json", "chatgpt.reader"),
+    "claude-ai": Format("Claude.ai data exports", "claude_ai.reader"),
+    "wildchat": Format("WildChat data sets", "wildchat.reader"),
 }
 READABLE = [name for name, row in FORMATS.items() if row.reader]
 WRITABLE = [name for name, row in FORMATS.items() if row.writer]

@@ -1,6 +1,6 @@
 """What a format gives the hub: a reader, a writer, or both."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from attrs import frozen
@@ -55,6 +55,7 @@ class Remark(NamedTuple):
     notices: tuple[Notice, ...]
 
 
+Attached = Mapping[str, File]
 Outcome = Reading | Failure | PassedOver | Skip | Remark
 
 
@@ -125,14 +126,17 @@ class Reader:
         return False
 
     def read_value(
-        self, value: Json, file: File | None, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, tally: Tally
     ) -> Envelope:
-        """Map one value. `file` is where it came from, if `needs_file` says that it matters."""
         raise InputError(f"not in the format {self.name}")
 
-    def needs_file(self, value: Json) -> bool:
-        """Whether the value refers to files beside its own, such as images."""
-        return False
+    def attachment_finder(self, file: File) -> Callable[[Json], Attached]:
+        """For a value of this file, finds the files beside it that the value refers to."""
+        return lambda _: {}
+
+    def refusal(self, value: Json, file: File, named: bool) -> InputError | None:
+        """The way out for someone who took this value of no format for an export."""
+        return None
 
     def faults(self, value: Json) -> list[InputError] | None:
         """What breaks the format's own rules, or None if being readable is all that it asks."""
@@ -145,6 +149,10 @@ class Reader:
 
     def file_units(self, probe: Probe, options: Options) -> Iterator[Unit] | None:
         """The units of a file, or None if the format's files are JSON values as above."""
+        return None
+
+    def file_values(self, file: File, options: Options) -> Iterator[Json] | None:
+        """The rows of a file that is a table, each a JSON value as above."""
         return None
 
     # A store or an export, which no other reader may look into

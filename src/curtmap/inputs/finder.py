@@ -67,10 +67,10 @@ class Finder:
     def _met(self, entry: File | Folder, only: str | None, wrappings: int) -> Iterator[Unit]:
         if entry.path and self._is_output and self._is_output(entry.path):
             return iter(())
-        if isinstance(entry, Folder):
-            return _guarded(entry.label, self._folder(entry, only, wrappings))
         if any(reader.shuns(entry.name) for reader in formats.readers()):
             return iter([Unit.settled(PassedOver(entry.label))])
+        if isinstance(entry, Folder):
+            return _guarded(entry.label, self._folder(entry, only, wrappings))
         return _guarded(entry.label, self._file(entry, False, only, wrappings))
 
     def _folder(self, folder: Folder, only: str | None, wrappings: int) -> Iterator[Unit]:
@@ -103,7 +103,7 @@ class Finder:
             unzipped = evolve(file, name=name, opener=opener, path=None)
             yield from self._file(unzipped, named, only, wrappings + 1)
         else:
-            from curtmap.inputs.zips import open_zip
+            from curtmap.zips import open_zip
 
             with open_zip(file, self._options.max_size) as root:
                 yield from self._folder(root, only, wrappings + 1)
@@ -113,10 +113,8 @@ class Finder:
         reader = self._claimant(probe, only)
         if reader and (units := reader.file_units(probe, options)) is not None:
             yield from units
-        elif reader and reader.comes_in_bulk and probe.items:
-            yield from values.array_units(file, reader, options)
-        elif reader and reader.comes_in_bulk and probe.lines:
-            yield from values.line_units(file, reader, options)
+        elif reader and reader.comes_in_bulk and (items := values.items_of(probe, reader, options)):
+            yield from values.item_units(items, file, reader, options)
         elif probe.is_json or probe.named or probe.is_blank or values.expected_reader(probe, only):
             yield values.document_unit(probe, only, options)
         else:

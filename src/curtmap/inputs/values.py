@@ -7,11 +7,15 @@ from curtmap import formats
 from curtmap.errors import InputError, LimitError
 from curtmap.files import File
 from curtmap.formats.probe import Probe
-from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reader, Unit
+from curtmap.formats.spoke import Attached, Failure, Outcome, PassedOver, Reader, Unit
 from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire import streams
 from curtmap.wire.codec import Json, loads
+
+# Each item's place in its file, its value or why it has none, and its size.
+Items = Iterator[tuple[str, Json | InputError, int]]
+_TYPICAL_ROW_SIZE = 16_384
 
 
 def document_unit(probe: Probe, only: str | None, options: Options) -> Unit:
@@ -33,16 +37,25 @@ def _read_document(
     reader = claimant(value, only)
     wrapped = value.get("conversations") if isinstance(value, dict) else None
     if not reader and isinstance(wrapped, list) and (reader := bulk_claimant(wrapped, only)):
-        for index, item in enumerate(wrapped):
-            yield from _read_item(f"{file.label}[{index}]", reader.name, item, file, options)
+        items = ((f"[{index}]", item, 0) for index, item in enumerate(wrapped))
+        for unit in item_units(items, file, reader, options):
+            yield from unit.load()
+    elif not reader and (refusal := _refusal(value, file, named)):
+        raise refusal
     elif reader := reader or _named_reader(file, only if named else None):
-        outcome = _read_value(file.label, reader, value, file, options)
+        outcome = _read_value(
+            file.label, reader, value, reader.attachment_finder(file)(value), options
+        )
         del value  # Or it would stay in memory while the outcome is written.
         yield outcome
     elif named:
         raise unknown_format(value)
     else:
         yield PassedOver(file.label)
+
+
+def _refusal(value: Json, file: File, named: bool) -> InputError | None:
+    return next(filter(None, (r.refusal(value, file, named) for r in formats.readers())), None)
 
 
 def claimant(value: Json, only: str | None) -> Reader | None:
@@ -71,49 +84,63 @@ def expected_reader(probe: Probe, only: str | None) -> Reader | None:
 
 
 def unknown_format(value: Json) -> InputError:
-    if isinstance(value, list) and value and (reader := claimant(value[0], None)):
+    if value == []:
+        return InputError("an empty array: there is no conversation in it")
+    if isinstance(value, list) and (reader := claimant(value[0], None)):
         return InputError(f"an array of {reader.name} documents; each needs a file of its own")
     return InputError("JSON, but not a .curt, a vCon or any other format that curtmap reads")
 
 
-def array_units(file: File, reader: Reader, options: Options) -> Iterator[Unit]:
-    with file.open() as stream:
-        for index, (item, size) in enumerate(streams.ArrayItems(stream, options.max_size)):
-            yield item_unit(f"{file.label}[{index}]", reader, item, size, file, options)
+def items_of(probe: Probe, reader: Reader, options: Options) -> Items | None:
+    """The values of a file that holds many, or None if it is one document."""
+    if (rows := reader.file_values(probe.file, options)) is not None:
+        return ((f"[{index}]", row, _TYPICAL_ROW_SIZE) for index, row in enumerate(rows))
+    if probe.items:
+        return _array_items(probe.file, options.max_size)
+    return _line_items(probe.file, options.max_size) if probe.lines else None
 
 
-def line_units(file: File, reader: Reader, options: Options) -> Iterator[Unit]:
+def _array_items(file: File, limit: int) -> Items:
     with file.open() as stream:
-        for number, line in streams.lines(stream, options.max_size):
+        for index, (item, size) in enumerate(streams.ArrayItems(stream, limit)):
+            yield f"[{index}]", item, size
+
+
+def _line_items(file: File, limit: int) -> Items:
+    with file.open() as stream:
+        for number, line in streams.lines(stream, limit):
             try:
                 item = loads(line)
             except InputError as error:
                 item = error
-            yield item_unit(f"{file.label}:{number}", reader, item, len(line), file, options)
+            yield f":{number}", item, len(line)
 
 
-def item_unit(
-    source: str, reader: Reader, item: Json | InputError, size: int, file: File, options: Options
-) -> Unit:
-    if isinstance(item, InputError):
-        return Unit.settled(Failure(source, item))
-    needed = file if reader.needs_file(item) else None
-    load = partial(_read_item, source, reader.name, item, needed, options)
-    return Unit(source, load, size, portable=needed is None or file.portable, holds_data=True)
+def item_units(items: Items, file: File, reader: Reader, options: Options) -> Iterator[Unit]:
+    find_attached = reader.attachment_finder(file)
+    for place, item, size in items:
+        source = file.label + place
+        if isinstance(item, InputError):
+            yield Unit.settled(Failure(source, item))
+            continue
+        attached = find_attached(item)
+        load = partial(_read_item, source, reader, item, attached, options)
+        portable = all(file.portable for file in attached.values())
+        yield Unit(source, load, size, portable, holds_data=True)
 
 
 def _read_item(
-    source: str, format_name: str, item: Json, file: File | None, options: Options
+    source: str, reader: Reader, item: Json, attached: Attached, options: Options
 ) -> list[Outcome]:
     try:
-        return [_read_value(source, formats.reader(format_name), item, file, options)]
+        return [_read_value(source, reader, item, attached, options)]
     except InputError as error:
         return [Failure(source, error)]
 
 
 def _read_value(
-    source: str, reader: Reader, value: Json, file: File | None, options: Options
+    source: str, reader: Reader, value: Json, attached: Attached, options: Options
 ) -> Outcome:
     tally = Tally()
-    curt = reader.read_value(value, file, options, tally)
+    curt = reader.read_value(value, attached, options, tally)
     return reader.outcome(source, curt, tally)

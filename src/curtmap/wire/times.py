@@ -55,6 +55,13 @@ def _parse_rare_date(text: str) -> int | None:
     return None
 
 
+def parse_seconds(value: float | str | None) -> int | None:
+    """A time that is given either in epoch seconds or as a date."""
+    if value is None or isinstance(value, str):
+        return parse_date(value)
+    return round(value * 1000) if _FIRST <= value * 1000 <= _LAST else None
+
+
 def parse_time(value: float | str | None) -> float | None:
     """A time that is given either in epoch milliseconds or as a date."""
     return parse_date(value) if isinstance(value, str) else value

@@ -9,12 +9,13 @@ from cattrs import BaseConverter
 
 from curtmap.errors import InputError
 from curtmap.files import File
+from curtmap.formats.curt.document import envelope_of
 from curtmap.formats.curt.naming import title_from
 from curtmap.notices import Tally
-from curtmap.wire.codec import Json
+from curtmap.wire.codec import Json, digest
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
-from curtmap_models.curt import Conversation, Message
+from curtmap_models.curt import Conversation, Envelope, Message
 
 Source = TypeVar("Source")
 
@@ -43,6 +44,10 @@ class Imported(Generic[Source]):
         """Count what is left out of the source, or of a part of it."""
         count_left_out(model, self._tally, keep_private=self.keep_private)
 
+    def _keep_unknown(self, kind: object, content: Json, kept: list[Json]) -> None:
+        self._tally.add("unknownKept", name=kind)
+        kept.append(content)
+
 
 def message_converter(hook: Any) -> BaseConverter:
     converter = BaseConverter()
@@ -58,6 +63,18 @@ def count_if_ill_typed(model: object, wire: str, tally: Tally) -> None:
     """Count a member that should have held content as a loss, not as one more unknown field."""
     if is_ill_typed(model, wire):
         tally.add("unknownContent", name=wire)
+
+
+def time_or(time: float | None, model: object, wire: str, fallback: float, tally: Tally) -> float:
+    """The time that was read from a member, or the fallback, counted if the member had a value."""
+    if time is None and unstructure(model).get(wire) is not None:
+        tally.add("unreadableTimes", name=wire)
+    return fallback if time is None else time
+
+
+def derived_id(opening: Sequence[object]) -> str:
+    """An id for a conversation that lacks one, from parts that stay the same as it grows."""
+    return digest([unstructure(part) for part in opening])[:32]
 
 
 def image_uri(media_type: str | None, base64: str) -> str:
@@ -116,12 +133,19 @@ def first_prompt(messages: Iterable[Message]) -> str | None:
     return next(filter(None, map(title_from, prompts)), None)
 
 
-def extensions_used(messages: Sequence[Message]) -> list[str]:
+def is_empty(message: Message) -> bool:
+    return not (message.content or message.thinking or message.tool_calls or message.extras)
+
+
+def envelope_for(conversation: Conversation) -> Envelope:
+    """An envelope that declares the extensions which the conversation uses."""
+    messages = conversation.messages
     used = {
         "usage-metadata": any(m.tokens or m.cost is not None for m in messages),
         "tool-linkage": any(m.tool_calls or m.tool_call_id for m in messages),
+        "agent-context": bool(conversation.swarm_role),
     }
-    return [name for name, is_used in used.items() if is_used]
+    return envelope_of(conversation, [name for name, is_used in used.items() if is_used])
 
 
 def _count_unmatched(messages: list[Message], tally: Tally) -> None:

@@ -1,10 +1,9 @@
 """.curt as an input and an output."""
 
 from curtmap.errors import InputError
-from curtmap.files import File
 from curtmap.formats.curt.document import curt_bytes, parse_curt
 from curtmap.formats.curt.naming import name_parts
-from curtmap.formats.spoke import Reader, Reading, Version, Writer
+from curtmap.formats.spoke import Attached, Reader, Reading, Version, Writer
 from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import Json, digest
@@ -21,7 +20,7 @@ class CurtReader(Reader):
         return isinstance(value, dict) and "curt" in value
 
     def read_value(
-        self, value: Json, file: File | None, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, tally: Tally
     ) -> Envelope:
         return structure(value, Envelope)
 

@@ -46,7 +46,7 @@ _MACHINE_MADE = (
     "Pre-compaction memory flush",
 )
 _SLASH_COMMAND = re.compile(r"/[A-Za-z][\w-]*(?:[\s@:]|\Z)")
-_SUBAGENT_TASK = re.compile(r"\[Subagent Task\]:?\s*([^\n]+)")
+_SUBAGENT_TASK = re.compile(r"^\[Subagent Task\]:?\s*([^\n]+)", re.MULTILINE)
 
 
 def title_of(prompts: Sequence[str]) -> str | None:

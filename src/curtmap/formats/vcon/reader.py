@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from cattrs import BaseConverter
 
 from curtmap.errors import InputError
-from curtmap.files import File
 from curtmap.formats.probe import Probe
-from curtmap.formats.spoke import Reader, Unit
+from curtmap.formats.spoke import Attached, Reader, Unit
 from curtmap.formats.vcon import forms, to_curt
 from curtmap.formats.vcon.document import vcon_from_json
 from curtmap.notices import Tally
@@ -28,7 +27,7 @@ class VconReader(Reader):
         return forms.is_vcon(value)
 
     def read_value(
-        self, value: Json, file: File | None, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, tally: Tally
     ) -> Envelope:
         return to_curt.vcon_to_curt(
             vcon_from_json(value, options.max_size, tally),

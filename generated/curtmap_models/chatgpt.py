@@ -1,0 +1,522 @@
+# Generated from schemas/ by `nox -s regen`. Do not edit.
+
+from typing import Any
+
+from attrs import define, field
+
+
+@define(kw_only=True)
+class Chat:
+    """
+    One conversation of a ChatGPT data export. curtmap also writes this shape.
+    """
+
+    title: str | None = field(default=None, metadata={"wire": "title"})
+    """
+    The title.
+    """
+    create_time: float | str | None = field(default=None, metadata={"wire": "create_time"})
+    """
+    When it began, in epoch seconds.
+    """
+    update_time: float | str | None = field(default=None, metadata={"wire": "update_time"})
+    """
+    When it last changed, in epoch seconds.
+    """
+    conversation_id: str | None = field(default=None, metadata={"wire": "conversation_id"})
+    """
+    The conversation's id.
+    """
+    id: str | None = field(default=None, metadata={"wire": "id"})
+    """
+    Usually the same id.
+    """
+    current_node: str | None = field(default=None, metadata={"wire": "current_node"})
+    """
+    The last node of the branch that the user saw.
+    """
+    mapping: dict[str, Any] | None = field(default=None, metadata={"wire": "mapping"})
+    """
+    Each Node by its id: a tree of all edits and regenerations.
+    """
+    default_model_slug: str | None = field(default=None, metadata={"wire": "default_model_slug"})
+    """
+    The model of replies that name none.
+    """
+    gizmo_id: str | None = field(default=None, metadata={"wire": "gizmo_id", "left_out": "dropped"})
+    """
+    The custom GPT or project.
+    """
+    is_archived: bool | None = field(
+        default=None, metadata={"wire": "is_archived", "left_out": "dropped"}
+    )
+    """
+    Whether the user archived it.
+    """
+    safe_urls: Any | None = field(
+        default=None, metadata={"wire": "safe_urls", "left_out": "dropped"}
+    )
+    """
+    Links that the page may open.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Author:
+    """
+    The writer of a message.
+    """
+
+    role: str | None = field(default=None, metadata={"wire": "role"})
+    """
+    system, user, assistant or tool.
+    """
+    name: str | None = field(default=None, metadata={"wire": "name"})
+    """
+    For a tool, which one.
+    """
+    metadata: Any | None = field(default=None, metadata={"wire": "metadata", "left_out": "dropped"})
+    """
+    Bookkeeping.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Thought:
+    """
+    A step of reasoning.
+    """
+
+    summary: str | None = field(default=None, metadata={"wire": "summary"})
+    """
+    Its heading.
+    """
+    content: str | None = field(default=None, metadata={"wire": "content"})
+    """
+    Its text.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Part:
+    """
+    An object among the parts.
+    """
+
+    content_type: str | None = field(default=None, metadata={"wire": "content_type"})
+    """
+    Such as image_asset_pointer or audio_transcription.
+    """
+    text: str | None = field(default=None, metadata={"wire": "text"})
+    """
+    What was said aloud.
+    """
+    asset_pointer: str | None = field(default=None, metadata={"wire": "asset_pointer"})
+    """
+    Names a file of the export.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Attachment:
+    """
+    A file that the user sent.
+    """
+
+    id: str | None = field(default=None, metadata={"wire": "id"})
+    """
+    Names a file of the export.
+    """
+    name: str | None = field(default=None, metadata={"wire": "name"})
+    """
+    The file's name.
+    """
+    mime_type: str | None = field(default=None, metadata={"wire": "mime_type"})
+    """
+    Its media type.
+    """
+    size: float | None = field(default=None, metadata={"wire": "size"})
+    """
+    Its size.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Page:
+    """
+    A page that is cited.
+    """
+
+    title: str | None = field(default=None, metadata={"wire": "title"})
+    """
+    Its title.
+    """
+    url: str | None = field(default=None, metadata={"wire": "url"})
+    """
+    Its address.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class ConversationFields:
+    """
+    What a conversation from ChatGPT has besides the registry's fields.
+    """
+
+    custom_instructions: list[str] | None = field(
+        default=None, metadata={"wire": "customInstructions"}
+    )
+    """
+    Custom instructions and memories, with --keep-private.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Upload:
+    """
+    A file that came with a message.
+    """
+
+    name: str | None = field(default=None, metadata={"wire": "name"})
+    """
+    The file's name.
+    """
+    mime: str | None = field(default=None, metadata={"wire": "mime"})
+    """
+    Its media type.
+    """
+    bytes: float | None = field(default=None, metadata={"wire": "bytes"})
+    """
+    Its size.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Content:
+    """
+    The payload. Each content_type uses a few of the members.
+    """
+
+    content_type: str | None = field(default=None, metadata={"wire": "content_type"})
+    """
+    Such as text, code or thoughts.
+    """
+    parts: list[Any] | None = field(default=None, metadata={"wire": "parts"})
+    """
+    Strings, and objects that are each a Part.
+    """
+    text: str | None = field(default=None, metadata={"wire": "text"})
+    """
+    Code, its output, a quotation or an error.
+    """
+    language: str | None = field(default=None, metadata={"wire": "language"})
+    """
+    The language of code.
+    """
+    thoughts: list[Thought] | None = field(default=None, metadata={"wire": "thoughts"})
+    """
+    The model's reasoning.
+    """
+    content: str | None = field(default=None, metadata={"wire": "content"})
+    """
+    A recap of the reasoning.
+    """
+    title: str | None = field(default=None, metadata={"wire": "title"})
+    """
+    The title of a quoted page.
+    """
+    url: str | None = field(default=None, metadata={"wire": "url"})
+    """
+    Its address.
+    """
+    domain: str | None = field(default=None, metadata={"wire": "domain", "left_out": "dropped"})
+    """
+    Its host.
+    """
+    result: str | None = field(default=None, metadata={"wire": "result"})
+    """
+    What browsing showed.
+    """
+    summary: str | None = field(default=None, metadata={"wire": "summary"})
+    """
+    A summary of that.
+    """
+    user_profile: str | None = field(
+        default=None, metadata={"wire": "user_profile", "left_out": "unless-kept"}
+    )
+    """
+    What the user told ChatGPT about themselves.
+    """
+    user_instructions: str | None = field(
+        default=None, metadata={"wire": "user_instructions", "left_out": "unless-kept"}
+    )
+    """
+    How the user wants to be answered.
+    """
+    model_set_context: str | None = field(
+        default=None, metadata={"wire": "model_set_context", "left_out": "unless-kept"}
+    )
+    """
+    What ChatGPT remembers of the user.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Reference:
+    """
+    What a citation mark stands for.
+    """
+
+    matched_text: str | None = field(default=None, metadata={"wire": "matched_text"})
+    """
+    The mark.
+    """
+    alt: str | None = field(default=None, metadata={"wire": "alt"})
+    """
+    Markdown to show in its place.
+    """
+    title: str | None = field(default=None, metadata={"wire": "title"})
+    """
+    The title of the page cited.
+    """
+    url: str | None = field(default=None, metadata={"wire": "url"})
+    """
+    Its address.
+    """
+    items: list[Page] | None = field(default=None, metadata={"wire": "items"})
+    """
+    The pages, if there are several.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Citation:
+    """
+    An older citation.
+    """
+
+    start_ix: int | None = field(default=None, metadata={"wire": "start_ix"})
+    """
+    Where its mark begins in the text.
+    """
+    metadata: Page | None = field(default=None, metadata={"wire": "metadata"})
+    """
+    The page cited.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class MessageFields:
+    """
+    What a message from ChatGPT has besides the registry's fields.
+    """
+
+    attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
+    """
+    The files that the user sent.
+    """
+    non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
+    """
+    Content of an unknown kind, as the source has it.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Metadata:
+    """
+    What else is known of a message.
+    """
+
+    model_slug: str | None = field(default=None, metadata={"wire": "model_slug"})
+    """
+    The model that wrote it.
+    """
+    is_visually_hidden_from_conversation: bool | None = field(
+        default=None, metadata={"wire": "is_visually_hidden_from_conversation"}
+    )
+    """
+    Whether the page hides it.
+    """
+    is_user_system_message: bool | None = field(
+        default=None, metadata={"wire": "is_user_system_message"}
+    )
+    """
+    Whether it holds custom instructions.
+    """
+    user_context_message_data: dict[str, Any] | None = field(
+        default=None,
+        metadata={"wire": "user_context_message_data", "left_out": "unless-kept"},
+    )
+    """
+    The custom instructions.
+    """
+    finished_text: str | None = field(default=None, metadata={"wire": "finished_text"})
+    """
+    Code that the content lacks.
+    """
+    attachments: list[Attachment] | None = field(default=None, metadata={"wire": "attachments"})
+    """
+    The files that the user sent.
+    """
+    content_references: list[Reference] | None = field(
+        default=None, metadata={"wire": "content_references"}
+    )
+    """
+    What the citation marks in the text stand for.
+    """
+    citations: list[Citation] | None = field(default=None, metadata={"wire": "citations"})
+    """
+    The same, in older conversations.
+    """
+    finish_details: Any | None = field(
+        default=None, metadata={"wire": "finish_details", "left_out": "dropped"}
+    )
+    """
+    Why the model stopped.
+    """
+    request_id: str | None = field(
+        default=None, metadata={"wire": "request_id", "left_out": "private"}
+    )
+    """
+    The request's id.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Turn:
+    """
+    The message of a node.
+    """
+
+    id: str | None = field(default=None, metadata={"wire": "id"})
+    """
+    The message's id.
+    """
+    author: Author | None = field(default=None, metadata={"wire": "author"})
+    """
+    Who wrote it.
+    """
+    create_time: float | str | None = field(default=None, metadata={"wire": "create_time"})
+    """
+    When, in epoch seconds.
+    """
+    update_time: Any | None = field(
+        default=None, metadata={"wire": "update_time", "left_out": "dropped"}
+    )
+    """
+    When it last changed.
+    """
+    content: Content | None = field(default=None, metadata={"wire": "content"})
+    """
+    What it says.
+    """
+    metadata: Metadata | None = field(default=None, metadata={"wire": "metadata"})
+    """
+    What else is known of it.
+    """
+    recipient: str | None = field(default=None, metadata={"wire": "recipient"})
+    """
+    all, or the tool that the message calls.
+    """
+    status: str | None = field(default=None, metadata={"wire": "status"})
+    """
+    Such as finished_successfully.
+    """
+    end_turn: bool | None = field(
+        default=None, metadata={"wire": "end_turn", "left_out": "dropped"}
+    )
+    """
+    Whether it ends a reply.
+    """
+    weight: float | None = field(default=None, metadata={"wire": "weight", "left_out": "dropped"})
+    """
+    Whether the model sees it.
+    """
+    channel: str | None = field(default=None, metadata={"wire": "channel", "left_out": "dropped"})
+    """
+    Such as final or commentary.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
+class Node:
+    """
+    A value of mapping.
+    """
+
+    id: str | None = field(default=None, metadata={"wire": "id", "left_out": "dropped"})
+    """
+    The same as its key.
+    """
+    message: Turn | None = field(default=None, metadata={"wire": "message"})
+    """
+    Null for the root.
+    """
+    parent: str | None = field(default=None, metadata={"wire": "parent"})
+    """
+    The node above.
+    """
+    children: list[str] | None = field(default=None, metadata={"wire": "children"})
+    """
+    The nodes below. Recent exports leave it out.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""

@@ -1,0 +1,1 @@
+"""ChatGPT data exports, and the conversations.json that importers of those accept."""

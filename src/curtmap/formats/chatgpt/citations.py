@@ -1,0 +1,42 @@
+"""Turn the citation marks in a reply into Markdown links."""
+
+import re
+from urllib.parse import quote
+
+from curtmap.notices import Tally
+from curtmap_models.chatgpt import Metadata, Page, Reference
+
+# Private-use characters enclose a citation, and others the text that it supports.
+_MARK = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】†]*†[^【】]*】")
+_INVISIBLE = re.compile("[\ue203\ue204\ue206]")
+
+
+def with_links(text: str, metadata: Metadata, tally: Tally) -> str:
+    by_mark = {ref.matched_text: _markdown(ref) for ref in metadata.content_references or ()}
+    cited = sorted(metadata.citations or (), key=lambda citation: citation.start_ix or 0)
+    by_place = {citation.start_ix: citation.metadata for citation in cited}
+    marks = [mark.start() for mark in _MARK.finditer(text)]
+    if len(marks) == len(cited):  # Their places can count UTF-16 units, but their order holds.
+        by_place = {at: citation.metadata for at, citation in zip(marks, cited, strict=True)}
+
+    def replace(mark: re.Match[str]) -> str:
+        link = by_mark.get(mark[0]) or _link(by_place.get(mark.start()))
+        if link or mark[0].startswith("【"):
+            return link or mark[0]
+        tally.add("unknownContent", mark[0] not in by_mark, "citation")
+        return ""
+
+    return _INVISIBLE.sub("", _MARK.sub(replace, text))
+
+
+def _markdown(reference: Reference) -> str:
+    links = filter(None, map(_link, reference.items or ()))
+    return reference.alt or _link(reference) or " ".join(links)
+
+
+def _link(page: Page | Reference | None) -> str:
+    if not page or not page.url:
+        return f"({page.title})" if page and page.title else ""
+    title = re.sub(r"[\[\]\\]", r"\\\g<0>", " ".join((page.title or page.url).split()))
+    address = quote(page.url, safe="%/:?#@!$&'*+,;=~", errors="replace")
+    return f"([{title}]({address}))"

@@ -1,0 +1,100 @@
+"""The hook that maps one node's message to a .curt message."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from curtmap.errors import InputError
+from curtmap.formats.chatgpt.citations import with_links
+from curtmap.formats.curt.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.options import ROLES
+from curtmap.wire.codec import Json, loads
+from curtmap.wire.hooks import structure, unstructure
+from curtmap_models.chatgpt import Content, MessageFields, Metadata, Part, Turn, Upload
+from curtmap_models.curt import Message, ToolCall
+
+_KNOWN_CONTENT = frozenset(
+    {None, "text", "multimodal_text", "code", "execution_output", "thoughts", "reasoning_recap"}
+    | {"tether_quote", "sonic_webpage", "tether_browsing_display", "system_error"}
+)
+_DEEPEST_ARGUMENTS = 200
+
+
+def role_of(turn: Turn) -> str | None:
+    return turn.author.role if turn.author else None
+
+
+def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
+    turn = imported.source
+    content, metadata = turn.content or Content(), turn.metadata or Metadata()
+    role = ROLES.get(role_of(turn), "system")
+    message = Message(id=imported.id, role=role, content="", timestamp=imported.timestamp)
+    fields = MessageFields(non_text_content=[])
+    text = _text(content, metadata, fields, imported)
+    steps = [paragraphs([step.summary, step.content]) for step in content.thoughts or ()]
+    message.thinking = paragraphs([*steps, content.content]) or None
+    if role == "assistant" and turn.recipient not in (None, "", "all"):
+        message.tool_calls = [
+            ToolCall(id=imported.id, name=turn.recipient, arguments=_parsed(text))
+        ]
+    elif content.content_type == "code" and text:
+        message.content = _fenced(text, content.language)
+    else:
+        message.content = text if role == "user" else with_links(text, metadata, imported._tally)
+    message.model = metadata.model_slug if role == "assistant" else None
+    message.tool_name = turn.author.name if turn.author and role == "tool" else None
+    fields.attachments = [
+        Upload(name=file.name, mime=file.mime_type, bytes=file.size)
+        for file in metadata.attachments or ()
+    ]
+    with_fields(message, fields)
+    for part in (turn, content, metadata):
+        imported._count(part)
+    return message
+
+
+def _text(
+    content: Content, metadata: Metadata, fields: MessageFields, imported: Imported[Any]
+) -> str:
+    count_if_ill_typed(imported.source, "content", imported._tally)
+    count_if_ill_typed(content, "parts", imported._tally)
+    unknown: list[Json] = []
+    lines = []
+    for value in content.parts or ():
+        part = structure(value, Part) if isinstance(value, dict) else Part()
+        if isinstance(value, str) or part.text is not None:
+            lines.append(value if isinstance(value, str) else part.text)
+        elif value is not None and "asset_pointer" not in (part.content_type or ""):
+            imported._keep_unknown(part.content_type, value, unknown)
+    if content.content_type not in _KNOWN_CONTENT and content.extras:
+        unknown = []
+        imported._keep_unknown(content.content_type, unstructure(content), unknown)
+    fields.non_text_content = unknown
+    pieces = [content.title, content.url, "\n".join(filter(None, lines)), content.text]
+    return paragraphs([*pieces, content.summary, content.result]) or metadata.finished_text or ""
+
+
+def _parsed(arguments: str) -> Json:
+    with suppress(InputError):
+        if arguments.lstrip().startswith("{"):
+            return loads(arguments, max_depth=_DEEPEST_ARGUMENTS)
+    return arguments
+
+
+def _fenced(code: str, language: str | None) -> str:
+    fence = "`" * max(3, max(map(len, re.findall("`+", code)), default=0) + 1)
+    label = language if language != "unknown" and re.fullmatch(r"[\w+#-]+", language or "") else ""
+    return f"{fence}{label}\n{code}\n{fence}"
+
+
+def asset_ids(turn: Turn) -> list[str]:
+    """The ids of the files that a message shows or came with."""
+    values = turn.content.parts if turn.content else None
+    parts = [structure(value, Part) for value in values or () if isinstance(value, dict)]
+    ids = [
+        (part.asset_pointer or "").rpartition("://")[2]
+        for part in parts
+        if "asset_pointer" in (part.content_type or "")
+    ]
+    ids += [file.id or "" for file in (turn.metadata and turn.metadata.attachments) or ()]
+    return list(dict.fromkeys(ids))

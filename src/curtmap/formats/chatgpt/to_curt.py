@@ -1,0 +1,144 @@
+"""The mapping from a ChatGPT conversation to .curt."""
+
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+
+from cattrs import BaseConverter
+
+from curtmap.errors import InputError
+from curtmap.formats.chatgpt.messages import asset_ids, role_of
+from curtmap.formats.curt import building
+from curtmap.formats.trees import Place, visible_branch
+from curtmap.notices import Tally
+from curtmap.wire.codec import describe
+from curtmap.wire.fates import count_left_out, is_ill_typed
+from curtmap.wire.hooks import structure
+from curtmap.wire.times import parse_seconds
+from curtmap_models.chatgpt import Chat, Content, ConversationFields, Metadata, Node, Turn
+from curtmap_models.curt import Envelope, Message
+
+_ABOUT_THE_USER = ("user_editable_context", "model_editable_context")
+
+
+def chat_to_curt(
+    chat: Chat,
+    converter: BaseConverter,
+    find_image: Callable[[str], str | None],
+    keep_private: bool,
+    tally: Tally,
+) -> Envelope:
+    if is_ill_typed(chat, "mapping"):
+        raise InputError(
+            "expected an object", path="$.mapping", found=describe(chat.extras["mapping"])
+        )
+    branch = _branch(chat, tally)
+    created = parse_seconds(chat.create_time)
+    to_message = converter.get_structure_hook(Message)
+    times = (parse_seconds(turn.create_time) for turn in branch)
+    time: float = created or next(filter(None, times), 0)
+    messages = []
+    for turn in _shown(branch, tally):
+        time = building.time_or(parse_seconds(turn.create_time), turn, "create_time", time, tally)
+        imported = building.Imported(turn, turn.id or "", time, keep_private, tally)
+        message: Message = to_message(imported, Message)
+        images = list(map(find_image, asset_ids(turn)))
+        tally.add("mediaMissing", images.count(None))
+        message.content = building.paragraphs([message.content, *images])
+        messages.append((turn, message))
+    kept = _linked(_with_reasoning_joined(_without_fillers(messages, tally)), chat)
+    id_ = chat.conversation_id or chat.id or building.derived_id([chat.create_time, *branch[:1]])
+    title, updated = chat.title or building.first_prompt(kept), parse_seconds(chat.update_time)
+    conversation = building.conversation_of(
+        id_, title, kept, tally, created=created, updated=updated
+    )
+    conversation.provider = "chatgpt"
+    conversation.model = next((m.model for m in kept if m.model), chat.default_model_slug)
+    count_left_out(chat, tally)
+    private = [turn for turn in branch if _is_about_the_user(turn)]
+    if keep_private:
+        texts = dict.fromkeys(text for turn in private for text in _instructions(turn))
+        building.with_fields(conversation, ConversationFields(custom_instructions=list(texts)))
+    else:
+        tally.add("redactedFields", len(private), "custom-instructions")
+    return building.envelope_for(conversation)
+
+
+def _branch(chat: Chat, tally: Tally) -> list[Turn]:
+    values = chat.mapping or {}
+    nodes = {key: structure(v, Node) for key, v in values.items() if isinstance(v, dict)}
+    damaged = sum(is_ill_typed(node, "message") for node in nodes.values())
+    tally.add("unknownContent", len(values) - len(nodes) + damaged, "node")
+    listed_under = {child: key for key, node in nodes.items() for child in node.children or ()}
+    places, turns = [], []
+    for key, node in nodes.items():
+        turn = node.message or Turn()
+        turn.id = turn.id or key
+        time = parse_seconds(turn.create_time) or 0
+        places.append(Place(key, node.parent or listed_under.get(key), time, bool(node.message)))
+        turns.append(turn)
+    return [turns[position] for position in visible_branch(places, chat.current_node, tally)]
+
+
+def _shown(branch: list[Turn], tally: Tally) -> Iterator[Turn]:
+    for turn in branch:
+        is_hidden = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
+        if _is_about_the_user(turn):
+            continue
+        if is_hidden and role_of(turn) != "tool":
+            tally.add("hiddenEntries", name=role_of(turn))
+        else:
+            yield turn
+
+
+def _is_about_the_user(turn: Turn) -> bool:
+    content, metadata = turn.content or Content(), turn.metadata or Metadata()
+    is_marked = metadata.is_user_system_message or metadata.user_context_message_data
+    return bool(is_marked) or content.content_type in _ABOUT_THE_USER
+
+
+def _instructions(turn: Turn) -> list[str]:
+    content, metadata = turn.content or Content(), turn.metadata or Metadata()
+    own = [content.user_profile, content.user_instructions, content.model_set_context]
+    texts = [*(metadata.user_context_message_data or {}).values(), *own, *(content.parts or ())]
+    return [text for text in texts if text and isinstance(text, str)]
+
+
+def _without_fillers(mapped: list[tuple[Turn, Message]], tally: Tally) -> list[Message]:
+    """ChatGPT opens a chat with an empty system message, and many a reply with an empty one."""
+    kept = []
+    roles = [message.role for _, message in mapped]
+    for (turn, message), next_role in zip_longest(mapped, roles[1:]):
+        opens_reply = turn.status and message.role == next_role == "assistant"
+        if building.is_empty(message) and (opens_reply or message.role == "system"):
+            tally.add("emptyDropped")
+        else:
+            kept.append(message)
+    return kept
+
+
+def _with_reasoning_joined(messages: list[Message]) -> list[Message]:
+    """Reasoning has nodes of its own, and belongs to what the assistant does next."""
+    joined: list[Message] = []
+    thoughts: list[str | None] = []
+    for message, after in zip_longest(messages, messages[1:]):
+        says_more = message.content or message.tool_calls or message.extras
+        if message.thinking and not says_more and after and after.role == message.role:
+            thoughts.append(message.thinking)
+            continue
+        message.thinking = building.paragraphs([*thoughts, message.thinking]) or None
+        joined.append(message)
+        thoughts = []
+    return joined
+
+
+def _linked(messages: list[Message], chat: Chat) -> list[Message]:
+    """Calls have no ids. The results of one are the tool messages below it."""
+    call_id = None
+    for message in messages:
+        if message.role == "tool":
+            message.tool_call_id = call_id
+        else:
+            call_id = message.tool_calls[-1].id if message.tool_calls else None
+        if message.role == "assistant":
+            message.model = message.model or chat.default_model_slug
+    return messages

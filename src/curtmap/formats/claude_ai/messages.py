@@ -1,0 +1,68 @@
+"""The hook that maps a prompt, a part of a reply or a tool's result to a .curt message."""
+
+from curtmap.formats.curt.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.options import Role
+from curtmap.wire.codec import Json
+from curtmap.wire.hooks import unstructure
+from curtmap_models.claude_ai import (
+    Knowledge,
+    MessageFields,
+    TextBlock,
+    ThinkingBlock,
+    TokenBudget,
+    ToolResult,
+    ToolUse,
+    Turn,
+    Upload,
+)
+from curtmap_models.curt import Message, ToolCall
+
+_ROLES: dict[str | None, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
+
+
+def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Message:
+    source = imported.source
+    message = Message(id=imported.id, role="tool", content="", timestamp=imported.timestamp)
+    count_if_ill_typed(source, "content", imported._tally)
+    fields = _fill_from_blocks(message, imported)
+    if isinstance(source, ToolResult):
+        message.content = message.content or source.message or ""
+        message.tool_call_id, message.tool_name = source.tool_use_id, source.name
+        message.is_error = source.is_error
+    else:
+        message.role = _ROLES.get(source.sender, "system")
+        if not (message.content or message.thinking or message.tool_calls):
+            message.content = source.text or ""
+        fields.attachments = [
+            Upload(name=f.file_name, mime=f.file_type, bytes=f.file_size, text=f.extracted_content)
+            for f in (*(source.attachments or ()), *(source.files or ()))
+        ]
+        imported._tally.add("mediaMissing", sum(not file.text for file in fields.attachments))
+    with_fields(message, fields)
+    return message
+
+
+def _fill_from_blocks(message: Message, imported: Imported[Turn | ToolResult]) -> MessageFields:
+    content = imported.source.content
+    texts: list[str | None] = [content] if isinstance(content, str) else []
+    thoughts, calls, citations = [], [], []
+    unknown: list[Json] = []
+    for block in content if isinstance(content, list) else ():
+        if isinstance(block, TextBlock):
+            texts.append(block.text)
+            citations += block.citations or []
+        elif isinstance(block, Knowledge):
+            texts += [block.title, block.url, block.text]
+        elif isinstance(block, ThinkingBlock):
+            thoughts.append(block.thinking)
+        elif isinstance(block, ToolUse):
+            calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
+        elif isinstance(block, TokenBudget):
+            imported._tally.add("hiddenEntries", name=block.type)
+        else:
+            imported._keep_unknown(block.type, unstructure(block), unknown)
+            continue
+        imported._count(block)
+    message.content = paragraphs(texts)
+    message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
+    return MessageFields(citations=citations, non_text_content=unknown)

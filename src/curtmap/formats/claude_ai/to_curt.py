@@ -1,0 +1,97 @@
+"""The mapping from a Claude.ai conversation to .curt."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from attrs import evolve
+from cattrs import BaseConverter
+
+from curtmap.errors import InputError
+from curtmap.formats.curt import building
+from curtmap.formats.trees import Place, has_links, visible_branch
+from curtmap.notices import Tally
+from curtmap.wire.codec import describe
+from curtmap.wire.fates import count_left_out, is_ill_typed
+from curtmap.wire.times import parse_date
+from curtmap_models.claude_ai import Block, Chat, ToolResult, ToolUse, Turn
+from curtmap_models.curt import Envelope, Message
+
+_NO_PARENT = "00000000-0000-4000-8000-000000000000"
+
+
+def chat_to_curt(
+    chat: Chat, converter: BaseConverter, keep_private: bool, tally: Tally
+) -> Envelope:
+    if is_ill_typed(chat, "chat_messages"):
+        found = describe(chat.extras["chat_messages"])
+        raise InputError("expected an array", path="$.chat_messages", found=found)
+    branch = _branch(chat, tally)
+    id_ = chat.uuid or building.derived_id([chat.created_at, *branch[:1]])
+    created, to_message = parse_date(chat.created_at), converter.get_structure_hook(Message)
+    time: float = created or 0
+    messages = []
+    for position, turn in enumerate(branch, 1):
+        time = building.time_or(parse_date(turn.created_at), turn, "created_at", time, tally)
+        turn_id = turn.uuid or f"{id_}-{position}"
+        count_left_out(turn, tally)
+        for number, piece in enumerate(_pieces(turn, turn_id), 1):
+            piece_id = turn_id if number == 1 else f"{turn_id}-{number}"
+            imported = building.Imported(piece, piece_id, time, keep_private, tally)
+            message: Message = to_message(imported, Message)
+            if message.role != "tool" and building.is_empty(message):
+                tally.add("emptyDropped")
+            else:
+                messages.append(message)
+    title, updated = chat.name or building.first_prompt(messages), parse_date(chat.updated_at)
+    conversation = building.conversation_of(
+        id_, title, messages, tally, created=created, updated=updated
+    )
+    conversation.provider, conversation.model = "claude", chat.model
+    count_left_out(chat, tally)
+    return building.envelope_for(conversation)
+
+
+def _branch(chat: Chat, tally: Tally) -> list[Turn]:
+    turns = [turn for turn in chat.chat_messages or () if turn.key_order]
+    tally.add("unknownContent", len(chat.chat_messages or ()) - len(turns), "message")
+    places: list[Place] = []
+    for turn in turns:
+        # A message from before links were recorded hangs from the one before it.
+        earlier = places[-1].id if places and "parent_message_uuid" not in turn.key_order else None
+        parent = None if turn.parent_message_uuid == _NO_PARENT else turn.parent_message_uuid
+        places.append(Place(turn.uuid, parent or earlier, parse_date(turn.created_at) or 0))
+    if any(turn.parent_message_uuid for turn in turns) and has_links(places):
+        return [turns[i] for i in visible_branch(places, chat.current_leaf_message_uuid, tally)]
+    tally.add("possibleRetries", sum(a.sender == b.sender for a, b in pairwise(turns)))
+    return turns
+
+
+def _pieces(turn: Turn, turn_id: str) -> Iterator[Turn | ToolResult]:
+    """A reply holds its tools' results. Cut it at each, so that all comes in the order seen."""
+    blocks = turn.content if isinstance(turn.content, list) else []
+    _pair_calls(blocks, turn_id)
+    if not any(isinstance(block, ToolResult) for block in blocks):
+        yield turn
+        return
+    rest = evolve(turn, text=None)
+    for is_result, run in groupby(blocks, lambda block: isinstance(block, ToolResult)):
+        if is_result:
+            yield from (block for block in run if isinstance(block, ToolResult))
+        else:
+            yield evolve(rest, content=list(run))
+            rest = evolve(rest, attachments=None, files=None)
+    if rest.attachments or rest.files:
+        yield evolve(rest, content=None)
+
+
+def _pair_calls(blocks: list[Block], turn_id: str) -> None:
+    """Ids are often null, so a result answers the earliest open call of its name."""
+    open_calls: dict[str | None, deque[str]] = defaultdict(deque)
+    for number, block in enumerate(blocks, 1):
+        if isinstance(block, ToolUse):
+            block.id = block.id or f"{turn_id}-call-{number}"
+            open_calls[block.name].append(block.id)
+        elif isinstance(block, ToolResult):
+            earliest = open_calls[block.name].popleft() if open_calls[block.name] else None
+            block.tool_use_id = block.tool_use_id or earliest

@@ -1,0 +1,111 @@
+"""Where Claude Code keeps transcripts, and the files that belong to one."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from curtmap.errors import InputError
+from curtmap.files import File, Folder
+from curtmap.formats.probe import Probe
+from curtmap.wire.codec import Json, decode_text, loads
+from curtmap.wire.hooks import structure
+from curtmap_models.claude_code import Sidecar
+
+# A project's folder is named after its working directory, with dashes for the separators.
+_PROJECT_NAME = re.compile(r"-.|[A-Za-z]--")
+_USUAL_NAME = re.compile(r"(agent-.*|[0-9a-f-]{36})\.jsonl")
+_BESIDE_PROJECTS = ("settings.json", ".credentials.json", "history.jsonl", "todos", "statsig")
+_MOST_FILES_TRIED = 20
+_DEEPEST = 6
+
+
+def is_transcript(probe: Probe) -> bool:
+    return any(map(_is_line, probe.lines))
+
+
+def _is_line(line: Json) -> bool:
+    kind = line.get("type")
+    if kind in ("user", "assistant"):
+        return isinstance(line.get("message"), dict) and ("uuid" in line or "sessionId" in line)
+    return kind in ("file-history-snapshot", "queue-operation") or "leafUuid" in line
+
+
+def transcripts_root(folder: Folder) -> Folder | None:
+    """The part of a home, project or session folder that holds transcripts. None for any other."""
+    projects = folder.folder("projects")
+    if projects and (folder.name == ".claude" or any(map(folder.entries, _BESIDE_PROJECTS))):
+        inner = filter(None, map(projects.folder, projects.names()))
+        return projects if any(map(_holds_transcripts, inner)) else None
+    parent = folder.parent
+    is_project = _PROJECT_NAME.match(folder.name) or (parent and parent.name == "projects")
+    is_session = folder.folder("subagents") or folder.folder("tool-results")
+    if is_session and parent and parent.file(f"{folder.name}.jsonl"):
+        return folder
+    return folder if (is_project or is_session) and _holds_transcripts(folder) else None
+
+
+def _holds_transcripts(folder: Folder) -> bool:
+    for file in islice(transcripts(folder), _MOST_FILES_TRIED):
+        with suppress(InputError):
+            if _USUAL_NAME.fullmatch(file.name) and is_transcript(Probe(file)):
+                return True
+    return False
+
+
+def transcripts(folder: Folder, depth: int = 0) -> Iterator[File]:
+    for name in folder.names():
+        if name.startswith(".") or name in ("tool-results", "memory", "journal.jsonl"):
+            continue
+        for entry in folder.entries(name):
+            if isinstance(entry, Folder):
+                yield from transcripts(entry, depth + 1) if depth < _DEEPEST else ()
+            elif name.endswith(".jsonl"):
+                yield entry
+
+
+def stem(file: File) -> str:
+    return file.name.removesuffix(".jsonl")
+
+
+def sidecar(file: File, limit: int) -> Sidecar:
+    found = file.folder.file(f"{stem(file)}.meta.json") if file.folder else None
+    with suppress(InputError):  # It only adds detail.
+        if found:
+            return structure(loads(found.read(limit)), Sidecar)
+    return Sidecar()
+
+
+def leader_id(file: File, session_id: str | None) -> str | None:
+    """A conversation's id is its file's name, which is its session's unless it was renamed."""
+    if session := _session_folder_above(file):
+        return session.name
+    if file.folder and session_id and not file.folder.file(f"{session_id}.jsonl"):
+        names = (
+            n for n in file.folder.names() if n.endswith(".jsonl") and not _USUAL_NAME.match(n)
+        )
+        for sibling in islice(filter(None, map(file.folder.file, names)), _MOST_FILES_TRIED):
+            main_lines = (line for line in Probe(sibling).lines if not line.get("isSidechain"))
+            if any(line.get("sessionId") == session_id for line in main_lines):
+                return stem(sibling)
+    return session_id
+
+
+def _session_folder_above(file: File) -> Folder | None:
+    folder = file.folder
+    for _ in range(3):  # A workflow's agents are two levels deeper.
+        if folder and folder.name == "subagents":
+            return folder.parent
+        folder = folder.parent if folder else None
+    return None
+
+
+def tool_output(file: File, path: str, limit: int) -> str | None:
+    """A stub's path comes from the input, so only its last step is used."""
+    session = _session_folder_above(file) or (file.folder and file.folder.folder(stem(file)))
+    results = session.folder("tool-results") if session else None
+    found = results.file_named_by_input(path) if results else None
+    try:
+        return decode_text(found.read(limit)) if found else None
+    except InputError:
+        return None

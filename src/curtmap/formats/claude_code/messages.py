@@ -1,0 +1,85 @@
+"""The hook that maps a prompt, a whole reply or a tool's result to a .curt message."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from curtmap.formats.claude_code.prompts import as_blocks, plain_text, said
+from curtmap.formats.curt.building import Imported, image_uri, paragraphs, with_fields
+from curtmap.wire.codec import Json
+from curtmap.wire.hooks import unstructure
+from curtmap_models.claude_code import (
+    AssistantLine,
+    Block,
+    ImageBlock,
+    MessageFields,
+    TextBlock,
+    ThinkingBlock,
+    ToolResult,
+    ToolUse,
+    UserLine,
+)
+from curtmap_models.curt import Message, ToolCall
+
+Source = UserLine | AssistantLine | ToolResult
+
+
+def message_for(imported: Imported[Source], _: type[Message]) -> Message:
+    source = imported.source
+    message = Message(id=imported.id, role="tool", content="", timestamp=imported.timestamp)
+    content = source.content if isinstance(source, ToolResult) else source.message.content
+    blocks = as_blocks(content)
+    images = _fill_from_blocks(message, blocks, imported)
+    if isinstance(source, ToolResult):
+        message.tool_call_id, message.is_error = source.tool_use_id or "", source.is_error
+        text = "\n".join(block.text for block in blocks if isinstance(block, TextBlock))
+    elif isinstance(source, UserLine):
+        message.role, text, _is_typed, hidden = said(plain_text(source.message.content))
+        imported._tally.add("hiddenEntries", hidden, "note")
+    else:
+        text = plain_text(source.message.content)
+        _fill_reply(message, source)
+    message.content = paragraphs([text, *images])
+    return message
+
+
+def _fill_from_blocks(
+    message: Message, blocks: Sequence[Block], imported: Imported[Any]
+) -> list[str]:
+    """Add all but the text and the images, and return the images."""
+    images, thoughts, calls = [], [], []
+    unknown: list[Json] = []
+    for block in blocks:
+        if isinstance(block, ImageBlock):
+            images.append(image_uri(block.source.media_type, block.source.data))
+        elif isinstance(block, ThinkingBlock):
+            thoughts.append(block.thinking)
+        elif isinstance(block, ToolUse):
+            calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
+        elif not isinstance(block, TextBlock):
+            imported._keep_unknown(block.type, unstructure(block), unknown)
+            continue
+        imported._count(block)
+    message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
+    if unknown:
+        with_fields(message, MessageFields(non_text_content=unknown))
+    return images
+
+
+def _fill_reply(message: Message, line: AssistantLine) -> None:
+    reply = line.message
+    if line.is_api_error_message:
+        message.role, message.is_error = "system", True
+        return
+    message.role, message.stop_reason, message.cost = "assistant", reply.stop_reason, line.cost_usd
+    message.model = None if reply.model == "<synthetic>" else reply.model
+    if usage := reply.usage:
+        counts = {
+            "input": usage.input_tokens,
+            "output": usage.output_tokens,
+            "cacheRead": usage.cache_read_input_tokens,
+            "cacheWrite": usage.cache_creation_input_tokens,
+        }
+        message.usage = unstructure(usage)
+        message.tokens = {
+            name: count for name, count in counts.items() if count is not None
+        } or None

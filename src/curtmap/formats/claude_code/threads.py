@@ -1,0 +1,140 @@
+"""Which lines of a transcript make up its conversations.
+
+Parallel tool calls, hooks and compactions all fork or break the tree, so a walk along it would lose
+turns. File order decides instead, and the tree is used only to find what a real rewind left behind.
+"""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+
+from curtmap.formats.claude_code.prompts import Content, plain_text, typed_text
+from curtmap.notices import Tally
+from curtmap.wire.codec import digest
+from curtmap.wire.hooks import unstructure
+from curtmap_models.claude_code import (
+    AssistantLine,
+    AttachmentLine,
+    Link,
+    Prompt,
+    QueueOperation,
+    SystemLine,
+    UserLine,
+)
+
+
+def without_repeats(lines: Iterable[Link], tally: Tally) -> Iterator[Link]:
+    """A compaction can append old lines again, under their own ids or under new ones."""
+    seen: set[str] = set()
+    originals: dict[tuple[str | None, str | None], list[UserLine | AssistantLine]] = {}
+    renamed: dict[str | None, str | None] = {}
+    for line in lines:
+        line.parent_uuid = renamed.get(line.parent_uuid, line.parent_uuid)
+        original: Link | None = line if line.uuid in seen else None
+        if not original and isinstance(line, UserLine | AssistantLine) and line.timestamp:
+            twins = originals.setdefault((line.parent_uuid, line.timestamp), [])
+            # Comparing with the last few is enough, and keeps a file of twins linear.
+            original = next((twin for twin in twins[-8:] if twin.message == line.message), None)
+            twins.append(line)
+        if original and line.uuid:
+            renamed[line.uuid] = renamed.get(original.uuid, original.uuid)
+            tally.add("echoesDropped")
+            continue
+        seen.update(filter(None, [line.uuid]))
+        yield line
+
+
+def by_agent(lines: Sequence[Link]) -> dict[str | None, list[Link]]:
+    """The main thread under None, and each subagent's under its id or that of its first line."""
+    threads: dict[str | None, list[Link]] = {None: []}
+    owners: dict[str | None, str] = {}
+    latest = "sidechain"
+    for line in lines:
+        owner = None
+        if line.is_sidechain:
+            first = latest if line.parent_uuid else line.uuid
+            owner = latest = line.agent_id or owners.get(line.parent_uuid) or first or latest
+            owners |= {line.uuid: owner} if line.uuid else {}
+        threads.setdefault(owner, []).append(line)
+    return threads
+
+
+def without_rewound(lines: Sequence[Link], tally: Tally) -> list[Link]:
+    parents = _parents(lines)
+    last_below = list(range(len(lines)))
+    for position in reversed(range(len(lines))):
+        # A late status line does not show that its branch went on.
+        leads_to_turn = _is_turn(lines[position]) or last_below[position] > position
+        if leads_to_turn and (parent := parents[position]) is not None:
+            last_below[parent] = max(last_below[parent], last_below[position])
+    rewound: set[int] = set()
+    for rivals in _rival_prompts(lines, parents):
+        kept = lines[max(rivals, key=last_below.__getitem__)]
+        rewound.update(rival for rival in rivals if lines[rival].timestamp != kept.timestamp)
+    for position, parent in enumerate(parents):
+        if parent in rewound:
+            rewound.add(position)
+    tally.add("skippedBranches", sum(_is_turn(lines[position]) for position in rewound))
+    tally.add("bookkeepingLines", sum(not _is_turn(lines[position]) for position in rewound))
+    return [line for position, line in enumerate(lines) if position not in rewound]
+
+
+def _is_turn(line: Link) -> bool:
+    return isinstance(line, UserLine | AssistantLine)
+
+
+def _parents(lines: Sequence[Link]) -> list[int | None]:
+    """Only an earlier line can be a parent, so there is no cycle."""
+    positions: dict[str | None, int] = {}
+    parents = []
+    for position, line in enumerate(lines):
+        parents.append(positions.get(line.parent_uuid or line.logical_parent_uuid))
+        if line.uuid:
+            positions[line.uuid] = position
+    return parents
+
+
+def _rival_prompts(lines: Sequence[Link], parents: list[int | None]) -> Iterable[list[int]]:
+    """Typed prompts under one parent. A compaction between two can fork the tree by mistake."""
+    rivals: dict[tuple[int, int], list[int]] = {}
+    compactions = 0
+    for position, (line, parent) in enumerate(zip(lines, parents, strict=True)):
+        compactions += isinstance(line, SystemLine) and line.subtype == "compact_boundary"
+        if parent is not None and isinstance(line, UserLine) and typed_text(line) is not None:
+            rivals.setdefault((parent, compactions), []).append(position)
+    return (group for group in rivals.values() if len(group) > 1)
+
+
+def with_queued_prompts(lines: Sequence[Link]) -> Iterator[Link]:
+    """Give a user line for each prompt that was typed during a reply, in either of its forms."""
+    attached = Counter(plain_text(_queued(line)) for line in lines if _queued(line))
+    queue: deque[QueueOperation] = deque()
+    for line in lines:
+        content = _queued(line)
+        if isinstance(line, QueueOperation):
+            content = _consumed(line, queue)
+            if content and attached[plain_text(content)] > 0:
+                attached[plain_text(content)] -= 1
+                content = None
+        if not content:
+            yield line
+            continue
+        id_ = line.uuid or f"queued-{digest(unstructure(line))[:16]}"
+        prompt = Prompt(content=content)
+        yield UserLine(type="user", message=prompt, uuid=id_, timestamp=line.timestamp)
+
+
+def _queued(line: Link) -> Content:
+    if isinstance(line, AttachmentLine) and line.attachment.type == "queued_command":
+        return line.attachment.prompt
+    return None
+
+
+def _consumed(line: QueueOperation, queue: deque[QueueOperation]) -> Content:
+    """The prompt that an operation gives the model in mid-reply. It need not repeat the text."""
+    if line.operation == "enqueue":
+        queue.append(line)
+        return None
+    first = queue.popleft().content if queue else None
+    if line.operation == "popAll":
+        queue.clear()
+    return line.content or first if line.operation == "remove" else None

@@ -1,0 +1,1 @@
+"""The WildChat data sets."""

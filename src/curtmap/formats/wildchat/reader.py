@@ -1,0 +1,54 @@
+"""WildChat as an input: JSON Lines, a JSON array, or Parquet."""
+
+from collections.abc import Iterator
+
+from cattrs import BaseConverter
+
+from curtmap.files import File
+from curtmap.formats.curt.building import message_converter
+from curtmap.formats.probe import Probe
+from curtmap.formats.spoke import Attached, Reader
+from curtmap.formats.wildchat import parquet
+from curtmap.formats.wildchat.to_curt import message_for, row_to_curt
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.codec import Json
+from curtmap.wire.hooks import structure
+from curtmap_models.curt import Envelope
+from curtmap_models.wildchat import Row
+
+
+class WildChatReader(Reader):
+    name = "wildchat"
+    comes_in_bulk = True
+    skips_empty = True
+    signs = ('"conversation_hash"',)
+
+    def make_converter(self) -> BaseConverter:
+        return message_converter(message_for)
+
+    def claims_value(self, value: Json) -> bool:
+        if not isinstance(value, dict):
+            return False
+        return "conversation_hash" in value or {"conversation_id", "conversation"} <= value.keys()
+
+    def read_value(
+        self, value: Json, attached: Attached, options: Options, tally: Tally
+    ) -> Envelope:
+        return row_to_curt(
+            structure(value, Row), self.converter(options), options.keep_private, tally
+        )
+
+    def claims_file(self, probe: Probe) -> bool:
+        is_parquet = probe.head.startswith(parquet.MAGIC)
+        is_seekable = probe.file.path is not None
+        return is_parquet and (
+            probe.named or not is_seekable or parquet.may_be_wildchat(probe.file)
+        )
+
+    def file_values(self, file: File, options: Options) -> Iterator[Json] | None:
+        is_parquet = file.head(len(parquet.MAGIC)) == parquet.MAGIC
+        return parquet.rows(file, options.max_size) if is_parquet else None
+
+
+READER = WildChatReader()

@@ -1,0 +1,80 @@
+"""The mapping from a WildChat row to .curt."""
+
+from cattrs import BaseConverter
+
+from curtmap.errors import InputError
+from curtmap.formats.curt import building
+from curtmap.formats.curt.building import Imported
+from curtmap.notices import Tally
+from curtmap.options import ROLES
+from curtmap.wire.fates import count_left_out
+from curtmap.wire.times import parse_time
+from curtmap_models.curt import Envelope, Message
+from curtmap_models.wildchat import ConversationFields, Labels, MessageFields, Row, Turn
+
+
+def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
+    turn = imported.source
+    message = Message(
+        id=imported.id,
+        role=ROLES.get(turn.role, "system"),
+        content=turn.content or "",
+        timestamp=imported.timestamp,
+        usage=turn.usage,
+    )
+    fields = MessageFields(turn_identifier=turn.turn_identifier)
+    building.with_fields(message, _labelled(fields, turn, imported.keep_private))
+    building.count_if_ill_typed(turn, "content", imported._tally)
+    imported._count(turn)
+    return message
+
+
+def row_to_curt(row: Row, converter: BaseConverter, keep_private: bool, tally: Tally) -> Envelope:
+    """Every turn is kept, even an empty one, since the moderation lists line up with them."""
+    id_, to_message = _id(row), converter.get_structure_hook(Message)
+    messages: list[Message] = [
+        to_message(Imported(turn, f"{id_}-{number}", time, keep_private, tally), Message)
+        for number, (turn, time) in enumerate(
+            zip(row.conversation, _times(row, tally), strict=True), 1
+        )
+    ]
+    for message in messages:
+        message.model = row.model if message.role == "assistant" else None
+    conversation = building.conversation_of(id_, building.first_prompt(messages), messages, tally)
+    conversation.provider, conversation.model = "openai", row.model
+    fields = ConversationFields(
+        turns=row.turn,
+        openai_moderation=row.openai_moderation,
+        detoxify_moderation=row.detoxify_moderation,
+    )
+    building.with_fields(conversation, _labelled(fields, row, keep_private))
+    count_left_out(row, tally, keep_private=keep_private)
+    return building.envelope_for(conversation)
+
+
+def _id(row: Row) -> str:
+    """The hash is of the content alone, so two people's conversations can share it."""
+    hash_ = row.conversation_hash or row.conversation_id
+    if not hash_:
+        raise InputError("missing; expected a string", path="$.conversation_hash")
+    first = row.conversation[0].turn_identifier if row.conversation else None
+    distinction = parse_time(row.timestamp) if first is None else first
+    return hash_ if distinction is None else f"{hash_}-{distinction}"
+
+
+def _times(row: Row, tally: Tally) -> list[float]:
+    """A prompt has no time, and takes its reply's. The row's own is that of the last reply."""
+    time = building.time_or(parse_time(row.timestamp), row, "timestamp", 0, tally)
+    times = []
+    for turn in reversed(row.conversation):
+        time = building.time_or(parse_time(turn.timestamp), turn, "timestamp", time, tally)
+        times.append(time)
+    return times[::-1]
+
+
+def _labelled(fields: Labels, source: Row | Turn, keep_private: bool) -> Labels:
+    fields.language, fields.toxic, fields.redacted = source.language, source.toxic, source.redacted
+    if keep_private:
+        fields.country, fields.state = source.country, source.state
+        fields.hashed_ip, fields.header = source.hashed_ip, source.header
+    return fields
