@@ -33,6 +33,14 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     # Any output
     "nameTaken": (False, "files given a numbered name, since another version has theirs"),
     "extrasDropped": (True, "fields that the output has no place for"),
+    "messagesDropped": (True, "messages of a role that the output has no place for"),
+    "timesRounded": (False, "times rounded to the second"),
+    # Markdown
+    "hiddenInComments": (
+        False,
+        "messages whose reasoning, tool arguments or files ride in comments that a viewer hides",
+    ),
+    "damagedMarkers": (True, "message markers that could not be read, kept as text"),
     # Writing vCon
     "extrasCarried": (
         False,

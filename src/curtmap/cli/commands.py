@@ -105,6 +105,20 @@ def _others() -> list[click.Command]:
             "Each is read, written again and compared. Exits with 1 if one is invalid, "
             "or if --via changes one.",
         ),
+        click.Command(
+            "view",
+            params=[flags.inputs(), *flags.reading(), flags.quiet()],
+            callback=_work("showing", "view"),
+            help="Read conversations in the browser.\n\n"
+            f"The pages go to a temporary folder, and the path to open is printed. {_INPUT_HELP}",
+        ),
+        click.Command(
+            "schema",
+            params=[click.Argument(["name"])],
+            callback=_work("showing", "schema"),
+            help="Print a bundled JSON Schema.\n\n"
+            f"NAME is one of {', '.join(READABLE)}, vcon-extras and vcon-transcript.",
+        ),
     ]
 
 

@@ -1,6 +1,5 @@
 """All that the command prints."""
 
-import json
 import sys
 from pathlib import Path
 from typing import IO, Any
@@ -8,7 +7,7 @@ from unicodedata import category
 
 from curtmap.batch.run import Observer
 from curtmap.outputs.atomic import writing_errors
-from curtmap.wire.codec import Json, dumps
+from curtmap.wire.codec import Json, dumps, escaped
 
 _JOINERS = "\u200c\u200d"
 
@@ -31,9 +30,8 @@ def say(line: str) -> None:
 
 def say_json(value: Json) -> None:
     """Print JSON. What a terminal would act on is escaped, which leaves the value the same."""
-    text = dumps(value, indent="  ")
-    escaped = (c if c == "\n" or _is_harmless(c) else json.dumps(c)[1:-1] for c in text)
-    write_stdout(f"{''.join(escaped)}\n".encode())
+    text = escaped(dumps(value, indent="  "), lambda c: c == "\n" or _is_harmless(c))
+    write_stdout(f"{text}\n".encode())
 
 
 def write_stdout(data: bytes) -> None:

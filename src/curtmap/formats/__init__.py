@@ -24,11 +24,16 @@ class Format(NamedTuple):
 FORMATS = {
     "curt": Format(".curt, one conversation a file", "curt.spoke", "curt.spoke"),
     "vcon": Format("vCon, the IETF's conversation container", "vcon.reader", "vcon.writer"),
+    "markdown": Format(
+        "Curtis markdown, which reads back whole", "markdown.reader", "markdown.writer"
+    ),
     "openclaw": Format("OpenClaw session stores", "openclaw.reader"),
     "claude-code": Format("Claude Code transcripts", "claude_code.reader"),
-    "chatgpt": Format("ChatGPT's conversations.json", "chatgpt.reader"),
+    "chatgpt": Format("ChatGPT's conversations.json", "chatgpt.reader", "chatgpt.writer"),
     "claude-ai": Format("Claude.ai data exports", "claude_ai.reader"),
     "wildchat": Format("WildChat data sets", "wildchat.reader"),
+    "jsonl": Format("JSON Lines, one chat request a line", writer="jsonl"),
+    "html": Format("self-contained pages to read offline", writer="html.writer"),
 }
 READABLE = [name for name, row in FORMATS.items() if row.reader]
 WRITABLE = [name for name, row in FORMATS.items() if row.writer]

@@ -62,7 +62,7 @@ class Probe:
     def lines(self) -> list[Json]:
         """The first objects of a JSON Lines file. A lone long line is left to be a document."""
         first_line = self.text.lstrip().partition("\n")[0].rstrip()
-        if first_line in ("{", "[") or "\0" in self.text[:64]:
+        if first_line in ("{", "[", "---") or "\0" in self.text[:64]:
             return []
         candidates, size = [], 0
         with suppress(InputError), self.file.open() as stream:
@@ -72,6 +72,8 @@ class Probe:
                 if size > MIB and len(candidates) > 1:
                     break
         candidates = [line for line in candidates if line.strip()]
+        if 2 * sum(b"{" in line[:4] for line in candidates) < len(candidates):
+            return []  # Prose that quotes some JSON.
         if len(candidates) == 1 and size > MIB and ".jsonl" not in self.file.name:
             return []
         return [value for value in map(_object_or_none, candidates) if value is not None]

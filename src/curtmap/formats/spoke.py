@@ -211,6 +211,10 @@ class Writer:
         """The index of these named files."""
         raise NotImplementedError
 
+    def is_own_index(self, data: bytes) -> bool:
+        """Whether a file that has the index's name is one, and so may be replaced."""
+        raise NotImplementedError
+
     # A format that holds many: `write` gives one piece of the file
 
     bundle: "Bundle | None" = None

@@ -71,21 +71,28 @@ class Destination(NamedTuple):
     def open_zip_entry(self, stack: ExitStack, name: str) -> IO[bytes]:
         """A stream that joins the zip under the name, or a numbered one if that is another's."""
         shelf, stream = self.open_shelf(stack), BytesIO()
-
-        def add() -> None:
-            stem, extension = os.path.splitext(name)
-            taken, data = set(shelf.names()), stream.getvalue()
-            numbered = (f"{stem}-{n}{extension}" if n > 1 else name for n in count(1))
-            free = next(n for n in numbered if n not in taken or shelf.read(n) == data)
-            if free not in taken:
-                shelf.write(free, data)
-
-        on_success(stack, add)
+        on_success(stack, lambda: write_beside_others(shelf, name, stream.getvalue()))
         return stream
 
     @property
     def is_zip(self) -> bool:
         return self.path.suffix.lower() == ".zip" and not self.path.is_dir()
+
+
+def write_beside_others(
+    shelf: "Shelf", name: str, data: bytes, may_replace: Callable[[bytes], bool] = lambda _: False
+) -> None:
+    """Write under the name, or under a numbered one if that is another file's."""
+    stem, extension = os.path.splitext(name)
+    taken = set(shelf.names())
+    for number in count(1):
+        candidate = f"{stem}-{number}{extension}" if number > 1 else name
+        held = shelf.read(candidate) if candidate in taken else None
+        if held == data:
+            return
+        if candidate not in taken or (held and may_replace(held)):
+            shelf.write(candidate, data)
+            return
 
 
 def on_success(stack: ExitStack, action: Callable[[], object]) -> None:

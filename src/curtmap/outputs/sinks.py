@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from curtmap.errors import InputError, UsageError
 from curtmap.formats.spoke import Bundle, Writer
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.destination import Destination, Sources, on_success, real
+from curtmap.outputs.destination import Destination, Sources, on_success, real, write_beside_others
 from curtmap.outputs.names import family
 
 if TYPE_CHECKING:
@@ -144,13 +144,10 @@ class ArchiveSink(Sink):
         writer = self._destination.writer
         if not writer.index_name:
             return
-        held = shelf.names()
-        pages = [name for name in held if name.endswith(writer.extensions[0])]
-        has_index = writer.index_name in held
+        pages = [name for name in shelf.names() if name.endswith(writer.extensions[0])]
         if len(pages) > 1:
             index = writer.index((name, shelf.read(name) or b"") for name in pages)
-            if not has_index or shelf.read(writer.index_name) != index:
-                shelf.write(writer.index_name, index)
+            write_beside_others(shelf, writer.index_name, index, writer.is_own_index)
 
 
 def stream_sink(stream: IO[bytes], writer: Writer, *, several: bool) -> Sink:

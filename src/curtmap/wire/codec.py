@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NoReturn, Self
 
@@ -182,6 +183,13 @@ def _javascript_number(spelling: str) -> str:
     plain = format(Decimal(spelling), "f").removesuffix(".0")
     # Written out in full, a large float would be read back as a slightly different integer.
     return spelling if "." not in plain and int(plain) != number else plain
+
+
+def escaped(text: str, may_stay: Callable[[str], bool]) -> str:
+    """The same JSON, with an escape for each character that may not stay as it is."""
+    if text.isprintable():
+        return text
+    return "".join(c if may_stay(c) else simplejson.dumps(c)[1:-1] for c in text)
 
 
 def describe(value: Json) -> str:

@@ -20,12 +20,20 @@ _PARTS = (
     ("cacheWrite", "cache_creation_input_tokens"),
 )
 _LARGEST_AMOUNT = 2**53
+_MORE_CONTENT = frozenset(
+    {"thinking", "toolCalls", "tool_calls", "images", "nonTextContent", "files", "attachments"}
+)
 
 
 class Call(NamedTuple):
     id: str | None
     name: str | None
     arguments: Json
+
+
+def has_more_content(members: Iterable[str]) -> bool:
+    """Whether any of a message's members holds reasoning, tool arguments or files."""
+    return not _MORE_CONTENT.isdisjoint(members)
 
 
 def tool_calls(message: Message) -> list[Call]:

@@ -1,6 +1,5 @@
 """The mapping from .curt to vCon."""
 
-from collections import Counter
 from typing import get_args
 
 from attrs import define
@@ -13,20 +12,17 @@ from curtmap.formats.curt.document import (
     optional_members,
     outer_members,
 )
+from curtmap.formats.curt.losses import count_dropped_fields
+from curtmap.formats.curt.spellings import has_more_content
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
 from curtmap.notices import OnNotice, Tally
 from curtmap.options import Role, VconVersion
-from curtmap.wire.codec import Json, dumps, encode_text
+from curtmap.wire.codec import dumps, encode_text
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Dialog, Party, Session, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras
-
-# Members that hold reasoning, tool arguments or images, in any writer's spelling.
-_SENSITIVE = frozenset(
-    {"thinking", "toolCalls", "tool_calls", "images", "nonTextContent", "files", "attachments"}
-)
 
 
 @define
@@ -93,10 +89,10 @@ def curt_to_vcon(
     extras = _extras(curt, vcon)
     tally = Tally()
     if text_only:
-        _count_dropped(extras, tally)
+        count_dropped_fields(curt, _only_in(extras), tally)
     else:
         vcon.analysis = [_entry(extras, len(curt.conversation.messages))]
-        sensitive = (not _SENSITIVE.isdisjoint(m.fields or ()) for m in extras.messages or [])
+        sensitive = (has_more_content(m.fields or ()) for m in extras.messages or [])
         tally.add("extrasCarried", sum(sensitive))
     tally.send(on_notice)
     return vcon
@@ -178,14 +174,9 @@ def _entry(extras: Extras, dialog_count: int) -> Analysis:
     )
 
 
-def _count_dropped(extras: Extras, tally: Tally) -> None:
+def _only_in(extras: Extras) -> list[str]:
+    """The names of the messages' members, and the exact times, that only the extras hold."""
     entries = extras.messages or []
-    # The generator and the declared extensions describe the .curt file, not the conversation.
-    names: list[Json] = [n for n in extras.envelope or () if n not in ("generator", "extensions")]
-    tally.add("droppedFields", len(extras.envelope or ()) - len(names))
-    names += extras.conversation or ()
-    names += [name for entry in entries for name in entry.fields or ()]
-    names += ["timestamp" for entry in entries if entry.timestamp is not None]
-    names += ["timestamp" for time in (extras.created_at, extras.updated_at) if time is not None]
-    for name, count in Counter(names).items():
-        tally.add("extrasDropped", count, name)
+    times = [extras.created_at, extras.updated_at, *(entry.timestamp for entry in entries)]
+    names = [name for entry in entries for name in entry.fields or ()]
+    return names + ["timestamp" for time in times if time is not None]

@@ -1,0 +1,47 @@
+"""The `view` and `schema` commands."""
+
+import tempfile
+import webbrowser
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from curtmap import formats
+from curtmap.batch.run import Inputs, convert_all
+from curtmap.cli.console import Console, say, write_stdout
+from curtmap.errors import UsageError
+from curtmap.options import Options
+from curtmap.outputs.atomic import writing_errors
+from curtmap.outputs.destination import Sources
+from curtmap.outputs.sinks import path_sink
+
+_SCHEMA_SUFFIX = ".schema.json"
+
+
+def view(inputs: Inputs, quiet: bool, **settings: Any) -> int:
+    """The folder stays, since the browser reads it after this process has ended."""
+    with writing_errors("the temporary folder"):
+        folder = Path(tempfile.mkdtemp(prefix="curtmap-view-"))
+    console = Console(quiet=quiet)
+    written: list[Path] = []
+    sink = path_sink(folder, formats.writer("html"), Sources(inputs), written.append)
+    try:
+        convert_all(inputs, "html", sink, Options(**settings), console, jobs=None)
+    finally:
+        console.close_bar()
+        if not any(folder.iterdir()):
+            folder.rmdir()
+    console.show_notices()
+    if written:  # The index, if there is one, is written last.
+        say(str(written[-1]))
+        webbrowser.open(written[-1].as_uri())
+    return 1 if console.report.failed else 0
+
+
+def schema(name: str) -> int:
+    bundled = files("curtmap_models").joinpath("schemas").iterdir()
+    by_name = {file.name.removesuffix(_SCHEMA_SUFFIX): file for file in bundled}
+    if name not in by_name:
+        raise UsageError(f"no schema is called {name!r}; choose from {', '.join(sorted(by_name))}")
+    write_stdout(by_name[name].read_bytes())
+    return 0

@@ -1,0 +1,73 @@
+"""ChatGPT's conversations.json as an output: the prompts and replies, as one chain."""
+
+import math
+
+from curtmap.formats.curt.losses import count_dropped
+from curtmap.formats.spoke import Bundle, Reading, Writer
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.codec import dump_tabbed
+from curtmap.wire.hooks import unstructure
+from curtmap.wire.times import date_milliseconds
+from curtmap_models.chatgpt import Author, Chat, Content, Metadata, Node, Turn
+from curtmap_models.curt import Message
+
+_ROOT = "root"
+
+
+class ChatGptWriter(Writer):
+    name = "chatgpt"
+    extensions = (".json",)
+    bundle = Bundle("conversations.json", opening=b"[\n", separator=b",\n", closing=b"\n]")
+
+    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+        conversation = reading.curt.conversation
+        kept = [m for m in conversation.messages if m.role in ("user", "assistant")]
+        count_dropped(reading.curt, kept, ("model",), tally)
+        tally.add("extrasDropped", sum(m.role == "user" and bool(m.model) for m in kept), "model")
+        nodes = _chain(kept, tally)
+        chat = Chat(
+            title=conversation.title,
+            create_time=_seconds(conversation.created_at, tally),
+            update_time=_seconds(conversation.updated_at, tally),
+            conversation_id=conversation.id,
+            id=conversation.id,
+            current_node=next(reversed(nodes)),
+            mapping={key: unstructure(node) for key, node in nodes.items()},
+        )
+        return b"\t" + dump_tabbed(unstructure(chat)).replace(b"\n", b"\n\t")
+
+
+def _chain(messages: list[Message], tally: Tally) -> dict[str, Node]:
+    # Importers look for the root by these two nulls.
+    nodes = {_ROOT: Node(id=_ROOT, children=[], extras={"message": None, "parent": None})}
+    parent = _ROOT
+    for index, message in enumerate(messages):
+        key = message.id or f"node-{index}"
+        while key in nodes:
+            key += f"-{index}"
+        turn = Turn(
+            id=message.id or key,
+            author=Author(role=message.role),
+            create_time=_seconds(message.timestamp, tally),
+            content=Content(content_type="text", parts=[message.content]),
+            metadata=Metadata(
+                model_slug=message.model or None if message.role == "assistant" else None
+            ),
+            recipient="all",
+        )
+        nodes[parent].children = [key]
+        nodes[key], parent = Node(id=key, message=turn, parent=parent, children=[]), key
+    return nodes
+
+
+def _seconds(time: float, tally: Tally) -> int:
+    """Whole seconds, with halves going up as in JavaScript."""
+    if date_milliseconds(time) is None:
+        tally.add("extrasDropped", name="timestamp")
+        return 0
+    tally.add("timesRounded", bool(time % 1000))
+    return math.floor(time / 1000 + 0.5)
+
+
+WRITER = ChatGptWriter()

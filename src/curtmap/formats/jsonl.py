@@ -1,0 +1,31 @@
+"""One chat request a line. Without tool calls and ids, it can be sent to any model again."""
+
+from curtmap.formats.curt.losses import count_dropped
+from curtmap.formats.spoke import Bundle, Reading, Writer
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.codec import dumps, encode_text, escaped
+
+# JSON allows these in a string, but many readers of JSON Lines end a line at them.
+_LINE_BREAKS = "\x85\u2028\u2029"
+
+
+class JsonlWriter(Writer):
+    name = "jsonl"
+    extensions = (".jsonl",)
+    bundle = Bundle("conversations.jsonl")
+
+    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+        kept = [
+            message
+            for position, message in enumerate(reading.curt.conversation.messages)
+            if message.role in ("user", "assistant") or (message.role, position) == ("system", 0)
+        ]
+        count_dropped(reading.curt, kept, (), tally)
+        for name in ("title", "id", "timestamp"):
+            tally.add("droppedFields", 1 if name == "title" else len(kept) + 1, name)
+        request = {"messages": [{"role": m.role, "content": m.content} for m in kept]}
+        return encode_text(escaped(dumps(request), lambda c: c not in _LINE_BREAKS) + "\n")
+
+
+WRITER = JsonlWriter()

@@ -1,0 +1,1 @@
+"""Curtis markdown: the readable twin of .curt, whose hidden comments carry the data."""

@@ -1,0 +1,182 @@
+"""Curtis markdown as an input. The text is the truth, since people edit these files."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from curtmap.errors import InputError
+from curtmap.files import File
+from curtmap.formats.curt import document
+from curtmap.formats.markdown.text import HEADINGS, MARKER_START, SPACE, exact_content, shown_title
+from curtmap.formats.probe import Probe
+from curtmap.formats.spoke import Outcome, Reader, Unit
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.codec import MAX_DEPTH, Json, decode_text, loads, too_deep
+from curtmap.wire.fates import count_left_out
+from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.times import parse_date
+from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.markdown import FileExtras, FrontMatter, Marker, MessageExtras
+
+VERSION = 1
+FRONT_MATTER_NAMES = ("provider", "model", "role", "leaderId", "agentId", "skillIds")
+# Each optional key of a marker, and the member of a message that it is.
+MARKER_NAMES = {
+    **{name: name for name in ("provider", "model", "agentId", "cost", "tokens", "images")},
+    **{name: name for name in ("attachedNotes", "tool_calls", "tool_call_id", "tool_error")},
+    "mem": "memoriesUsedIds",
+}
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[^\n]*\n?", re.DOTALL | re.MULTILINE)
+_SIGN = re.compile(r"""^["']?curtis["']?:\s*["']?conversation\b""", re.MULTILINE)
+_MARKER_START = re.compile(MARKER_START)
+_TITLE = re.compile(r"^# (.*)$", re.MULTILINE)
+
+
+class MarkdownReader(Reader):
+    name = "markdown"
+
+    def claims_file(self, probe: Probe) -> bool:
+        return probe.text.lstrip().startswith("---") and bool(_SIGN.search(probe.text))
+
+    def file_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
+        file = probe.file
+        yield Unit(file.label, partial(self._read, file, options), file.size, file.portable, file)
+
+    def _read(self, file: File, options: Options) -> Iterator[Outcome]:
+        tally = Tally()
+        curt = markdown_to_curt(decode_text(file.read(options.max_size)), tally)
+        yield self.outcome(file.label, curt, tally)
+
+
+def markdown_to_curt(text: str, tally: Tally) -> Envelope:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    found = _FRONT_MATTER.match(text)
+    front = structure(_yaml_members(found[1]) if found else {}, FrontMatter)
+    if not found or front.curtis != "conversation" or front.id is None:
+        raise InputError(
+            "not Curtis markdown: its front matter needs `curtis: conversation` and an id"
+        )
+    count_left_out(front, tally)
+    extras = _file_extras(front, tally)
+    preamble, blocks = _split(text[found.end() :], tally)
+    updated = front.created or 0 if front.updated is None else front.updated
+    conversation = Conversation(
+        id=front.id,
+        title=_title(preamble, extras, tally),
+        created_at=updated if front.created is None else front.created,
+        updated_at=updated,
+        messages=[
+            _message(block, f"{front.id}-{n}", updated, tally) for n, block in enumerate(blocks, 1)
+        ],
+    )
+    members = unstructure(front)
+    theirs = {name: members[name] for name in FRONT_MATTER_NAMES if name in members}
+    if not extras:
+        return document.with_outer_members(conversation, {"generator": document.GENERATOR}, theirs)
+    ours = extras.conversation or {}
+    return document.with_outer_members(conversation, extras.envelope or {}, ours | theirs)
+
+
+def _yaml_members(source: str) -> dict[str, Json]:
+    """Scalars as they are written, so an id such as 007 stays a string. Nothing is constructed."""
+    import yaml
+
+    def plain(node: Any, *, within_list: bool = False) -> Json:
+        if isinstance(node, yaml.SequenceNode) and not within_list:
+            return [plain(item, within_list=True) for item in node.value]
+        return node.value if isinstance(node, yaml.ScalarNode) else True
+
+    try:
+        root = yaml.compose(source, yaml.SafeLoader)
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f" (line {mark.line + 2})" if mark else ""
+        raise InputError(f"the front matter is not YAML{place}") from None
+    except RecursionError:
+        raise too_deep() from None
+    pairs = root.value if isinstance(root, yaml.MappingNode) else []
+    members = {str(plain(k)): plain(v) for k, v in pairs if not v.tag.endswith(":null")}
+    return members | {key: _time(members[key]) for key in ("created", "updated") if key in members}
+
+
+def _time(written: Json) -> Json:
+    """Epoch milliseconds, or the date that an editor made of them."""
+    if not isinstance(written, str):
+        return written
+    try:
+        return loads(written)
+    except InputError:
+        return parse_date(written) or written
+
+
+def _file_extras(front: FrontMatter, tally: Tally) -> FileExtras | None:
+    if front.curtmap is None:
+        return None
+    with suppress(InputError):
+        extras = structure(loads(front.curtmap, max_depth=MAX_DEPTH + 1), FileExtras)
+        if extras.v == VERSION:
+            return extras
+    tally.add("extrasDiscarded")
+    return None
+
+
+class _Block(NamedTuple):
+    marker: Marker
+    text: str
+
+
+def _split(body: str, tally: Tally) -> tuple[str, list[_Block]]:
+    """What comes before the first marker, and each marker with its text."""
+    starts = list(_MARKER_START.finditer(body))
+    markers, pieces, copied = [], [], 0
+    for start, following in zip_longest(starts, starts[1:]):
+        end = body.find("-->", start.end(), following.start() if following else None)
+        try:
+            markers.append(
+                structure(loads(body[start.end() : max(end, 0)], max_depth=MAX_DEPTH - 1), Marker)
+            )
+        except InputError:
+            tally.add("damagedMarkers")
+            continue
+        pieces.append(_without_heading(body[copied : start.start()]))
+        copied = end + len("-->")
+    preamble, *texts = [*pieces, body[copied:]]
+    texts = [re.sub(r"\A(?:[ \t]*\n)+", "", text).rstrip(SPACE) for text in texts]
+    return preamble, list(map(_Block, markers, texts))
+
+
+def _without_heading(text: str) -> str:
+    above, _, last_line = text.rstrip(SPACE).rpartition("\n")
+    return above if last_line in HEADINGS.values() else text
+
+
+def _title(preamble: str, extras: FileExtras | None, tally: Tally) -> str:
+    heading = _TITLE.search(preamble)
+    rest = _TITLE.sub("", preamble, count=1).strip(SPACE)
+    tally.add("unknownContent", bool(rest), "preamble")
+    shown = (heading[1].strip(SPACE) if heading else "") or "Untitled"
+    exact = extras.title if extras else None
+    return exact if exact is not None and shown_title(exact) == shown else shown
+
+
+def _message(block: _Block, fallback_id: str, fallback_time: float, tally: Tally) -> Message:
+    marker, extras = block.marker, block.marker.curtmap or MessageExtras()
+    message = Message(
+        id=fallback_id if marker.id is None else marker.id,
+        role=marker.role,
+        content=exact_content(block.text, extras),
+        timestamp=fallback_time if marker.ts is None else marker.ts,
+    )
+    keys = unstructure(marker)
+    theirs = {name: keys[key] for key, name in MARKER_NAMES.items() if key in keys}
+    for key in marker.extras:
+        tally.add("unknownFields", key not in MARKER_NAMES, key)
+    return document.with_members(message, (extras.fields or {}) | theirs, document.MESSAGE_CORE)
+
+
+READER = MarkdownReader()

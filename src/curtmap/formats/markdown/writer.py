@@ -1,0 +1,111 @@
+"""Curtis markdown as an output. What its own keys cannot hold goes under the key `curtmap`."""
+
+import re
+from typing import TypeVar
+
+from curtmap.formats.curt import document, spellings
+from curtmap.formats.curt.spoke import version_of
+from curtmap.formats.markdown.reader import (
+    FRONT_MATTER_NAMES,
+    MARKER_NAMES,
+    VERSION,
+    markdown_to_curt,
+)
+from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
+from curtmap.formats.spoke import Reading, Version, Writer
+from curtmap.notices import Tally
+from curtmap.options import Options
+from curtmap.wire.codec import Json, decode_text, dumps, escaped
+from curtmap.wire.hooks import structure, unstructure
+from curtmap_models.curt import Envelope, Message
+from curtmap_models.markdown import FileExtras, FrontMatter, Marker
+
+Keys = TypeVar("Keys", FrontMatter, Marker)
+
+_CURTIS_TOKENS = ("promptTokens", "completionTokens", "totalTokens")
+# A string that no version of YAML takes for anything else.
+_PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][\w./-]*", re.A | re.I)
+
+
+class MarkdownWriter(Writer):
+    name = "markdown"
+    extensions = (".md", ".markdown")
+
+    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+        conversation = reading.curt.conversation
+        blocks = [_front_matter(reading.curt), f"# {shown_title(conversation.title)}"]
+        blocks += [_block(message, tally) for message in conversation.messages]
+        return ("\n\n".join(blocks) + "\n").encode()
+
+    def version_of(self, data: bytes) -> Version:
+        return version_of(markdown_to_curt(decode_text(data), Tally()))
+
+
+def _front_matter(curt: Envelope) -> str:
+    conversation = curt.conversation
+    of_envelope, members = document.outer_members(curt)
+    theirs = {name: members[name] for name in FRONT_MATTER_NAMES if name in members}
+    if theirs.get("role") not in ("leader", "follower"):
+        theirs.pop("role", None)
+    front = _fitting(theirs, FrontMatter)
+    taken = unstructure(front)
+    extras = FileExtras(
+        v=VERSION,
+        title=None if shown_title(conversation.title) == conversation.title else conversation.title,
+        envelope=of_envelope or None,
+        conversation={name: value for name, value in members.items() if name not in taken} or None,
+    )
+    front.curtis, front.id = "conversation", conversation.id
+    front.created, front.updated = conversation.created_at, conversation.updated_at
+    lines = [f"{key}: {_yaml(value)}" for key, value in unstructure(front).items()]
+    ours = _inert_json(unstructure(extras)).replace("'", "''")
+    return "\n".join(["---", *lines, f"curtmap: '{ours}'", "---"])
+
+
+def _fitting(members: dict[str, Json], model: type[Keys]) -> Keys:
+    """The members that have the types which the Curtis app reads, in its order."""
+    keys = structure(members, model)
+    keys.extras, keys.key_order = {}, ()
+    return keys
+
+
+def _yaml(value: Json) -> str:
+    """By hand, as a YAML 1.1 library leaves `1e3` unquoted, which YAML 1.2 reads as a number."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_yaml, value))}]"
+    if not isinstance(value, str):
+        return dumps(value)
+    if _PLAIN.fullmatch(value):
+        return value
+    characters = (c if c.isprintable() and c not in '"\\<' else _yaml_escape(c) for c in value)
+    return f'"{"".join(characters)}"'
+
+
+def _yaml_escape(character: str) -> str:
+    code = ord(character)
+    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+
+
+def _inert_json(value: Json) -> str:
+    """JSON on one line that can neither open nor close a comment."""
+    text = escaped(dumps(value), str.isprintable).replace("<!--", "\\u003C!--")
+    return text.replace("-->", "--\\u003E").replace("--!>", "--!\\u003E")
+
+
+def _block(message: Message, tally: Tally) -> str:
+    members = document.optional_members(message, document.MESSAGE_CORE)
+    tally.add("hiddenInComments", spellings.has_more_content(members))
+    theirs = {key: members[name] for key, name in MARKER_NAMES.items() if members.get(name)}
+    if not all(isinstance((message.tokens or {}).get(n), int | float) for n in _CURTIS_TOKENS):
+        theirs.pop("tokens", None)
+    marker = _fitting(theirs | {"role": message.role}, Marker)
+    taken = {MARKER_NAMES.get(key) for key in unstructure(marker)}
+    text, extras = shown_text(message.content)
+    extras.fields = {name: value for name, value in members.items() if name not in taken} or None
+    marker.id, marker.ts, marker.key_order = message.id, message.timestamp, ("id", "ts", "role")
+    marker.curtmap = extras if unstructure(extras) else None
+    head = f"{HEADINGS[message.role]}\n<!-- curtis:msg {_inert_json(unstructure(marker))} -->"
+    return f"{head}\n\n{text}" if text else head
+
+
+WRITER = MarkdownWriter()
