@@ -97,7 +97,7 @@ class ThinkingLevelChange(Link):
     A change of the reasoning effort.
     """
 
-    type: Literal["thinking_level_change"] = field(metadata={"wire": "type"})
+    type: Literal["thinking_level_change"] = field(metadata={"wire": "type", "left_out": "dropped"})
     """
     The kind of line.
     """
@@ -219,7 +219,7 @@ class BranchSummary(Link):
     A summary of an abandoned branch.
     """
 
-    type: Literal["branch_summary"] = field(metadata={"wire": "type"})
+    type: Literal["branch_summary"] = field(metadata={"wire": "type", "left_out": "dropped"})
     """
     The kind of line.
     """
@@ -249,7 +249,7 @@ class Label(Link):
     A bookmark.
     """
 
-    type: Literal["label"] = field(metadata={"wire": "type"})
+    type: Literal["label"] = field(metadata={"wire": "type", "left_out": "dropped"})
     """
     The kind of line.
     """
@@ -271,7 +271,7 @@ class SessionInfo(Link):
     The session was named.
     """
 
-    type: Literal["session_info"] = field(metadata={"wire": "type"})
+    type: Literal["session_info"] = field(metadata={"wire": "type", "left_out": "dropped"})
     """
     The kind of line.
     """
@@ -287,7 +287,7 @@ class UnknownEntry(Link):
     A line of another kind, or a damaged one. It can still be a link in the tree.
     """
 
-    type: str | None = field(default=None, metadata={"wire": "type"})
+    type: str | None = field(default=None, metadata={"wire": "type", "left_out": "dropped"})
     """
     The kind of line.
     """

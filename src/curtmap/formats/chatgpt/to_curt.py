@@ -92,8 +92,11 @@ def _shown(branch: list[Turn], tally: Tally) -> Iterator[Turn]:
 
 def _is_about_the_user(turn: Turn) -> bool:
     content, metadata = turn.content or Content(), turn.metadata or Metadata()
-    is_marked = metadata.is_user_system_message or metadata.user_context_message_data
-    return bool(is_marked) or content.content_type in _ABOUT_THE_USER
+    in_older_form = role_of(turn) == "system" and metadata.user_context_message_data
+    return (
+        bool(metadata.is_user_system_message or in_older_form)
+        or content.content_type in _ABOUT_THE_USER
+    )
 
 
 def _instructions(turn: Turn) -> list[str]:

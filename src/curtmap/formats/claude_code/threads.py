@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from curtmap.formats.claude_code.prompts import Content, plain_text, typed_text
 from curtmap.notices import Tally
-from curtmap.wire.codec import digest
-from curtmap.wire.hooks import unstructure
 from curtmap_models.claude_code import (
     AssistantLine,
     AttachmentLine,
@@ -118,7 +116,7 @@ def with_queued_prompts(lines: Sequence[Link]) -> Iterator[Link]:
         if not content:
             yield line
             continue
-        id_ = line.uuid or f"queued-{digest(unstructure(line))[:16]}"
+        id_ = line.uuid or f"queued-{line.timestamp}"
         prompt = Prompt(content=content)
         yield UserLine(type="user", message=prompt, uuid=id_, timestamp=line.timestamp)
 
