@@ -31,3 +31,10 @@ def objects(schema: Schema) -> Iterator[tuple[str, Schema]]:
     for name, definition in {schema["title"]: schema, **schema.get("$defs", {})}.items():
         if "properties" in definition:
             yield name, definition
+
+
+def fated_objects(schema: Schema) -> Iterator[tuple[str, Schema]]:
+    """The objects of an input whose properties must each state a fate."""
+    for name, definition in objects(schema) if "x-converts-to" in schema else ():
+        if not definition.keys() & {"x-output", "x-container"}:
+            yield name, definition

@@ -16,7 +16,9 @@ from tests.support import contents, curt, read, save, save_zip, texts, vcon_of
 STEM = "2026-01-01 eggs 1"
 
 
-@pytest.fixture(params=[(f, out) for f in ("curt", "vcon") for out in ("out", "out.zip")])
+@pytest.fixture(
+    params=[(f, out) for f in ("curt", "vcon", "markdown") for out in ("out", "out.zip")]
+)
 def archive(request, here):
     return Archive(*request.param)
 
