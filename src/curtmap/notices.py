@@ -1,6 +1,7 @@
 """What a conversion cost: typed notices with stable codes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from attrs import frozen
@@ -116,19 +117,20 @@ class Tally:
     """Counts notices by code while a conversion runs."""
 
     def __init__(self, notices: Iterable[Notice] = ()) -> None:
-        self._counts: dict[str, int] = {}
-        self._names: dict[str, set[str]] = {}
+        self._counts: dict[str, int] = defaultdict(int)
+        self._names: dict[str, set[str]] = defaultdict(set)
         self.extend(notices)
 
     def add(self, code: str, count: int = 1, name: object = None) -> None:
         if not count:
             return
-        self._counts[code] = self._counts.get(code, 0) + count
-        names = self._names.setdefault(code, set())
+        self._counts[code] += count
+        names = self._names[code]
+        if not isinstance(name, str) or name in names:
+            return
         # A name comes from the input, so it is kept only if it cannot be taken for content.
-        is_new = isinstance(name, str) and name not in names and len(names) < _MOST_NAMES
-        if is_new and _IDENTIFIER.fullmatch(str(name)):
-            names.add(str(name))
+        if len(names) < _MOST_NAMES and _IDENTIFIER.fullmatch(name):
+            names.add(name)
 
     def extend(self, notices: Iterable[Notice]) -> None:
         for notice in notices:

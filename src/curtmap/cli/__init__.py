@@ -17,6 +17,7 @@ def main() -> None:
         sys.exit(130)
     finally:
         _flush_stdout()
+        gc.freeze()  # Spares the interpreter a last collection on its way out.
 
 
 def _flush_stdout() -> None:

@@ -1,8 +1,10 @@
 """The one JSON codec: strict when reading, and spelled as JavaScript does when writing."""
 
+import gc
+import io
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any, NoReturn, Self
 
@@ -15,6 +17,8 @@ Json = Any
 # Well below what the interpreter can recurse through, so that what is read can also be written.
 MAX_DEPTH = 300
 BOM = "\ufeff"
+_OUTER_LEVELS = 2
+_SLICE_SIZE = 100_000
 
 
 class HugeInteger(float):
@@ -33,10 +37,8 @@ NUMBER_TYPES = frozenset({int, float, HugeInteger})
 
 def decode_text(data: bytes | str) -> str:
     """UTF-8 as text, without the one byte-order mark that editors may add."""
-    if isinstance(data, str):
-        return data.removeprefix(BOM)
     try:
-        return data.decode("utf-8-sig")
+        return (data if isinstance(data, str) else data.decode()).removeprefix(BOM)
     except UnicodeDecodeError as error:
         raise not_utf8(error) from None
 
@@ -71,7 +73,9 @@ def parse_at(text: str, start: int, *, max_depth: int = MAX_DEPTH) -> tuple[Json
         except simplejson.JSONDecodeError:
             raise
         except ValueError:
-            value, end = _HUGE_DECODER.raw_decode(text, start)
+            # The depth is checked on plain values, as a HugeInteger refers to its class.
+            _check_depth(_SHAPE_DECODER.raw_decode(text, start)[0], max_depth)
+            return _HUGE_DECODER.raw_decode(text, start)
     except simplejson.JSONDecodeError as error:
         _refuse(error)
     except RecursionError:
@@ -93,17 +97,13 @@ def too_deep() -> LimitError:
 
 
 def _check_depth(value: Json, max_depth: int) -> None:
-    level: list[Json] = [[value]]
-    for _ in range(max_depth + 1):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) is dict or type(child) is list
-        ]
-        if not level:
+    """Go down a level at a time. The collector lists children ten times as fast as a loop."""
+    level = [value]
+    for _ in range(max_depth):
+        if not (level := gc.get_referents(*level)):
             return
-    raise too_deep()
+    if any(isinstance(child, dict | list) for child in level):
+        raise too_deep()
 
 
 def _parse_integer(digits: str) -> float:
@@ -114,6 +114,7 @@ def _parse_integer(digits: str) -> float:
 
 
 _DECODER = simplejson.JSONDecoder()
+_SHAPE_DECODER = simplejson.JSONDecoder(parse_int=len)
 _HUGE_DECODER = simplejson.JSONDecoder(parse_int=_parse_integer)
 
 
@@ -155,7 +156,28 @@ def _with_finite_spellings(value: Json) -> Json:
 
 
 def dump_indented(value: Json, indent: str) -> bytes:
-    return encode_text(dumps(value, indent=indent))
+    collected = io.BytesIO()
+    collected.writelines(_indented_pieces(value, indent, 0))
+    return collected.getvalue()
+
+
+def _indented_pieces(value: Json, indent: str, level: int) -> Iterator[bytes]:
+    """Write long arrays a slice at a time: one emoji makes a string take four bytes a character."""
+    margin = f"\n{indent * level}".encode()
+    if type(value) is dict and level < _OUTER_LEVELS and set(map(type, value)) == {str}:
+        for position, (key, member) in enumerate(value.items()):
+            yield (b"," if position else b"{") + margin + encode_text(f"{indent}{dumps(key)}: ")
+            yield from _indented_pieces(member, indent, level + 1)
+        yield margin + b"}"
+    elif type(value) is list and value:
+        start, count = 0, 8
+        while start < len(value):
+            piece = encode_text(dumps(value[start : start + count], indent=indent))
+            yield (b"," if start else b"[") + piece[1:-2].replace(b"\n", margin)
+            start, count = start + count, 1 + min(count * _SLICE_SIZE // len(piece), 4 * count)
+        yield margin + b"]"
+    else:
+        yield encode_text(dumps(value, indent=indent)).replace(b"\n", margin)
 
 
 def dump_tabbed(value: Json) -> bytes:

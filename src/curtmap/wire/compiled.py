@@ -26,6 +26,8 @@ class Member(NamedTuple):
     required: bool
     plain_types: frozenset[type]
     """The types of value that fit as they are."""
+    tags: frozenset[str]
+    """The strings that fit, if only some do."""
     structure: Callable[[], Step] | None
     """Makes the step that builds or refuses any other value. Most are never needed."""
     unstructure: Step | None
@@ -46,7 +48,7 @@ def hook(raw):
 """
 _STRUCTURE_MEMBER = """
     value = get({wire!r})
-    if {guard}type(value) in types_{index}:
+    if {fits}:
         self.{attribute} = value
         fitted += 1
     else:
@@ -105,14 +107,15 @@ def structurer(model: Any, members: list[Member]) -> Step:
     scope |= {"shared_orders": shared_orders, "share": share, "leftovers": leftovers}
     lines = []
     for index, member in enumerate(members):
-        scope[f"types_{index}"] = member.plain_types
+        scope[f"fitting_{index}"] = member.tags or member.plain_types
         if member.structure:
             _bind_on_first_call(scope, f"step_{index}", member.structure)
         names = {"index": index, "attribute": member.attribute, "wire": member.wire}
         otherwise = _REQUIRED if member.required else _NESTED if member.structure else _ABSENT
-        guard = "" if member.required else "value is not None and "
+        fits = "type(value) is str and value" if member.tags else "type(value)"
+        fits = f"{'' if member.required else 'value is not None and '}{fits} in fitting_{index}"
         lines.append(
-            _STRUCTURE_MEMBER.format(guard=guard, otherwise=otherwise.format(**names), **names)
+            _STRUCTURE_MEMBER.format(fits=fits, otherwise=otherwise.format(**names), **names)
         )
     renamed = (field.name for field in attrs.fields(model) if field.name.startswith("_"))
     lines += [f"\n    self.{name} = None" for name in renamed]

@@ -1,6 +1,6 @@
 """Count what a mapping leaves out, from the fate that the schema states for each property."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import attrs
@@ -14,16 +14,17 @@ def count_left_out(
     model: Any, tally: Tally, *, keep_private: bool = False, private_code: str = "redactedFields"
 ) -> None:
     """Count the members of one object that are private, dropped or unknown."""
-    for attribute, wire, fate in _left_out(type(model), model.key_order):
+    for attribute, wire, fate in _left_out(model.__class__, model.key_order):
         if getattr(model, attribute) in _NOTHING_THERE or (keep_private and fate == "unless-kept"):
             continue
-        tally.add("droppedFields" if fate == "dropped" else private_code, name=wire)
-    for key, value in model.extras.items():
-        if value not in _NOTHING_THERE:
-            tally.add("unknownFields", name=key)
+        tally.add("droppedFields" if fate == "dropped" else private_code, 1, wire)
+    if model.extras:
+        for key, value in model.extras.items():
+            tally.add("unknownFields", value not in _NOTHING_THERE, key)
 
 
-def _left_out(model: type, keys: tuple[str, ...]) -> list[tuple[str, str, str]]:
+@lru_cache(maxsize=1024)
+def _left_out(model: Any, keys: tuple[str, ...]) -> list[tuple[str, str, str]]:
     fates = _fates(model)
     return [fates[key] for key in keys if key in fates]
 

@@ -10,8 +10,11 @@ They are strict and lossless:
 - A union of models is told apart by its tag, and its last member takes whatever fits no other.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
+from operator import attrgetter, countOf
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -68,6 +71,15 @@ def structurer(annotation: Any) -> Step:
     return check
 
 
+def count_members(models: list[Any]) -> Counter[str]:
+    """How many of these models of one class have each member, without building their JSON."""
+    counts: Counter[str] = Counter()
+    for member in _members(models[0].__class__) if models else ():
+        counts[member.wire] = len(models) - countOf(map(attrgetter(member.attribute), models), None)
+    counts.update(chain.from_iterable(filter(None, map(attrgetter("extras"), models))))
+    return counts
+
+
 def _is_union(annotation: Any) -> bool:
     return get_origin(annotation) in (Union, UnionType)
 
@@ -88,12 +100,14 @@ def _members(model: Any) -> list[Member]:
             continue
         choices = tuple(choice for choice in _choices(field.type) if choice is not NoneType)
         plain = [_PLAIN.get(get_origin(choice) or choice) for choice in choices]
+        tags = [tag for c in choices if get_origin(c) is Literal for tag in get_args(c)]
         members.append(
             Member(
                 attribute=field.name,
                 wire=field.metadata["wire"],
                 required=field.default is attrs.NOTHING,
                 plain_types=frozenset().union(*(found[0] for found in plain if found)),
+                tags=frozenset(tag for tag in tags if isinstance(tag, str)),
                 structure=None if all(plain) and field.default is None else _later(choices),
                 unstructure=_unstructure_any if _holds_models(field.type) else None,
             )
@@ -147,6 +161,8 @@ def _union_structurer(choices: tuple[Any, ...]) -> Step:
             steps |= dict.fromkeys(_PLAIN[get_origin(choice) or choice][0], structurer(choice))
     if models := [choice for choice in choices if attrs.has(choice)]:
         steps[dict] = _tagged_structurer(models) if models[1:] else structurer(models[0])
+        if len(steps) == 1:
+            return steps[dict]
 
     def structure_union(value: Json) -> Any:
         step = steps.get(type(value))
@@ -179,8 +195,13 @@ def _unstructurer(model: Any) -> Step:
     if attrs.has(model):
         return compiled.unstructurer(_members(model))
     if model is list:
-        return lambda items: [_unstructurer(item.__class__)(item) for item in items]
+        return _unstructure_list
     return lambda value: value
+
+
+def _unstructure_list(items: list[Any]) -> Json:
+    kinds: set[Any] = set(map(type, items))
+    return list(map(_unstructurer(kinds.pop()) if len(kinds) == 1 else _unstructure_any, items))
 
 
 def _unstructure_any(value: Any) -> Json:

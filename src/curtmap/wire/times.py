@@ -2,8 +2,10 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import cache, lru_cache
 
 _EPOCH = datetime(1970, 1, 1)
+_EPOCH_IN_UTC = _EPOCH.replace(tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _FIRST = (datetime.min - _EPOCH) // _MILLISECOND
 _LAST = (datetime.max - _EPOCH) // _MILLISECOND
@@ -17,8 +19,22 @@ def date_milliseconds(time: float) -> int | None:
 
 def format_date(milliseconds: int) -> str:
     """RFC 3339 in UTC, in JMAP's form: no fraction when it is zero."""
-    text = (_EPOCH + _MILLISECOND * milliseconds).isoformat()
-    return f"{text[:23]}Z"
+    hour, minute, second = milliseconds // 3_600_000, milliseconds // 60_000, milliseconds // 1000
+    return f"{_hour(hour)}{_SIXTY[minute % 60]}{_SIXTY[second % 60]}{_ending(milliseconds % 1000)}"
+
+
+# A large file has a date for each message, and formatting each afresh takes twice as long.
+_SIXTY = [f":{number:02}" for number in range(60)]
+
+
+@lru_cache(maxsize=64)
+def _hour(hours: int) -> str:
+    return (_EPOCH + timedelta(hours=hours)).isoformat(timespec="hours")
+
+
+@cache
+def _ending(milliseconds: int) -> str:
+    return f".{milliseconds:03}Z" if milliseconds else "Z"
 
 
 def format_minute(time: float) -> str:
@@ -38,9 +54,7 @@ def parse_date(text: str | None) -> int | None:
 
 
 def milliseconds_of(moment: datetime) -> int:
-    if moment.tzinfo is None:
-        moment = moment.replace(tzinfo=UTC)
-    return (moment - _EPOCH.replace(tzinfo=UTC)) // _MILLISECOND
+    return (moment - (_EPOCH_IN_UTC if moment.tzinfo else _EPOCH)) // _MILLISECOND
 
 
 def _parse_rare_date(text: str) -> int | None:

@@ -1,7 +1,6 @@
 """Get from the forms in which a vCon travels to its unsigned JSON object."""
 
 import binascii
-import gzip
 import io
 import re
 from base64 import b64decode
@@ -56,6 +55,8 @@ def refuse_compact_form(text: str) -> None:
 def load(data: bytes | str, limit: int) -> Json:
     """The JSON value of a vCon's text or bytes, which may be gzipped."""
     if isinstance(data, bytes) and data.startswith(b"\x1f\x8b"):
+        import gzip
+
         with reading_errors(), gzip.open(io.BytesIO(data)) as stream:
             data = read_limited(stream, limit)  # type: ignore[arg-type]
     refuse_compact_form(data[:64] if isinstance(data, str) else data[:64].decode("latin-1"))

@@ -1,5 +1,6 @@
 """The mapping from .curt to vCon."""
 
+from operator import ne
 from typing import get_args
 
 from attrs import define
@@ -12,7 +13,7 @@ from curtmap.formats.curt.document import (
     optional_members,
     outer_members,
 )
-from curtmap.formats.curt.losses import count_dropped_fields
+from curtmap.formats.curt.losses import count_dropped
 from curtmap.formats.curt.spellings import has_more_content
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
 from curtmap.notices import OnNotice, Tally
@@ -86,11 +87,11 @@ def curt_to_vcon(
         raise UsageError(f"cannot write vCon syntax {vcon_version!r}")
     curt = envelope_of(curt)
     vcon = _core(curt.conversation, vcon_version, converter or make_converter())
-    extras = _extras(curt, vcon)
     tally = Tally()
     if text_only:
-        count_dropped_fields(curt, _only_in(extras), tally)
+        _count_dropped(curt, tally)
     else:
+        extras = _extras(curt, vcon)
         vcon.analysis = [_entry(extras, len(curt.conversation.messages))]
         sensitive = (has_more_content(m.fields or ()) for m in extras.messages or [])
         tally.add("extrasCarried", sum(sensitive))
@@ -106,7 +107,7 @@ def _core(conversation: Conversation, version: VconVersion, converter: BaseConve
     created = format_date(written_time(conversation.created_at))
     updated = date_milliseconds(conversation.updated_at)
     # A dialog outside its session's period would not count as part of it.
-    times = (written_time(message.timestamp) for message in conversation.messages)
+    times = map(written_time, [message.timestamp for message in conversation.messages])
     start = format_date(min(times)) if dialogs else created
     session = Session(start=start, parties=[*party_of.values()], dialog=[*range(len(dialogs))])
     return Vcon(
@@ -174,9 +175,9 @@ def _entry(extras: Extras, dialog_count: int) -> Analysis:
     )
 
 
-def _only_in(extras: Extras) -> list[str]:
-    """The names of the messages' members, and the exact times, that only the extras hold."""
-    entries = extras.messages or []
-    times = [extras.created_at, extras.updated_at, *(entry.timestamp for entry in entries)]
-    names = [name for entry in entries for name in entry.fields or ()]
-    return names + ["timestamp" for time in times if time is not None]
+def _count_dropped(curt: Envelope, tally: Tally) -> None:
+    conversation = curt.conversation
+    count_dropped(curt, conversation.messages, (), tally)
+    times = [conversation.created_at, conversation.updated_at]
+    times += [message.timestamp for message in conversation.messages]
+    tally.add("extrasDropped", sum(map(ne, map(date_milliseconds, times), times)), "timestamp")
