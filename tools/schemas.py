@@ -38,3 +38,29 @@ def fated_objects(schema: Schema) -> Iterator[tuple[str, Schema]]:
     for name, definition in objects(schema) if "x-converts-to" in schema else ():
         if not definition.keys() & {"x-output", "x-container"}:
             yield name, definition
+
+
+def resolve(schema: Schema, reference: str) -> Schema:
+    found = schema
+    for step in reference.split("/")[1:]:
+        found = found[step]
+    return found
+
+
+def alternatives(schema: Schema, node: Schema, name: str = "") -> list[tuple[str, Schema]]:
+    """What a value can be, with references and unions resolved, each with its definition's name."""
+    if "$ref" in node:
+        return alternatives(schema, resolve(schema, node["$ref"]), node["$ref"].rpartition("/")[2])
+    choices = node.get("anyOf", node.get("oneOf"))
+    if choices and "properties" not in node:
+        return [found for choice in choices for found in alternatives(schema, choice)]
+    return [(name, node)]
+
+
+def objects_below(schema: Schema, node: Schema, path: str) -> Iterator[tuple[str, str, Schema]]:
+    """The objects that a value is or lists: each one's path, name and definition."""
+    for name, choice in alternatives(schema, node):
+        if "properties" in choice:
+            yield path, name, choice
+        elif "items" in choice:
+            yield from objects_below(schema, choice["items"], f"{path}[]")

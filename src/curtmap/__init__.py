@@ -25,6 +25,7 @@ _HOMES = {
     "formats.curt.building": ("Imported",),
     "formats.curt.document": ("parse_curt", "serialize_curt"),
     "formats.curt.naming": ("curt_filename",),
+    "formats.openclaw.document": ("parse_openclaw",),
     "formats.vcon.document": ("parse_vcon", "serialize_vcon"),
     "formats.vcon.from_curt": ("Speaker", "Turn", "curt_to_vcon"),
     "formats.vcon.parties": ("Sender",),
@@ -56,6 +57,7 @@ __all__ = [
     "curt_to_vcon",
     "get_converter",
     "parse_curt",
+    "parse_openclaw",
     "parse_vcon",
     "read",
     "serialize_curt",
@@ -78,6 +80,7 @@ if TYPE_CHECKING:
     from curtmap.formats.curt.building import Imported
     from curtmap.formats.curt.document import parse_curt, serialize_curt
     from curtmap.formats.curt.naming import curt_filename
+    from curtmap.formats.openclaw.document import parse_openclaw
     from curtmap.formats.vcon.document import parse_vcon, serialize_vcon
     from curtmap.formats.vcon.from_curt import Speaker, Turn, curt_to_vcon
     from curtmap.formats.vcon.parties import Sender

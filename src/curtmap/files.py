@@ -83,23 +83,26 @@ class Folder:
 
 
 class DiskFolder(Folder):
-    def __init__(self, path: Path) -> None:
-        self._path = self.path = path
-        self.label = str(path)
-        self.name = os.path.basename(os.path.abspath(path))
+    """Labels keep the user's spelling. Paths are absolute, as a worker may stand elsewhere."""
+
+    path: Path
+
+    def __init__(self, given: Path) -> None:
+        self._given, self.path, self.label = given, given.absolute(), str(given)
+        self.name = os.path.basename(os.path.normpath(self.path))
 
     @property
     def parent(self) -> Folder:
-        return DiskFolder(Path(os.path.normpath(self._path / os.pardir)))
+        return DiskFolder(Path(os.path.normpath(self._given / os.pardir)))
 
     def names(self) -> list[str]:
         with reading_errors():
-            return sorted(os.listdir(self._path))
+            return sorted(os.listdir(self.path))
 
     def entries(self, name: str) -> list[File | Folder]:
         if name in ("", os.curdir, os.pardir) or name != os.path.basename(name):
             return []
-        path = self._path / name
+        path = self.path / name
         try:
             status = path.lstat()
             is_link = stat.S_ISLNK(status.st_mode)
@@ -107,13 +110,14 @@ class DiskFolder(Folder):
         except (OSError, ValueError):
             return []
         if stat.S_ISDIR(status.st_mode):
-            return [DiskFolder(path)]
-        return [self.holding(path, status, is_link)] if stat.S_ISREG(status.st_mode) else []
+            return [DiskFolder(self._given / name)]
+        return [self.holding(name, status, is_link)] if stat.S_ISREG(status.st_mode) else []
 
-    def holding(self, path: Path, status: os.stat_result, is_link: bool = False) -> File:
+    def holding(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
+        path = self.path / name
         return File(
-            label=str(path),
-            name=path.name,
+            label=str(self._given / name),
+            name=name,
             size=status.st_size,
             opener=partial(open_binary, path),
             folder=self,

@@ -11,7 +11,7 @@ import pytest
 import curtmap
 from tests.fates import specimens
 from tests.support import PNG, json_of, save, save_lines, vcon_of
-from tools.schemas import fated_objects, load_all
+from tools.schemas import alternatives, fated_objects, load_all
 
 SCHEMAS = load_all()
 WORD, NUMBER = "PLANTED", 424242
@@ -84,16 +84,6 @@ PROPERTIES = [
 
 def named(schema, name):
     return schema if name == schema["title"] else schema["$defs"][name]
-
-
-def alternatives(schema, node, name=None):
-    """What a value can be, with references and unions resolved, each with its name."""
-    if "$ref" in node:
-        name = node["$ref"].rpartition("/")[2]
-        return alternatives(schema, named(schema, name), name)
-    if choices := node.get("anyOf", node.get("oneOf")):
-        return [found for choice in choices for found in alternatives(schema, choice)]
-    return [(name, node)]
 
 
 def has_tag(value, definition):

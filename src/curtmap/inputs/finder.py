@@ -52,7 +52,7 @@ class Finder:
         if stat.S_ISDIR(status.st_mode):
             yield from self._folder(DiskFolder(path), only, 0)
         elif stat.S_ISREG(status.st_mode):
-            yield from self.file_units(DiskFolder(path.parent).holding(path, status))
+            yield from self.file_units(DiskFolder(path.parent).holding(path.name, status))
         else:
             yield from self._stream(label, partial(open_binary, path))
 

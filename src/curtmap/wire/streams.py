@@ -30,7 +30,7 @@ def lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
-def line_objects(texts: Iterable[bytes], tally: Tally) -> Iterator[Json]:
+def line_objects(texts: Iterable[str | bytes], tally: Tally) -> Iterator[Json]:
     """The objects of a transcript. A damaged line is counted, unless all are: that is an error."""
     first_error, is_any_sound = None, False
     for text in texts:

@@ -67,7 +67,7 @@ def count_if_ill_typed(model: object, wire: str, tally: Tally) -> None:
 
 def time_or(time: float | None, model: object, wire: str, fallback: float, tally: Tally) -> float:
     """The time that was read from a member, or the fallback, counted if the member had a value."""
-    if time is None and unstructure(model).get(wire) is not None:
+    if time is None and (getattr(model, wire) is not None or is_ill_typed(model, wire)):
         tally.add("unreadableTimes", name=wire)
     return fallback if time is None else time
 

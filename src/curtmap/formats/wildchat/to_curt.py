@@ -25,6 +25,7 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
     fields = MessageFields(turn_identifier=turn.turn_identifier)
     building.with_fields(message, _labelled(fields, turn, imported.keep_private))
     building.count_if_ill_typed(turn, "content", imported._tally)
+    imported._tally.add("unknownContent", turn.role not in ROLES, "role")
     imported._count(turn)
     return message
 

@@ -8,11 +8,12 @@ from attrs import define, field
 
 from curtmap.errors import InputError
 from curtmap.files import Folder, too_large
+from curtmap.formats.openclaw.document import to_lines
 from curtmap.notices import Tally
 from curtmap.wire.codec import Json
-from curtmap.wire.hooks import structure, structurer
+from curtmap.wire.hooks import structure
 from curtmap.wire.streams import line_objects
-from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Line, Link
+from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Link
 
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 # Zstandard can expand its input some 30,000 times, and the size is checked between pieces.
@@ -47,8 +48,7 @@ class Session:
 def read_entries(
     transcript: Transcript, limit: int, tally: Tally, most_lines: int | None = None
 ) -> tuple[Header, list[Link]]:
-    values = islice(line_objects(transcript.lines(limit, tally), tally), most_lines)
-    lines = list(map(structurer(Line), values))
+    lines = list(islice(to_lines(transcript.lines(limit, tally), tally), most_lines))
     header = next((line for line in lines if isinstance(line, Header)), Header(type="session"))
     return header, [line for line in lines if not isinstance(line, Header)]
 
