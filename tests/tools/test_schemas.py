@@ -1,0 +1,31 @@
+import json
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from tests.support import EXAMPLES
+from tools.schemas import load_all, objects
+
+SCHEMAS = load_all()
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_a_schema_is_sound_described_and_printed_by_the_command(cli, name):
+    Draft202012Validator.check_schema(SCHEMAS[name])
+    assert all(
+        m["description"] for _, d in objects(SCHEMAS[name]) for m in d["properties"].values()
+    )
+    assert json.loads(cli("schema", name).stdout) == SCHEMAS[name]
+    assert name in "".join(cli("schema", "--help").stdout.split())
+
+
+def test_an_unknown_schema_is_a_usage_error(cli):
+    result = cli("schema", "../curt")
+    assert (result.exit_code, "choose from" in result.stderr) == (2, True)
+
+
+def test_the_examples_pass_their_schemas():
+    curt, lines = (Draft202012Validator(SCHEMAS[name]) for name in ("curt", "openclaw"))
+    assert curt.is_valid(json.loads((EXAMPLES / "eggs.curt").read_bytes()))
+    (transcript,) = EXAMPLES.rglob("*.jsonl")
+    assert all(lines.is_valid(json.loads(line)) for line in transcript.read_bytes().splitlines())
