@@ -1,0 +1,1 @@
+"""Build the published site: the manual, and the pages that are generated."""

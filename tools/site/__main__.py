@@ -1,0 +1,91 @@
+"""Build the site into site/, offline, and fail on a broken link."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tools.schemas import ROOT, SCHEMAS, SUFFIX, load_all
+from tools.site.api_page import api_page
+from tools.site.links import broken_links
+from tools.site.schema_pages import fidelity_page, fidelity_title, schema_page
+
+SITE = ROOT / "site"
+# The pages of docs/, by section. `api` is generated.
+MANUAL = {
+    "Manual": ["index", "command-line", "archives", "notices", "speed"],
+    "Formats": [
+        *("curt", "vcon", "openclaw", "claude-code", "chatgpt", "claude-ai", "wildchat"),
+        *("markdown", "html", "jsonl"),
+    ],
+    "Python": ["recipes", "api"],
+    "Maintaining": ["architecture", "new-draft"],
+}
+CORE_SCHEMAS = ["curt", "vcon", "vcon-extras", "vcon-transcript", "openclaw"]
+
+Navigation = list[dict[str, list[str | dict[str, str]]]]
+
+
+def write_sources(folder: Path) -> Navigation:
+    """Put the manual and all that is generated in a folder, and say how to navigate it."""
+    shutil.copytree(ROOT / "docs", folder, ignore=shutil.ignore_patterns("examples"))
+    shutil.copy(Path(__file__).with_name("site.css"), folder)
+    _write(folder / "api.md", api_page())
+    schemas = load_all()
+    fidelity: list[str | dict[str, str]] = []
+    reference: list[str | dict[str, str]] = []
+    for name in dict.fromkeys([*CORE_SCHEMAS, *schemas]):
+        schema = schemas[name]
+        _write(folder / schema["$id"].lstrip("/"), (SCHEMAS / f"{name}{SUFFIX}").read_text("utf-8"))
+        _write(folder / f"schemas/{name}.md", schema_page(name, schema))
+        reference.append({schema["x-label"]: f"schemas/{name}.md"})
+        if "x-converts-to" in schema:
+            _write(folder / f"fidelity/{name}.md", fidelity_page(name, schema))
+            fidelity.append({fidelity_title(schema): f"fidelity/{name}.md"})
+    manual: Navigation = [{part: [f"{page}.md" for page in MANUAL[part]]} for part in MANUAL]
+    generated = [{"What becomes of each field": fidelity}, {"Schemas": reference}]
+    return [*manual[:2], *generated, *manual[2:]]
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8", newline="")
+
+
+def _settings(navigation: Navigation) -> str:
+    """JSON is also YAML, which the builder reads."""
+    schemes = {"light": "default", "dark": "slate"}
+    return json.dumps(
+        {
+            "site_name": "curtmap",
+            "use_directory_urls": False,
+            "nav": navigation,
+            "extra_css": ["site.css"],
+            "theme": {
+                "font": False,
+                "features": ["navigation.sections", "content.code.copy"],
+                "palette": [
+                    {"media": f"(prefers-color-scheme: {wish})", "scheme": scheme}
+                    for wish, scheme in schemes.items()
+                ],
+            },
+        }
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        _write(folder / "mkdocs.yml", _settings(write_sources(folder / "docs")))
+        subprocess.run([sys.executable, "-m", "zensical", "build"], cwd=folder, check=True)
+        shutil.rmtree(SITE, ignore_errors=True)
+        shutil.copytree(folder / "site", SITE)
+    if broken := broken_links(SITE):
+        sys.exit("\n".join(["Broken links:", *broken]))
+    print(f"Open {SITE / 'index.html'}")
+
+
+if __name__ == "__main__":
+    main()
