@@ -213,4 +213,4 @@ def test_what_we_write_is_one_chain_that_our_reader_takes_back(cli):
         "m",
     )
     differences = cli("verify", "in/a.curt", "--via", "chatgpt").stdout
-    assert "$.conversation.messages: 4 items became 3" in differences
+    assert (differences.count("]: lost"), "content: changed" in differences) == (1, False)

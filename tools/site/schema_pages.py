@@ -73,7 +73,9 @@ def _type(schema: Schema, node: Schema) -> str:
     if choices := node.get("anyOf", node.get("oneOf")):
         return " or ".join(_type(schema, choice) for choice in choices)
     if "const" in node or "enum" in node:
-        return ", ".join(f"`{json.dumps(value)}`" for value in node.get("enum", [node.get("const")]))
+        return ", ".join(
+            f"`{json.dumps(value)}`" for value in node.get("enum", [node.get("const")])
+        )
     types = node.get("type", "any")
     names = types if isinstance(types, list) else [types]
     if "items" in node:

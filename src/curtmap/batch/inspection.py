@@ -141,9 +141,23 @@ def _differences(before: Json, after: Json, path: str) -> Iterator[str]:
             else:
                 yield f"{path}.{key}: {'lost' if key in before else 'added'}"
     elif isinstance(before, list) and isinstance(after, list):
-        for index, pair in enumerate(zip(before, after, strict=False)):
-            yield from _differences(*pair, f"{path}[{index}]")
-        if len(before) != len(after):
-            yield f"{path}: {len(before)} items became {len(after)}"
+        yield from _item_differences(before, after, path)
     elif before != after or isinstance(before, bool) != isinstance(after, bool):
         yield f"{path}: changed"
+
+
+def _item_differences(before: list[Json], after: list[Json], path: str) -> Iterator[str]:
+    """Ids show which items went, so that one lost message does not shift all that follow it."""
+    kept = 0
+    for index, item in enumerate(before):
+        some_went = len(before) - index > len(after) - kept
+        if kept == len(after) or (some_went and _id_of(item) != _id_of(after[kept])):
+            yield f"{path}[{index}]: lost"
+        else:
+            yield from _differences(item, after[kept], f"{path}[{index}]")
+            kept += 1
+    yield from (f"{path}[{index}]: added" for index in range(kept, len(after)))
+
+
+def _id_of(item: Json) -> Json:
+    return item.get("id") if isinstance(item, dict) else None
