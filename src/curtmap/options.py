@@ -19,6 +19,9 @@ VconVersion = Literal["0.5.0", "0.4.0"]
 MIB = 1 << 20
 DEFAULT_MAX_SIZE = 512 * MIB
 
+# Making a converter takes longer than converting a short conversation.
+_DEFAULT_CONVERTERS: dict[str, BaseConverter] = {}
+
 
 @frozen(kw_only=True)
 class Options:
@@ -50,4 +53,8 @@ class Options:
     """Stands in for `get_converter`. Worker processes must be able to import it."""
 
     def _converter(self, mapping: str, default: Callable[[], BaseConverter]) -> BaseConverter:
-        return self.converters(mapping) if self.converters else default()
+        if self.converters:
+            return self.converters(mapping)
+        if mapping not in _DEFAULT_CONVERTERS:
+            _DEFAULT_CONVERTERS[mapping] = default()
+        return _DEFAULT_CONVERTERS[mapping]

@@ -1,5 +1,6 @@
 """The work on one unit, which may happen in another process: read, select, write to bytes."""
 
+import gc
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -50,13 +51,15 @@ def convert_units(units: list[Unit], target: str, options: Options) -> list[Resu
     results: list[Result] = []
     for unit in units:
         try:
-            for outcome in read_unit(unit, options):
-                if isinstance(outcome, Reading):
-                    results.append(_write(outcome, target, options))
-                else:
-                    results.append(outcome)
+            results.extend(
+                _write(outcome, target, options) if isinstance(outcome, Reading) else outcome
+                for outcome in read_unit(unit, options)
+            )
         except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
             results.append(unexpected(unit, error))
+        # Templates leave a few cycles that hold whole conversations. The collector counts objects,
+        # not bytes, so it would come too late.
+        gc.collect(0)
     return results
 
 

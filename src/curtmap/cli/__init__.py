@@ -12,6 +12,7 @@ def main() -> None:
     try:
         from curtmap.cli.commands import run
 
+        gc.freeze()  # No collection need look at the imported modules.
         run()
     except KeyboardInterrupt:
         sys.exit(130)

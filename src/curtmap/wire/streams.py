@@ -43,7 +43,8 @@ def line_objects(texts: Iterable[str | bytes], tally: Tally) -> Iterator[Json]:
                 raise InputError("expected a JSON object on each line")
         except InputError as error:
             tally.add("malformedLines", name="not-UTF-8" if "UTF-8" in error.reason else None)
-            first_error = first_error or error
+            # The error itself would keep the whole transcript alive, through its traceback.
+            first_error = first_error or type(error)(error.reason)
         else:
             is_any_sound = True
             yield value

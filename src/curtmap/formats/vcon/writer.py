@@ -36,10 +36,11 @@ class VconWriter(Writer):
         return vcon_bytes(vcon)
 
     def version_of(self, data: bytes) -> Version:
-        from curtmap.formats.vcon.to_curt import vcon_to_curt  # Only a re-run needs it.
+        from curtmap.formats.vcon.reader import READER  # Only a re-run needs these.
+        from curtmap.formats.vcon.to_curt import vcon_to_curt
 
         vcon = parse_vcon(data)
-        curt = vcon_to_curt(vcon)
+        curt = vcon_to_curt(vcon, converter=READER.converter(Options()))
         vcon.analysis = [entry for entry in vcon.analysis or [] if entry.vendor != EXTRAS_VENDOR]
         return version_of(curt, also=unstructure(vcon))
 
