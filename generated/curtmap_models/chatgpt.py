@@ -311,6 +311,14 @@ class Reference:
     """
     Markdown to show in its place.
     """
+    name: str | None = field(default=None, metadata={"wire": "name"})
+    """
+    The name of the thing or file that the mark stands for.
+    """
+    safe_urls: list[str] | None = field(default=None, metadata={"wire": "safe_urls"})
+    """
+    The addresses cited, without their titles.
+    """
     title: str | None = field(default=None, metadata={"wire": "title"})
     """
     The title of the page cited.

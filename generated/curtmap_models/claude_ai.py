@@ -84,6 +84,22 @@ class TextBlock(Timed):
 
 
 @define(kw_only=True)
+class Summary:
+    """
+    A heading for a stretch of reasoning.
+    """
+
+    summary: str | None = field(default=None, metadata={"wire": "summary"})
+    """
+    The heading.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+
+@define(kw_only=True)
 class ThinkingBlock(Timed):
     """
     The model's reasoning.
@@ -97,9 +113,7 @@ class ThinkingBlock(Timed):
     """
     The text.
     """
-    summaries: Any | None = field(
-        default=None, metadata={"wire": "summaries", "left_out": "dropped"}
-    )
+    summaries: list[Summary] | None = field(default=None, metadata={"wire": "summaries"})
     """
     Headings for the text.
     """

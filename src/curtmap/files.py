@@ -176,12 +176,16 @@ def too_large(limit: int) -> LimitError:
     return LimitError(f"larger than the size limit of {size}; --max-size raises it")
 
 
+def unreadable(error: OSError) -> InputError:
+    return InputError(f"cannot be read: {error.strerror or error}")
+
+
 @contextmanager
 def reading_errors() -> Iterator[None]:
     """Turn the failures of a disk or a decompressor into refusals of the input."""
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}") from None
+        raise unreadable(error) from None
     except (EOFError, zlib.error) as error:
         raise InputError(f"damaged compressed data: {error}") from None

@@ -11,10 +11,7 @@ from attrs import frozen
 CATALOGUE: dict[str, tuple[bool, str]] = {
     # Any input
     "passedOver": (False, "files of no known format passed over"),
-    "storeFilesUnread": (
-        False,
-        "files of a store or export that hold no conversation, left unopened",
-    ),
+    "storeFilesUnread": (False, "other files of a store or export, left unopened"),
     "notSelected": (False, "conversations outside the selection"),
     "noMessages": (False, "conversations without a message"),
     "redactedFields": (False, "private fields withheld"),
@@ -33,6 +30,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "unmatchedToolResults": (False, "tool results without a call, kept"),
     # Any output
     "nameTaken": (False, "files given a numbered name, since another version has theirs"),
+    "fieldsReplaced": (False, "fields of a replaced file that its new version does not have"),
     "extrasDropped": (True, "fields that the output has no place for"),
     "messagesDropped": (True, "messages of a role that the output has no place for"),
     "timesRounded": (False, "times rounded to the second"),
@@ -74,6 +72,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         "backups that hold turns trimmed from a transcript; name one as INPUT to convert it",
     ),
     "indexUnreadable": (False, "session indexes or entries missing or broken; done without"),
+    "transcriptsMissing": (False, "sessions in the index that have no transcript"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
     # Claude Code, ChatGPT and Claude.ai
     "bookkeepingLines": (False, "status and bookkeeping lines left out"),

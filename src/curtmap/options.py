@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from attrs import field, frozen
 from cattrs import BaseConverter
+
+from curtmap.errors import UsageError
 
 Role = Literal["user", "assistant", "system", "tool"]
 ROLES: dict[str | None, Role] = {
@@ -51,6 +53,18 @@ class Options:
     """Writing vCon: the syntax version."""
     converters: Callable[[str], BaseConverter] | None = None
     """Stands in for `get_converter`. Worker processes must be able to import it."""
+
+    def _check(self) -> None:
+        if isinstance(self.sessions, str):
+            raise UsageError("sessions takes a list of ids, not one string")
+        if self.sample is not None and self.sample < 1:
+            raise UsageError("sample must be 1 or more")
+        if not isinstance(self.since, datetime | None):
+            raise UsageError("since takes a datetime")
+        if self.vcon_version not in get_args(VconVersion):
+            raise UsageError(f"cannot write vCon syntax {self.vcon_version!r}")
+        if not all(role in ROLES for role in self.roles.values()):
+            raise UsageError(f"a role must be one of {', '.join(get_args(Role))}")
 
     def _converter(self, mapping: str, default: Callable[[], BaseConverter]) -> BaseConverter:
         if self.converters:

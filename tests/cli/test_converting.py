@@ -120,7 +120,7 @@ def test_strict_fails_on_loss_alone_and_quiet_hides_notices(cli):
     source = save("a.curt", curt(message(thinking="x")))
     assert cli("vcon", source, "--strict").exit_code == 0
     assert cli("vcon", source, "--strict", "--text-only").exit_code == 1
-    assert cli("vcon", source, "--text-only").stderr.startswith("lost: ")
+    assert cli("vcon", source, "--text-only").stderr.splitlines()[-1].startswith("lost: ")
     assert cli("vcon", source, "--text-only", "-q").stderr == ""
 
 
@@ -129,3 +129,14 @@ def test_flags_reach_the_mappings(cli):
     result = cli("curt", save("a", vcon), "--role", "agent=assistant", "--max-size", "1.5K")
     assert '"role": "assistant"' in result.stdout
     assert '"vcon": "0.4.0"' in cli("vcon", save("b", curt()), "--vcon-version", "0.4.0").stdout
+
+
+def test_the_report_never_replaces_a_file_of_the_archive(cli):
+    held = save("out/old.curt", curt("old"))
+    assert cli("curt", save("a.curt", curt()), "-o", "out", "--report", held).exit_code == 2
+    assert json.loads(held.read_bytes()) == curt("old")
+
+
+def test_an_output_that_cannot_be_looked_at_is_one_line(cli):
+    result = cli("curt", save("a.curt", curt()), "-o", "x" * 300)
+    assert (result.exit_code, "cannot be written" in result.stderr) == (1, True)

@@ -82,3 +82,8 @@ def test_verify_tells_canonical_from_valid_from_invalid(cli):
 def test_verify_via_a_lossless_format_finds_no_difference(cli):
     result = cli("verify", EXAMPLES / "eggs.curt", "--via", "vcon")
     assert (result.exit_code, "equal after a round trip" in result.stdout) == (0, True)
+
+
+def test_verify_does_not_vouch_for_what_reading_lost(cli):
+    result = cli("verify", save("a.vcon", {"dialog": [{"type": "recording"}]}), "--via", "curt")
+    assert (result.exit_code, "lost in reading: recordings" in result.stdout) == (1, True)

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shlex
 import signal
 import subprocess
 import sys
@@ -102,3 +103,19 @@ def test_a_terminal_gets_a_progress_bar(inputs):
     assert f"/{COUNT}".encode() in os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize("redirection", [">&-", "2>&-", ">/dev/full", "2>/dev/full"])
+def test_a_stream_that_cannot_be_written_does_not_stop_a_batch(here, redirection):
+    for name, content in {"a": "{", "b": curt(id="b"), "c": curt(id="c")}.items():
+        save(f"in/{name}.curt", content)
+    command = f"{shlex.join(COMMAND)} curt in -o out {redirection}"
+    result = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
+    assert (result.returncode, len(contents("out"))) == (1, 2)
+    assert "Traceback" not in result.stderr
+
+
+def test_a_full_disk_ends_a_zip_in_one_line(inputs):
+    command = f"ulimit -f 20; {shlex.join(COMMAND)} curt in -o out.zip -j1"
+    result = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (1, "out.zip: cannot be written: File too large\n")

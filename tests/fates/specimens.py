@@ -138,10 +138,12 @@ def _node(parent, role, content, **members):
     return {"parent": parent, "message": {"author": {"role": role}, "content": content} | members}
 
 
+_MARKS = "【1†a】\ue200a\ue201\ue200b\ue201\ue200c\ue201"
 _CITED = {
     "content_references": [
         {"matched_text": "\ue200a\ue201", "url": "https://example.com/a"},
         {"matched_text": "\ue200b\ue201", "items": [{"url": "https://example.com/b"}]},
+        {"matched_text": "\ue200c\ue201"},
     ],
     "citations": [{"start_ix": 0, "metadata": {"url": "https://example.com/c"}}],
 }
@@ -154,7 +156,7 @@ _MAPPING = {
     "5": _node("4", "assistant", {"thoughts": [{"content": "t"}]}),
     "6": _node("5", "assistant", {"content_type": "code", "text": "code"}),
     "7": _node("6", "tool", {}, metadata={}),
-    "8": _node("7", "assistant", {"parts": ["【1†a】\ue200a\ue201\ue200b\ue201"]}, metadata=_CITED),
+    "8": _node("7", "assistant", {"parts": [_MARKS]}, metadata=_CITED),
     "9": _node("7", "assistant", {"parts": ["regenerated"]}, create_time=9),
 }
 CHATGPT = [
@@ -162,7 +164,8 @@ CHATGPT = [
 ]
 
 _RESULT = {"type": "tool_result", "content": [{"type": "knowledge", "text": "k"}]}
-_STEPS = [TEXT, {"type": "thinking", "thinking": "t"}, {"type": "tool_use"}, _RESULT, UNKNOWN]
+_THOUGHTS = [{"type": "thinking", "thinking": "t"}, {"type": "thinking", "summaries": [{}]}]
+_STEPS = [TEXT, *_THOUGHTS, {"type": "tool_use"}, _RESULT, UNKNOWN]
 CLAUDE_AI = [
     {
         "uuid": "c",

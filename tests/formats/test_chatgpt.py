@@ -214,3 +214,20 @@ def test_what_we_write_is_one_chain_that_our_reader_takes_back(cli):
     )
     differences = cli("verify", "in/a.curt", "--via", "chatgpt").stdout
     assert (differences.count("]: lost"), "content: changed" in differences) == (1, False)
+
+
+@pytest.mark.parametrize("references", [[], [{"name": "Paris", "alt": None}]])
+def test_a_mark_that_stands_for_words_gives_them(here, references):
+    mark = '\ue200entity\ue202["city","Paris",0]\ue201'
+    metadata = {"content_references": [r | {"matched_text": mark} for r in references]}
+    assert texts(convert(chat(turn("assistant", f"In {mark}.", metadata=metadata)))[0]) == [
+        "In Paris."
+    ]
+
+
+@pytest.mark.parametrize("current", ["0", "3"])
+def test_a_timeless_orphan_or_a_pointer_to_the_root_loses_nothing(here, current):
+    timed = [turn("user", "a", create_time=1), turn("assistant", "b", create_time=2)]
+    value = chat(*timed, turn("user", "c"), current_node=current)
+    value["mapping"]["3"]["parent"] = "gone"
+    assert texts(convert(value)[0]) == ["a", "b", "c"]

@@ -87,3 +87,18 @@ def test_a_manifest_alone_says_which_zip_to_download(here, path):
 def test_one_bad_conversation_costs_only_itself(here, bad):
     report = curtmap.convert(save("a", [bad, chat(turn("Q"))]), "vcon", "out")
     assert (report.converted, report.failed) == (1, 1)
+
+
+def test_history_from_before_the_links_is_kept(here):
+    old = [
+        turn(t, s, parent_message_uuid=None)
+        for t, s in zip("abcd", ["human", "assistant"] * 2, strict=True)
+    ]
+    found, _ = convert(chat(*old, turn("e", second=1, parent_message_uuid="d")))
+    assert texts(found) == list("abcde")
+
+
+def test_a_reply_or_reasoning_that_is_only_in_its_summary_is_kept(here):
+    thought = {"type": "thinking", "thinking": "", "summaries": [{"summary": "Hm."}]}
+    (message,) = convert(chat(turn("flat", "assistant", content=[thought])))[0]["messages"]
+    assert (message["content"], message["thinking"]) == ("flat", "Hm.")

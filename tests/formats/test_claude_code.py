@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import curtmap
 from tests.support import DATE, PNG_BASE64, PNG_URI, curt, read, save, save_lines, texts, turns
 
 SESSION = "0a1b2c3d-0000-4000-8000-000000000001"
@@ -185,3 +186,60 @@ def test_a_subagent_finds_a_parent_that_was_renamed(here):
     save_lines("in/renamed.jsonl", [user("Q", sessionId=SESSION)])
     save_lines("in/agent-1.jsonl", [user("task", sessionId=SESSION, isSidechain=True)])
     assert read("in")[0][0]["leaderId"] == "renamed"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "<command-name>/clear</command-name>\n<local-command-stdout>ok</local-command-stdout>\nGo",
+            [("user", "/clear"), ("system", "ok"), ("user", "Go")],
+        ),
+        (
+            "<bash-input>ls</bash-input><bash-stdout>a</bash-stdout><bash-stderr></bash-stderr>",
+            [("user", "! ls"), ("system", "a")],
+        ),
+        (
+            "[Request interrupted by user]\n\nGo",
+            [("system", "[Request interrupted by user]"), ("user", "Go")],
+        ),
+        ("<bash-input>ls</bash-input> is in my log", None),
+        ("<command-line> in DocBook?", None),
+    ],
+)
+def test_a_prompt_beside_the_programs_tags_is_kept(here, text, expected):
+    assert turns(convert(user(text))[0]) == (expected or [("user", text)])
+
+
+def test_a_rewind_takes_its_late_results_and_queued_prompts_with_it(here):
+    found, _ = convert(
+        reply("A"),
+        *(user("old", "A", 1), reply("calls", "old")),
+        {"type": "queue-operation", "operation": "remove", "content": "queued"},
+        *(user("new", "A", 2), reply("answer", "new")),
+        user([result("x")], "calls", 3),
+    )
+    assert texts(found) == ["A", "new", "answer"]
+
+
+def test_the_queue_gives_up_the_prompt_that_is_named(here):
+    steps = [("enqueue", "A"), ("enqueue", "B"), ("remove", "B"), ("remove", None)]
+    found, _ = convert(
+        *({"type": "queue-operation", "operation": o, "content": c} for o, c in steps)
+    )
+    assert (texts(found), len({m["id"] for m in found["messages"]})) == (["B", "A"], 2)
+
+
+def test_a_replay_is_known_without_its_usage(here):
+    first = reply("A", "Q", id="r", usage={"output_tokens": 5})
+    assert texts(convert(user("Q"), first, reply("A", "Q", id="r") | {"uuid": "b"})[0]) == [
+        "Q",
+        "A",
+    ]
+
+
+@pytest.mark.parametrize("path", [".claude", ".claude/projects"])
+def test_memory_stays_unopened_when_the_transcripts_have_expired(here, path):
+    save(".claude/projects/-home-sam/memory/a.curt", curt())
+    with pytest.raises(curtmap.InputError, match="nothing here"):
+        read(path)

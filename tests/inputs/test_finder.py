@@ -113,3 +113,25 @@ def test_an_encrypted_zip_entry_is_refused_by_name(here):
     data = bytearray(save_zip("a.zip", {"a.curt": curt()}).read_bytes())
     data[data.index(b"PK\x01\x02") + 8] |= 1
     assert "encrypted" in errors(save("a.zip", bytes(data)))[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_dead_link_is_a_failure_if_its_name_is_ours(here):
+    save("in/robot.trajectory.curt", curt())
+    for name in ("in/a.curt", "in/b.txt"):
+        os.symlink("gone", name)
+    report = curtmap.convert("in", "curt", "out")
+    assert (report.converted, report.failed, report.skipped) == (1, 1, 1)
+
+
+def test_an_unknown_session_fails_also_with_a_sample(here):
+    (error,) = errors(save("a.curt", curt()), sessions=["conv_1", "nope"], sample=1)
+    assert "nope" in error
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"since": "2026"}, {"roles": {"a": "Boss"}}, {"vcon_version": "1"}]
+)
+def test_options_that_make_no_sense_are_refused(here, wrong):
+    with pytest.raises(curtmap.UsageError):
+        read(save("a.curt", curt()), **wrong)

@@ -84,10 +84,11 @@ def test_an_upgrade_of_curtmap_rewrites_nothing(here, monkeypatch):
     assert curtmap.convert("a.vcon", "curt", "out").unchanged == 1
 
 
-def test_a_file_renamed_by_hand_keeps_its_name_and_grows(here):
-    save("out/my notes.curt", curt("a"))
+@pytest.mark.parametrize("name", ["my notes.curt", f"{STEM} (keep).curt"])
+def test_a_file_renamed_by_hand_keeps_its_name_and_grows(here, name):
+    save(f"out/{name}", curt("a"))
     curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
-    assert list(contents("out")) == ["my notes.curt"]
+    assert list(contents("out")) == [name]
     assert texts(read("out")[0][0]) == ["a", "b"]
 
 
@@ -153,3 +154,40 @@ def test_the_runs_own_output_is_not_read_back(here, output):
     save("in/a.curt", curt("a"))
     curtmap.convert("in", "vcon", output)
     assert [item.status for item in curtmap.convert("in", "vcon", output).items] == ["unchanged"]
+
+
+def test_a_vcon_that_holds_more_than_we_would_write_is_never_replaced(here):
+    source = save("a.curt", curt("a"))
+    (item,) = curtmap.convert(source, "vcon", "out").items
+    enriched = json.loads(item.output.read_bytes())
+    enriched["dialog"].append({"type": "recording"})
+    save(item.output, enriched)
+    assert [curtmap.convert(source, "vcon", "out").converted for _ in range(2)] == [1, 0]
+    assert json.loads(item.output.read_bytes()) == enriched
+
+
+def test_a_conversation_does_not_replace_the_vcon_that_it_was_read_from(here):
+    call = save("calls/call.vcon", {"uuid": "u", "parties": [{"name": "Ann"}], "dialog": []})
+    before = call.read_bytes()
+    curtmap.convert("calls", "curt", "curts")
+    curtmap.convert("curts", "vcon", "calls")
+    assert call.read_bytes() == before
+
+
+def test_of_two_twins_the_one_that_grew_is_replaced(archive):
+    archive.add(curt("a", model="first"), curt("a", model="second"))
+    archive.add(curt("a", "b", model="second"))
+    assert archive.held() == {STEM: ["a"], f"{STEM}-2": ["a", "b"]}
+
+
+def test_fields_that_go_with_a_replaced_file_are_counted(here):
+    curtmap.convert(save("a.curt", curt("a", model="m")), "curt", "out")
+    report = curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
+    assert report.notices == (curtmap.Notice("fieldsReplaced", 1, ("model",)),)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_zip_is_written_through_a_link(here):
+    os.symlink(save_zip("real.zip", {}), "link.zip")
+    curtmap.convert(save("a.curt", curt()), "curt", "link.zip")
+    assert len(read("real.zip")[0]) == 1

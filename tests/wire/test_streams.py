@@ -20,8 +20,9 @@ def test_an_array_is_read_alike_wherever_the_chunks_end(values, chunk_size, inde
     assert items(text.encode(errors="backslashreplace"), chunk_size=chunk_size) == values
 
 
-def test_a_damaged_item_costs_only_itself():
-    first, damaged, last = items(b'[{"a": 1}, {"b": [NaN, "]"]}, {"c": 3}]')
+@pytest.mark.parametrize("damage", [b"NaN", b'"\xff"'])
+def test_a_damaged_item_costs_only_itself(damage):
+    first, damaged, last = items(b'[{"a": 1}, {"b": [%s, "]"]}, {"c": 3}]' % damage)
     assert (first, last) == ({"a": 1}, {"c": 3})
     assert isinstance(damaged, InputError)
 
@@ -31,11 +32,10 @@ def test_a_damaged_item_costs_only_itself():
     [
         (b'[{"a": 1}, {"b', "ends before"),
         (b"[1] [2]", "more data"),
-        (b'["\xff"]', "not UTF-8"),
         (b"{}", "expected a JSON array"),
         (b'["' + b"a" * 20_000 + b'"]', "size limit"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_broken_array_is_refused_by_name(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from curtmap.errors import InputError
 from curtmap.files import File
 from curtmap.formats.curt import spellings
 from curtmap.formats.curt.naming import fingerprint
+from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Failure, PassedOver, Reading, Unit
 from curtmap.inputs import values
 from curtmap.inputs.finder import Finder
@@ -61,6 +63,8 @@ class Finding(NamedTuple):
     canonical: bool = False
     """Whether writing it again gives the very bytes of its file."""
     differences: tuple[str, ...] = ()
+    claimed_format: str | None = None
+    """What a file that cannot be read says that it is."""
 
 
 def _examined(inputs: Inputs, options: Options) -> Iterator[tuple[Unit, Reading | Failure]]:
@@ -96,7 +100,7 @@ def _own_faults(file: File, options: Options) -> list[InputError] | None:
 def verify(inputs: Inputs, via: str | None, options: Options) -> Iterator[Finding]:
     for unit, outcome in _examined(inputs, options):
         if isinstance(outcome, Failure):
-            yield Finding(outcome.source, [outcome.error])
+            yield Finding(outcome.source, [outcome.error], claimed_format=_claimed_format(unit))
             continue
         try:
             canonical = _is_canonical(unit.document, outcome, options)
@@ -105,6 +109,13 @@ def verify(inputs: Inputs, via: str | None, options: Options) -> Iterator[Findin
             yield Finding(outcome.source, [error], outcome)
         else:
             yield Finding(outcome.source, [], outcome, canonical, differences)
+
+
+def _claimed_format(unit: Unit) -> str | None:
+    with suppress(InputError):
+        if unit.document and (reader := values.expected_reader(Probe(unit.document), None)):
+            return reader.name
+    return None
 
 
 def _written(reading: Reading, target: str, options: Options) -> bytes:
@@ -130,7 +141,8 @@ def _round_trip(reading: Reading, via: str, options: Options) -> tuple[str, ...]
             if isinstance(outcome, Failure):
                 raise outcome.error
             back = unstructure(outcome.curt) if isinstance(outcome, Reading) else back
-    return tuple(_differences(unstructure(reading.curt), back, "$"))
+    unread = (f"lost in reading: {notice.message}" for notice in reading.notices if notice.is_loss)
+    return (*unread, *_differences(unstructure(reading.curt), back, "$"))
 
 
 def _differences(before: Json, after: Json, path: str) -> Iterator[str]:

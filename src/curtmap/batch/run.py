@@ -11,10 +11,9 @@ from curtmap import formats
 from curtmap.batch import selection
 from curtmap.batch.report import Item, Report
 from curtmap.batch.work import Result, Written, convert_units, read_unit
-from curtmap.errors import OutputError, UsageError
+from curtmap.errors import OutputError
 from curtmap.formats.spoke import Failure, Outcome, PassedOver, Remark, Skip, Unit
 from curtmap.inputs.finder import Finder
-from curtmap.notices import Notice
 from curtmap.options import MIB, Options
 from curtmap.outputs.sinks import Sink
 
@@ -93,7 +92,9 @@ def convert_all(
     units = Finder(options, sink.is_output).units(inputs)
     with sink, closing(_results(units, target, options, observer, jobs, executor)) as produced:
         results = selection.checked(produced, label_of(inputs), options)
-        for result in selection.at_most_one(results) if sink.holds_one else results:
+        if sink.holds_one:
+            results = selection.at_most_one(results, options)
+        for result in results:
             if isinstance(result, Written):
                 observer.add(_place(result, sink, observer))
             else:
@@ -107,10 +108,7 @@ def label_of(inputs: Inputs) -> str:
 def _check(options: Options) -> None:
     if options.from_format:
         formats.reader(options.from_format)
-    if isinstance(options.sessions, str):
-        raise UsageError("sessions takes a list of ids, not one string")
-    if options.sample is not None and options.sample < 1:
-        raise UsageError("sample must be 1 or more")
+    options._check()
 
 
 def _results(
@@ -178,5 +176,5 @@ def _place(written: Written, sink: Sink, observer: Observer) -> Item:
         status="converted" if put.is_new else "unchanged",
         id=written.id,
         output=put.output,
-        notices=written.notices + ((Notice("nameTaken", 1),) if put.was_numbered else ()),
+        notices=written.notices + put.notices,
     )

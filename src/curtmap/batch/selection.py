@@ -6,6 +6,7 @@ from typing import TypeVar
 from curtmap.batch.work import Result, Written
 from curtmap.errors import InputError, UsageError
 from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reading, Skip
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.wire.codec import dumps
 
@@ -21,9 +22,10 @@ def checked(outcomes: Iterable[Event], label: str, options: Options) -> Iterator
         if unseen and isinstance(outcome, Reading | Written | Skip):
             for alias in outcome.aliases:
                 unseen.pop(alias, None)
-        yield outcome
-        conversations += isinstance(outcome, Reading | Written)
-        if conversations == options.sample:
+        if conversations != options.sample:
+            yield outcome
+            conversations += isinstance(outcome, Reading | Written)
+        if conversations == options.sample and not unseen:
             return
     if not recognised:
         yield nothing_recognised(label)
@@ -35,12 +37,15 @@ def nothing_recognised(label: str) -> Failure:
     return Failure(label, InputError("nothing here is in a format that curtmap reads"))
 
 
-def at_most_one(results: Iterable[Result]) -> Iterator[Result]:
+def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]:
     """Hold a conversation back until it is sure to be the only one."""
     held = None
     for result in results:
         if not isinstance(result, Written):
             yield result
+        elif held and held.id in options.sessions and result.id not in options.sessions:
+            # A session's id finds all its conversations, but it is the first one's own.
+            yield Skip(result.source, (Notice("notSelected", 1),), result.aliases)
         elif held:
             raise UsageError(
                 "there are several conversations: name a folder or a zip with -o, "

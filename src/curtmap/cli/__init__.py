@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 
 
@@ -9,6 +10,9 @@ def main() -> None:
     """Run the command, and end any failure in one line."""
     # Models hold no cycles, and frequent collections would double the time for a large file.
     gc.set_threshold(2_000_000)
+    # Exiting in order removes drafts and temporary copies of the input.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _replace_closed_streams()
     try:
         from curtmap.cli.commands import run
 
@@ -17,14 +21,21 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     finally:
-        _flush_stdout()
+        _flush_streams()
         gc.freeze()  # Spares the interpreter a last collection on its way out.
 
 
-def _flush_stdout() -> None:
+def _replace_closed_streams() -> None:
+    """Python makes them None. These read as empty, and fail like any other when written to."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDONLY), mode))
+
+
+def _flush_streams() -> None:
     """Without this, the interpreter would report a closed pipe or a full disk again on exit."""
-    try:
-        if sys.stdout:
-            sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -55,7 +55,7 @@ def _passes(finding: Finding) -> bool:
 
 
 def _format_of(finding: Finding) -> str:
-    return finding.reading.format if finding.reading else "unknown"
+    return finding.reading.format if finding.reading else finding.claimed_format or "unknown"
 
 
 def _issues(finding: Finding) -> list[str]:

@@ -1,11 +1,13 @@
 """All that the command prints."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import category
 
 from curtmap.batch.run import Observer
+from curtmap.errors import OutputError
 from curtmap.outputs.atomic import writing_errors
 from curtmap.wire.codec import Json, dumps, escaped
 
@@ -41,7 +43,8 @@ def write_stdout(data: bytes) -> None:
 
 
 def warn(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
+    with suppress(OSError):  # Nobody is listening, but the work and the exit code still count.
+        print(printable(line), file=sys.stderr, flush=True)
 
 
 def stdout_stream() -> IO[bytes]:
@@ -79,7 +82,7 @@ class Console(Observer):
         try:
             if self._stdout_is_open:
                 say(str(path))
-        except BrokenPipeError:
+        except (BrokenPipeError, OutputError):
             self._stdout_is_open = False  # The files matter more than the list of them.
 
     def _clear_bar(self) -> None:

@@ -57,11 +57,13 @@ def convert(
 def _check_report_path(path: Path, output: str | None, sources: Sources) -> None:
     if output and real(path) == real(output):
         raise UsageError("--report and -o name the same file")
-    if sources.contain(path) and path.is_file():
-        with writing_errors(path), path.open("rb") as stream:
-            is_earlier_report = stream.read(16) == b'{\n  "converted":'
-        if not is_earlier_report:
-            raise UsageError(f"{path} is among the inputs, and an input is never overwritten")
+    is_in_archive = output and real(output) in real(path).parents
+    with writing_errors(path):
+        if path.is_file() and (is_in_archive or sources.contain(path)):
+            with path.open("rb") as stream:
+                is_earlier_report = stream.read(16) == b'{\n  "converted":'
+            if not is_earlier_report:
+                raise UsageError(f"{path} is an input or in the archive, so is never overwritten")
 
 
 def _write_report(report: Report, path: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from curtmap.files import File, Folder
 from curtmap.formats.spoke import Unit, Walk
 
-_CONVERSATIONS = re.compile(r"conversations(-\d+)?( ?\(\d+\))?\.(json|json\.gz|zip)")
+_CONVERSATIONS = re.compile(r"conversations(-\d+)?( copy)?( ?\(\d+\)| \d+)?\.(json|json\.gz|zip)")
 
 
 def conversation_files(folder: Folder) -> list[File]:

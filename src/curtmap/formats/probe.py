@@ -61,8 +61,8 @@ class Probe:
     @cached_property
     def lines(self) -> list[Json]:
         """The first objects of a JSON Lines file. A lone long line is left to be a document."""
-        first_line = self.text.lstrip().partition("\n")[0].rstrip()
-        if first_line in ("{", "[", "---") or "\0" in self.text[:64]:
+        first_line, newline, _ = self.text.lstrip().partition("\n")
+        if (newline and first_line.rstrip().endswith(("{", "[", "---"))) or "\0" in self.text[:64]:
             return []
         candidates, size = [], 0
         with suppress(InputError), self.file.open() as stream:

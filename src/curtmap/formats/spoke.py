@@ -1,6 +1,7 @@
 """What a format gives the hub: a reader, a writer, or both."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from attrs import frozen
@@ -161,7 +162,7 @@ class Reader:
         return False
 
     def folder_units(self, folder: Folder, options: Options, walk: "Walk") -> Iterator[Unit]:
-        """The units of a claimed folder. `walk` reads a part of it as this format."""
+        """The units of a claimed folder. `walk` reads a part of it."""
         raise NotImplementedError
 
     def shuns(self, name: str) -> bool:
@@ -182,6 +183,10 @@ class Version(NamedTuple):
     """Each message's role and text. A rendering has none, so it is always replaced."""
     content: Hashable
     """Equal for two files that differ at most in their generator."""
+    fields: Mapping[str, Json] = MappingProxyType({})
+    """The conversation's optional members."""
+    is_replaceable: bool = True
+    """Not if the file holds more than its conversation, which writing it again would destroy."""
 
 
 class Writer:

@@ -25,7 +25,11 @@ def visible_branch(places: Sequence[Place], leaf: str | None, tally: Tally) -> l
 
     Links give the order. Clocks can put a reply before its prompt, so only mend a broken link.
     """
-    by_time = sorted(range(len(places)), key=lambda position: places[position].time)
+    # A node without a time is taken to be as old as the one listed before it.
+    times: list[float] = []
+    for place in places:
+        times.append(place.time or (times[-1] if times else 0))
+    by_time = sorted(range(len(places)), key=times.__getitem__)
     if not has_links(places):
         return [position for position in by_time if places[position].is_message]
     positions: dict[str | None, int] = {p.id: i for i, p in enumerate(places) if p.id is not None}
@@ -33,9 +37,11 @@ def visible_branch(places: Sequence[Place], leaf: str | None, tally: Tally) -> l
     _mend(parents, places, by_time)
     with_children = set(parents)
     leaves = [position for position in by_time if position not in with_children] or by_time
-    tally.add("branchGuessed", leaf not in positions and len(leaves) > 1)
+    at = positions.get(leaf)
+    if at is None or (parents[at] is None and not places[at].is_message):
+        at = leaves[-1]
+        tally.add("branchGuessed", len(leaves) > 1)
     path: dict[int, None] = {}
-    at: int | None = positions.get(leaf, leaves[-1])
     while at is not None and at not in path:
         path[at] = None
         at = parents[at]

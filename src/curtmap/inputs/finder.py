@@ -13,7 +13,7 @@ from attrs import evolve
 
 from curtmap import formats
 from curtmap.errors import InputError, LimitError
-from curtmap.files import DiskFolder, File, Folder, on_disk, open_binary, reading_errors
+from curtmap.files import DiskFolder, File, Folder, on_disk, open_binary, reading_errors, unreadable
 from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Failure, PassedOver, Reader, Unit
 from curtmap.inputs import values
@@ -80,13 +80,18 @@ class Finder:
             self._walked.add(real)
         if owner := _owner(folder):
             if only in (None, owner.name):
-                walk = partial(self._met, only=owner.name, wrappings=wrappings)
+                walk = partial(self._met, only=only, wrappings=wrappings)
                 yield from owner.folder_units(folder, self._options, walk)
             else:
                 yield Unit.settled(PassedOver(folder.label))
             return
         for name in folder.names():
-            for entry in folder.entries(name):
+            entries = folder.entries(name)
+            if not entries and folder.path and not name.startswith("."):
+                yield Unit.settled(
+                    _out_of_reach(folder.path / name, os.path.join(folder.label, name))
+                )
+            for entry in entries:
                 # Zipping a hidden folder, such as a state folder, leaves its name at the top.
                 is_zipped_store = not folder.path and isinstance(entry, Folder) and _owner(entry)
                 if name != "__MACOSX" and (not name.startswith(".") or is_zipped_store):
@@ -135,6 +140,17 @@ class Finder:
 
 def _owner(folder: Folder) -> Reader | None:
     return next((reader for reader in formats.readers() if reader.claims_folder(folder)), None)
+
+
+def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:
+    """What is listed in a folder, but is no file that can be read: a device, or a dead link."""
+    try:
+        path.stat()
+    except OSError as error:
+        is_ours = any(path.name.lower().endswith(reader.suffixes) for reader in formats.readers())
+        if is_ours or isinstance(error, PermissionError):
+            return Failure(label, unreadable(error))
+    return PassedOver(label)
 
 
 def _guarded(source: str, units: Iterator[Unit]) -> Iterator[Unit]:

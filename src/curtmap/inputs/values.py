@@ -42,7 +42,7 @@ def _read_document(
             yield from unit.load()
     elif not reader and (refusal := _refusal(value, file, named)):
         raise refusal
-    elif reader := reader or _named_reader(file, only if named else None):
+    elif reader := reader or _named_reader(file, named, only):
         outcome = _read_value(
             file.label, reader, value, reader.attachment_finder(file)(value), options
         )
@@ -67,11 +67,11 @@ def bulk_claimant(values: list[Json], only: str | None) -> Reader | None:
     return reader if reader and reader.comes_in_bulk else None
 
 
-def _named_reader(file: File, only: str | None) -> Reader | None:
+def _named_reader(file: File, named: bool, only: str | None) -> Reader | None:
     """The reader that the user or the file's name calls for, whose error is the useful one."""
-    if only:
+    if named and only:
         return formats.reader(only)
-    return next((r for r in formats.readers() if file.name.lower().endswith(r.suffixes)), None)
+    return next((r for r in formats.readers(only) if file.name.lower().endswith(r.suffixes)), None)
 
 
 def expected_reader(probe: Probe, only: str | None) -> Reader | None:

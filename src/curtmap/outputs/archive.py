@@ -17,22 +17,25 @@ from typing import NamedTuple
 
 from curtmap.errors import InputError
 from curtmap.formats.spoke import Version, Writer
+from curtmap.notices import Notice, Tally
 from curtmap.outputs import names
 from curtmap.outputs.shelves import Shelf
+
+_MOST_TWINS = 20
 
 
 class Placed(NamedTuple):
     name: str
     is_new: bool
-    was_numbered: bool = False
+    notices: tuple[Notice, ...] = ()
 
 
 class _Known(NamedTuple):
     """A file that a grown conversation may replace."""
 
     name: str
-    stem: str
-    content: Hashable
+    version: Version
+    """Without its turns, which would fill the memory."""
 
 
 class Archive:
@@ -61,20 +64,20 @@ class Archive:
         # Files that were renamed by hand have no family, and could be any conversation.
         self._read_family(None)
         self._read_family(family)
-        name = None
+        name, tally = None, Tally()
         if family in self._unread or None in self._unread:
             version = self._writer.version_of(data)
             if name := self._by_content.get(version.content):
                 self._claimed.add(name)
                 return Placed(name, is_new=False)
-            name = self._replace_earlier(version, stem)
-        was_numbered = name is None and names.folded(wanted) in self._taken
+            name = self._replace_earlier(version, name_parts, tally)
+        tally.add("nameTaken", name is None and names.folded(wanted) in self._taken)
         name = name or self._free_name(stem)
         self._shelf.write(name, data)
         self._taken.add(names.folded(name))
         self._claimed.add(name)
         self._unread[family][name] = None
-        return Placed(name, is_new=True, was_numbered=was_numbered)
+        return Placed(name, is_new=True, notices=tally.notices())
 
     def _read_family(self, family: str | None) -> None:
         unread = self._unread.get(family, {})
@@ -84,27 +87,33 @@ class Archive:
             except InputError:
                 continue  # Whatever it is, it keeps its name.
             self._by_content.setdefault(version.content, name)
-            if name not in self._claimed and not self._is_input(name):
-                known = _Known(name, names.safe_stem(version.name_parts), version.content)
+            if version.is_replaceable and name not in self._claimed and not self._is_input(name):
+                known = _Known(name, version._replace(turns=[]))
                 *_, turns = _prefix_digests(version)
                 by_length = self._replaceable.setdefault(version.id, {})
                 by_length.setdefault(len(version.turns), {}).setdefault(turns, []).append(known)
         unread.clear()
 
-    def _replace_earlier(self, version: Version, stem: str) -> str | None:
+    def _replace_earlier(
+        self, version: Version, name_parts: tuple[str, str, str], tally: Tally
+    ) -> str | None:
         """The name to write under, if the archive has an earlier state of this conversation."""
         earlier = self._take_longest_prefix(version)
         if earlier is None:
             return None
-        if self._by_content.get(earlier.content) == earlier.name:
-            del self._by_content[earlier.content]
-        if names.has_stem(earlier.name, stem) or not names.has_stem(earlier.name, earlier.stem):
+        if self._by_content.get(earlier.version.content) == earlier.name:
+            del self._by_content[earlier.version.content]
+        for field in earlier.version.fields:
+            tally.add("fieldsReplaced", field not in version.fields, field)
+        stem = names.safe_stem(name_parts)
+        old_stem = names.safe_stem((*earlier.version.name_parts[:2], name_parts[2]))
+        if names.has_stem(earlier.name, stem) or not names.has_stem(earlier.name, old_stem):
             return earlier.name
         # Renaming comes first: a run that is killed here has lost and doubled nothing.
         name = self._free_name(stem)
         self._shelf.rename(earlier.name, name)
         self._taken.discard(names.folded(earlier.name))
-        self._next_number.pop(names.folded(earlier.stem), None)
+        self._next_number.pop(names.folded(old_stem), None)
         return name
 
     def _take_longest_prefix(self, version: Version) -> _Known | None:
@@ -112,9 +121,11 @@ class Archive:
         if not by_length:
             return None
         for length, turns in reversed(list(enumerate(_prefix_digests(version)))):
-            candidates = by_length.get(length, {}).get(turns, [])
-            while candidates:
-                if (known := candidates.pop(0)).name not in self._claimed:
+            twins = by_length.get(length, {}).get(turns, [])
+            while twins:
+                known = max(twins[:_MOST_TWINS], key=lambda twin: _likeness(twin, version))
+                twins.remove(known)
+                if known.name not in self._claimed:
                     return known
         return None
 
@@ -129,6 +140,14 @@ class Archive:
         if number > 1:
             self._next_number[key] = number
         return free + self._extension
+
+
+def _likeness(known: _Known, version: Version) -> tuple[int, int]:
+    """Of files with the same turns, prefer the same fields, and then the plainer name."""
+    fields = known.version.fields
+    return sum(fields.get(name) == value for name, value in version.fields.items()), -len(
+        known.name
+    )
 
 
 def _prefix_digests(version: Version) -> Iterator[bytes]:

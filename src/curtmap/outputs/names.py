@@ -7,7 +7,7 @@ _FORBIDDEN = frozenset('<>:"/\\|?*')
 # A name may have 255 bytes. The rest is room for a number and an extension.
 _STEM_BYTES = 238
 _SUFFIX_BYTES = 120
-_OUR_NAME = re.compile(r"[-+\d]{10} [^ ]+ (.*?)(?:-\d+)*\.\w+", re.DOTALL)
+_OUR_NAME = re.compile(r"[-+\d]{10} [^ ]+ ([^ ]*?)(?:-\d+)*\.\w+", re.DOTALL)
 
 
 def safe_stem(parts: tuple[str, str, str]) -> str:
@@ -31,7 +31,7 @@ def folded(name: str) -> str:
 def family(name: str) -> str | None:
     """What the names of one conversation share whatever its date, title and number.
 
-    None for a name that is not of our making.
+    None for a name that seems not to be of our making.
     """
     match = _OUR_NAME.fullmatch(name)
     return folded(match[1]) if match else None

@@ -1,5 +1,6 @@
 """The two places that hold named files: a folder and a zip."""
 
+import lzma
 import os
 import shutil
 import tempfile
@@ -15,7 +16,7 @@ from curtmap.errors import OutputError
 from curtmap.outputs.atomic import prepare_folder, replacing, sole_writer, writing_errors
 
 OnWritten = Callable[[Path], object]
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 class Shelf(Protocol):
@@ -78,7 +79,7 @@ class ZipShelf:
             return self._scratch.read(entry[1])
         try:
             return self._old.read(entry) if self._old else None
-        except _ZIP_ERRORS:
+        except (*_ZIP_ERRORS, OSError):
             return None
 
     def write(self, name: str, data: bytes) -> None:
@@ -120,13 +121,13 @@ def folder_shelf(path: Path, on_written: OnWritten) -> Iterator[Shelf]:
 @contextmanager
 def zip_shelf(path: Path, on_written: OnWritten) -> Iterator[Shelf]:
     prepare_folder(path.parent)
-    with sole_writer(path.parent), ExitStack() as stack:
+    with sole_writer(path.parent), writing_errors(path), ExitStack() as stack:
         with _zip_errors(path):
             old = stack.enter_context(zipfile.ZipFile(path)) if _has_content(path) else None
             shelf = ZipShelf(path, old, stack.enter_context(tempfile.TemporaryFile()))
         yield shelf
         if shelf.changed:
-            with _zip_errors(path), replacing(path) as stream:
+            with _zip_errors(path), replacing(path.resolve()) as stream:
                 shelf.save(stream)
                 stack.close()  # Windows cannot replace a file that is open.
             on_written(path)

@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from curtmap.errors import InputError, UsageError
 from curtmap.formats.spoke import Bundle, Writer
+from curtmap.notices import Notice
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import Destination, Sources, on_success, real, write_beside_others
 from curtmap.outputs.names import family
@@ -22,7 +23,7 @@ class Put(NamedTuple):
 
     output: Path | None
     is_new: bool = True
-    was_numbered: bool = False
+    notices: tuple[Notice, ...] = ()
 
 
 class Sink(ExitStack):
@@ -118,14 +119,14 @@ class ArchiveSink(Sink):
 
     def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
         placed = (self._archive or self._open()).place(name_parts, data)
-        return Put(self._destination.path / placed.name, placed.is_new, placed.was_numbered)
+        return Put(self._destination.path / placed.name, placed.is_new, placed.notices)
 
     def _open(self) -> "Archive":
         from curtmap.outputs.archive import Archive
 
         shelf = self._destination.open_shelf(self)
         self._archive = Archive(shelf, self._destination.writer, self._is_input)
-        self.survives_errors = True
+        self.survives_errors = not self._destination.is_zip
         on_success(self, lambda: self._write_index(shelf))
         return self._archive
 
@@ -166,7 +167,8 @@ def path_sink(
 ) -> Sink:
     path = Path(output)
     destination = Destination(path, writer, sources, on_written)
-    is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
+    with writing_errors(path):
+        is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
     is_file = path.suffix.lower() in writer.extensions and not is_folder
     if (is_file or destination.is_zip) and sources.names(path):
         raise UsageError(f"{path} is an input, and an input is never overwritten")

@@ -40,11 +40,8 @@ def decode_text(data: bytes | str) -> str:
     try:
         return (data if isinstance(data, str) else data.decode()).removeprefix(BOM)
     except UnicodeDecodeError as error:
-        raise not_utf8(error) from None
-
-
-def not_utf8(error: UnicodeDecodeError) -> InputError:
-    return InputError(f"not UTF-8 text (at byte {error.start}); save the file as UTF-8")
+        reason = f"not UTF-8 text (at byte {error.start}); save the file as UTF-8"
+        raise InputError(reason) from None
 
 
 def encode_text(text: str) -> bytes:

@@ -9,7 +9,7 @@ from curtmap.errors import InputError, LimitError
 from curtmap.files import too_large
 from curtmap.notices import Tally
 from curtmap.options import MIB
-from curtmap.wire.codec import MAX_DEPTH, Json, loads, not_utf8, parse_at
+from curtmap.wire.codec import MAX_DEPTH, Json, loads, parse_at
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')
@@ -65,7 +65,7 @@ class ArrayItems:
 
     def __init__(self, stream: IO[bytes], limit: int, chunk_size: int = MIB) -> None:
         self._stream, self._limit, self._chunk_size = stream, limit, chunk_size
-        self._decoder = codecs.getincrementaldecoder("utf-8-sig")()
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
         self._text = ""
         self._at = 0
 
@@ -101,9 +101,18 @@ class ArrayItems:
                     # Its line and column would count from the buffer, not from the file.
                     value = InputError(error.reason.partition(" (line")[0])
             if not _MAY_GO_ON.fullmatch(self._text, end):
-                size, self._at = end - self._at, end
-                return too_large(self._limit) if size > self._limit else value, size
+                start, self._at = self._at, end
+                return self._fault(self._text[start:end]) or value, end - start
             self._need_more()
+
+    def _fault(self, item: str) -> InputError | None:
+        if len(item) > self._limit:
+            return too_large(self._limit)
+        try:
+            item.encode()  # Bytes that are not UTF-8 were let through as surrogates.
+        except UnicodeEncodeError:
+            return InputError("not UTF-8 text; save the file as UTF-8")
+        return None
 
     def _end_by_brackets(self) -> int:
         """Where the item ends, or the end of the text if it is not all there yet."""
@@ -126,9 +135,6 @@ class ArrayItems:
         # Doubling keeps the cost of parsing a long item again and again linear.
         held = len(self._text) - self._at
         chunk = self._stream.read(max(self._chunk_size, min(held, self._limit - held + 1)))
-        try:
-            self._text = self._text[self._at :] + self._decoder.decode(chunk)
-        except UnicodeDecodeError as error:
-            raise not_utf8(error) from None
+        self._text = self._text[self._at :] + self._decoder.decode(chunk)
         self._at = 0
         return bool(chunk)

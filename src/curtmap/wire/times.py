@@ -45,7 +45,7 @@ def format_minute(time: float) -> str:
 
 def parse_date(text: str | None) -> int | None:
     """The time of an ISO 8601 or e-mail date. A date without a zone is UTC."""
-    if not text:
+    if not text or text.isdigit():  # The parser would find a date in the first digits of a number.
         return None
     try:
         return milliseconds_of(datetime.fromisoformat(text))

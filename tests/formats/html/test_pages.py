@@ -108,3 +108,18 @@ def test_view_prints_and_opens_the_page_or_the_index(cli, here, monkeypatch, sou
 def test_view_of_bad_input_leaves_nothing(cli, here, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(here))
     assert (cli("view", "gone").exit_code, os.listdir()) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| a | b |\n|---|---|\n| `ls | wc` | MARK |",
+        "> " * 150 + "MARK",
+        "".join("  " * depth + "- a\n" for depth in range(60)) + "\nMARK",
+        "```python MARK\ncode\n```",
+        "![a](data:image/svg+xml,MARK)",
+    ],
+    ids=range(5),
+)
+def test_no_rule_of_markdown_hides_text(cli, text):
+    assert "MARK" in cli("html", save("a.curt", curt(text))).stdout

@@ -53,6 +53,13 @@ def test_whatever_the_links_the_branch_keeps_stored_order_and_repeats_nothing(li
         "Hi\nContext: ⟦openclaw:ctx⟧\n\nPRIVATE",
         "[Telegram PRIVATE id:1 +5m] PRIVATE (1): Hi\n[message_id: 7]",
         "[media attached: /PRIVATE.png (image/png)]\nDelivery: PRIVATE\nHi",
+        "[WhatsApp 1@g.us 2026-12-25 17:16 GMT+1] +1555PRIVATE: Hi",
+        "[New Channel PRIVATE 2026-12-25 17:16] PRIVATE (@p) id:55: Hi",
+        "[Audio]\nUser text:\n[Signal PRIVATE id:a] Hi",
+        f"System: [2026-12-25 17:22:32] a\n\n[2026-12-25 17:22:33] PRIVATE\n\n{STAMP}Hi",
+        "Hi [media attached: /PRIVATE.png]\n\nDelivery: to +15550100",
+        "Hi\n\n[Replying to PRIVATE id:5]\nPRIVATE\n[/Replying]",
+        "[Queued messages while agent was busy]\n\n---\nQueued #1\nHi\n\n---\nQueued #2\nx",
         "<active_memory_plugin>PRIVATE</active_memory_plugin>Hi",
         "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>\nPRIVATE\n<<<END_OPENCLAW_INTERNAL_CONTEXT>>>\nHi",
     ],
@@ -61,7 +68,9 @@ def test_the_title_is_what_was_typed(text):
     assert title_of([text]) == "Hi"
 
 
-@pytest.mark.parametrize("text", ["[draft] Hi", "/etc/hosts is gone", "Delivery: when?"])
+@pytest.mark.parametrize(
+    "text", ["[draft] Hi", "[Signal processing] Hi", "/etc/hosts is gone", "Delivery: when?"]
+)
 def test_ordinary_text_that_looks_wrapped_survives(text):
     assert title_of([text]) == text
 
@@ -143,3 +152,31 @@ def test_a_spawning_key_becomes_the_conversation_that_had_it_then(here, began, s
     file_store("state", {"p.jsonl": parent, "c.jsonl": [user("c", timestamp=TIME + began)]}, index)
     (child,), _ = read("state", sessions=["child"])
     assert child["openclawSubagent"].get("spawnedBy") == spawner
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        ("A B a b", "A B"),
+        ("A ? a", "A ?"),
+        ("A a a a", "A A A"),
+        ("A a ? a", "A ? A"),
+    ],
+)
+def test_a_reply_accounts_for_one_mirror(here, stored, expected):
+    """A capital is a reply, a small letter its mirror, and a question mark a prompt."""
+    lines = [
+        said("user", word, f"e{n}")
+        if word == "?"
+        else said("assistant", word.upper(), f"e{n}", model="delivery-mirror" * word.islower())
+        for n, word in enumerate(stored.split())
+    ]
+    assert texts(read(save_lines("s.jsonl", lines))[0][0]) == expected.split()
+
+
+def test_a_sessions_id_chooses_its_first_conversation_when_only_one_fits(cli):
+    save_lines("s.jsonl", [header("s"), user("a"), entry("reset", "r"), user("b")])
+    assert texts(json.loads(cli("curt", "s.jsonl", "--session", "s").stdout)["conversation"]) == [
+        "a"
+    ]
+    assert len(read("s.jsonl", sessions=["s"])[0]) == 2

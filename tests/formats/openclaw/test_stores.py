@@ -149,6 +149,8 @@ def test_an_older_database_lacks_tables_and_columns(database):
     database.run("drop table session_transcript_cold_archives")
     assert held("state")[0] == [("db", "b")]
     database.run("drop table transcript_events")
+    assert "has no table transcript_events" in failures("state")[1][0]
+    database.run("drop table session_nodes")
     assert "without OpenClaw sessions" in failures(database.path)[1][0]
 
 
@@ -233,3 +235,32 @@ def test_the_example_store_gives_valid_vcons_in_workers(cli):
         == "2 converted, 0 unchanged, 1 skipped (see --archived), 0 failed"
     )
     assert cli("validate", "out").stdout.endswith("2/2 valid.\n")
+
+
+def test_an_indexed_session_without_a_transcript_is_counted(database):
+    file_store("state", {}, {"k": {"sessionId": "gone"}})
+    database.insert("session_nodes", "other", "no rows", "{}", None, None)
+    assert held("state")[1]["transcriptsMissing"] == 2
+
+
+def test_a_file_that_goes_further_than_its_rows_takes_their_place(database):
+    file_store("state", {"db.jsonl": [header("db"), user("a"), user("b"), user("c")]})
+    (found,), _ = read("state")
+    assert (texts(found), found["model"]) == (["a", "b", "c"], "m")
+
+
+def test_a_stray_database_does_not_hide_its_neighbours(database):
+    save("downloads/old/a.curt", curt())
+    shutil.copy(database.path, "downloads")
+    assert failures("downloads") == (2, [])
+
+
+def test_the_databases_own_folder_finds_cold_storage(database):
+    database.insert("session_transcript_cold_archives", "cold", "c.zst", None)
+    save("state/agents/main/sessions/cold/c.zst", cold([user("a")]))
+    assert failures(database.path.parent) == (2, [])
+
+
+def test_a_header_that_is_being_written_is_no_failure(here):
+    save(file_store("state", {"a.jsonl": [user("a")]}) / "b.jsonl", '{"type":"session","ver')
+    assert failures("state") == (1, [])

@@ -45,9 +45,11 @@ def test_every_form_gives_the_same_conversation(wrap):
         ("eyJhbGciOiJSUzI1NiJ9.e30.c2ln", "compact JWS"),
         ({"payload": "!", "signatures": []}, "not base64url"),
         (vcon(critical="x-new"), "critical"),
+        ({"parties": ["Acme"], "amount": 5}, "not a vCon"),
+        ({"dialog": {"ok": "OK"}}, "not a vCon"),
         (gzip.compress(b"{}")[:-4], "damaged compressed data"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(curtmap.InputError, match=cause):
@@ -103,9 +105,9 @@ def test_both_agent_extensions_give_the_model(party):
 
 
 def test_credentials_stay_out_even_with_keep_private():
-    party = {"name": "Ann", "stir": "SECRET", "token": "SECRET"}
+    party = {"name": "Ann", "stir": "SECRET", "token": "SECRET", "sip": "sip:a:SECRET@b"}
     found, _ = conversation(vcon({}, parties=[party]), keep_private=True)
-    assert found["vconParties"] == [{"name": "Ann"}]
+    assert found["vconParties"] == [{"name": "Ann", "sip": "sip:a@b"}]
 
 
 MAIL = (
@@ -113,6 +115,11 @@ MAIL = (
     "Content-Transfer-Encoding: quoted-printable\n\ncaf=E9\n"
     "--b\nContent-Type: image/png\n\nAAAA\n--b--\n"
 )
+
+
+def mail(kind, *parts):
+    body = "".join(f"--b\nContent-Type: text/{part}\n\n{part}\n" for part in parts)
+    return {"body": f"{body}--b--\n", "mediatype": f"multipart/{kind}; boundary=b"}
 
 
 @pytest.mark.parametrize(
@@ -124,6 +131,10 @@ MAIL = (
         ({"body": "# Hi", "mediatype": "text/markdown"}, ["# Hi"], []),
         ({"body": base64url(b"\xff"), "encoding": "base64url"}, [], ["undecodableBodies"]),
         ({"encoding": "base64"}, [], ["undecodableBodies"]),
+        (mail("mixed", "html", "plain"), ["plain"], ["nonTextBodies"]),
+        (mail("alternative", "html", "plain"), ["plain"], []),
+        ({"body": None, "text": "Hi"}, [], ["bodylessDialogs", "unknownContent"]),
+        ({"start": "1701011512345"}, ["Hi"], ["unreadableTimes"]),
         ({"body": None}, [], ["bodylessDialogs"]),
         ({"start": "soon"}, ["Hi"], ["unreadableTimes"]),
     ],
@@ -160,6 +171,7 @@ def deepgram(*paragraphs):
     "body",
     [
         "Ann: Hi\nBo: Hello",
+        "[00:01] Ann: Hi\nBo (1:00:02): Hello",
         {"transcript": "Ann Lee: Hi\n\nBo: Hello", "confidence": 1},
         [{"speaker": "Ann", "message": "Hi"}, {"speaker": "Bo", "message": "Hello"}],
         json.dumps(
@@ -181,7 +193,9 @@ def test_of_two_transcripts_the_one_with_speakers_is_taken():
     assert (found, counts["repeatedTranscripts"]) == ([(0, "Hi"), (1, "Hello")], 1)
 
 
-@pytest.mark.parametrize("body", [{"words": []}, [{"w": "Hi"}], None])
+@pytest.mark.parametrize(
+    "body", [{"words": []}, [{"w": "Hi"}], None, '{"cut', "00:01.0 --> 00:02.0\nHi"]
+)
 def test_an_unknown_transcript_is_a_notice(body):
     found, counts = transcribed(body)
     assert (found, counts["unknownTranscripts"]) == ([], 1)
@@ -191,3 +205,21 @@ def test_a_transcript_with_no_dialog_comes_last():
     entry = {"purpose": "transcript", "body": {"segments": [{"start": 2, "text": "Later"}]}}
     found, _ = conversation(vcon({}, attachments=[entry, entry]), transcripts=True)
     assert (texts(found), found["messages"][1]["timestamp"]) == (["Hi", "Later"], TIME + 2000)
+
+
+@pytest.mark.parametrize("text", ["Here is the thing: no", "Note: no", "Ann: a\nOrder number: 1"])
+def test_prose_with_a_colon_keeps_its_words(text):
+    assert [words for _, words in transcribed(text)[0]] == [text.removeprefix("Ann: ")]
+
+
+def test_a_transcript_for_each_speaker_gives_both_sides():
+    def side(party, *starts):
+        return [{"parties": party, "start": start, "text": str(start)} for start in starts]
+
+    assert transcribed(side(0, 1, 3), side(1, 2))[0] == [(0, "1"), (1, "2"), (0, "3")]
+
+
+@pytest.mark.parametrize("sender", [{"originator": 1.0}, {"parties": [1.0]}])
+def test_an_index_may_be_spelled_as_a_float(sender):
+    found, _ = conversation(vcon(sender, parties=[{}, {"type": "bot"}]))
+    assert found["messages"][0]["role"] == "assistant"

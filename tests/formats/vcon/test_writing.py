@@ -32,7 +32,7 @@ def test_whoever_redacts_is_told_of_content_in_the_extras(name):
 def test_text_only_counts_and_names_what_it_drops():
     value = curt(message(thinking="x", cost=1), message(cost=2, timestamp=0.5), model="m")
     notices = notices_of(value | {"generator": "g@1"}, text_only=True)
-    assert counts(notices) == {"extrasDropped": 5, "droppedFields": 1}
+    assert counts(notices) == {"extrasDropped": 5, "droppedFields": 2}
     assert notices[-1].names == ("cost", "model", "thinking", "timestamp")
 
 

@@ -8,6 +8,8 @@ from curtmap_models.chatgpt import Metadata, Page, Reference
 
 # Private-use characters enclose a citation, and others the text that it supports.
 _MARK = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】†]*†[^【】]*】")
+# A mark can also stand for words of the reply: a kind of thing, and then its name.
+_ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]+)"')
 _INVISIBLE = re.compile("[\ue203\ue204\ue206]")
 
 
@@ -23,15 +25,18 @@ def with_links(text: str, metadata: Metadata, tally: Tally) -> str:
         link = by_mark.get(mark[0]) or _link(by_place.get(mark.start()))
         if link or mark[0].startswith("【"):
             return link or mark[0]
-        tally.add("unknownContent", mark[0] not in by_mark, "citation")
+        if entity := _ENTITY.match(mark[0]):
+            return entity[1]
+        tally.add("hiddenEntries" if mark[0] in by_mark else "unknownContent", name="citation")
         return ""
 
     return _INVISIBLE.sub("", _MARK.sub(replace, text))
 
 
 def _markdown(reference: Reference) -> str:
-    links = filter(None, map(_link, reference.items or ()))
-    return reference.alt or _link(reference) or " ".join(links)
+    pages = reference.items or [Page(url=url) for url in reference.safe_urls or ()]
+    links = " ".join(filter(None, map(_link, pages)))
+    return reference.alt or reference.name or _link(reference) or links
 
 
 def _link(page: Page | Reference | None) -> str:

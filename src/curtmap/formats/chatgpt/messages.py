@@ -32,7 +32,8 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
     fields = MessageFields(non_text_content=[])
     text = _text(content, metadata, fields, imported)
     steps = [paragraphs([step.summary, step.content]) for step in content.thoughts or ()]
-    message.thinking = paragraphs([*steps, content.content]) or None
+    recap = content.content if content.content_type in _KNOWN_CONTENT else None
+    message.thinking = paragraphs([*steps, recap]) or None
     if role == "assistant" and turn.recipient not in (None, "", "all"):
         message.tool_calls = [
             ToolCall(id=imported.id, name=turn.recipient, arguments=_parsed(text))
@@ -66,7 +67,7 @@ def _text(
             lines.append(value if isinstance(value, str) else part.text)
         elif value is not None and "asset_pointer" not in (part.content_type or ""):
             imported._keep_unknown(part.content_type, value, unknown)
-    if content.content_type not in _KNOWN_CONTENT and content.extras:
+    if content.content_type not in _KNOWN_CONTENT and (content.extras or content.content):
         unknown = []
         imported._keep_unknown(content.content_type, unstructure(content), unknown)
     fields.non_text_content = unknown

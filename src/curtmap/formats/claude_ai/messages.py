@@ -31,8 +31,10 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
         message.is_error = source.is_error
     else:
         message.role = _ROLES.get(source.sender, "system")
-        if not (message.content or message.thinking or message.tool_calls):
-            message.content = source.text or ""
+        flat = source.text or ""  # It can be the reasoning again, or a stand-in for a call.
+        repeats_reasoning = message.thinking and message.thinking in flat
+        if not (message.content or message.tool_calls or repeats_reasoning):
+            message.content = flat
         fields.attachments = [
             Upload(name=f.file_name, mime=f.file_type, bytes=f.file_size, text=f.extracted_content)
             for f in (*(source.attachments or ()), *(source.files or ()))
@@ -45,7 +47,8 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
 def _fill_from_blocks(message: Message, imported: Imported[Turn | ToolResult]) -> MessageFields:
     content = imported.source.content
     texts: list[str | None] = [content] if isinstance(content, str) else []
-    thoughts, calls, citations = [], [], []
+    thoughts: list[str | None] = []
+    calls, citations = [], []
     unknown: list[Json] = []
     for block in content if isinstance(content, list) else ():
         if isinstance(block, TextBlock):
@@ -54,7 +57,9 @@ def _fill_from_blocks(message: Message, imported: Imported[Turn | ToolResult]) -
         elif isinstance(block, Knowledge):
             texts += [block.title, block.url, block.text]
         elif isinstance(block, ThinkingBlock):
-            thoughts.append(block.thinking)
+            thoughts += (
+                [block.thinking] if block.thinking else [s.summary for s in block.summaries or ()]
+            )
         elif isinstance(block, ToolUse):
             calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
         elif isinstance(block, TokenBudget):

@@ -50,7 +50,8 @@ class ClaudeAiReader(Reader):
         is_named_so = file.name.startswith("manifest-") and "conversations" in text
         if "https://" not in text or not (is_named_so or _CHATS_ZIP.search(text)):
             return None
-        if not named and file.folder and exports.conversation_files(file.folder):
+        beside = file.folder.names() if file.folder else []
+        if not named and any(name.startswith("conversations") for name in beside):
             return None
         zips = ", ".join(sorted(set(_CHATS_ZIP.findall(text)))) or "conversations-000.zip"
         return InputError(

@@ -56,15 +56,23 @@ def _branch(chat: Chat, tally: Tally) -> list[Turn]:
     turns = [turn for turn in chat.chat_messages or () if turn.key_order]
     tally.add("unknownContent", len(chat.chat_messages or ()) - len(turns), "message")
     places: list[Place] = []
-    for turn in turns:
-        # A message from before links were recorded hangs from the one before it.
-        earlier = places[-1].id if places and "parent_message_uuid" not in turn.key_order else None
+    for before, turn in zip([None, *turns], turns, strict=False):
+        earlier = before.uuid if before and _predates_links(turn, before) else None
         parent = None if turn.parent_message_uuid == _NO_PARENT else turn.parent_message_uuid
         places.append(Place(turn.uuid, parent or earlier, parse_date(turn.created_at) or 0))
     if any(turn.parent_message_uuid for turn in turns) and has_links(places):
         return [turns[i] for i in visible_branch(places, chat.current_leaf_message_uuid, tally)]
     tally.add("possibleRetries", sum(a.sender == b.sender for a, b in pairwise(turns)))
     return turns
+
+
+def _predates_links(turn: Turn, before: Turn) -> bool:
+    """Such a message hangs from the one before it. A null parent can also mark a new root."""
+    if turn.parent_message_uuid:
+        return False
+    if "parent_message_uuid" not in turn.key_order or turn.sender == "assistant":
+        return True
+    return before.sender != turn.sender and not before.parent_message_uuid
 
 
 def _pieces(turn: Turn, turn_id: str) -> Iterator[Turn | ToolResult]:

@@ -28,13 +28,19 @@ def _is_line(line: Json) -> bool:
     kind = line.get("type")
     if kind in ("user", "assistant"):
         return isinstance(line.get("message"), dict) and ("uuid" in line or "sessionId" in line)
+    if kind == "progress":
+        return "uuid" in line and ("parentUuid" in line or "sessionId" in line)
     return kind in ("file-history-snapshot", "queue-operation") or "leafUuid" in line
 
 
 def transcripts_root(folder: Folder) -> Folder | None:
     """The part of a home, project or session folder that holds transcripts. None for any other."""
     projects = folder.folder("projects")
-    if projects and (folder.name == ".claude" or any(map(folder.entries, _BESIDE_PROJECTS))):
+    if projects and folder.name == ".claude":  # Even if all its transcripts have expired.
+        return projects
+    if folder.name == "projects" and folder.parent and folder.parent.name == ".claude":
+        return folder
+    if projects and any(map(folder.entries, _BESIDE_PROJECTS)):
         inner = filter(None, map(projects.folder, projects.names()))
         return projects if any(map(_holds_transcripts, inner)) else None
     parent = folder.parent

@@ -10,11 +10,17 @@ from curtmap_models.claude_code import Block, TextBlock, ToolResult, UserLine
 Content = str | list[Block] | None
 
 # A reminder can be anywhere. The editor's notes come before the prompt.
-_FOR_THE_MODEL = re.compile(
-    r"<(system-reminder|ide_opened_file|ide_selection|local-command-caveat)>.*?(</\1>|\Z)",
+_NOTE = "system-reminder|ide_opened_file|ide_selection|local-command-caveat"
+_FOR_THE_MODEL = re.compile(rf"<({_NOTE})>.*?(</\1>|\Z)", re.DOTALL)
+_TAG = r"command-(?:name|message|args|contents)|bash-input|(?:local-command|bash)-std(?:out|err)"
+_TAGGED = re.compile(rf"<({_TAG})>(.*?)(?:</\1>|\Z)", re.DOTALL)
+# A command, an output or a marker, with any notes before it. Only such things share its line.
+_PROGRAM_PIECE = re.compile(
+    rf"(?:\s*+<({_NOTE})>(?>.*?</\1>))*+\s*+"
+    rf"(?:<(?P<tag>{_TAG})>(?>.*?</(?P=tag)>)|\[Request interrupted by user[^\]\n]*\])"
+    r"(?=[ \t]*(?:[\r\n<]|\Z))",
     re.DOTALL,
 )
-_TAGGED = re.compile(r"<((?:local-)?command-\w+|bash-\w+)>(.*?)(?:</\1>|\Z)", re.DOTALL)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _FROM_THE_PROGRAM = (
     "[Request interrupted by user",
@@ -37,6 +43,11 @@ def as_blocks(content: str | Sequence[str | Block] | None) -> list[Block]:
     return [TextBlock(type="text", text=p) if isinstance(p, str) else p for p in pieces]
 
 
+def has_results(line: UserLine) -> bool:
+    content = line.message.content
+    return isinstance(content, list) and ToolResult in map(type, content)
+
+
 def plain_text(content: Content) -> str:
     return "\n\n".join(block.text for block in as_blocks(content) if isinstance(block, TextBlock))
 
@@ -52,7 +63,7 @@ def said(text: str) -> Said:
 
     shown = _FOR_THE_MODEL.sub(cut, text)
     shown = shown.strip() if hidden else shown
-    if not _TAGGED.match(shown.lstrip()):
+    if not _TAGGED.match(shown.lstrip()) or _TAGGED.sub("", shown).strip():
         is_typed = not shown.startswith(_FROM_THE_PROGRAM)
         return Said("user" if is_typed else "system", shown, is_typed, hidden)
     tags = {name: _COLOUR.sub("", inner).strip() for name, inner in _TAGGED.findall(shown)}
@@ -64,12 +75,28 @@ def said(text: str) -> Said:
     return Said("system", "\n".join(filter(None, tags.values())), hidden=hidden)
 
 
+def pieces(text: str) -> list[str]:
+    """One line can hold a command, its output, a marker and then a prompt. Part them."""
+    found: list[str] = []
+    at, last_kind = 0, None
+    while piece := _PROGRAM_PIECE.match(text, at):
+        tag = piece["tag"] or "marker"
+        kind = "output" if "-std" in tag else tag.partition("-")[0]
+        if kind == last_kind != "marker" and f"<{tag}>" not in found[-1]:
+            found[-1] += piece[0]
+        else:
+            found.append(piece[0].lstrip())
+        at, last_kind = piece.end(), kind
+    rest = text[at:].lstrip()
+    return [*found, *filter(None, [rest])] if found else [text]
+
+
 def typed_text(line: UserLine) -> str | None:
     """The prompt, or None if the line is anything else. That of a lone image is empty."""
     content = line.message.content
     blocks = as_blocks(content)
-    if line.is_meta or line.is_compact_summary or any(isinstance(b, ToolResult) for b in blocks):
+    if line.is_meta or line.is_compact_summary or has_results(line):
         return None
-    found = said(plain_text(content))
+    found = said(pieces(plain_text(content))[-1])
     has_more = any(not isinstance(block, TextBlock) for block in blocks)
     return found.text if found.is_typed and (found.text or has_more) else None

@@ -6,8 +6,9 @@ turns. File order decides instead, and the tree is used only to find what a real
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
-from curtmap.formats.claude_code.prompts import Content, plain_text, typed_text
+from curtmap.formats.claude_code.prompts import Content, has_results, plain_text, typed_text
 from curtmap.notices import Tally
 from curtmap_models.claude_code import (
     AssistantLine,
@@ -23,15 +24,15 @@ from curtmap_models.claude_code import (
 def without_repeats(lines: Iterable[Link], tally: Tally) -> Iterator[Link]:
     """A compaction can append old lines again, under their own ids or under new ones."""
     seen: set[str] = set()
-    originals: dict[tuple[str | None, str | None], list[UserLine | AssistantLine]] = {}
+    originals: dict[tuple[str | None, str | None], list[Link]] = {}
     renamed: dict[str | None, str | None] = {}
     for line in lines:
         line.parent_uuid = renamed.get(line.parent_uuid, line.parent_uuid)
         original: Link | None = line if line.uuid in seen else None
-        if not original and isinstance(line, UserLine | AssistantLine) and line.timestamp:
+        if not original and (_is_turn(line) or _queued(line)) and line.timestamp:
             twins = originals.setdefault((line.parent_uuid, line.timestamp), [])
             # Comparing with the last few is enough, and keeps a file of twins linear.
-            original = next((twin for twin in twins[-8:] if twin.message == line.message), None)
+            original = next((twin for twin in twins[-8:] if _is_same(twin, line)), None)
             twins.append(line)
         if original and line.uuid:
             renamed[line.uuid] = renamed.get(original.uuid, original.uuid)
@@ -39,6 +40,13 @@ def without_repeats(lines: Iterable[Link], tally: Tally) -> Iterator[Link]:
             continue
         seen.update(filter(None, [line.uuid]))
         yield line
+
+
+def _is_same(one: Link, other: Link) -> bool:
+    """A replay need not repeat the usage."""
+    if isinstance(one, UserLine | AssistantLine) and isinstance(other, type(one)):
+        return one.message.content == other.message.content
+    return _queued(one) is not None and _queued(one) == _queued(other)
 
 
 def by_agent(lines: Sequence[Link]) -> dict[str | None, list[Link]]:
@@ -60,8 +68,10 @@ def without_rewound(lines: Sequence[Link], tally: Tally) -> list[Link]:
     parents = _parents(lines)
     last_below = list(range(len(lines)))
     for position in reversed(range(len(lines))):
-        # A late status line does not show that its branch went on.
-        leads_to_turn = _is_turn(lines[position]) or last_below[position] > position
+        # A late status line or result does not show that its branch went on.
+        line = lines[position]
+        is_result = isinstance(line, UserLine) and has_results(line)
+        leads_to_turn = (_is_turn(line) and not is_result) or last_below[position] > position
         if leads_to_turn and (parent := parents[position]) is not None:
             last_below[parent] = max(last_below[parent], last_below[position])
     rewound: set[int] = set()
@@ -69,7 +79,8 @@ def without_rewound(lines: Sequence[Link], tally: Tally) -> list[Link]:
         kept = lines[max(rivals, key=last_below.__getitem__)]
         rewound.update(rival for rival in rivals if lines[rival].timestamp != kept.timestamp)
     for position, parent in enumerate(parents):
-        if parent in rewound:
+        # The queue's lines have no links, and belong with the line that they follow.
+        if (position - 1 if isinstance(lines[position], QueueOperation) else parent) in rewound:
             rewound.add(position)
     tally.add("skippedBranches", sum(_is_turn(lines[position]) for position in rewound))
     tally.add("bookkeepingLines", sum(not _is_turn(lines[position]) for position in rewound))
@@ -105,7 +116,8 @@ def _rival_prompts(lines: Sequence[Link], parents: list[int | None]) -> Iterable
 def with_queued_prompts(lines: Sequence[Link]) -> Iterator[Link]:
     """Give a user line for each prompt that was typed during a reply, in either of its forms."""
     attached = Counter(plain_text(_queued(line)) for line in lines if _queued(line))
-    queue: deque[QueueOperation] = deque()
+    queue: deque[Content] = deque()
+    prompts = count(1)
     for line in lines:
         content = _queued(line)
         if isinstance(line, QueueOperation):
@@ -116,7 +128,7 @@ def with_queued_prompts(lines: Sequence[Link]) -> Iterator[Link]:
         if not content:
             yield line
             continue
-        id_ = line.uuid or f"queued-{line.timestamp}"
+        id_ = line.uuid or f"queued-{next(prompts)}"
         prompt = Prompt(content=content)
         yield UserLine(type="user", message=prompt, uuid=id_, timestamp=line.timestamp)
 
@@ -127,12 +139,14 @@ def _queued(line: Link) -> Content:
     return None
 
 
-def _consumed(line: QueueOperation, queue: deque[QueueOperation]) -> Content:
+def _consumed(line: QueueOperation, queue: deque[Content]) -> Content:
     """The prompt that an operation gives the model in mid-reply. It need not repeat the text."""
     if line.operation == "enqueue":
-        queue.append(line)
+        queue.append(line.content)
         return None
-    first = queue.popleft().content if queue else None
+    taken = line.content or (queue[0] if queue else None)
     if line.operation == "popAll":
         queue.clear()
-    return line.content or first if line.operation == "remove" else None
+    elif taken in queue:
+        queue.remove(taken)
+    return taken if line.operation == "remove" else None

@@ -10,7 +10,13 @@ from cattrs import BaseConverter
 
 from curtmap.formats.claude_code import threads
 from curtmap.formats.claude_code.messages import Source
-from curtmap.formats.claude_code.prompts import as_blocks, typed_text
+from curtmap.formats.claude_code.prompts import (
+    as_blocks,
+    has_results,
+    pieces,
+    plain_text,
+    typed_text,
+)
 from curtmap.formats.curt import building
 from curtmap.formats.curt.naming import title_from
 from curtmap.notices import Tally
@@ -25,6 +31,7 @@ from curtmap_models.claude_code import (
     Prompt,
     Sidecar,
     SystemLine,
+    TextBlock,
     Title,
     ToolResult,
     UserLine,
@@ -96,7 +103,7 @@ def _with_joined_replies(turns: list[UserLine | AssistantLine]) -> list[UserLine
     for turn in turns:
         if isinstance(turn, UserLine):
             # Some gateways give all replies one id. A queued prompt has no parent, and ends none.
-            if turn.parent_uuid and typed_text(turn) is not None:
+            if turn.parent_uuid and not has_results(turn):
                 replies.clear()
             joined.append(turn)
         elif first := replies.get(turn.message.id or ""):
@@ -145,16 +152,25 @@ def _sources(
     results = [block for block in blocks if isinstance(block, ToolResult)]
     for number, result in enumerate(results, 1):
         building.count_if_ill_typed(result, "content", tally)
-        if isinstance(result.content, str) and (stub := _STUB.match(result.content)):
+        inner = as_blocks(result.content)
+        if len(inner) == 1 and (stub := _STUB.match(plain_text(inner))):
             output = context.find_output(stub[1].strip())
             tally.add("mediaMissing", output is None, "tool-results")
             result.content = output or result.content
         yield "-tool" if number == 1 else f"-tool-{number}", result
-    if not results:
+    if not isinstance(turn, UserLine):
         yield "", turn
-    elif isinstance(turn, UserLine) and len(blocks) > len(results):
-        rest: list[Block] = [block for block in blocks if not isinstance(block, ToolResult)]
+    elif len(blocks) > len(results) or not results:
+        *before, last = pieces(plain_text(blocks))
+        others = [block for block in blocks if not isinstance(block, ToolResult | TextBlock)]
+        for number, text in enumerate(before, 1):
+            yield f"-part-{number}", evolve(turn, message=Prompt(content=text))
+        rest = [*as_blocks(last), *others] if before else _without_results(blocks)
         yield "", evolve(turn, message=Prompt(content=rest))
+
+
+def _without_results(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if not isinstance(block, ToolResult)]
 
 
 def _given_title(lines: Sequence[Link]) -> str | None:

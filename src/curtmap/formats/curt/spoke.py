@@ -1,7 +1,7 @@
 """.curt as an input and an output."""
 
 from curtmap.errors import InputError
-from curtmap.formats.curt.document import curt_bytes, parse_curt
+from curtmap.formats.curt.document import curt_bytes, outer_members, parse_curt
 from curtmap.formats.curt.naming import name_parts
 from curtmap.formats.spoke import Attached, Reader, Reading, Version, Writer
 from curtmap.notices import Tally
@@ -49,7 +49,8 @@ def version_of(curt: Envelope, also: Json = None) -> Version:
     members.pop("generator", None)
     conversation = curt.conversation
     turns = [(str(message.role), message.content) for message in conversation.messages]
-    return Version(conversation.id, name_parts(conversation), turns, digest([members, also]))
+    content, (_, fields) = digest([members, also]), outer_members(curt)
+    return Version(conversation.id, name_parts(conversation), turns, content, fields)
 
 
 READER = CurtReader()

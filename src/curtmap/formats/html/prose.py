@@ -12,7 +12,9 @@ from markupsafe import Markup, escape
 from curtmap.formats.curt.spellings import IMAGE_URI
 
 _IMAGE_LINE = re.compile(rf"^({IMAGE_URI.pattern})[ \t\r]*$", re.MULTILINE)
-_SAFE_ADDRESS = re.compile(r"https?://|mailto:|data:image/", re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|\n")
+_CELL_END = re.compile(r"(?<!\\)\|")
+_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
 class Piece(NamedTuple):
@@ -30,7 +32,32 @@ def pieces(content: str) -> list[Piece]:
 
 
 def rendered(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+    """Markdown's own rules drop some text, so such a message is rendered more plainly."""
+    tokens = _MARKDOWN.parse(text)
+    if _has_surplus_cells(tokens, text):
+        tokens = _WITHOUT_TABLES.parse(text)
+    if any(token.level >= _MARKDOWN.options.maxNesting - 1 for token in tokens):
+        return Markup("<pre>\n{}</pre>").format(text)
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _has_surplus_cells(tokens: list[Token], text: str) -> bool:
+    """A bar within code also ends a cell, and cells beyond the heading's would be dropped."""
+    lines, columns = _LINE_END.split(text), 0
+    for token in tokens:
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and columns and token.map:
+            row = lines[token.map[0]].lstrip("> \t").removeprefix("|")
+            if "".join(_CELL_END.split(row)[columns:]).strip():
+                return True
+    return False
+
+
+def _fence(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
+    """What follows the language, such as a file's name, would not be shown."""
+    words = tokens[at].info.split()
+    caption = f'<p class="label">{escape(" ".join(words))}</p>' if words[1:] else ""
+    return caption + self.fence(tokens, at, options, env)
 
 
 def _image(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
@@ -39,8 +66,6 @@ def _image(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, e
     label = self.renderInlineAsText(tokens[at].children or [], options, env)
     if IMAGE_URI.fullmatch(address):
         return f'<img src="{escape(address)}" alt="{escape(label)}">'
-    if address.lower().startswith("data:"):
-        return f"Image: {escape(label)}"
     return f'<a href="{escape(address)}" rel="noreferrer">Image: {escape(label or address)}</a>'
 
 
@@ -60,11 +85,13 @@ def _cell(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, en
 
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        return bool(_SAFE_ADDRESS.match(url))
+        return bool(_SAFE_ADDRESS.match(url) or IMAGE_URI.fullmatch(url))
 
 
+_SETTINGS = {"html": False, "breaks": True}
 # A link definition renders as nothing, which would hide lines such as footnotes.
-_MARKDOWN = _Markdown("js-default", {"html": False, "breaks": True}).disable("reference")
-_RULES = {"image": _image, "link_open": _link, "th_open": _cell, "td_open": _cell}
+_MARKDOWN = _Markdown("js-default", _SETTINGS).disable("reference")
+_WITHOUT_TABLES = _Markdown("js-default", _SETTINGS).disable(["reference", "table"])
+_RULES = {"fence": _fence, "image": _image, "link_open": _link, "th_open": _cell, "td_open": _cell}
 for _name, _rule in _RULES.items():
     _MARKDOWN.add_render_rule(_name, _rule)

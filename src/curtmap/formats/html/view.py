@@ -46,7 +46,8 @@ def turns(conversation: Conversation) -> list[Turn]:
     calls_by_id: dict[str | None, deque[Call]] = defaultdict(deque)
     for message in conversation.messages:
         turn = _turn(message, conversation)
-        id_ = spellings.answered_call(message) if message.role == "tool" else None
+        own_calls = spellings.tool_calls(message)
+        id_ = spellings.answered_call(message) if message.role == "tool" and not own_calls else None
         if id_ and (calls := calls_by_id[id_]):
             # Some providers reuse an id, and some calls have several results.
             while calls[0].results and len(calls) > 1:
@@ -54,7 +55,7 @@ def turns(conversation: Conversation) -> list[Turn]:
             calls[0].results.append(turn)
         else:
             found.append(turn)
-        for call in spellings.tool_calls(message):
+        for call in own_calls:
             turn.calls.append(_call(call))
             calls_by_id[call.id].append(turn.calls[-1])
     return found

@@ -175,7 +175,10 @@ def _message(block: _Block, fallback_id: str, fallback_time: float, tally: Tally
     keys = unstructure(marker)
     theirs = {name: keys[key] for key, name in MARKER_NAMES.items() if key in keys}
     for key in marker.extras:
-        tally.add("unknownFields", key not in MARKER_NAMES, key)
+        tally.add(
+            "extrasDiscarded" if key == "curtmap" else "unknownFields", key not in MARKER_NAMES, key
+        )
+    tally.add("extrasDiscarded", len(extras.extras))
     return document.with_members(message, (extras.fields or {}) | theirs, document.MESSAGE_CORE)
 
 

@@ -38,6 +38,7 @@ def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
     imported._count(source)
     message = Message(id=imported.id, role="system", content="", timestamp=imported.timestamp)
     if isinstance(source, BashExecution):
+        count_if_ill_typed(source, "output", imported._tally)
         _fill_bash(message, source)
         return message
     _fill_content(message, source, imported)

@@ -33,7 +33,9 @@ class OpenClawReader(Reader):
         return store_units(folder.label, layout.agents_in(folder) or [], self, options)
 
     def shuns(self, name: str) -> bool:
-        return name.startswith(_NEVER_OPENED) or ".trajectory" in name
+        return (
+            name.startswith(_NEVER_OPENED) or ".trajectory.json" in name or ".trajectory-" in name
+        )
 
     def claims_file(self, probe: Probe) -> bool:
         if probe.head.startswith(_SQLITE_MAGIC):

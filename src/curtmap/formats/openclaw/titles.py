@@ -5,10 +5,13 @@ from collections.abc import Sequence
 
 from curtmap.formats.curt.naming import title_from
 
-_STAMP = r"\[[^\[\]\n]{0,200}?\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\[\]\n]{0,60}\]"
+_TIME = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\[\]\n]{0,60}\]"
+_STAMP = rf"\[(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) {_TIME}"
+# A channel and a sender. Without a time, only the capital or digit tells it from a typed tag.
 _CHANNEL = (
-    r"\[(?:Telegram|WhatsApp|Discord|Slack|Signal|iMessage|BlueBubbles|Matrix|Mattermost|Teams"
-    r"|Google Chat|WebChat|LINE|IRC|Feishu|Zalo) [^\]\n]{1,300}\]"
+    rf"(?:\[[^\[\]\n]{{5,300}}?{_TIME}"
+    r"|\[(?:Telegram|WhatsApp|Discord|Slack|Signal|iMessage|BlueBubbles|Matrix|Mattermost|Teams"
+    r"|Google Chat|WebChat|LINE|IRC|Feishu|Zalo) (?![a-z ]*\])[^\]\n]{1,300}\])"
 )
 _HEADING = r"^[^\n]{0,200}(?:\(untrusted[^)\n]{0,40}\):|⟦openclaw:ctx⟧)[ \t]*$"
 _NOTICE = r"System(?: \(untrusted\))?: \["
@@ -26,10 +29,13 @@ _WRAPPINGS = [
         rf"\A{_NOTICE}.*?(?:\n\n|\Z)",
         rf"{_HEADING}\n?(?:\n?```.*?(?:^```|\Z)|.*?(?:\n\n|\Z))",
         r"^\[(?:message_id:|media attached|from:)[^\n]*\]$",
-        r"\A\[(?:message_id:|media attached)[^\]\n]*\]",
-        r"\A(?:Delivery: [^\n]*\n|To send an image back, [^\n]*)",
-        rf"\A{_CHANNEL}(?: [^\n:]{{1,80}} \([^)\n]{{1,80}}\):)?",
-        rf"\A{_STAMP}",
+        r"\[(?:message_id:|media attached)[^\]\n]{0,1000}\]",
+        r"^\[(?:Replying to|Quoting|Forwarded from) .*?(?:^\[/\w+\]|\Z)",
+        r"^To send an image back, [^\n]*|^Delivery: (?![^\d@`\n]*\Z)[^\n]*",
+        r"\A\[(?:Audio|Image|Video)\]\n(?:User text:)?",
+        r"\A\[Queued messages while agent was busy\].*?^Queued #1[^\n]*|^---\nQueued #.*",
+        rf"\A{_CHANNEL}(?: [^\n]{{1,160}}?:(?= ))?",  # In a group, the sender follows.
+        rf"\A(?:{_STAMP}|\[{_TIME})",
     )
 ]
 _MOST_LAYERS = 20

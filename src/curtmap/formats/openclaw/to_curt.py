@@ -1,6 +1,5 @@
 """The mapping from one part of a transcript, between resets, to a conversation."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from curtmap.formats.curt.building import Imported, conversation_of, paragraphs
 from curtmap.formats.curt.document import envelope_of
 from curtmap.formats.openclaw import details
 from curtmap.formats.openclaw.branch import is_of_unknown_kind, live_branch
+from curtmap.formats.openclaw.echoes import without_echoes
 from curtmap.formats.openclaw.messages import Shown, media_beside, text_of
 from curtmap.formats.openclaw.titles import title_of
 from curtmap.notices import Tally
@@ -17,7 +17,6 @@ from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_time
 from curtmap_models.curt import Envelope, Message
 from curtmap_models.openclaw import (
-    AssistantMessage,
     CustomEntry,
     CustomMessage,
     CustomMessageEntry,
@@ -27,10 +26,6 @@ from curtmap_models.openclaw import (
     UnknownMessage,
     UserMessage,
 )
-
-_DIRECTIVE = re.compile(r"\[\[[^\[\]\n]*\]\]")
-# A long reply is delivered in pieces. Anything shorter could be within it by chance.
-_SHORTEST_PIECE = 20
 
 
 class Context(NamedTuple):
@@ -44,7 +39,7 @@ class Context(NamedTuple):
 def part_to_curt(id_: str, entries: Sequence[Link], context: Context, tally: Tally) -> Envelope:
     branch = live_branch(entries)
     _count_entries(entries, branch, context.facts.keep_private, tally)
-    shown = _without_echoes(list(_shown(branch, tally)), tally)
+    shown = without_echoes(list(_shown(branch, tally)), tally)
     messages = _messages(id_, shown, context, tally)
     prompts = [text_of(m) for _, m in shown if isinstance(m, UserMessage) and _is_a_persons(m)]
     conversation = conversation_of(id_, title_of(prompts), messages, tally)
@@ -82,30 +77,6 @@ def _shown(branch: list[Link], tally: Tally) -> Iterator[tuple[Link, Shown]]:
             tally.add("hiddenEntries", name="custom")
         else:
             yield entry, source
-
-
-def _without_echoes(shown: list[tuple[Link, Shown]], tally: Tally) -> list[tuple[Link, Shown]]:
-    """The gateway mirrors what it delivers. A mirror stays if it is the only record of that."""
-    if not any(_is_mirror(source) for _, source in shown):
-        return shown
-    echoes = set()
-    for order in (shown, shown[::-1]):
-        reply = ""
-        for entry, source in order:
-            if isinstance(source, UserMessage):
-                reply = ""
-            elif isinstance(source, AssistantMessage):
-                text = " ".join(_DIRECTIVE.sub("", text_of(source)).split())
-                if not _is_mirror(source):
-                    reply = text or reply
-                elif text and (text == reply or (len(text) >= _SHORTEST_PIECE and text in reply)):
-                    echoes.add(id(entry))
-    tally.add("echoesDropped", len(echoes))
-    return [pair for pair in shown if id(pair[0]) not in echoes]
-
-
-def _is_mirror(source: Shown) -> bool:
-    return isinstance(source, AssistantMessage) and source.model == "delivery-mirror"
 
 
 def _messages(

@@ -12,7 +12,7 @@ from curtmap.formats.openclaw.branch import split_at_resets
 from curtmap.formats.openclaw.details import Facts
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
-from curtmap.formats.openclaw.stores.session import Session, read_entries
+from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
 from curtmap.formats.openclaw.to_curt import Context, part_to_curt
 from curtmap.formats.spoke import Outcome, Reader, Remark, Skip, Unit
 from curtmap.notices import Notice, Tally
@@ -106,8 +106,7 @@ def _redundancy(session: Session, entries: list[Link], options: Options) -> str 
     if options.archived and code == "archivedSessions":
         return None
     try:
-        _, later = read_entries(transcript, options.max_size, Tally())
+        ids = entry_ids(transcript, options.max_size)
     except InputError:
         return None
-    ids = {entry.id for entry in later if entry.id}
     return code if all(entry.id in ids for entry in entries) else None

@@ -2,6 +2,7 @@
 
 import email
 import email.message
+from email.errors import InvalidBase64LengthDefect
 
 from curtmap.formats.vcon.forms import decode_base64url
 from curtmap.notices import Tally
@@ -28,7 +29,7 @@ def body_text(content: Dialog | Analysis | Attachment, tally: Tally) -> str | No
         return body
     try:
         return _by_media_type(body, " ".join((content.mediatype or "text/plain").split()), tally)
-    except (ValueError, LookupError, RecursionError):
+    except (ValueError, TypeError, LookupError, RecursionError):
         tally.add("undecodableBodies")
         return None
 
@@ -58,13 +59,16 @@ def _mail_text(body: str | bytes, mediatype: str, tally: Tally) -> str | None:
     plain = [part for part in inline if part.get_content_type() == "text/plain"]
     html = [part for part in inline if part.get_content_type() == "text/html"]
     chosen = next(iter(plain or html), None)
+    groups = ([*p.walk()] for p in mail.walk() if p.get_content_type() == "multipart/alternative")
+    same_again = next((group for group in groups if chosen in group), [])
     for part in parts:
-        # An HTML part beside a plain one says the same again.
-        if part is not chosen and part not in html:
+        if part is not chosen and not (part in html and part in same_again):
             tally.add("nonTextBodies", name=part.get_content_type())
     if chosen is None:
         return None
     payload = chosen.get_payload(decode=True)
+    if any(isinstance(defect, InvalidBase64LengthDefect) for defect in chosen.defects):
+        raise ValueError("the part is cut short")
     transfer = str(chosen.get("Content-Transfer-Encoding", "")).strip().lower()
     # In a string body, a part with no transfer encoding is text already, whatever its label says.
     is_text_already = isinstance(body, str) and transfer not in ("base64", "quoted-printable")

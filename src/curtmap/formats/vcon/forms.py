@@ -25,7 +25,7 @@ def is_vcon(value: Json) -> bool:
 
 
 def _is_signed(value: Json) -> bool:
-    return "payload" in value and ("signatures" in value or "signature" in value)
+    return isinstance(value.get("payload"), str) and ("signatures" in value or "signature" in value)
 
 
 def _is_encrypted(value: Json) -> bool:
@@ -33,8 +33,12 @@ def _is_encrypted(value: Json) -> bool:
 
 
 def _is_unsigned(value: Json) -> bool:
-    if isinstance(value.get("vcon"), str) or "dialog" in value or "parties" in value:
+    if isinstance(value.get("vcon"), str):
         return True
+    for items in (value[name] for name in ("dialog", "parties") if name in value):
+        holds_objects = isinstance(items, list) and (not items or dict in map(type, items))
+        if holds_objects or "uuid" in value or "vcon" in value:
+            return True
     # The other names are common words, and a Claude.ai export has a uuid and a created_at too.
     rest = value.keys() - {"uuid", "created_at", "updated_at", "subject", *_CONTENT_ARRAYS}
     return isinstance(value.get("uuid"), str) and not rest

@@ -1,12 +1,10 @@
 """The mapping from .curt to vCon."""
 
 from operator import ne
-from typing import get_args
 
 from attrs import define
 from cattrs import BaseConverter
 
-from curtmap.errors import UsageError
 from curtmap.formats.curt.document import (
     MESSAGE_CORE,
     envelope_of,
@@ -17,7 +15,7 @@ from curtmap.formats.curt.losses import count_dropped
 from curtmap.formats.curt.spellings import has_more_content
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
 from curtmap.notices import OnNotice, Tally
-from curtmap.options import Role, VconVersion
+from curtmap.options import Options, Role, VconVersion
 from curtmap.wire.codec import dumps, encode_text
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
@@ -83,8 +81,7 @@ def curt_to_vcon(
     Raises UsageError for another `vcon_version`, and InputError if a model holds something that
     is not JSON.
     """
-    if vcon_version not in get_args(VconVersion):
-        raise UsageError(f"cannot write vCon syntax {vcon_version!r}")
+    Options(vcon_version=vcon_version)._check()
     curt = envelope_of(curt)
     vcon = _core(curt.conversation, vcon_version, converter or make_converter())
     tally = Tally()
@@ -178,6 +175,8 @@ def _entry(extras: Extras, dialog_count: int) -> Analysis:
 def _count_dropped(curt: Envelope, tally: Tally) -> None:
     conversation = curt.conversation
     count_dropped(curt, conversation.messages, (), tally)
+    tally.add("droppedFields", name="id")  # The uuid is derived from it, but cannot give it back.
+    tally.add("droppedFields", not conversation.title, "title")
     times = [conversation.created_at, conversation.updated_at]
     times += [message.timestamp for message in conversation.messages]
     tally.add("extrasDropped", sum(map(ne, map(date_milliseconds, times), times)), "timestamp")

@@ -1,11 +1,13 @@
 """Who sent a dialog, and what role that gives its message."""
 
+import re
 from collections.abc import Mapping
 
 from attrs import define
 
 from curtmap.options import ROLES, Role
 from curtmap.wire.codec import Json
+from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap_models.vcon import Dialog, Party
 
@@ -17,6 +19,7 @@ _IDENTITY = frozenset(
     {"name", "type", "role", "uuid", "org", "dept", "validation"}
     | {"tel", "sip", "mailto", "did", "gmlpos", "civicaddress"}
 )
+_SIP_PASSWORD = re.compile(r"(sips?:[^:@]*):[^:@]*@")
 
 
 @define
@@ -62,6 +65,8 @@ def _is_machine(party: Party) -> bool:
 
 def sender_index(dialog: Dialog) -> int | None:
     """One rule for all versions: before 0.5.0, `parties` also listed the receivers."""
+    if is_ill_typed(dialog, "originator"):
+        return None
     sender: object = dialog.parties if dialog.originator is None else dialog.originator
     while isinstance(sender, list):
         sender = sender[0] if sender else None
@@ -80,6 +85,8 @@ def model_and_provider(party: Party) -> tuple[str | None, str | None]:
 def identity(party: Party) -> dict[str, Json]:
     members = unstructure(party) if party.key_order or not party.extras else {}
     found = {name: value for name, value in members.items() if name in _IDENTITY}
+    if party.sip:
+        found["sip"] = _SIP_PASSWORD.sub(r"\1@", party.sip)
     return found | ({"role": roles[0]} if (roles := _roles(party)) else {})
 
 

@@ -10,9 +10,9 @@ from curtmap.formats.vcon import extras, parties
 from curtmap.formats.vcon.bodies import body_text
 from curtmap.formats.vcon.document import refuse_unsupported
 from curtmap.formats.vcon.identity import uuid_for
-from curtmap.formats.vcon.transcripts import Speech, is_transcript, speeches
+from curtmap.formats.vcon.transcripts import Speech, interleaved, is_transcript, joined, speeches
 from curtmap.notices import OnNotice, Tally
-from curtmap.options import Role
+from curtmap.options import Options, Role
 from curtmap.wire.codec import digest
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
@@ -28,10 +28,12 @@ _NOT_TEXT = {
     "incomplete": "incompleteDialogs",
     "transfer": "eventsDropped",
 }
+_MISPLACED_BODIES = frozenset({"text", "content", "message"})
 _ARRAYS = {
     "dialog": "unknownDialogs",
     "analysis": "analysesDropped",
     "attachments": "attachmentsDropped",
+    "group": "unknownContent",
 }
 
 
@@ -89,8 +91,10 @@ def vcon_to_curt(
     messages. `keep_private` keeps who the parties are. `converter` is one from
     `get_converter("vcon-to-curt")`.
 
-    Raises UnsupportedError if the vCon has a critical extension that curtmap lacks.
+    Raises UnsupportedError if the vCon has a critical extension that curtmap lacks, and
+    UsageError for a role that .curt does not have.
     """
+    Options(roles=roles or {})._check()
     refuse_unsupported(vcon)
     tally = Tally()
     mapping = _Mapping(vcon, roles or {}, converter or make_converter(), tally)
@@ -185,6 +189,8 @@ class _Mapping:
             self._tally.add("externalDialogs")
         elif dialog.body is None:
             self._tally.add("bodylessDialogs")
+            for name in _MISPLACED_BODIES & dialog.extras.keys():
+                self._tally.add("unknownContent", name=name)
         else:
             return body_text(dialog, self._tally)
         return None
@@ -193,19 +199,18 @@ class _Mapping:
         """Each turn of the best transcript of each dialog, with the index that places it."""
         by_dialog: dict[int, list[list[Speech]]] = {}
         for entry in _transcripts(self._vcon):
-            index = (
-                entry.dialog[0] if isinstance(entry.dialog, list) and entry.dialog else entry.dialog
-            )
+            named = entry.dialog if isinstance(entry.dialog, list) else [entry.dialog]
+            index = min(named, key=lambda index: index in with_text, default=None)
             if not isinstance(index, int) or not 0 <= index < len(self._dialogs):
                 index = 0 if len(self._dialogs) == 1 and not with_text else len(self._dialogs)
             if index in with_text:
                 self._tally.add("repeatedTranscripts")
-            elif turns := speeches(entry, self._start(index), self._tally):
+            elif turns := speeches(entry, self._start(index), self._labels(), self._tally):
                 by_dialog.setdefault(index, []).append(turns)
         placed: list[tuple[int, Message]] = []
         for index, candidates in by_dialog.items():
             for turns in self._without_repeats(index, candidates):
-                for turn in turns:
+                for turn in joined(turns):
                     id_ = f"dialog-{index}-turn-{len(placed) + 1}"
                     placed.append((index, self._transcribed(turn, index, id_)))
         return placed
@@ -213,10 +218,16 @@ class _Mapping:
     def _without_repeats(self, index: int, candidates: list[list[Speech]]) -> list[list[Speech]]:
         if index == len(self._dialogs):  # These name no dialog, so only equal ones are repeats.
             kept = [list(turns) for turns in dict.fromkeys(map(tuple, candidates))]
+        elif sides := interleaved(candidates):
+            return [sides]
         else:
-            kept = [max(candidates, key=lambda turns: turns[-1][1:3] != (None, None))]
+            kept = [max(candidates, key=lambda turns: turns[-1].has_speaker)]
         self._tally.add("repeatedTranscripts", len(candidates) - len(kept))
         return kept
+
+    def _labels(self) -> set[str]:
+        labels = {label for party, _ in self._senders for label in parties.labels(party)}
+        return labels.union(*map(str.split, labels))
 
     def _start(self, index: int) -> int:
         start = parse_date(self._dialogs[index].start) if index < len(self._dialogs) else None

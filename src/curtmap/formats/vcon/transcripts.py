@@ -1,8 +1,11 @@
 """Turn the transcripts in a vCon's analyses and attachments into speaker turns."""
 
 import re
+from collections import Counter
+from collections.abc import Set
 from contextlib import suppress
-from itertools import groupby
+from functools import reduce
+from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
 
 from curtmap.errors import InputError
@@ -14,13 +17,18 @@ from curtmap.wire.times import parse_date
 from curtmap_models.vcon import Analysis, Attachment
 from curtmap_models.vcon_transcript import Segment, Transcript
 
-# A name and a colon. A name is a few words, so that prose with a colon is not taken for one.
-_LABELLED_LINE = re.compile(r"^[ \t]*([^\s:.,!?][^\s:,!?]*(?: [^\s:,!?]+){0,3}):[ \t]+", re.M)
+_CLOCK = r"[\[(](\d{1,3}(?::\d\d){1,2})(?:\.\d+)?[\])]"
+# A few words and a colon, perhaps with a time before or after the words.
+_LABELLED_LINE = re.compile(
+    rf"^[ \t]*(?:{_CLOCK} )?([^\s:.,!?][^\s:!?]*(?: [^\s:!?]+){{0,4}}?)(?: {_CLOCK})?:[ \t]+", re.M
+)
+# Subtitles, and JSON that does not parse.
+_NOT_PROSE = re.compile(r'^[\d:.,]+ --> \d|\A\s*(?:\[\s*)?\{\s*"', re.M)
 _LONGEST_OFFSET = 10**9
 
 
 class Speech(NamedTuple):
-    """What one speaker said before another spoke."""
+    """Something that one speaker said."""
 
     text: str
     speaker: int | str | None = None
@@ -28,14 +36,20 @@ class Speech(NamedTuple):
     party: int | None = None
     time: int | None = None
 
+    @property
+    def has_speaker(self) -> bool:
+        return (self.speaker, self.party) != (None, None)
+
 
 def is_transcript(entry: Analysis | Attachment) -> bool:
     label = (entry.type if isinstance(entry, Analysis) else entry.purpose) or ""
     return "transcript" in label.lower() or label.lower() == "diarized"
 
 
-def speeches(entry: Analysis | Attachment, start: int, tally: Tally) -> list[Speech]:
-    """The turns of one transcript. Times in seconds count from `start`."""
+def speeches(
+    entry: Analysis | Attachment, start: int, names: Set[str], tally: Tally
+) -> list[Speech]:
+    """The pieces of one transcript. Offsets count from `start`, and `names` are the parties'."""
     if entry.body is None:
         tally.add("externalDialogs" if entry.url else "unknownTranscripts")
         return []
@@ -45,15 +59,15 @@ def speeches(entry: Analysis | Attachment, start: int, tally: Tally) -> list[Spe
     if isinstance(body, str) and body.lstrip().startswith(("{", "[")):
         with suppress(InputError):
             body = loads(body)
-    found = _of_body(body, start, tally)
+    found = _of_body(body, start, names, tally)
     if found is None:
         tally.add("unknownTranscripts")
-    return found or []
+    return [piece for piece in found or () if piece.text]
 
 
-def _of_body(body: Json, start: int, tally: Tally) -> list[Speech] | None:
+def _of_body(body: Json, start: int, names: Set[str], tally: Tally) -> list[Speech] | None:
     if isinstance(body, str):
-        return _of_prose(body)
+        return None if _NOT_PROSE.search(body) else _of_prose(body, start, names)
     if not isinstance(body, dict | list):
         return None
     transcript = structure({"segments": body} if isinstance(body, list) else body, Transcript)
@@ -63,11 +77,11 @@ def _of_body(body: Json, start: int, tally: Tally) -> list[Speech] | None:
         if unknown == len(pieces):
             return None
         tally.add("unknownContent", unknown)
-        return _joined([piece for piece in pieces if piece])
+        return [piece for piece in pieces if piece]
     if transcript.results and transcript.results.channels:
         return _of_deepgram(transcript, start)
     inner = transcript.text if transcript.transcript is None else transcript.transcript
-    return [] if body == [] else _of_body(inner, start, tally)
+    return [] if body == [] else _of_body(inner, start, names, tally)
 
 
 def _of_segment(segment: Segment, start: int) -> Speech | None:
@@ -91,27 +105,57 @@ def _of_deepgram(transcript: Transcript, start: int) -> list[Speech] | None:
         for best in (channel.alternatives or [])[:1]:
             paragraphs = best.paragraphs.paragraphs or [] if best.paragraphs else []
             found = [piece for p in paragraphs if (piece := _of_segment(p, start))]
-            found = found or _of_prose(best.transcript or "")
+            found = found or _of_prose(best.transcript or "", start, set())
             # Speakers are numbered within a channel, so with several the channel tells them apart.
             pieces += [piece._replace(speaker=number) for piece in found] if channels[1:] else found
-    return _joined(sorted(pieces, key=lambda piece: piece.time or start)) or None
+    return sorted(pieces, key=lambda piece: piece.time or start) or None
 
 
-def _of_prose(text: str) -> list[Speech]:
+def _of_prose(text: str, start: int, names: Set[str]) -> list[Speech]:
     """`Name: words` lines, or else paragraphs by speakers unknown."""
-    before, *rest = _LABELLED_LINE.split(text)
-    labels = rest[::2]
-    if labels and (not before.strip() or len(labels) > len(set(labels))):
-        found = [Speech(words.strip(), n) for n, words in zip(labels, rest[1::2], strict=True)]
-        return _joined([Speech(before.strip()), *found])
-    return [Speech(part.strip()) for part in re.split(r"\n\s*\n", text) if part.strip()]
+    labels = _speaker_labels(text, names)
+    if not labels:
+        return [Speech(part.strip()) for part in re.split(r"\n\s*\n", text) if part.strip()]
+    found = [Speech(text[: labels[0].start()].strip())]
+    for label, following in zip_longest(labels, labels[1:]):
+        words, clock = text[label.end() : following and following.start()], label[1] or label[3]
+        time = start + _milliseconds(clock) if clock else None
+        found.append(Speech(words.strip(), label[2], time=time))
+    return found
 
 
-def _joined(pieces: list[Speech]) -> list[Speech]:
+def _speaker_labels(text: str, names: Set[str]) -> list[re.Match[str]]:
+    """A label is cut from the text, so prose with a colon must not be taken for one."""
+    labels = list(_LABELLED_LINE.finditer(text))
+    uses = Counter(label[2] for label in labels)
+    known = {name for name in uses if name.casefold() in names}
+    likely = {
+        name
+        for name, count in uses.items()
+        if count > 1 or " " not in name or not any(word[0].islower() for word in name.split())
+    }
+    speakers = known | likely if sum(map(uses.__getitem__, known | likely)) > 1 else known
+    return [label for label in labels if label[2] in speakers]
+
+
+def _milliseconds(clock: str) -> int:
+    return 1000 * reduce(lambda total, part: 60 * total + int(part), clock.split(":"), 0)
+
+
+def interleaved(transcripts: list[list[Speech]]) -> list[Speech] | None:
+    """The whole of a dialog that has a transcript for each speaker, or None if these are not so."""
+    speakers = [{(turn.speaker, turn.party) for turn in turns} for turns in transcripts]
+    distinct = set().union(*speakers) - {(None, None)}
+    if not len(distinct) == len(transcripts) == sum(map(len, speakers)):
+        return None
+    return sorted(chain(*transcripts), key=lambda turn: turn.time or 0)
+
+
+def joined(pieces: list[Speech]) -> list[Speech]:
     """Join the pieces that one known speaker said in a row."""
     turns: list[Speech] = []
-    for who, group in groupby((p for p in pieces if p.text), lambda p: (p.speaker, p.party)):
+    for who, group in groupby(pieces, lambda p: (p.speaker, p.party)):
         run = list(group)
-        joined = run[0]._replace(text=" ".join(piece.text for piece in run))
-        turns += run if who == (None, None) else [joined]
+        whole = run[0]._replace(text=" ".join(piece.text for piece in run))
+        turns += run if who == (None, None) else [whole]
     return turns

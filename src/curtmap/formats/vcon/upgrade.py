@@ -41,10 +41,24 @@ def _session_id_as_object(dialog: Json) -> None:
         dialog["session_id"] = {"local": dialog["session_id"]}
 
 
+def _indices_as_integers(dialog: Json) -> None:
+    """JSON has one kind of number, and some writers spell every one as 1.0."""
+    for name in ("originator", "parties"):
+        if type(index := dialog.get(name)) is float:
+            dialog[name] = _integer(index)
+        elif type(index) is list and float in map(type, index):
+            dialog[name] = list(map(_integer, index))
+
+
+def _integer(value: Json) -> Json:
+    return int(value) if type(value) is float and value.is_integer() else value
+
+
 # Changes of shape, with the places that they apply to.
 RESHAPES: list[tuple[tuple[str, ...], Callable[[Json], None]]] = [
     (_WITH_CONTENT, _hash_from_signature),
     (("dialog",), _session_id_as_object),
+    (("dialog",), _indices_as_integers),
 ]
 
 

@@ -52,7 +52,8 @@ def _schema_fault(error: ValidationError) -> InputError:
         "minItems": f"expected at least {rule} item",
         "not": "not allowed here",
     }.get(keyword, "has none of the allowed types")
-    found = "" if keyword == "not" else describe(error.instance)
+    is_secret = "redacted_strings" in error.absolute_path
+    found = "" if keyword == "not" or is_secret else describe(error.instance)
     return InputError(reason, path=error.json_path, found=found)
 
 
@@ -68,7 +69,7 @@ def _index_faults(document: Json, value: Json, schema: Json, path: str) -> Itera
         for key, member_schema in schema.get("properties", {}).items():
             if key in value:
                 yield from _index_faults(document, value[key], member_schema, f"{path}.{key}")
-    elif type(value) is int and (name := schema.get("x-indexes")):
+    elif type(value) in (int, float) and (name := schema.get("x-indexes")):
         length = len(document[name]) if isinstance(document.get(name), list) else 0
         if value >= length:
             reason = f"index out of range: {name} has {length} items"

@@ -8,7 +8,7 @@ from curtmap.formats.spoke import Reading, Version, Writer
 from curtmap.formats.vcon import from_curt
 from curtmap.formats.vcon.document import parse_vcon, vcon_bytes
 from curtmap.formats.vcon.identity import EXTRAS_VENDOR
-from curtmap.notices import Tally
+from curtmap.notices import Notice, Tally
 from curtmap.options import Options
 from curtmap.wire.hooks import unstructure
 
@@ -39,10 +39,16 @@ class VconWriter(Writer):
         from curtmap.formats.vcon.reader import READER  # Only a re-run needs these.
         from curtmap.formats.vcon.to_curt import vcon_to_curt
 
-        vcon = parse_vcon(data)
-        curt = vcon_to_curt(vcon, converter=READER.converter(Options()))
+        notices: list[Notice] = []
+        vcon = parse_vcon(data, on_notice=notices.append)
+        curt = vcon_to_curt(vcon, converter=READER.converter(Options()), on_notice=notices.append)
         vcon.analysis = [entry for entry in vcon.analysis or [] if entry.vendor != EXTRAS_VENDOR]
-        return version_of(curt, also=unstructure(vcon))
+        # With both ids, a conversation matches neither the vCon that it was read from, nor a
+        # file of its own that has the extras entry when this one has not.
+        return version_of(curt, also=unstructure(vcon))._replace(
+            id=f"{vcon.uuid} {curt.conversation.id}",
+            is_replaceable=not any(n.is_loss or n.code == "signatureUnchecked" for n in notices),
+        )
 
 
 WRITER = VconWriter()

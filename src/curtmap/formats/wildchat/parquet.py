@@ -19,7 +19,8 @@ def may_be_wildchat(file: File) -> bool:
     """The names of the columns are in the footer, where they can be seen without pyarrow."""
     with file.open() as stream:
         stream.seek(-min(file.size, MIB), os.SEEK_END)
-        return b"conversation" in stream.read()
+        footer = stream.read()
+    return b"conversation" in footer or not footer.endswith(MAGIC)  # A cut one may have been.
 
 
 def rows(file: File, limit: int) -> Iterator[Json]:

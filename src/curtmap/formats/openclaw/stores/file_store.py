@@ -82,6 +82,10 @@ class Index:
                 self._by_file.setdefault(base_name(record.session_file or ""), (key, record))
                 self._by_id.setdefault(record.session_id or "", (key, record))
 
+    @property
+    def ids(self) -> set[str]:
+        return self._by_id.keys() - {""}
+
     def session(self, file: File) -> Session:
         stem = file.name.partition(".jsonl")[0]
         ids = UUID.findall(stem.partition(".checkpoint.")[0].partition("-topic-")[0])
@@ -104,10 +108,12 @@ class Index:
         )
 
 
-def sessions(folder: Folder, limit: int, tally: Tally) -> Iterator[tuple[str, Session]]:
+def sessions(folder: Folder, index: Index, tally: Tally) -> Iterator[tuple[str, Session]]:
     """The sessions of a sessions folder, each with its file's name."""
-    index = Index(folder, limit, tally)
     for name in folder.names():
-        file = None if name == INDEX_NAME or name.startswith(".") else folder.file(name)
-        if file and not is_left_out(name, tally):
+        if name in (INDEX_NAME, "cold") or name.startswith("."):
+            continue
+        if not (file := folder.file(name)):
+            tally.add("storeFilesUnread")
+        elif not is_left_out(name, tally):
             yield name, index.session(file)

@@ -25,7 +25,7 @@ class Agent(NamedTuple):
 
     @property
     def cold(self) -> Folder | None:
-        return _below(self.sessions or _below(self.home, "sessions"), "cold")
+        return _below(self.sessions, "cold") or _below(self.home, "sessions", "cold")
 
     @property
     def media(self) -> Folder | None:
@@ -49,9 +49,11 @@ def agents_in(folder: Folder) -> list[Agent] | None:
     own = agent_at(folder)
     if any(map(_has_store, agents)) or (has_settings and (several or own.sessions)):
         return [*agents, own] if _has_store(own) else agents
-    if _has_store(own) and _below(folder, "agent"):
+    is_agents = _below(folder, "agent") or (folder.parent and folder.parent.name == "agents")
+    if is_agents and _has_store(own):
         return [own]
-    if database := folder.file(DATABASE_NAME):
+    database = folder.file(DATABASE_NAME)
+    if database and (folder.name == "agent" or _holds_sessions(folder)):
         return [Agent(folder, database, folder.parent)]
     beside = agent_at(folder.parent).database if folder.name == "sessions" else None
     if beside or _holds_sessions(folder):

@@ -7,7 +7,7 @@ from curtmap.files import on_disk
 from curtmap.formats.openclaw.stores import file_store, sqlite_store
 from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
 from curtmap.formats.openclaw.stores.layout import Agent
-from curtmap.formats.openclaw.stores.session import Session, read_entries
+from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
 from curtmap.formats.spoke import Failure
 from curtmap.notices import Tally
 
@@ -26,7 +26,10 @@ def sessions_of(
             failures.append(Failure(database.label, error))
     if folder := agent.sessions:
         try:
-            files = list(file_store.sessions(folder, limit, tally))
+            index = file_store.Index(folder, limit, tally)
+            files = list(file_store.sessions(folder, index, tally))
+            found = rows.live.keys() | {session.id for _, session in files}
+            tally.add("transcriptsMissing", len(index.ids - found))
             tally.add("copiesSkipped", agent.imported_copies)
         except InputError as error:
             failures.append(Failure(folder.label, error))
@@ -49,12 +52,23 @@ def _merged(
     for session in resets + (live if rows.live or resets else []):
         _learn_id(session, limit)
     for session in live:
-        if session.id in rows.live:
-            session.successor = (rows.live[session.id].transcript, "copiesSkipped")
+        if twin := rows.live.get(session.id):
+            if _goes_further(session, twin, limit):
+                twin.transcript = session.transcript
+                twin.portable &= session.portable
+            session.successor = (twin.transcript, "copiesSkipped")
     live_ids = rows.live.keys() | {session.id for session in live}
     for session in resets:
         session.is_archived = session.id in live_ids
     return [*rows.live.values(), *(session for _, session in rows.archives + files)]
+
+
+def _goes_further(session: Session, other: Session, limit: int) -> bool:
+    try:
+        own, others = (entry_ids(s.transcript, limit) for s in (session, other))
+    except InputError:
+        return False
+    return own > others
 
 
 def _learn_id(session: Session, limit: int) -> None:

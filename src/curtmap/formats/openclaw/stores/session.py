@@ -53,6 +53,10 @@ def read_entries(
     return header, [line for line in lines if not isinstance(line, Header)]
 
 
+def entry_ids(transcript: Transcript, limit: int) -> set[str]:
+    return {entry.id for entry in read_entries(transcript, limit, Tally())[1] if entry.id}
+
+
 def index_record(value: Json, tally: Tally) -> IndexEntry | None:
     if isinstance(value, dict):
         return structure(value, IndexEntry)
@@ -63,6 +67,9 @@ def index_record(value: Json, tally: Tally) -> IndexEntry | None:
 def stored_lines(data: bytes, limit: int, tally: Tally) -> list[bytes]:
     """The lines of a transcript's file or archive, be it plain, compressed or in cold storage."""
     lines = (decompress(data, limit) if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
+    if not lines[1:] and lines[0].startswith(b'{"type":"session"') and b"}" not in lines[0]:
+        tally.add("malformedLines")  # A gateway is writing the header of a new session.
+        return []
     if not lines[0].startswith(b'{"kind"'):
         return lines
     records = [structure(value, ColdRecord) for value in line_objects(lines, tally)]

@@ -156,6 +156,10 @@ def _add_records(
             session.key, session.record = key, index_record(value, tally) or IndexEntry()
             session.record.label = session.record.label or label
             session.record.display_name = session.record.display_name or display_name
+        elif _EVENTS in database.columns:
+            tally.add("transcriptsMissing")
+        else:
+            raise InputError(f"the database lists sessions, but has no table {_EVENTS}")
     tally.add("indexUnreadable", bool(live) and _NODES not in database.columns)
     for id_, earlier in database.select(connection, _WINDOWS, "session_id previous_session_id"):
         if id_ in live and earlier in live and earlier != id_ and not live[earlier].key:
