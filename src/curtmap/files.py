@@ -176,6 +176,10 @@ def too_large(limit: int) -> LimitError:
     return LimitError(f"larger than the size limit of {size}; --max-size raises it")
 
 
+def out_of_memory() -> LimitError:
+    return LimitError("too large for the memory that is available")
+
+
 def unreadable(error: OSError) -> InputError:
     return InputError(f"cannot be read: {error.strerror or error}")
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from curtmap import formats
-from curtmap.errors import InputError, LimitError
+from curtmap.errors import InputError
+from curtmap.files import out_of_memory
 from curtmap.formats.curt.naming import name_parts
 from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reading, Remark, Skip, Unit
 from curtmap.notices import Notice, Tally
@@ -34,7 +35,7 @@ def read_unit(unit: Unit, options: Options) -> Iterator[Outcome]:
     except InputError as error:
         yield Failure(unit.source, error)
     except MemoryError:
-        yield Failure(unit.source, LimitError("too large for the memory that is available"))
+        yield Failure(unit.source, out_of_memory())
 
 
 def _selected(reading: Reading, options: Options) -> Reading | Skip:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from curtmap.errors import InputError
+from curtmap.errors import InputError, LimitError
 from curtmap.files import File
 from curtmap.options import DEFAULT_MAX_SIZE, MIB
 from curtmap.wire import streams
@@ -45,24 +45,27 @@ class Probe:
     @cached_property
     def items(self) -> list[Json]:
         """The first objects of a JSON array."""
-        found = []
-        if streams.opens_array(self.text):
-            with suppress(InputError), self.file.open() as stream:
-                size = 0
-                for item, item_size in islice(
-                    streams.ArrayItems(stream, self._limit), _MOST_VALUES
-                ):
+        if not streams.opens_array(self.text):
+            return []
+        found, total = [], 0
+        try:
+            with self.file.open() as stream:
+                for item, size in islice(streams.ArrayItems(stream, self._limit), _MOST_VALUES):
                     found += [item] if isinstance(item, dict) else []
-                    size += item_size
-                    if found and size > MIB:
+                    total += size
+                    if found and total > MIB:
                         break
+        except InputError as error:
+            if isinstance(error, LimitError) and not found:
+                raise  # Reading it again, as a document, would only end the same way.
         return found
 
     @cached_property
     def lines(self) -> list[Json]:
         """The first objects of a JSON Lines file. A lone long line is left to be a document."""
         first_line, newline, _ = self.text.lstrip().partition("\n")
-        if (newline and first_line.rstrip().endswith(("{", "[", "---"))) or "\0" in self.text[:64]:
+        goes_on = newline and first_line.rstrip().endswith(("{", "[", "---"))
+        if goes_on or streams.opens_array(self.text) or "\0" in self.text[:64]:
             return []
         candidates, size = [], 0
         with suppress(InputError), self.file.open() as stream:

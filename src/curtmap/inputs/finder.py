@@ -13,7 +13,16 @@ from attrs import evolve
 
 from curtmap import formats
 from curtmap.errors import InputError, LimitError
-from curtmap.files import DiskFolder, File, Folder, on_disk, open_binary, reading_errors, unreadable
+from curtmap.files import (
+    DiskFolder,
+    File,
+    Folder,
+    on_disk,
+    open_binary,
+    out_of_memory,
+    reading_errors,
+    unreadable,
+)
 from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Failure, PassedOver, Reader, Unit
 from curtmap.inputs import values
@@ -158,6 +167,8 @@ def _guarded(source: str, units: Iterator[Unit]) -> Iterator[Unit]:
         yield from units
     except InputError as error:
         yield Unit.settled(Failure(source, error))
+    except MemoryError:
+        yield Unit.settled(Failure(source, out_of_memory()))
 
 
 @contextmanager

@@ -217,6 +217,7 @@ def test_a_transcript_for_each_speaker_gives_both_sides():
         return [{"parties": party, "start": start, "text": str(start)} for start in starts]
 
     assert transcribed(side(0, 1, 3), side(1, 2))[0] == [(0, "1"), (1, "2"), (0, "3")]
+    assert transcribed(side(0, 1), deepgram((0, "the same")))[0] == [(0, "1")]
 
 
 @pytest.mark.parametrize("sender", [{"originator": 1.0}, {"parties": [1.0]}])

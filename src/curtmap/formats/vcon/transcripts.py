@@ -144,9 +144,10 @@ def _milliseconds(clock: str) -> int:
 
 def interleaved(transcripts: list[list[Speech]]) -> list[Speech] | None:
     """The whole of a dialog that has a transcript for each speaker, or None if these are not so."""
-    speakers = [{(turn.speaker, turn.party) for turn in turns} for turns in transcripts]
-    distinct = set().union(*speakers) - {(None, None)}
-    if not len(distinct) == len(transcripts) == sum(map(len, speakers)):
+    speakers = [{t.party if t.speaker is None else t.speaker for t in ts} for ts in transcripts]
+    distinct = set().union(*speakers)
+    are_comparable = len(set(map(type, distinct))) == 1  # A name and a number can be one person.
+    if not (are_comparable and len(distinct) == len(transcripts) == sum(map(len, speakers))):
         return None
     return sorted(chain(*transcripts), key=lambda turn: turn.time or 0)
 
