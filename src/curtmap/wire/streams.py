@@ -96,7 +96,8 @@ class ArrayItems:
             try:
                 value, end = parse_at(self._text, self._at)
             except InputError as error:
-                value, end = error, self._end_by_brackets()
+                is_cut = "Unterminated string" in error.reason
+                value, end = error, len(self._text) if is_cut else self._end_by_brackets()
                 if not isinstance(error, LimitError):
                     # Its line and column would count from the buffer, not from the file.
                     value = InputError(error.reason.partition(" (line")[0])

@@ -32,7 +32,7 @@ MARKER_NAMES = {
 }
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[^\n]*\n?", re.DOTALL | re.MULTILINE)
-_SIGN = re.compile(r"""^["']?curtis["']?:\s*["']?conversation\b""", re.MULTILINE)
+_SIGN = re.compile(r"""[\r\n]["']?curtis["']?:\s*["']?conversation\b""")
 _MARKER_START = re.compile(MARKER_START)
 _TITLE = re.compile(r"^# (.*)$", re.MULTILINE)
 
