@@ -35,10 +35,13 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
         repeats_reasoning = message.thinking and message.thinking in flat
         if not (message.content or message.tool_calls or repeats_reasoning):
             message.content = flat
+        files = [*(source.attachments or ()), *(source.files or ())]
         fields.attachments = [
             Upload(name=f.file_name, mime=f.file_type, bytes=f.file_size, text=f.extracted_content)
-            for f in (*(source.attachments or ()), *(source.files or ()))
+            for f in files
         ]
+        for file in files:
+            imported._count(file)
         imported._tally.add("mediaMissing", sum(not file.text for file in fields.attachments))
     with_fields(message, fields)
     return message

@@ -66,12 +66,12 @@ def transcripts(folder: Folder, depth: int = 0) -> Iterator[File]:
         for entry in folder.entries(name):
             if isinstance(entry, Folder):
                 yield from transcripts(entry, depth + 1) if depth < _DEEPEST else ()
-            elif name.endswith(".jsonl"):
+            elif name.lower().endswith(".jsonl"):
                 yield entry
 
 
 def stem(file: File) -> str:
-    return file.name.removesuffix(".jsonl")
+    return re.sub(r"(?i)\.jsonl$", "", file.name)
 
 
 def sidecar(file: File, limit: int) -> Sidecar:
