@@ -58,16 +58,10 @@ def convert(data):
 
 def slots(value):
     """Each container within a value, with each of its keys."""
-    keys = (
-        list(value)
-        if isinstance(value, dict)
-        else range(len(value))
-        if isinstance(value, list)
-        else ()
-    )
-    for key in keys:
-        yield value, key
-        yield from slots(value[key])
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from slots(value[key])
 
 
 def mutate(data, max_size, seed):
@@ -83,7 +77,7 @@ def mutate(data, max_size, seed):
     (target, key), (source, other) = chance.choice(places), chance.choice(places)
     key = chance.choice(KEYS) if isinstance(target, dict) and chance.random() < 0.4 else key
     target[key] = chance.choice([json.loads(json.dumps(source[other])), chance.choice(ODD_VALUES)])
-    return b"\n".join(map(as_bytes, lines)).replace(b"Infinity", b"1e999")[:max_size]
+    return "\n".join(map(json.dumps, lines)).replace("Infinity", "1e999").encode()[:max_size]
 
 
 def seeds(folder):

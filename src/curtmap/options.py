@@ -17,6 +17,7 @@ ROLES: dict[str | None, Role] = {
     "tool": "tool",
 }
 VconVersion = Literal["0.5.0", "0.4.0"]
+LATEST_VCON: VconVersion = "0.5.0"
 
 MIB = 1 << 20
 DEFAULT_MAX_SIZE = 512 * MIB
@@ -49,7 +50,7 @@ class Options:
     """Reading vCon: the role for a party's name or role, such as `{"agent": "assistant"}`."""
     text_only: bool = False
     """Writing vCon: leave out the extras entry."""
-    vcon_version: VconVersion = "0.5.0"
+    vcon_version: VconVersion = LATEST_VCON
     """Writing vCon: the syntax version."""
     converters: Callable[[str], BaseConverter] | None = None
     """Stands in for `get_converter`. Worker processes must be able to import it."""

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import get_args
 
 import curtmap
+from curtmap.options import DEFAULT_MAX_SIZE, LATEST_VCON, VconVersion
 from tools.site.markup import page, prose, table
 
 _INTRODUCTION = """\
@@ -72,7 +73,9 @@ def _spelled_out(text: str) -> str:
     aliases = {
         "OnNotice": "Callable[[Notice], object]",
         "StrPath": "str | PathLike",
-        "VconVersion": "Literal['0.5.0', '0.4.0']",
+        "VconVersion": str(VconVersion).removeprefix("typing."),
+        "LATEST_VCON": repr(LATEST_VCON),
+        "DEFAULT_MAX_SIZE": str(DEFAULT_MAX_SIZE),
         "'Executor | None'": "Executor | None",
     }
     for alias, meaning in aliases.items():

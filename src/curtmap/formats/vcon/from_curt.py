@@ -15,7 +15,7 @@ from curtmap.formats.curt.losses import count_dropped
 from curtmap.formats.curt.spellings import has_more_content
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
 from curtmap.notices import OnNotice, Tally
-from curtmap.options import Options, Role, VconVersion
+from curtmap.options import LATEST_VCON, Options, Role, VconVersion
 from curtmap.wire.codec import dumps, encode_text
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
@@ -69,7 +69,7 @@ def curt_to_vcon(
     curt: Envelope | Conversation,
     *,
     text_only: bool = False,
-    vcon_version: VconVersion = "0.5.0",
+    vcon_version: VconVersion = LATEST_VCON,
     converter: BaseConverter | None = None,
     on_notice: OnNotice | None = None,
 ) -> Vcon:
