@@ -19,8 +19,9 @@ TEMPLATE_NAMES = {"field", "extras", "key_order"}
 
 GENERATOR_FLAGS = """
     --input-file-type jsonschema --output-model-type dataclasses.dataclass
-    --additional-imports attrs.define,attrs.field,typing.Any --target-python-version 3.11
-    --keyword-only --snake-case-field --remove-special-field-name-prefix
+    --additional-imports attrs.define,attrs.field,typing.Any,curtmap_models._compact_repr
+    --target-python-version 3.11 --keyword-only --snake-case-field
+    --remove-special-field-name-prefix
     --enum-field-as-literal all --use-schema-description --disable-future-imports
     --field-extra-keys description left_out renamed_to --strict-refs --no-allow-remote-refs
     --encoding utf-8 --ignore-pyproject --formatters builtin
@@ -69,9 +70,8 @@ def run_module(*arguments: str | Path, cwd: Path | None = None) -> None:
 def generate(schemas: Path, package: Path) -> None:
     (package / "schemas").mkdir(parents=True)
     (package / "py.typed").touch()
-    (package / "__init__.py").write_text(
-        f'{HEADER}\n"""Typed attrs models of the formats that curtmap knows, one module each."""\n'
-    )
+    shared = (schemas / "templates" / "package.py").read_text("utf-8")
+    (package / "__init__.py").write_text(f"{HEADER}\n{shared}", "utf-8")
     for name, schema in load_all(schemas).items():
         shutil.copyfile(schemas / f"{name}{SUFFIX}", package / "schemas" / f"{name}{SUFFIX}")
         generate_module(schema, schemas / "templates", package / f"{module_name(name)}.py")

@@ -4,8 +4,10 @@ from typing import Any, Literal, TypeAlias
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Attachment:
     """
     A file that the user sent.
@@ -38,8 +40,10 @@ class Attachment:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Timed:
     """
     What any block can have.
@@ -62,8 +66,10 @@ class Timed:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class TextBlock(Timed):
     """
     Text, written or spoken.
@@ -83,7 +89,7 @@ class TextBlock(Timed):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Summary:
     """
     A heading for a stretch of reasoning.
@@ -98,8 +104,10 @@ class Summary:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ThinkingBlock(Timed):
     """
     The model's reasoning.
@@ -129,7 +137,7 @@ class ThinkingBlock(Timed):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class ToolUse(Timed):
     """
     A call of a tool, such as the one that makes an artifact.
@@ -157,7 +165,7 @@ class ToolUse(Timed):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Knowledge:
     """
     A page that a search found.
@@ -184,8 +192,10 @@ class Knowledge:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class TokenBudget(Timed):
     """
     A note for the model.
@@ -197,7 +207,7 @@ class TokenBudget(Timed):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class UnknownBlock:
     """
     A block of any other kind.
@@ -212,8 +222,10 @@ class UnknownBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Upload:
     """
     A file that came with a message.
@@ -240,11 +252,13 @@ class Upload:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
+
 
 ResultBlock: TypeAlias = TextBlock | Knowledge | UnknownBlock
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class MessageFields:
     """
     What a message from Claude.ai has besides the registry's fields.
@@ -267,8 +281,10 @@ class MessageFields:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ToolResult(Timed):
     """
     What a tool gave.
@@ -303,7 +319,7 @@ class ToolResult(Timed):
 Block: TypeAlias = TextBlock | ThinkingBlock | ToolUse | ToolResult | TokenBudget | UnknownBlock
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Turn:
     """
     A prompt, or a reply with its tool calls and their results.
@@ -352,8 +368,10 @@ class Turn:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Chat:
     """
     One conversation of a Claude.ai data export.
@@ -401,3 +419,5 @@ class Chat:
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr

@@ -4,8 +4,10 @@ from typing import Any, Literal, TypeAlias
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Link:
     """
     What any line can have.
@@ -68,8 +70,10 @@ class Link:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Usage:
     """
     Token counts.
@@ -100,8 +104,10 @@ class Usage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class SystemLine(Link):
     """
     A status line, or a local command.
@@ -125,7 +131,7 @@ class SystemLine(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Title(Link):
     """
     A name for the session.
@@ -153,7 +159,7 @@ class Title(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class OtherLine(Link):
     """
     Bookkeeping, or a line of an unknown kind.
@@ -165,7 +171,7 @@ class OtherLine(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class TextBlock:
     """
     Text.
@@ -184,8 +190,10 @@ class TextBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ThinkingBlock:
     """
     The model's reasoning.
@@ -214,8 +222,10 @@ class ThinkingBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ToolUse:
     """
     A call of a tool.
@@ -242,8 +252,10 @@ class ToolUse:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ImageSource:
     """
     The bytes of an image.
@@ -266,8 +278,10 @@ class ImageSource:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class UnknownBlock:
     """
     A block of any other kind.
@@ -282,8 +296,10 @@ class UnknownBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Sidecar:
     """
     The file agent-ID.meta.json.
@@ -308,8 +324,10 @@ class Sidecar:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ConversationFields:
     """
     What a conversation from Claude Code has besides the registry's fields.
@@ -340,8 +358,10 @@ class ConversationFields:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class MessageFields:
     """
     What a message from Claude Code has besides the registry's fields.
@@ -356,8 +376,10 @@ class MessageFields:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ImageBlock:
     """
     An image.
@@ -376,11 +398,13 @@ class ImageBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
+
 
 ResultBlock: TypeAlias = TextBlock | ImageBlock | UnknownBlock
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class ToolResult:
     """
     What a tool gave.
@@ -409,11 +433,13 @@ class ToolResult:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
+
 
 Block: TypeAlias = TextBlock | ThinkingBlock | ToolUse | ToolResult | ImageBlock | UnknownBlock
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Prompt:
     """
     The message of a user line.
@@ -432,8 +458,10 @@ class Prompt:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Reply:
     """
     The message of an assistant line.
@@ -472,8 +500,10 @@ class Reply:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Attachment:
     """
     The content of an attachment line.
@@ -492,8 +522,10 @@ class Attachment:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class QueueOperation(Link):
     """
     A change to the queue of prompts typed during a reply.
@@ -513,7 +545,7 @@ class QueueOperation(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class UserLine(Link):
     """
     A prompt, a tool's result, or text that Claude Code adds in the user's name.
@@ -550,7 +582,7 @@ class UserLine(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class AssistantLine(Link):
     """
     A part of a reply. The lines of one reply share a message id.
@@ -586,7 +618,7 @@ class AssistantLine(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class AttachmentLine(Link):
     """
     Context for the model, or a prompt typed during a reply.

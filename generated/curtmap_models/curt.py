@@ -4,8 +4,10 @@ from typing import Any, Literal
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ToolCall:
     """
     A model's request to run a tool.
@@ -28,8 +30,10 @@ class ToolCall:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ConsensusReceipt:
     """
     Signed data, which must pass through unchanged.
@@ -68,8 +72,10 @@ class ConsensusReceipt:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ConsensusTranscript:
     """
     A transcript that a receipt covers.
@@ -88,8 +94,10 @@ class ConsensusTranscript:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Message:
     """
     One turn.
@@ -172,8 +180,10 @@ class Message:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Conversation:
     """
     One conversation.
@@ -240,8 +250,10 @@ class Conversation:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Envelope:
     """
     A .curt file: one conversation, and the facts that identify the format. A reader enforces the required members only. An optional member of another type never rejects a file.
@@ -271,3 +283,5 @@ class Envelope:
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr

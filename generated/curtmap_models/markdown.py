@@ -4,8 +4,10 @@ from typing import Any, Literal
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class FrontMatter:
     """
     The YAML at the top of a Curtis markdown file. Marker describes the comment before each message.
@@ -60,8 +62,10 @@ class FrontMatter:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class FileExtras:
     """
     What the Curtis app's front matter cannot hold.
@@ -88,8 +92,10 @@ class FileExtras:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Patch:
     """
     A place where the text differs from the content: white space at an edge, a carriage return, a lone surrogate, a NUL, or what would read as a marker.
@@ -112,8 +118,10 @@ class Patch:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class MessageExtras:
     """
     What the Curtis app's marker and text cannot hold.
@@ -136,8 +144,10 @@ class MessageExtras:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Marker:
     """
     The JSON in the comment that opens a message.
@@ -207,3 +217,5 @@ class Marker:
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr

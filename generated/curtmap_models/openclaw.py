@@ -4,8 +4,10 @@ from typing import Any, Literal, TypeAlias
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Header:
     """
     The first line of a transcript. A trimmed transcript may lack it.
@@ -42,8 +44,10 @@ class Header:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Link:
     """
     What every line but the header has: its place in the tree.
@@ -70,8 +74,10 @@ class Link:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ModelChange(Link):
     """
     The model that the session starts with.
@@ -91,7 +97,7 @@ class ModelChange(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class ThinkingLevelChange(Link):
     """
     A change of the reasoning effort.
@@ -109,7 +115,7 @@ class ThinkingLevelChange(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class CustomData:
     """
     A custom entry's payload.
@@ -128,8 +134,10 @@ class CustomData:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Compaction(Link):
     """
     Earlier turns were summarised for the model. They stay in the transcript.
@@ -171,7 +179,7 @@ class Compaction(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Reset(Link):
     """
     A new conversation begins within the session.
@@ -193,7 +201,7 @@ class Reset(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Leaf(Link):
     """
     The live tip moves.
@@ -213,7 +221,7 @@ class Leaf(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class BranchSummary(Link):
     """
     A summary of an abandoned branch.
@@ -243,7 +251,7 @@ class BranchSummary(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Label(Link):
     """
     A bookmark.
@@ -265,7 +273,7 @@ class Label(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class SessionInfo(Link):
     """
     The session was named.
@@ -281,7 +289,7 @@ class SessionInfo(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class UnknownEntry(Link):
     """
     A line of another kind, or a damaged one. It can still be a link in the tree.
@@ -293,7 +301,7 @@ class UnknownEntry(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Provenance:
     """
     Where a user turn came from.
@@ -308,8 +316,10 @@ class Provenance:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Media:
     """
     A file in the state folder's media/inbound.
@@ -334,8 +344,10 @@ class Media:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Cost:
     """
     The cost of one reply in US dollars.
@@ -366,8 +378,10 @@ class Cost:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class BashExecution:
     """
     A shell command that the user ran.
@@ -420,8 +434,10 @@ class BashExecution:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class UnknownMessage:
     """
     A message of another role.
@@ -436,8 +452,10 @@ class UnknownMessage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class TextBlock:
     """
     Text.
@@ -462,8 +480,10 @@ class TextBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ThinkingBlock:
     """
     Reasoning.
@@ -492,8 +512,10 @@ class ThinkingBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ToolCallBlock:
     """
     A call to a tool.
@@ -526,8 +548,10 @@ class ToolCallBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ImageBlock:
     """
     An image.
@@ -550,8 +574,10 @@ class ImageBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class UnknownBlock:
     """
     A block of another kind, or a damaged one.
@@ -566,8 +592,10 @@ class UnknownBlock:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Origin:
     """
     Where a session came from.
@@ -600,8 +628,10 @@ class Origin:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Delivery:
     """
     Routing, in current versions.
@@ -624,8 +654,10 @@ class Delivery:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ColdRow:
     """
     An archived row of transcript_events.
@@ -644,8 +676,10 @@ class ColdRow:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class MessageFields:
     """
     The members that a message from OpenClaw has besides those of .curt.
@@ -660,8 +694,10 @@ class MessageFields:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Surface:
     """
     The kind of session.
@@ -684,8 +720,10 @@ class Surface:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class RunTokens:
     """
     The tokens of the last run.
@@ -720,8 +758,10 @@ class RunTokens:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Subagent:
     """
     A subagent's place.
@@ -744,8 +784,10 @@ class Subagent:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Compactions:
     """
     How often the context was summarised.
@@ -764,8 +806,10 @@ class Compactions:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class CustomEntry(Link):
     """
     State that the gateway or a plugin keeps for itself.
@@ -785,7 +829,7 @@ class CustomEntry(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class UserFacts:
     """
     What the gateway knows about a user turn.
@@ -836,8 +880,10 @@ class UserFacts:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Usage:
     """
     What one reply used.
@@ -876,11 +922,13 @@ class Usage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
+
 
 Block: TypeAlias = TextBlock | ThinkingBlock | ToolCallBlock | ImageBlock | UnknownBlock
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class IndexEntry:
     """
     What the index says about a key's current session. The key itself is private.
@@ -1089,8 +1137,10 @@ class IndexEntry:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ColdRecord:
     """
     One line of a cold-storage archive.
@@ -1109,8 +1159,10 @@ class ColdRecord:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ConversationFields:
     """
     The members that a conversation from OpenClaw has besides those of .curt.
@@ -1151,8 +1203,10 @@ class ConversationFields:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class CustomMessageEntry(Link):
     """
     Text that a plugin put before the model.
@@ -1182,7 +1236,7 @@ class CustomMessageEntry(Link):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class UserMessage:
     """
     What the user sent, or the gateway in the user's place.
@@ -1245,8 +1299,10 @@ class UserMessage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class AssistantMessage:
     """
     A reply from the model, or one that the gateway wrote.
@@ -1369,8 +1425,10 @@ class AssistantMessage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ToolResultMessage:
     """
     What a tool returned.
@@ -1415,8 +1473,10 @@ class ToolResultMessage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class CustomMessage:
     """
     Text from the gateway or a plugin.
@@ -1465,8 +1525,10 @@ class CustomMessage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class MessageEntry(Link):
     """
     A message.

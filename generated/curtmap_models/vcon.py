@@ -4,8 +4,10 @@ from typing import Any
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class RedactedFrom:
     """
     A pointer to the less redacted vCon.
@@ -34,8 +36,10 @@ class RedactedFrom:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class AmendedFrom:
     """
     A pointer to the earlier vCon.
@@ -60,8 +64,10 @@ class AmendedFrom:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class SessionReference:
     """
     A link from one session to another.
@@ -86,8 +92,10 @@ class SessionReference:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class SessionId:
     """
     The two halves of a session identifier.
@@ -106,8 +114,10 @@ class SessionId:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Event:
     """
     Something that happened at a point in time.
@@ -178,8 +188,10 @@ class Event:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class CivicAddress:
     """
     A postal address.
@@ -260,8 +272,10 @@ class CivicAddress:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class AgentSession:
     """
     The model behind an AI agent.
@@ -280,8 +294,10 @@ class AgentSession:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class AgentMeta:
     """
     The model behind an AI agent.
@@ -300,8 +316,10 @@ class AgentMeta:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class TokenUsage:
     """
     What one reply used.
@@ -336,8 +354,10 @@ class TokenUsage:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class RedactedSegment:
     """
     A part of a recording that was removed.
@@ -362,8 +382,10 @@ class RedactedSegment:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Attachment:
     """
     A document that accompanies the conversation.
@@ -422,8 +444,10 @@ class Attachment:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Analysis:
     """
     Something derived from the conversation.
@@ -498,8 +522,10 @@ class Analysis:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class RedactedString:
     """
     What one redaction marker stands for.
@@ -522,8 +548,10 @@ class RedactedString:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Session:
     """
     A stretch of conversation among a set of parties.
@@ -574,8 +602,10 @@ class Session:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class PartyMeta:
     """
     Facts that tools add to a party.
@@ -594,8 +624,10 @@ class PartyMeta:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Dialog:
     """
     One text, recording or failed attempt. An empty object is a placeholder that keeps indices stable.
@@ -692,8 +724,10 @@ class Dialog:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Party:
     """
     A participant.
@@ -772,8 +806,10 @@ class Party:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Vcon:
     """
     The unsigned form of a vCon, after draft-ietf-vcon-vcon-core-05. Real files often lack required parameters, so every attribute of the models is optional.
@@ -859,3 +895,5 @@ class Vcon:
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr

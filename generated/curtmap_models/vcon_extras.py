@@ -4,8 +4,10 @@ from typing import Any, Literal
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class MessageExtras:
     """
     What one message adds to its dialog.
@@ -42,8 +44,10 @@ class MessageExtras:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Extras:
     """
     The body of the analysis entry whose vendor is curtmap and whose schema is curt-extras/1. It holds all of a .curt that the vCon's own parameters cannot, and no message text.
@@ -85,3 +89,5 @@ class Extras:
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr

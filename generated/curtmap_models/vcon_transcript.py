@@ -4,8 +4,10 @@ from typing import Any
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Sentence:
     """
     One sentence.
@@ -20,8 +22,10 @@ class Sentence:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Segment:
     """
     One piece of speech.
@@ -56,8 +60,10 @@ class Segment:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class DeepgramParagraphs:
     """
     The text by speaker.
@@ -72,8 +78,10 @@ class DeepgramParagraphs:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class DeepgramAlternative:
     """
     One reading of a channel.
@@ -92,8 +100,10 @@ class DeepgramAlternative:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class DeepgramChannel:
     """
     One audio channel.
@@ -110,8 +120,10 @@ class DeepgramChannel:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class DeepgramResults:
     """
     Deepgram's results.
@@ -126,8 +138,10 @@ class DeepgramResults:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Transcript:
     """
     The JSON bodies of transcripts that are found in vCons. A body is this object, or a bare array of segments.
@@ -153,3 +167,5 @@ class Transcript:
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr

@@ -4,8 +4,10 @@ from typing import Any
 
 from attrs import define, field
 
+from curtmap_models import _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Turn:
     """
     One message.
@@ -90,8 +92,10 @@ class Turn:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class Labels:
     """
     What both a conversation and a message from WildChat can have.
@@ -130,8 +134,10 @@ class Labels:
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
+    __repr__ = _compact_repr
 
-@define(kw_only=True)
+
+@define(kw_only=True, repr=False)
 class ConversationFields(Labels):
     """
     What a conversation from WildChat has besides the registry's fields.
@@ -153,7 +159,7 @@ class ConversationFields(Labels):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class MessageFields(Labels):
     """
     What a message from WildChat has besides the registry's fields.
@@ -165,7 +171,7 @@ class MessageFields(Labels):
     """
 
 
-@define(kw_only=True)
+@define(kw_only=True, repr=False)
 class Row:
     """
     One conversation of the WildChat data sets.
@@ -245,3 +251,5 @@ class Row:
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr

@@ -146,3 +146,8 @@ def test_tokens_are_summed_in_every_spelling(members):
 def test_tool_calls_are_found_in_every_spelling(members):
     (turn,) = parsed(curt(message(**members))).conversation.messages
     assert spellings.tool_calls(turn) == [("1", "f", "x")]
+
+
+def test_a_model_shows_only_the_members_that_it_has():
+    (found,) = parsed(curt(message("", timestamp=0, new=1))).conversation.messages
+    assert repr(found) == "Message(id='m', role='user', content='', timestamp=0, extras={'new': 1})"

@@ -19,6 +19,7 @@ MAX_DEPTH = 300
 BOM = "\ufeff"
 _OUTER_LEVELS = 2
 _SLICE_SIZE = 100_000
+_SHORT_TEXT = 4096
 
 
 class HugeInteger(float):
@@ -77,7 +78,9 @@ def parse_at(text: str, start: int, *, max_depth: int = MAX_DEPTH) -> tuple[Json
         _refuse(error)
     except RecursionError:
         raise too_deep() from None
-    if end - start > 2 * max_depth:
+    # Counting the brackets of a short text is quicker than walking its value.
+    is_long = end - start > _SHORT_TEXT
+    if is_long or text.count("{", start, end) + text.count("[", start, end) > max_depth:
         _check_depth(value, max_depth)
     return value, end
 
@@ -158,7 +161,7 @@ def dump_indented(value: Json, indent: str) -> bytes:
     return collected.getvalue()
 
 
-def _indented_pieces(value: Json, indent: str, level: int) -> Iterator[bytes]:
+def _indented_pieces(value: Json, indent: str, level: int) -> Iterator[bytes | memoryview]:
     """Write long arrays a slice at a time: one emoji makes a string take four bytes a character."""
     margin = f"\n{indent * level}".encode()
     if type(value) is dict and level < _OUTER_LEVELS and set(map(type, value)) == {str}:
@@ -169,12 +172,20 @@ def _indented_pieces(value: Json, indent: str, level: int) -> Iterator[bytes]:
     elif type(value) is list and value:
         start, count = 0, 8
         while start < len(value):
-            piece = encode_text(dumps(value[start : start + count], indent=indent))
-            yield (b"," if start else b"[") + piece[1:-2].replace(b"\n", margin)
+            piece = _indented_items(value[start : start + count], indent, level)
+            yield from (b"," if start else b"[", piece)
             start, count = start + count, 1 + min(count * _SLICE_SIZE // len(piece), 4 * count)
         yield margin + b"]"
     else:
         yield encode_text(dumps(value, indent=indent)).replace(b"\n", margin)
+
+
+def _indented_items(items: list[Json], indent: str, level: int) -> memoryview:
+    """Within as many arrays as its level, a slice is indented rightly with no further copy."""
+    for _ in range(level):
+        items = [items]
+    closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
+    return memoryview(encode_text(dumps(items, indent=indent)))[closings - 1 : -closings]
 
 
 def dump_tabbed(value: Json) -> bytes:

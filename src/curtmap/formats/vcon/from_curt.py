@@ -104,8 +104,8 @@ def _core(conversation: Conversation, version: VconVersion, converter: BaseConve
     created = format_date(written_time(conversation.created_at))
     updated = date_milliseconds(conversation.updated_at)
     # A dialog outside its session's period would not count as part of it.
-    times = map(written_time, [message.timestamp for message in conversation.messages])
-    start = format_date(min(times)) if dialogs else created
+    times = [message.timestamp for message in conversation.messages]
+    start = format_date(_earliest_written(times)) if times else created
     session = Session(start=start, parties=[*party_of.values()], dialog=[*range(len(dialogs))])
     return Vcon(
         vcon=version,
@@ -117,6 +117,13 @@ def _core(conversation: Conversation, version: VconVersion, converter: BaseConve
         parties=[converter.structure(Speaker(role, conversation), Party) for role in roles],
         dialog=dialogs,
     )
+
+
+def _earliest_written(times: list[float]) -> int:
+    earliest = date_milliseconds(min(times))
+    if earliest is None or date_milliseconds(max(times)) is None:
+        return min(map(written_time, times))
+    return earliest
 
 
 def _extras(curt: Envelope, vcon: Vcon) -> Extras:
