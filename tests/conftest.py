@@ -12,6 +12,13 @@ settings.register_profile("long", settings.get_profile("quick"), max_examples=50
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def unmeasured_subprocesses(monkeypatch):
+    """Coverage would slow them, and its data files do not survive their kills and limits."""
+    monkeypatch.delenv("COV_CORE_DATAFILE", raising=False)
+    monkeypatch.delenv("COV_CORE_SOURCE", raising=False)
+
+
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     """An empty working folder."""

@@ -47,8 +47,10 @@ def message(imported: curtmap.Imported[UserMessage], _: type[Message]) -> Messag
 
 
 def model(line: Line) -> str | None:
-    if isinstance(line, MessageEntry) and isinstance(line.message, AssistantMessage):
-        return line.message.model
+    # A model's constructor takes JSON values, so naming the class itself counts as an `Any`.
+    match line:
+        case MessageEntry(message=AssistantMessage(model=name)):  # type: ignore[misc]
+            return assert_type(name, str | None)
     return None
 
 
@@ -58,4 +60,4 @@ for line in curtmap.parse_openclaw(b""):
 # An ignore that is not needed is an error, so these show that mistakes are caught.
 curtmap.curt_to_vcon(curt, vcon_version="0.3.0")  # type: ignore[arg-type]
 Message(id="", role="boss", content="", timestamp=0)  # type: ignore[arg-type]
-curtmap.unheard_of()  # type: ignore[attr-defined, misc]
+curtmap.unheard_of()  # type: ignore[attr-defined]
