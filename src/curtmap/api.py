@@ -1,12 +1,14 @@
 """Read and convert any input."""
 
 import os
+import pickle
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from curtmap import formats
+from curtmap.batch.observer import Observer
 from curtmap.batch.report import Report
-from curtmap.batch.run import Inputs, Observer, convert_all, read_all
+from curtmap.batch.run import Inputs, convert_all, read_all
 from curtmap.errors import InputError, UsageError
 from curtmap.formats.spoke import Failure, Reading
 from curtmap.notices import OnNotice, Tally
@@ -67,11 +69,20 @@ def convert(
     """
     if jobs is not None and jobs < 1:
         raise UsageError("jobs must be 1 or more")
+    if options and jobs and jobs > 1 and not executor:
+        _check_picklable(options)
     listed, observer = _listed(inputs), Observer()
     sink = path_sink(output, formats.writer(to), Sources(listed), lambda _: None)
     jobs = jobs if executor else jobs or 1
     convert_all(listed, to, sink, options or Options(), observer, jobs=jobs, executor=executor)
     return observer.report
+
+
+def _check_picklable(options: Options) -> None:
+    try:
+        pickle.dumps(options)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise UsageError(f"workers cannot import the options' converters: {error}") from None
 
 
 def _listed(inputs: StrPath | Iterable[StrPath]) -> Inputs:

@@ -10,12 +10,7 @@ from cattrs import BaseConverter
 from curtmap.errors import UsageError
 
 Role = Literal["user", "assistant", "system", "tool"]
-ROLES: dict[str | None, Role] = {
-    "user": "user",
-    "assistant": "assistant",
-    "system": "system",
-    "tool": "tool",
-}
+ROLES: dict[str | None, Role] = {role: role for role in get_args(Role)}
 VconVersion = Literal["0.5.0", "0.4.0"]
 LATEST_VCON: VconVersion = "0.5.0"
 

@@ -72,3 +72,9 @@ def test_arguments_that_make_no_sense_write_nothing(inputs, arguments):
     with pytest.raises(curtmap.UsageError):
         curtmap.convert(inputs, **{"to": "vcon", "output": "out"} | arguments)
     assert os.listdir() == ["in"]
+
+
+def test_converters_that_workers_cannot_import_are_refused_at_once(here):
+    options = curtmap.Options(converters=lambda mapping: curtmap.get_converter(mapping))
+    with pytest.raises(curtmap.UsageError, match="cannot import"):
+        curtmap.convert("in", "vcon", "out", options=options, jobs=2)

@@ -196,7 +196,7 @@ def test_a_subagent_finds_a_parent_that_was_renamed(here):
             [("user", "/clear"), ("system", "ok"), ("user", "Go")],
         ),
         (
-            "<bash-input>ls</bash-input><bash-stdout>a</bash-stdout><bash-stderr></bash-stderr>",
+            "<bash-input>ls</bash-input><bash-stdout>a</bash-stdout><bash-exit-code>0</bash-exit-code>",
             [("user", "! ls"), ("system", "a")],
         ),
         (

@@ -11,7 +11,7 @@ import pytest
 
 import curtmap
 from curtmap.formats.curt import document
-from tests.support import contents, curt, read, save, save_zip, texts, vcon_of
+from tests.support import contents, curt, message, read, save, save_zip, texts, vcon_of
 
 STEM = "2026-01-01 eggs 1"
 
@@ -84,11 +84,10 @@ def test_an_upgrade_of_curtmap_rewrites_nothing(here, monkeypatch):
     assert curtmap.convert("a.vcon", "curt", "out").unchanged == 1
 
 
-@pytest.mark.parametrize("name", ["my notes.curt", f"{STEM} (keep).curt"])
-def test_a_file_renamed_by_hand_keeps_its_name_and_grows(here, name):
-    save(f"out/{name}", curt("a"))
+def test_a_file_renamed_by_hand_keeps_its_name_and_grows(here):
+    save("out/my notes.curt", curt("a"))
     curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
-    assert list(contents("out")) == [name]
+    assert list(contents("out")) == ["my notes.curt"]
     assert texts(read("out")[0][0]) == ["a", "b"]
 
 
@@ -181,9 +180,9 @@ def test_of_two_twins_the_one_that_grew_is_replaced(archive):
 
 
 def test_fields_that_go_with_a_replaced_file_are_counted(here):
-    curtmap.convert(save("a.curt", curt("a", model="m")), "curt", "out")
+    curtmap.convert(save("a.curt", curt(message("a", thinking="t"), model="m")), "curt", "out")
     report = curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
-    assert report.notices == (curtmap.Notice("fieldsReplaced", 1, ("model",)),)
+    assert report.notices == (curtmap.Notice("fieldsReplaced", 2, ("messages.thinking", "model")),)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links")

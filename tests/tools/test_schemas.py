@@ -3,6 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+from curtmap.formats import READABLE
 from tests.support import EXAMPLES
 from tools.schemas import load_all, objects
 
@@ -29,3 +30,7 @@ def test_the_examples_pass_their_schemas():
     assert curt.is_valid(json.loads((EXAMPLES / "eggs.curt").read_bytes()))
     (transcript,) = EXAMPLES.rglob("*.jsonl")
     assert all(lines.is_valid(json.loads(line)) for line in transcript.read_bytes().splitlines())
+
+
+def test_every_format_that_can_lose_fields_states_their_fates():
+    assert {name for name in READABLE if "x-converts-to" not in SCHEMAS[name]} == {"markdown"}

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import get_args
 
 import curtmap
+from curtmap.batch.report import Status
 from curtmap.options import DEFAULT_MAX_SIZE, LATEST_VCON, VconVersion
 from tools.site.markup import page, prose, table
 
@@ -72,6 +73,8 @@ def _spelled_out(text: str) -> str:
     """The source has private aliases, and quotes what it imports late."""
     aliases = {
         "OnNotice": "Callable[[Notice], object]",
+        "Status": str(Status).removeprefix("typing."),
+        "Json": "Any",
         "StrPath": "str | PathLike",
         "VconVersion": str(VconVersion).removeprefix("typing."),
         "LATEST_VCON": repr(LATEST_VCON),

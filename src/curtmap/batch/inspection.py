@@ -1,4 +1,4 @@
-"""Look at inputs without converting them: summaries, faults and round trips."""
+"""Look at inputs without converting them: faults and round trips."""
 
 import io
 from collections.abc import Iterator
@@ -14,44 +14,15 @@ from curtmap.batch.selection import nothing_recognised
 from curtmap.batch.work import read_unit
 from curtmap.errors import InputError
 from curtmap.files import File
-from curtmap.formats.curt import spellings
-from curtmap.formats.curt.naming import fingerprint
 from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Failure, PassedOver, Reading, Unit
 from curtmap.inputs import values
 from curtmap.inputs.finder import Finder
 from curtmap.notices import Tally
 from curtmap.options import Options
-from curtmap.wire.codec import Json, digest, loads
+from curtmap.wire.codec import Json, loads
+from curtmap.wire.differences import differences
 from curtmap.wire.hooks import unstructure
-from curtmap.wire.times import format_minute
-
-
-class Summary(NamedTuple):
-    id: str
-    date: str
-    title: str
-    messages: int
-    model: str | None
-    tokens: float | None
-    cost: float | None
-    fingerprint: str
-    source: str
-
-
-def summarise(reading: Reading) -> Summary:
-    conversation = reading.curt.conversation
-    return Summary(
-        conversation.id,
-        format_minute(conversation.created_at)[:10],
-        conversation.title,
-        len(conversation.messages),
-        spellings.main_model(conversation),
-        spellings.total_tokens(conversation),
-        spellings.total_cost(conversation),
-        digest(fingerprint(conversation)),
-        reading.source,
-    )
 
 
 class Finding(NamedTuple):
@@ -104,11 +75,11 @@ def verify(inputs: Inputs, via: str | None, options: Options) -> Iterator[Findin
             continue
         try:
             canonical = _is_canonical(unit.document, outcome, options)
-            differences = _round_trip(outcome, via, options) if via else ()
+            changes = _round_trip(outcome, via, options) if via else ()
         except InputError as error:
             yield Finding(outcome.source, [error], outcome)
         else:
-            yield Finding(outcome.source, [], outcome, canonical, differences)
+            yield Finding(outcome.source, [], outcome, canonical, changes)
 
 
 def _claimed_format(unit: Unit) -> str | None:
@@ -142,34 +113,4 @@ def _round_trip(reading: Reading, via: str, options: Options) -> tuple[str, ...]
                 raise outcome.error
             back = unstructure(outcome.curt) if isinstance(outcome, Reading) else back
     unread = (f"lost in reading: {notice.message}" for notice in reading.notices if notice.is_loss)
-    return (*unread, *_differences(unstructure(reading.curt), back, "$"))
-
-
-def _differences(before: Json, after: Json, path: str) -> Iterator[str]:
-    if isinstance(before, dict) and isinstance(after, dict):
-        for key in before | after:
-            if key in before and key in after:
-                yield from _differences(before[key], after[key], f"{path}.{key}")
-            else:
-                yield f"{path}.{key}: {'lost' if key in before else 'added'}"
-    elif isinstance(before, list) and isinstance(after, list):
-        yield from _item_differences(before, after, path)
-    elif before != after or isinstance(before, bool) != isinstance(after, bool):
-        yield f"{path}: changed"
-
-
-def _item_differences(before: list[Json], after: list[Json], path: str) -> Iterator[str]:
-    """Ids show which items went, so that one lost message does not shift all that follow it."""
-    kept = 0
-    for index, item in enumerate(before):
-        some_went = len(before) - index > len(after) - kept
-        if kept == len(after) or (some_went and _id_of(item) != _id_of(after[kept])):
-            yield f"{path}[{index}]: lost"
-        else:
-            yield from _differences(item, after[kept], f"{path}[{index}]")
-            kept += 1
-    yield from (f"{path}[{index}]: added" for index in range(kept, len(after)))
-
-
-def _id_of(item: Json) -> Json:
-    return item.get("id") if isinstance(item, dict) else None
+    return (*unread, *differences(unstructure(reading.curt), back, "$"))

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from curtmap import formats
 from curtmap.batch import selection
-from curtmap.batch.report import Item, Report
+from curtmap.batch.observer import Observer
+from curtmap.batch.report import Item
 from curtmap.batch.work import Result, Written, convert_units, read_unit
 from curtmap.errors import OutputError
-from curtmap.formats.spoke import Failure, Outcome, PassedOver, Remark, Skip, Unit
+from curtmap.formats.spoke import Outcome, Unit
 from curtmap.inputs.finder import Finder
 from curtmap.options import MIB, Options
 from curtmap.outputs.sinks import Sink
@@ -26,48 +27,6 @@ T = TypeVar("T")
 # Below this, starting workers costs more than they save.
 _WORTH_WORKERS = 6 * MIB
 _LONGEST_LOOK_AHEAD = 50_000
-
-
-class Observer:
-    """Hears how a run goes. This one only keeps the report."""
-
-    wants_total = False
-
-    def __init__(self, *, keeps_items: bool = True) -> None:
-        self.report = Report()
-        self._keeps_items = keeps_items
-
-    def expect(self, units: int | None) -> None:
-        """How many units there are, if that is known."""
-
-    def advance(self, units: int) -> None:
-        """That many more units are done."""
-
-    def failure(self, message: str) -> None:
-        """A failure in words, which may quote the input."""
-
-    def note(self, outcome: Failure | PassedOver | Skip | Remark) -> None:
-        if isinstance(outcome, Failure):
-            error = outcome.error
-            error.source = outcome.source
-            self.failure(str(error))
-            cause = ": ".join(filter(None, (error.path, error.reason)))
-            self.add(Item(source=outcome.source, status="failed", error=cause))
-        elif isinstance(outcome, PassedOver):
-            self.report.skipped += 1
-            self.report._tally.extend(outcome.notices)
-            self.report.passed_over += [outcome.source] if self._keeps_items else []
-        elif isinstance(outcome, Skip):
-            id_ = outcome.aliases[0] if outcome.aliases else None
-            self.add(Item(source=outcome.source, status="skipped", id=id_, notices=outcome.notices))
-        else:
-            self.report._tally.extend(outcome.notices)
-
-    def add(self, item: Item) -> None:
-        setattr(self.report, item.status, getattr(self.report, item.status) + 1)
-        self.report._tally.extend(item.notices)
-        if self._keeps_items:
-            self.report.items.append(item)
 
 
 def read_all(inputs: Inputs, options: Options) -> Iterator[Outcome]:

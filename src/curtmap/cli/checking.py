@@ -8,6 +8,7 @@ from curtmap.batch.inspection import Finding
 from curtmap.batch.run import Inputs
 from curtmap.cli.console import say, say_json
 from curtmap.errors import UsageError
+from curtmap.formats import WRITABLE
 from curtmap.inputs.finder import STDIN
 from curtmap.options import Options
 from curtmap.wire.codec import Json
@@ -71,6 +72,8 @@ def _print_verdict(finding: Finding, via: str | None) -> None:
         mark, verdict = "=", f"OK, equal after a round trip through {via}"
     elif finding.canonical:
         mark, verdict = "=", "OK, round-trips byte-for-byte"
+    elif _format_of(finding) not in WRITABLE:
+        mark, verdict = "~", "readable; curtmap cannot write this format, so try --via"
     else:
         mark, verdict = "~", "valid, not byte-canonical"
     say(f"{mark} {finding.source} — {_format_of(finding)}: {verdict}")

@@ -91,7 +91,7 @@ def _others() -> list[click.Command]:
         ),
         click.Command(
             "validate",
-            params=[flags.inputs(), *flags.finding(), flags.quiet()],
+            params=[flags.inputs(), *flags.detection(), flags.quiet()],
             callback=_work("checking", "validate"),
             help="Check files against their format's rules.\n\n"
             "A .curt is held to the format's three rules and a vCon to draft -05. "
@@ -99,7 +99,7 @@ def _others() -> list[click.Command]:
         ),
         click.Command(
             "verify",
-            params=[flags.inputs(), via, as_json(), *flags.finding()],
+            params=[flags.inputs(), via, as_json(), *flags.detection()],
             callback=_work("checking", "verify"),
             help="Check that files survive a round trip.\n\n"
             "Each is read, written again and compared. Exits with 1 if one is invalid, "

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 from unicodedata import category
 
-from curtmap.batch.run import Observer
+from curtmap.batch.observer import Observer
 from curtmap.errors import OutputError
 from curtmap.outputs.atomic import writing_errors
 from curtmap.wire.codec import Json, dumps, escaped

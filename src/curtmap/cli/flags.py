@@ -7,7 +7,7 @@ from typing import get_args
 import click
 
 from curtmap.formats import READABLE
-from curtmap.options import ROLES, Options, Role, VconVersion
+from curtmap.options import DEFAULT_MAX_SIZE, MIB, ROLES, Options, Role, VconVersion
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
 
@@ -47,10 +47,12 @@ def flag(name: str, help: str) -> click.Option:
 
 
 def quiet() -> click.Option:
-    return click.Option(["-q", "--quiet"], is_flag=True, help="Print errors only.")
+    return click.Option(
+        ["-q", "--quiet"], is_flag=True, help="Leave out notices, the summary and progress."
+    )
 
 
-def finding() -> list[click.Parameter]:
+def detection() -> list[click.Parameter]:
     return [
         click.Option(
             ["--from", "from_format"],
@@ -59,7 +61,7 @@ def finding() -> list[click.Parameter]:
         ),
         click.Option(
             ["--max-size"],
-            default="512M",
+            default=f"{DEFAULT_MAX_SIZE // MIB}M",
             show_default=True,
             callback=_size,
             metavar="SIZE",
@@ -95,7 +97,7 @@ def reading() -> list[click.Parameter]:
             metavar="NAME=ROLE",
             help="From vCon: the role for a party's name or role, such as agent=assistant.",
         ),
-        *finding(),
+        *detection(),
     ]
 
 

@@ -3,8 +3,8 @@
 from typing import Any
 from unicodedata import combining, east_asian_width
 
-from curtmap.batch.inspection import Summary, summarise
 from curtmap.batch.run import Inputs, read_all
+from curtmap.batch.summary import Summary, summarise
 from curtmap.cli.console import Console, printable, say, say_json
 from curtmap.formats.curt.spellings import total
 from curtmap.formats.spoke import Reading

@@ -173,7 +173,7 @@ class Reader:
 Walk = Callable[[File | Folder], Iterator[Unit]]
 
 
-class Version(NamedTuple):
+class Snapshot(NamedTuple):
     """What an archive must know of a file to tell whether a new one may replace it."""
 
     id: str
@@ -183,8 +183,8 @@ class Version(NamedTuple):
     """Each message's role and text. A rendering has none, so it is always replaced."""
     content: Hashable
     """Equal for two files that differ at most in their generator."""
-    fields: Mapping[str, Json] = MappingProxyType({})
-    """The conversation's optional members."""
+    fields: Mapping[str, str] = MappingProxyType({})
+    """The optional members, each with a digest if it is the conversation's own."""
     is_replaceable: bool = True
     """Not if the file holds more than its conversation, which writing it again would destroy."""
 
@@ -200,12 +200,15 @@ class Writer:
         """The default hooks of the mapping `curt-to-NAME`."""
         raise NotImplementedError
 
+    def converter(self, options: Options) -> BaseConverter:
+        return options._converter(f"curt-to-{self.name}", self.make_converter)
+
     def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
         raise NotImplementedError
 
     # A format with one conversation a file
 
-    def version_of(self, data: bytes) -> Version:
+    def snapshot_of(self, data: bytes) -> Snapshot:
         """Read back a file of this format, or raise InputError."""
         raise NotImplementedError
 

@@ -16,7 +16,7 @@ from itertools import count
 from typing import NamedTuple
 
 from curtmap.errors import InputError
-from curtmap.formats.spoke import Version, Writer
+from curtmap.formats.spoke import Snapshot, Writer
 from curtmap.notices import Notice, Tally
 from curtmap.outputs import names
 from curtmap.outputs.shelves import Shelf
@@ -34,7 +34,7 @@ class _Known(NamedTuple):
     """A file that a grown conversation may replace."""
 
     name: str
-    version: Version
+    snapshot: Snapshot
     """Without its turns, which would fill the memory."""
 
 
@@ -66,11 +66,11 @@ class Archive:
         self._read_family(family)
         name, tally = None, Tally()
         if family in self._unread or None in self._unread:
-            version = self._writer.version_of(data)
-            if name := self._by_content.get(version.content):
+            snapshot = self._writer.snapshot_of(data)
+            if name := self._by_content.get(snapshot.content):
                 self._claimed.add(name)
                 return Placed(name, is_new=False)
-            name = self._replace_earlier(version, name_parts, tally)
+            name = self._replace_earlier(snapshot, name_parts, tally)
         tally.add("nameTaken", name is None and names.folded(wanted) in self._taken)
         name = name or self._free_name(stem)
         self._shelf.write(name, data)
@@ -83,30 +83,30 @@ class Archive:
         unread = self._unread.get(family, {})
         for name in unread:
             try:
-                version = self._writer.version_of(self._shelf.read(name) or b"")
+                snapshot = self._writer.snapshot_of(self._shelf.read(name) or b"")
             except InputError:
                 continue  # Whatever it is, it keeps its name.
-            self._by_content.setdefault(version.content, name)
-            if version.is_replaceable and name not in self._claimed and not self._is_input(name):
-                known = _Known(name, version._replace(turns=[]))
-                *_, turns = _prefix_digests(version)
-                by_length = self._replaceable.setdefault(version.id, {})
-                by_length.setdefault(len(version.turns), {}).setdefault(turns, []).append(known)
+            self._by_content.setdefault(snapshot.content, name)
+            if snapshot.is_replaceable and name not in self._claimed and not self._is_input(name):
+                known = _Known(name, snapshot._replace(turns=[]))
+                *_, turns = _prefix_digests(snapshot)
+                by_length = self._replaceable.setdefault(snapshot.id, {})
+                by_length.setdefault(len(snapshot.turns), {}).setdefault(turns, []).append(known)
         unread.clear()
 
     def _replace_earlier(
-        self, version: Version, name_parts: tuple[str, str, str], tally: Tally
+        self, snapshot: Snapshot, name_parts: tuple[str, str, str], tally: Tally
     ) -> str | None:
         """The name to write under, if the archive has an earlier state of this conversation."""
-        earlier = self._take_longest_prefix(version)
+        earlier = self._take_longest_prefix(snapshot)
         if earlier is None:
             return None
-        if self._by_content.get(earlier.version.content) == earlier.name:
-            del self._by_content[earlier.version.content]
-        for field in earlier.version.fields:
-            tally.add("fieldsReplaced", field not in version.fields, field)
+        if self._by_content.get(earlier.snapshot.content) == earlier.name:
+            del self._by_content[earlier.snapshot.content]
+        for field in earlier.snapshot.fields:
+            tally.add("fieldsReplaced", field not in snapshot.fields, field)
         stem = names.safe_stem(name_parts)
-        old_stem = names.safe_stem((*earlier.version.name_parts[:2], name_parts[2]))
+        old_stem = names.safe_stem((*earlier.snapshot.name_parts[:2], name_parts[2]))
         if names.has_stem(earlier.name, stem) or not names.has_stem(earlier.name, old_stem):
             return earlier.name
         # Renaming comes first: a run that is killed here has lost and doubled nothing.
@@ -116,14 +116,14 @@ class Archive:
         self._next_number.pop(names.folded(old_stem), None)
         return name
 
-    def _take_longest_prefix(self, version: Version) -> _Known | None:
-        by_length = self._replaceable.get(version.id)
+    def _take_longest_prefix(self, snapshot: Snapshot) -> _Known | None:
+        by_length = self._replaceable.get(snapshot.id)
         if not by_length:
             return None
-        for length, turns in reversed(list(enumerate(_prefix_digests(version)))):
+        for length, turns in reversed(list(enumerate(_prefix_digests(snapshot)))):
             twins = by_length.get(length, {}).get(turns, [])
             while twins:
-                known = max(twins[:_MOST_TWINS], key=lambda twin: _likeness(twin, version))
+                known = max(twins[:_MOST_TWINS], key=lambda twin: _likeness(twin, snapshot))
                 twins.remove(known)
                 if known.name not in self._claimed:
                     return known
@@ -142,18 +142,18 @@ class Archive:
         return free + self._extension
 
 
-def _likeness(known: _Known, version: Version) -> tuple[int, int]:
+def _likeness(known: _Known, snapshot: Snapshot) -> tuple[int, int]:
     """Of files with the same turns, prefer the same fields, and then the plainer name."""
-    fields = known.version.fields
-    return sum(fields.get(name) == value for name, value in version.fields.items()), -len(
+    fields = known.snapshot.fields
+    return sum(fields.get(name) == value for name, value in snapshot.fields.items()), -len(
         known.name
     )
 
 
-def _prefix_digests(version: Version) -> Iterator[bytes]:
+def _prefix_digests(snapshot: Snapshot) -> Iterator[bytes]:
     """A digest of the first 0, 1, 2, ... turns."""
     running = hashlib.sha256()
     yield running.digest()
-    for role, text in version.turns:
+    for role, text in snapshot.turns:
         running.update(f"{role} {len(text)} {text}".encode("utf-8", "surrogatepass"))
         yield running.digest()

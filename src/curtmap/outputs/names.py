@@ -7,7 +7,7 @@ _FORBIDDEN = frozenset('<>:"/\\|?*')
 # A name may have 255 bytes. The rest is room for a number and an extension.
 _STEM_BYTES = 238
 _SUFFIX_BYTES = 120
-_OUR_NAME = re.compile(r"[-+\d]{10} [^ ]+ ([^ ]*?)(?:-\d+)*\.\w+", re.DOTALL)
+_OUR_NAME = re.compile(r"[-+\d]{10} [^ ]+ (.*?)(?:-\d+)*\.\w+", re.DOTALL)
 
 
 def safe_stem(parts: tuple[str, str, str]) -> str:

@@ -98,10 +98,10 @@ class FileSink(Sink):
         return Put(path)
 
     def _already_holds(self, data: bytes) -> bool:
-        version_of = self._destination.writer.version_of
+        snapshot_of = self._destination.writer.snapshot_of
         try:
             held = self._destination.path.read_bytes()
-            return held == data or version_of(held).content == version_of(data).content
+            return held == data or snapshot_of(held).content == snapshot_of(data).content
         except (OSError, InputError):
             return False
 

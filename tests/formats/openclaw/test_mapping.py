@@ -55,6 +55,9 @@ def test_whatever_the_links_the_branch_keeps_stored_order_and_repeats_nothing(li
         "[media attached: /PRIVATE.png (image/png)]\nDelivery: PRIVATE\nHi",
         "[WhatsApp 1@g.us 2026-12-25 17:16 GMT+1] +1555PRIVATE: Hi",
         "[New Channel PRIVATE 2026-12-25 17:16] PRIVATE (@p) id:55: Hi",
+        "[Signal G 2026-12-25 17:16] a PRIVATE (+1555):\nHi",
+        "[Discord private] [Forwarded from PRIVATE at noon]\nHi",
+        "System: [2026-12-25 17:22:32] a\n\nPRIVATE\n\n[2026-12-25 17:23 GMT+1] Hi",
         "[Audio]\nUser text:\n[Signal PRIVATE id:a] Hi",
         f"System: [2026-12-25 17:22:32] a\n\n[2026-12-25 17:22:33] PRIVATE\n\n{STAMP}Hi",
         "Hi [media attached: /PRIVATE.png]\n\nDelivery: to +15550100",
@@ -73,6 +76,10 @@ def test_the_title_is_what_was_typed(text):
 )
 def test_ordinary_text_that_looks_wrapped_survives(text):
     assert title_of([text]) == text
+
+
+def test_a_colon_in_a_direct_message_marks_no_sender():
+    assert title_of(["[Telegram PRIVATE id:1] Fix this error: ENOENT"]) == "Fix this error: ENOENT"
 
 
 def test_commands_and_machine_made_turns_make_no_title(here):
@@ -158,7 +165,8 @@ def test_a_spawning_key_becomes_the_conversation_that_had_it_then(here, began, s
     ("stored", "expected"),
     [
         ("A B a b", "A B"),
-        ("A ? a", "A ?"),
+        ("A ? a", "A ? A"),
+        (f"{'A' * 20} ? {'a' * 20}", f"{'A' * 20} ?"),
         ("A a a a", "A A A"),
         ("A a ? a", "A ? A"),
     ],

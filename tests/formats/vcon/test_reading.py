@@ -186,6 +186,7 @@ def test_a_transcript_gives_a_message_for_each_turn(body):
 
 def test_speakers_who_are_no_party_do_not_merge():
     assert transcribed("X: a\nY: b\nX: c")[0] == [(2, "a"), (3, "b"), (2, "c")]
+    assert transcribed("Support agent: a\nY: b")[0] == [(2, "a"), (3, "b")]
 
 
 def test_of_two_transcripts_the_one_with_speakers_is_taken():
@@ -207,7 +208,10 @@ def test_a_transcript_with_no_dialog_comes_last():
     assert (texts(found), found["messages"][1]["timestamp"]) == (["Hi", "Later"], TIME + 2000)
 
 
-@pytest.mark.parametrize("text", ["Here is the thing: no", "Note: no", "Ann: a\nOrder number: 1"])
+@pytest.mark.parametrize(
+    "text",
+    ["Here is the thing: no", "Note: no", "I found:\nPlan: a\nFee: b", "Ann: a\nOrder number: 1"],
+)
 def test_prose_with_a_colon_keeps_its_words(text):
     assert [words for _, words in transcribed(text)[0]] == [text.removeprefix("Ann: ")]
 

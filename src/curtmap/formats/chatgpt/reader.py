@@ -12,7 +12,8 @@ from curtmap.formats import exports
 from curtmap.formats.chatgpt.assets import Assets, Joined
 from curtmap.formats.chatgpt.messages import message_for
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
-from curtmap.formats.curt.building import image_from, message_converter
+from curtmap.formats.curt.building import message_converter
+from curtmap.formats.curt.images import image_from
 from curtmap.formats.spoke import Attached, Failure, Reader, Unit, Walk
 from curtmap.notices import Tally
 from curtmap.options import Options

@@ -60,7 +60,7 @@ def chat_to_curt(
         building.with_fields(conversation, ConversationFields(custom_instructions=list(texts)))
     else:
         tally.add("redactedFields", len(private), "custom-instructions")
-    return building.envelope_for(conversation)
+    return building.envelope_with_extensions(conversation)
 
 
 def _branch(chat: Chat, tally: Tally) -> list[Turn]:

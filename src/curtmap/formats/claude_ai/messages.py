@@ -32,7 +32,7 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
     else:
         message.role = _ROLES.get(source.sender, "system")
         flat = source.text or ""  # It can be the reasoning again, or a stand-in for a call.
-        repeats_reasoning = message.thinking and message.thinking in flat
+        repeats_reasoning = message.thinking and message.thinking.partition("\n")[0] in flat
         if not (message.content or message.tool_calls or repeats_reasoning):
             message.content = flat
         files = [*(source.attachments or ()), *(source.files or ())]

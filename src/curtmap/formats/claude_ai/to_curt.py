@@ -49,7 +49,7 @@ def chat_to_curt(
     )
     conversation.provider, conversation.model = "claude", chat.model
     count_left_out(chat, tally)
-    return building.envelope_for(conversation)
+    return building.envelope_with_extensions(conversation)
 
 
 def _branch(chat: Chat, tally: Tally) -> list[Turn]:

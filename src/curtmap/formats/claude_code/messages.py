@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from curtmap.formats.claude_code.prompts import as_blocks, plain_text, said
-from curtmap.formats.curt.building import Imported, image_uri, paragraphs, with_fields
+from curtmap.formats.curt.building import Imported, paragraphs, with_fields
+from curtmap.formats.curt.images import image_uri
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import unstructure
 from curtmap_models.claude_code import (

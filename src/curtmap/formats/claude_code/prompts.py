@@ -12,7 +12,8 @@ Content = str | list[Block] | None
 # A reminder can be anywhere. The editor's notes come before the prompt.
 _NOTE = "system-reminder|ide_opened_file|ide_selection|local-command-caveat"
 _FOR_THE_MODEL = re.compile(rf"<({_NOTE})>.*?(</\1>|\Z)", re.DOTALL)
-_TAG = r"command-(?:name|message|args|contents)|bash-input|(?:local-command|bash)-std(?:out|err)"
+_COMMAND_TAG = "command-(?:name|message|args|contents)|skill-format"
+_TAG = rf"{_COMMAND_TAG}|bash-(?:input|exit-code)|(?:local-command|bash)-std(?:out|err)"
 _TAGGED = re.compile(rf"<({_TAG})>(.*?)(?:</\1>|\Z)", re.DOTALL)
 # A command, an output or a marker, with any notes before it. Only such things share its line.
 _PROGRAM_PIECE = re.compile(
@@ -72,6 +73,8 @@ def said(text: str) -> Said:
         return Said("user", command, hidden=hidden)
     if "bash-input" in tags:
         return Said("user", f"! {tags['bash-input']}", hidden=hidden)
+    if (code := tags.pop("bash-exit-code", "0")) != "0":
+        tags["bash-exit-code"] = f"Exit code {code}"
     return Said("system", "\n".join(filter(None, tags.values())), hidden=hidden)
 
 
@@ -81,7 +84,8 @@ def pieces(text: str) -> list[str]:
     at, last_kind = 0, None
     while piece := _PROGRAM_PIECE.match(text, at):
         tag = piece["tag"] or "marker"
-        kind = "output" if "-std" in tag else tag.partition("-")[0]
+        kind = "command" if re.fullmatch(_COMMAND_TAG, tag) else tag
+        kind = "output" if tag.endswith(("-stdout", "-stderr", "-exit-code")) else kind
         if kind == last_kind != "marker" and f"<{tag}>" not in found[-1]:
             found[-1] += piece[0]
         else:
@@ -89,6 +93,12 @@ def pieces(text: str) -> list[str]:
         at, last_kind = piece.end(), kind
     rest = text[at:].lstrip()
     return [*found, *filter(None, [rest])] if found else [text]
+
+
+def is_the_users(line: UserLine) -> bool:
+    """Whether the line has a prompt or a command."""
+    texts = pieces(plain_text(line.message.content))
+    return not has_results(line) and any(said(text).role == "user" for text in texts)
 
 
 def typed_text(line: UserLine) -> str | None:

@@ -147,6 +147,6 @@ def _consumed(line: QueueOperation, queue: deque[Content]) -> Content:
     taken = line.content or (queue[0] if queue else None)
     if line.operation == "popAll":
         queue.clear()
-    elif taken in queue:
-        queue.remove(taken)
+    elif queue:
+        queue.remove(taken if taken in queue else queue[0])
     return taken if line.operation == "remove" else None

@@ -12,7 +12,7 @@ from curtmap.formats.claude_code import threads
 from curtmap.formats.claude_code.messages import Source
 from curtmap.formats.claude_code.prompts import (
     as_blocks,
-    has_results,
+    is_the_users,
     pieces,
     plain_text,
     typed_text,
@@ -72,7 +72,7 @@ def thread_to_curt(
         id_, title, _messages(id_, turns, context, tally), tally
     )
     _add_details(conversation, lines, subagent, context.keep_private)
-    return building.envelope_for(conversation)
+    return building.envelope_with_extensions(conversation)
 
 
 def _turns(
@@ -103,7 +103,7 @@ def _with_joined_replies(turns: list[UserLine | AssistantLine]) -> list[UserLine
     for turn in turns:
         if isinstance(turn, UserLine):
             # Some gateways give all replies one id. A queued prompt has no parent, and ends none.
-            if turn.parent_uuid and not has_results(turn):
+            if turn.parent_uuid and is_the_users(turn):
                 replies.clear()
             joined.append(turn)
         elif first := replies.get(turn.message.id or ""):

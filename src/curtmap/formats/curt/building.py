@@ -1,14 +1,11 @@
 """What the readers of other programs' histories share when they make a conversation."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
-from attrs import define
+from attrs import define, field
 from cattrs import BaseConverter
 
-from curtmap.errors import InputError
-from curtmap.files import File
 from curtmap.formats.curt.document import envelope_of
 from curtmap.formats.curt.naming import title_from
 from curtmap.notices import Tally
@@ -18,15 +15,6 @@ from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Conversation, Envelope, Message
 
 Source = TypeVar("Source")
-
-_IMAGE_SIGNATURES = (
-    (0, b"\x89PNG", "png"),
-    (0, b"\xff\xd8\xff", "jpeg"),
-    (0, b"GIF8", "gif"),
-    (8, b"WEBP", "webp"),
-    (4, b"ftypavif", "avif"),
-    (4, b"ftypheic", "heic"),
-)
 
 
 @define
@@ -38,7 +26,7 @@ class Imported(Generic[Source]):
     id: str
     timestamp: float
     keep_private: bool
-    _tally: Tally
+    _tally: Tally = field(factory=Tally)
 
     def _count(self, model: object) -> None:
         """Count what is left out of the source, or of a part of it."""
@@ -75,28 +63,6 @@ def time_or(time: float | None, model: object, wire: str, fallback: float, tally
 def derived_id(opening: Sequence[object]) -> str:
     """An id for a conversation that lacks one, from parts that stay the same as it grows."""
     return digest([unstructure(part) for part in opening])[:32]
-
-
-def image_uri(media_type: str | None, base64: str) -> str:
-    return (
-        base64
-        if base64.startswith("data:")
-        else f"data:{media_type or 'image/png'};base64,{base64}"
-    )
-
-
-def image_from(file: File | None, limit: int) -> str | None:
-    """A file as a data URI. Its bytes must show an image, since an input chose its name."""
-    try:
-        head = file.head(12) if file else b""
-        kind = next((k for at, sign, k in _IMAGE_SIGNATURES if head.startswith(sign, at)), None)
-        return (
-            image_uri(f"image/{kind}", b64encode(file.read(limit)).decode())
-            if file and kind
-            else None
-        )
-    except InputError:
-        return None
 
 
 def with_fields(part: Message | Conversation, fields: object) -> None:
@@ -137,7 +103,7 @@ def is_empty(message: Message) -> bool:
     return not (message.content or message.thinking or message.tool_calls or message.extras)
 
 
-def envelope_for(conversation: Conversation) -> Envelope:
+def envelope_with_extensions(conversation: Conversation) -> Envelope:
     """An envelope that declares the extensions which the conversation uses."""
     messages = conversation.messages
     used = {

@@ -32,7 +32,7 @@ def serialize_curt(curt: Envelope | Conversation) -> str:
     """The text of a .curt file, spelled as the reference writer does, with no final newline.
 
     A bare conversation gets an envelope signed by curtmap. The text can always be encoded as
-    UTF-8, since lone surrogates are escaped.
+    UTF-8, since lone surrogates are escaped. The model is not validated; `parse_curt` does that.
 
     Raises InputError if a model holds something that is not JSON, such as NaN.
     """

@@ -1,13 +1,13 @@
 """.curt as an input and an output."""
 
 from curtmap.errors import InputError
-from curtmap.formats.curt.document import curt_bytes, outer_members, parse_curt
+from curtmap.formats.curt.document import MESSAGE_CORE, curt_bytes, outer_members, parse_curt
 from curtmap.formats.curt.naming import name_parts
-from curtmap.formats.spoke import Attached, Reader, Reading, Version, Writer
+from curtmap.formats.spoke import Attached, Reader, Reading, Snapshot, Writer
 from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import Json, digest
-from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.hooks import count_members, structure, unstructure
 from curtmap_models.curt import Envelope
 
 
@@ -39,18 +39,24 @@ class CurtWriter(Writer):
                 raise
         return data
 
-    def version_of(self, data: bytes) -> Version:
-        return version_of(parse_curt(data))
+    def snapshot_of(self, data: bytes) -> Snapshot:
+        return snapshot_of(parse_curt(data))
 
 
-def version_of(curt: Envelope, also: Json = None) -> Version:
-    """The version of a conversation. `also` is what its file holds besides the conversation."""
+def snapshot_of(curt: Envelope, also: Json = None) -> Snapshot:
+    """The snapshot of a conversation. `also` is what its file holds besides the conversation."""
     members = unstructure(curt)
     members.pop("generator", None)
     conversation = curt.conversation
     turns = [(str(message.role), message.content) for message in conversation.messages]
-    content, (_, fields) = digest([members, also]), outer_members(curt)
-    return Version(conversation.id, name_parts(conversation), turns, content, fields)
+    of_messages = count_members(conversation.messages).items()
+    fields = {
+        f"messages.{name}": "" for name, count in of_messages if count and name not in MESSAGE_CORE
+    }
+    fields |= {name: digest(value) for name, value in outer_members(curt)[1].items()}
+    return Snapshot(
+        conversation.id, name_parts(conversation), turns, digest([members, also]), fields
+    )
 
 
 READER = CurtReader()

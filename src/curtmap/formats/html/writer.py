@@ -16,7 +16,7 @@ from markupsafe import Markup
 from curtmap.errors import InputError
 from curtmap.formats.curt.naming import name_parts
 from curtmap.formats.html import prose, view
-from curtmap.formats.spoke import Reading, Version, Writer
+from curtmap.formats.spoke import Reading, Snapshot, Writer
 from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import dumps, encode_text, loads
@@ -56,9 +56,9 @@ class HtmlWriter(Writer):
             turns=view.turns(conversation),
         )
 
-    def version_of(self, data: bytes) -> Version:
+    def snapshot_of(self, data: bytes) -> Snapshot:
         card = _card_of(data)
-        return Version(
+        return Snapshot(
             card.id, (card.day, card.slug, card.suffix), [], hashlib.sha256(data).digest()
         )
 

@@ -4,7 +4,7 @@ import re
 from typing import TypeVar
 
 from curtmap.formats.curt import document, spellings
-from curtmap.formats.curt.spoke import version_of
+from curtmap.formats.curt.spoke import snapshot_of
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
     MARKER_NAMES,
@@ -12,7 +12,7 @@ from curtmap.formats.markdown.reader import (
     markdown_to_curt,
 )
 from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
-from curtmap.formats.spoke import Reading, Version, Writer
+from curtmap.formats.spoke import Reading, Snapshot, Writer
 from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import Json, decode_text, dumps, escaped
@@ -37,8 +37,8 @@ class MarkdownWriter(Writer):
         blocks += [_block(message, tally) for message in conversation.messages]
         return ("\n\n".join(blocks) + "\n").encode()
 
-    def version_of(self, data: bytes) -> Version:
-        return version_of(markdown_to_curt(decode_text(data), Tally()))
+    def snapshot_of(self, data: bytes) -> Snapshot:
+        return snapshot_of(markdown_to_curt(decode_text(data), Tally()))
 
 
 def _front_matter(curt: Envelope) -> str:

@@ -28,9 +28,11 @@ def without_echoes(shown: list[tuple[Link, Shown]], tally: Tally) -> list[tuple[
         if isinstance(source, AssistantMessage) and _is_mirror(source) and not _has_image(source):
             at = bisect(replies, position)
             near = replies[max(at - _REPLIES_EACH_SIDE, 0) : at + _REPLIES_EACH_SIDE]
+            text = _delivered(source)
             # A delivery can be recorded after the user has written again.
-            near = [r for lag in (0, 1) for r in near if turn_of[r] + lag == turn_of[position]]
-            if _take_echo(_delivered(source), near, unechoed):
+            lags = (0, 1) if len(text) >= _SHORTEST_PIECE else (0,)
+            near = [r for lag in lags for r in near if turn_of[r] + lag == turn_of[position]]
+            if _take_echo(text, near, unechoed):
                 tally.add("echoesDropped")
                 continue
         kept.append((entry, source))

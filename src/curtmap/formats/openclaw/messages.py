@@ -2,13 +2,8 @@
 
 from typing import Any
 
-from curtmap.formats.curt.building import (
-    Imported,
-    count_if_ill_typed,
-    image_uri,
-    paragraphs,
-    with_fields,
-)
+from curtmap.formats.curt.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.formats.curt.images import image_uri
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.openclaw import (

@@ -11,7 +11,7 @@ from curtmap.formats.openclaw.messages import message_for
 from curtmap.formats.openclaw.stores import file_store, layout
 from curtmap.formats.openclaw.units import session_unit, store_units
 from curtmap.formats.probe import Probe
-from curtmap.formats.spoke import Reader, Remark, Unit, Walk
+from curtmap.formats.spoke import PassedOver, Reader, Remark, Unit, Walk
 from curtmap.notices import Tally
 from curtmap.options import Options
 
@@ -46,17 +46,21 @@ class OpenClawReader(Reader):
         if _is_trace(probe.file):
             raise InputError("an OpenClaw runtime trace, not a transcript")
         if probe.head.startswith(_SQLITE_MAGIC):
-            return self._database_units(probe.file, options)
+            return self._database_units(probe, options)
         return self._transcript_units(probe, options)
 
-    def _database_units(self, file: File, options: Options) -> Iterator[Unit]:
+    def _database_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
+        file = probe.file
         agent = layout.Agent(None, file, _home(file))
         count = 0
         for unit in store_units(file.label, [agent], self, options):
             count += 1
             yield unit
-        if count == 1:  # Only the remark that every store gets.
+        if count > 1:  # Every store gets one remark.
+            return
+        if probe.named:
             raise InputError("a database without OpenClaw sessions; name the agent's folder")
+        yield Unit.settled(PassedOver(file.label))
 
     def _transcript_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
         file, tally = probe.file, Tally()

@@ -6,12 +6,17 @@ from collections.abc import Sequence
 from curtmap.formats.curt.naming import title_from
 
 _TIME = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\[\]\n]{0,60}\]"
-_STAMP = rf"\[(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) {_TIME}"
-# A channel and a sender. Without a time, only the capital or digit tells it from a typed tag.
+# The times within notices have seconds, and no weekday.
+_STAMP = rf"\[(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) |(?!.{{16}}:)){_TIME}"
+# A channel and whom it is with. Some channels' names are also words, as in [Signal processing].
 _CHANNEL = (
     rf"(?:\[[^\[\]\n]{{5,300}}?{_TIME}"
-    r"|\[(?:Telegram|WhatsApp|Discord|Slack|Signal|iMessage|BlueBubbles|Matrix|Mattermost|Teams"
-    r"|Google Chat|WebChat|LINE|IRC|Feishu|Zalo) (?![a-z ]*\])[^\]\n]{1,300}\])"
+    r"|\[(?:Telegram|WhatsApp|Discord|Slack|iMessage|BlueBubbles|Mattermost|Google Chat|WebChat"
+    r"|LINE|IRC|Feishu|Zalo|(?:Signal|Matrix|Teams)(?! [a-z ]*\])) [^\]\n]{1,300}\])"
+)
+# In a group the sender follows: something with a handle, number or id in it, or a name.
+_SENDER = (
+    r"(?:[^\n:]{0,80}(?: \(|@|\+\d| id:)[^\n]{0,80}?|[^\s:]+(?: [^\sa-z:][^\s:]*){0,3}):(?!\S)"
 )
 _HEADING = r"^[^\n]{0,200}(?:\(untrusted[^)\n]{0,40}\):|⟦openclaw:ctx⟧)[ \t]*$"
 _NOTICE = r"System(?: \(untrusted\))?: \["
@@ -29,12 +34,12 @@ _WRAPPINGS = [
         rf"\A{_NOTICE}.*?(?:\n\n|\Z)",
         rf"{_HEADING}\n?(?:\n?```.*?(?:^```|\Z)|.*?(?:\n\n|\Z))",
         r"^\[(?:message_id:|media attached|from:)[^\n]*\]$",
-        r"\[(?:message_id:|media attached)[^\]\n]{0,1000}\]",
-        r"^\[(?:Replying to|Quoting|Forwarded from) .*?(?:^\[/\w+\]|\Z)",
+        r"\[(?:message_id:|media attached|Forwarded from )[^\]\n]{0,1000}\]",
+        r"^\[(?:Replying to|Quoting) .*?(?:^\[/\w+\]|\Z)",
         r"^To send an image back, [^\n]*|^Delivery: (?![^\d@`\n]*\Z)[^\n]*",
         r"\A\[(?:Audio|Image|Video)\]\n(?:User text:)?",
         r"\A\[Queued messages while agent was busy\].*?^Queued #1[^\n]*|^---\nQueued #.*",
-        rf"\A{_CHANNEL}(?: [^\n]{{1,160}}?:(?= ))?",  # In a group, the sender follows.
+        rf"\A{_CHANNEL}(?: {_SENDER})?",
         rf"\A(?:{_STAMP}|\[{_TIME})",
     )
 ]

@@ -7,7 +7,7 @@ from functools import cache, partial
 from attrs import evolve
 
 from curtmap.errors import InputError
-from curtmap.formats.curt.building import image_from
+from curtmap.formats.curt.images import image_from
 from curtmap.formats.openclaw.branch import split_at_resets
 from curtmap.formats.openclaw.details import Facts
 from curtmap.formats.openclaw.stores.layout import Agent

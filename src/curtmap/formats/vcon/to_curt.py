@@ -117,13 +117,13 @@ def vcon_to_curt(
     if found:
         curt = extras.restore_conversation(found, vcon, conversation, tally)
     else:
-        curt = _signed(conversation)
+        curt = _new_envelope(conversation)
         tally.add("noMessages", not conversation.messages)
     tally.send(on_notice)
     return curt
 
 
-def _signed(conversation: Conversation) -> Envelope:
+def _new_envelope(conversation: Conversation) -> Envelope:
     latest = conversation.messages[::-1]
     conversation.provider = next((m.provider for m in latest if m.provider), None)
     conversation.model = next((m.model for m in latest if m.model), None)
@@ -198,6 +198,7 @@ class _Mapping:
     def transcript_messages(self, with_text: set[int]) -> list[tuple[int, Message]]:
         """Each turn of the best transcript of each dialog, with the index that places it."""
         by_dialog: dict[int, list[list[Speech]]] = {}
+        names = self._labels()
         for entry in _transcripts(self._vcon):
             named = entry.dialog if isinstance(entry.dialog, list) else [entry.dialog]
             index = min(named, key=lambda index: index in with_text, default=None)
@@ -205,7 +206,7 @@ class _Mapping:
                 index = 0 if len(self._dialogs) == 1 and not with_text else len(self._dialogs)
             if index in with_text:
                 self._tally.add("repeatedTranscripts")
-            elif turns := speeches(entry, self._start(index), self._labels(), self._tally):
+            elif turns := speeches(entry, self._start(index), names, self._tally):
                 by_dialog.setdefault(index, []).append(turns)
         placed: list[tuple[int, Message]] = []
         for index, candidates in by_dialog.items():

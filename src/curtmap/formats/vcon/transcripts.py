@@ -24,6 +24,7 @@ _LABELLED_LINE = re.compile(
 )
 # Subtitles, and JSON that does not parse.
 _NOT_PROSE = re.compile(r'^[\d:.,]+ --> \d|\A\s*(?:\[\s*)?\{\s*"', re.M)
+_SPEAKERS_ROLES = ("agent", "assistant", "caller", "customer", "rep", "representative", "speaker")
 _LONGEST_OFFSET = 10**9
 
 
@@ -128,14 +129,17 @@ def _speaker_labels(text: str, names: Set[str]) -> list[re.Match[str]]:
     """A label is cut from the text, so prose with a colon must not be taken for one."""
     labels = list(_LABELLED_LINE.finditer(text))
     uses = Counter(label[2] for label in labels)
-    known = {name for name in uses if name.casefold() in names}
-    likely = {
-        name
-        for name, count in uses.items()
-        if count > 1 or " " not in name or not any(word[0].islower() for word in name.split())
-    }
-    speakers = known | likely if sum(map(uses.__getitem__, known | likely)) > 1 else known
-    return [label for label in labels if label[2] in speakers]
+    sure = {name for name, count in uses.items() if count > 1 or name.casefold() in names}
+    likely = {name for name in uses if _is_like_a_name(name)}
+    opens_text = labels and not text[: labels[0].start()].strip()
+    is_dialogue = len(labels) > 1 and (sure or opens_text)
+    return [label for label in labels if label[2] in sure or (is_dialogue and label[2] in likely)]
+
+
+def _is_like_a_name(label: str) -> bool:
+    words = label.split()
+    is_capitalised = "," not in label and not any(word[0].islower() for word in words[1:])
+    return is_capitalised or words[-1].lower() in _SPEAKERS_ROLES
 
 
 def _milliseconds(clock: str) -> int:
@@ -143,11 +147,9 @@ def _milliseconds(clock: str) -> int:
 
 
 def interleaved(transcripts: list[list[Speech]]) -> list[Speech] | None:
-    """The whole of a dialog that has a transcript for each speaker, or None if these are not so."""
-    speakers = [{t.party if t.speaker is None else t.speaker for t in ts} for ts in transcripts]
-    distinct = set().union(*speakers)
-    are_comparable = len(set(map(type, distinct))) == 1  # A name and a number can be one person.
-    if not (are_comparable and len(distinct) == len(transcripts) == sum(map(len, speakers))):
+    """The whole of a dialog that has a transcript for each party, or None if these are not so."""
+    parties = [{turn.party for turn in turns} for turns in transcripts]
+    if not 1 < len(transcripts) == len(set().union(*parties) - {None}) == sum(map(len, parties)):
         return None
     return sorted(chain(*transcripts), key=lambda turn: turn.time or 0)
 

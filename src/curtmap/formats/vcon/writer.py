@@ -3,8 +3,8 @@
 from cattrs import BaseConverter
 
 from curtmap.errors import UnsupportedError
-from curtmap.formats.curt.spoke import version_of
-from curtmap.formats.spoke import Reading, Version, Writer
+from curtmap.formats.curt.spoke import snapshot_of
+from curtmap.formats.spoke import Reading, Snapshot, Writer
 from curtmap.formats.vcon import from_curt
 from curtmap.formats.vcon.document import parse_vcon, vcon_bytes
 from curtmap.formats.vcon.identity import EXTRAS_VENDOR
@@ -24,18 +24,18 @@ class VconWriter(Writer):
         if reading.format == self.name:
             raise UnsupportedError(
                 "already a vCon, and rewriting it would lose its recordings and parties; to keep "
-                "only the text, go through .curt: curtmap curt FILE | curtmap vcon -"
+                "only the text, go through .curt: curtmap curt FILE | curtmap vcon --text-only -"
             )
         vcon = from_curt.curt_to_vcon(
             reading.curt,
             text_only=options.text_only,
             vcon_version=options.vcon_version,
-            converter=options._converter("curt-to-vcon", self.make_converter),
+            converter=self.converter(options),
             on_notice=lambda notice: tally.extend([notice]),
         )
         return vcon_bytes(vcon)
 
-    def version_of(self, data: bytes) -> Version:
+    def snapshot_of(self, data: bytes) -> Snapshot:
         from curtmap.formats.vcon.reader import READER  # Only a re-run needs these.
         from curtmap.formats.vcon.to_curt import vcon_to_curt
 
@@ -45,7 +45,7 @@ class VconWriter(Writer):
         vcon.analysis = [entry for entry in vcon.analysis or [] if entry.vendor != EXTRAS_VENDOR]
         # With both ids, a conversation matches neither the vCon that it was read from, nor a
         # file of its own that has the extras entry when this one has not.
-        return version_of(curt, also=unstructure(vcon))._replace(
+        return snapshot_of(curt, also=unstructure(vcon))._replace(
             id=f"{vcon.uuid} {curt.conversation.id}",
             is_replaceable=not any(n.is_loss or n.code == "signatureUnchecked" for n in notices),
         )

@@ -40,7 +40,8 @@ def row_to_curt(row: Row, converter: BaseConverter, keep_private: bool, tally: T
         )
     ]
     for message in messages:
-        message.model = row.model if message.role == "assistant" else None
+        if message.role == "assistant":
+            message.model = message.model or row.model
     conversation = building.conversation_of(id_, building.first_prompt(messages), messages, tally)
     conversation.provider, conversation.model = "openai", row.model
     fields = ConversationFields(
@@ -50,7 +51,7 @@ def row_to_curt(row: Row, converter: BaseConverter, keep_private: bool, tally: T
     )
     building.with_fields(conversation, _labelled(fields, row, keep_private))
     count_left_out(row, tally, keep_private=keep_private)
-    return building.envelope_for(conversation)
+    return building.envelope_with_extensions(conversation)
 
 
 def _id(row: Row) -> str:

@@ -1,0 +1,36 @@
+"""One row of `curtmap list`."""
+
+from typing import NamedTuple
+
+from curtmap.formats.curt import spellings
+from curtmap.formats.curt.naming import fingerprint
+from curtmap.formats.spoke import Reading
+from curtmap.wire.codec import digest
+from curtmap.wire.times import format_minute
+
+
+class Summary(NamedTuple):
+    id: str
+    date: str
+    title: str
+    messages: int
+    model: str | None
+    tokens: float | None
+    cost: float | None
+    fingerprint: str
+    source: str
+
+
+def summarise(reading: Reading) -> Summary:
+    conversation = reading.curt.conversation
+    return Summary(
+        conversation.id,
+        format_minute(conversation.created_at)[:10],
+        conversation.title,
+        len(conversation.messages),
+        spellings.main_model(conversation),
+        spellings.total_tokens(conversation),
+        spellings.total_cost(conversation),
+        digest(fingerprint(conversation)),
+        reading.source,
+    )
