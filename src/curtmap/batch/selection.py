@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from curtmap.batch.work import Result, Written
+from curtmap.batch.work import Result, Written, not_selected
 from curtmap.errors import InputError, UsageError
 from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reading, Skip
-from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.wire.codec import dumps
 
@@ -45,7 +44,7 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
             yield result
         elif held and held.id in options.sessions and result.id not in options.sessions:
             # A session's id finds all its conversations, but it is the first one's own.
-            yield Skip(result.source, (Notice("notSelected", 1),), result.aliases)
+            yield not_selected(result.source, result.aliases)
         elif held:
             raise UsageError(
                 "there are several conversations: name a folder or a zip with -o, "

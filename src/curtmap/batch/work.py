@@ -45,7 +45,11 @@ def _selected(reading: Reading, options: Options) -> Reading | Skip:
     is_recent = not options.since or conversation.updated_at >= milliseconds_of(options.since)
     if is_named and is_recent:
         return reading._replace(aliases=aliases)
-    return Skip(reading.source, (Notice("notSelected", 1),), aliases)
+    return not_selected(reading.source, aliases)
+
+
+def not_selected(source: str, aliases: tuple[str, ...]) -> Skip:
+    return Skip(source, (Notice("notSelected", 1),), aliases)
 
 
 def convert_units(units: list[Unit], target: str, options: Options) -> list[Result]:

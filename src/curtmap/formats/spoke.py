@@ -123,6 +123,9 @@ class Reader:
     signs: tuple[str, ...] = ()
     """A file with such a suffix, or such text near its start, must be valid or it is a failure."""
 
+    def has_its_suffix(self, name: str) -> bool:
+        return name.lower().endswith(self.suffixes)
+
     def claims_value(self, value: Json) -> bool:
         return False
 

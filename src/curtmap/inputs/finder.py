@@ -156,7 +156,7 @@ def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:
     try:
         path.stat()
     except OSError as error:
-        is_ours = any(path.name.lower().endswith(reader.suffixes) for reader in formats.readers())
+        is_ours = any(reader.has_its_suffix(path.name) for reader in formats.readers())
         if is_ours or isinstance(error, PermissionError):
             return Failure(label, unreadable(error))
     return PassedOver(label)

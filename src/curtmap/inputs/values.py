@@ -71,14 +71,14 @@ def _named_reader(file: File, named: bool, only: str | None) -> Reader | None:
     """The reader that the user or the file's name calls for, whose error is the useful one."""
     if named and only:
         return formats.reader(only)
-    return next((r for r in formats.readers(only) if file.name.lower().endswith(r.suffixes)), None)
+    return next((r for r in formats.readers(only) if r.has_its_suffix(file.name)), None)
 
 
 def expected_reader(probe: Probe, only: str | None) -> Reader | None:
     """The reader of a file that cannot be parsed, but says by name or content what it is."""
     for reader in formats.readers(only):
         by_content = probe.is_json and any(sign in probe.text for sign in reader.signs)
-        if by_content or probe.file.name.lower().endswith(reader.suffixes):
+        if by_content or reader.has_its_suffix(probe.file.name):
             return reader
     return None
 

@@ -144,10 +144,7 @@ class Archive:
 
 def _likeness(known: _Known, snapshot: Snapshot) -> tuple[int, int]:
     """Of files with the same turns, prefer the same fields, and then the plainer name."""
-    fields = known.snapshot.fields
-    return sum(fields.get(name) == value for name, value in snapshot.fields.items()), -len(
-        known.name
-    )
+    return len(known.snapshot.fields.items() & snapshot.fields.items()), -len(known.name)
 
 
 def _prefix_digests(snapshot: Snapshot) -> Iterator[bytes]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from attrs import evolve
-from cattrs import BaseConverter
 
 from curtmap.errors import InputError
 from curtmap.files import File, Folder
@@ -12,9 +11,9 @@ from curtmap.formats import exports
 from curtmap.formats.chatgpt.assets import Assets, Joined
 from curtmap.formats.chatgpt.messages import message_for
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
-from curtmap.formats.curt.building import message_converter
 from curtmap.formats.curt.images import image_from
-from curtmap.formats.spoke import Attached, Failure, Reader, Unit, Walk
+from curtmap.formats.curt.importer import Importer
+from curtmap.formats.spoke import Attached, Failure, Unit, Walk
 from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import Json
@@ -27,14 +26,11 @@ _COMPANIONS = ("user.json", "chat.html", "export_manifest.json", "message_feedba
 _PORTAL = "User Online Activity"
 
 
-class ChatGptReader(Reader):
+class ChatGptReader(Importer):
     name = "chatgpt"
     comes_in_bulk = True
-    skips_empty = True
+    message_hook = message_for
     signs = ('"current_node"', '"create_time"')
-
-    def make_converter(self) -> BaseConverter:
-        return message_converter(message_for)
 
     def claims_value(self, value: Json) -> bool:
         if not isinstance(value, dict) or "mapping" not in value:

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from cattrs import BaseConverter
-
 from curtmap.errors import InputError
 from curtmap.files import File, Folder
 from curtmap.formats import exports
 from curtmap.formats.claude_ai.messages import message_for
 from curtmap.formats.claude_ai.to_curt import chat_to_curt
-from curtmap.formats.curt.building import message_converter
-from curtmap.formats.spoke import Attached, Reader, Unit, Walk
+from curtmap.formats.curt.importer import Importer
+from curtmap.formats.spoke import Attached, Unit, Walk
 from curtmap.notices import Tally
 from curtmap.options import MIB, Options
 from curtmap.wire.codec import Json, dumps
@@ -24,14 +22,11 @@ _ACCOUNT_ZIP = re.compile(r"(light_metadata|memories|projects)-\d{3}(\.zip)?")
 _CHATS_ZIP = re.compile(r"conversations-\d+\.zip")
 
 
-class ClaudeAiReader(Reader):
+class ClaudeAiReader(Importer):
     name = "claude-ai"
     comes_in_bulk = True
-    skips_empty = True
+    message_hook = message_for
     signs = ('"chat_messages"',)
-
-    def make_converter(self) -> BaseConverter:
-        return message_converter(message_for)
 
     def claims_value(self, value: Json) -> bool:
         return isinstance(value, dict) and "chat_messages" in value

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from cattrs import BaseConverter
-
 from curtmap.files import File, Folder
 from curtmap.formats.claude_code import layout, threads
 from curtmap.formats.claude_code.messages import message_for
 from curtmap.formats.claude_code.to_curt import Context, Subagent, thread_to_curt
-from curtmap.formats.curt.building import message_converter
+from curtmap.formats.curt.importer import Importer
 from curtmap.formats.probe import Probe
-from curtmap.formats.spoke import Outcome, Reader, Unit, Walk
+from curtmap.formats.spoke import Outcome, Unit, Walk
 from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.hooks import structurer
@@ -19,12 +17,9 @@ from curtmap.wire.streams import line_objects
 from curtmap_models.claude_code import AssistantLine, Line, Sidecar, UserLine
 
 
-class ClaudeCodeReader(Reader):
+class ClaudeCodeReader(Importer):
     name = "claude-code"
-    skips_empty = True
-
-    def make_converter(self) -> BaseConverter:
-        return message_converter(message_for)
+    message_hook = message_for
 
     def claims_folder(self, folder: Folder) -> bool:
         return layout.transcripts_root(folder) is not None

@@ -162,15 +162,12 @@ def _sources(
         yield "", turn
     elif len(blocks) > len(results) or not results:
         *before, last = pieces(plain_text(blocks))
-        others = [block for block in blocks if not isinstance(block, ToolResult | TextBlock)]
+        rest: list[Block] = [block for block in blocks if not isinstance(block, ToolResult)]
         for number, text in enumerate(before, 1):
             yield f"-part-{number}", evolve(turn, message=Prompt(content=text))
-        rest = [*as_blocks(last), *others] if before else _without_results(blocks)
+        if before:
+            rest = [*as_blocks(last), *(b for b in rest if not isinstance(b, TextBlock))]
         yield "", evolve(turn, message=Prompt(content=rest))
-
-
-def _without_results(blocks: list[Block]) -> list[Block]:
-    return [block for block in blocks if not isinstance(block, ToolResult)]
 
 
 def _given_title(lines: Sequence[Link]) -> str | None:

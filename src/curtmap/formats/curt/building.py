@@ -1,10 +1,9 @@
 """What the readers of other programs' histories share when they make a conversation."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from attrs import define, field
-from cattrs import BaseConverter
 
 from curtmap.formats.curt.document import envelope_of
 from curtmap.formats.curt.naming import title_from
@@ -35,12 +34,6 @@ class Imported(Generic[Source]):
     def _keep_unknown(self, kind: object, content: Json, kept: list[Json]) -> None:
         self._tally.add("unknownKept", name=kind)
         kept.append(content)
-
-
-def message_converter(hook: Any) -> BaseConverter:
-    converter = BaseConverter()
-    converter.register_structure_hook(Message, hook)
-    return converter
 
 
 def paragraphs(pieces: Iterable[str | None]) -> str:

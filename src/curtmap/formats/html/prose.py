@@ -34,7 +34,7 @@ def pieces(content: str) -> list[Piece]:
 def rendered(text: str) -> Markup:
     """Markdown's own rules drop some text, so such a message is rendered more plainly."""
     tokens = _MARKDOWN.parse(text)
-    if _has_surplus_cells(tokens, text):
+    if "|" in text and _has_surplus_cells(tokens, text):
         tokens = _WITHOUT_TABLES.parse(text)
     if any(token.level >= _MARKDOWN.options.maxNesting - 1 for token in tokens):
         return Markup("<pre>\n{}</pre>").format(text)

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from cattrs import BaseConverter
-
 from curtmap.errors import InputError
 from curtmap.files import File, Folder
-from curtmap.formats.curt.building import message_converter
+from curtmap.formats.curt.importer import Importer
 from curtmap.formats.openclaw.messages import message_for
 from curtmap.formats.openclaw.stores import file_store, layout
 from curtmap.formats.openclaw.units import session_unit, store_units
 from curtmap.formats.probe import Probe
-from curtmap.formats.spoke import PassedOver, Reader, Remark, Unit, Walk
+from curtmap.formats.spoke import PassedOver, Remark, Unit, Walk
 from curtmap.notices import Tally
 from curtmap.options import Options
 
@@ -19,12 +17,9 @@ _SQLITE_MAGIC = b"SQLite format 3\0"
 _NEVER_OPENED = (*layout.SETTINGS_NAMES, "auth-profiles.json", "openclaw.sqlite")
 
 
-class OpenClawReader(Reader):
+class OpenClawReader(Importer):
     name = "openclaw"
-    skips_empty = True
-
-    def make_converter(self) -> BaseConverter:
-        return message_converter(message_for)
+    message_hook = message_for
 
     def claims_folder(self, folder: Folder) -> bool:
         return layout.agents_in(folder) is not None

@@ -81,9 +81,11 @@ def curt_to_vcon(
     Raises UsageError for another `vcon_version`, and InputError if a model holds something that
     is not JSON.
     """
-    Options(vcon_version=vcon_version)._check()
+    options = Options(vcon_version=vcon_version)
+    options._check()
+    converter = converter or options._converter("curt-to-vcon", make_converter)
     curt = envelope_of(curt)
-    vcon = _core(curt.conversation, vcon_version, converter or make_converter())
+    vcon = _core(curt.conversation, vcon_version, converter)
     tally = Tally()
     if text_only:
         _count_dropped(curt, tally)

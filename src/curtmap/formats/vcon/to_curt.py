@@ -94,10 +94,12 @@ def vcon_to_curt(
     Raises UnsupportedError if the vCon has a critical extension that curtmap lacks, and
     UsageError for a role that .curt does not have.
     """
-    Options(roles=roles or {})._check()
+    options = Options(roles=roles or {})
+    options._check()
+    converter = converter or options._converter("vcon-to-curt", make_converter)
     refuse_unsupported(vcon)
     tally = Tally()
-    mapping = _Mapping(vcon, roles or {}, converter or make_converter(), tally)
+    mapping = _Mapping(vcon, options.roles, converter, tally)
     by_dialog = mapping.text_messages()
     if found := extras.find_extras(vcon, tally):
         extras.restore_messages(found, vcon, by_dialog, mapping.dialogs_with_chosen_role(), tally)

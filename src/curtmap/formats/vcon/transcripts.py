@@ -157,8 +157,8 @@ def interleaved(transcripts: list[list[Speech]]) -> list[Speech] | None:
 def joined(pieces: list[Speech]) -> list[Speech]:
     """Join the pieces that one known speaker said in a row."""
     turns: list[Speech] = []
-    for who, group in groupby(pieces, lambda p: (p.speaker, p.party)):
+    for _, group in groupby(pieces, lambda p: (p.speaker, p.party)):
         run = list(group)
         whole = run[0]._replace(text=" ".join(piece.text for piece in run))
-        turns += run if who == (None, None) else [whole]
+        turns += [whole] if whole.has_speaker else run
     return turns

@@ -36,12 +36,11 @@ class VconWriter(Writer):
         return vcon_bytes(vcon)
 
     def snapshot_of(self, data: bytes) -> Snapshot:
-        from curtmap.formats.vcon.reader import READER  # Only a re-run needs these.
-        from curtmap.formats.vcon.to_curt import vcon_to_curt
+        from curtmap.formats.vcon.to_curt import vcon_to_curt  # Only a re-run needs it.
 
         notices: list[Notice] = []
         vcon = parse_vcon(data, on_notice=notices.append)
-        curt = vcon_to_curt(vcon, converter=READER.converter(Options()), on_notice=notices.append)
+        curt = vcon_to_curt(vcon, on_notice=notices.append)
         vcon.analysis = [entry for entry in vcon.analysis or [] if entry.vendor != EXTRAS_VENDOR]
         # With both ids, a conversation matches neither the vCon that it was read from, nor a
         # file of its own that has the extras entry when this one has not.

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from cattrs import BaseConverter
-
 from curtmap.files import File
-from curtmap.formats.curt.building import message_converter
+from curtmap.formats.curt.importer import Importer
 from curtmap.formats.probe import Probe
-from curtmap.formats.spoke import Attached, Reader
+from curtmap.formats.spoke import Attached
 from curtmap.formats.wildchat import parquet
 from curtmap.formats.wildchat.to_curt import message_for, row_to_curt
 from curtmap.notices import Tally
@@ -18,14 +16,11 @@ from curtmap_models.curt import Envelope
 from curtmap_models.wildchat import Row
 
 
-class WildChatReader(Reader):
+class WildChatReader(Importer):
     name = "wildchat"
     comes_in_bulk = True
-    skips_empty = True
+    message_hook = message_for
     signs = ('"conversation_hash"',)
-
-    def make_converter(self) -> BaseConverter:
-        return message_converter(message_for)
 
     def claims_value(self, value: Json) -> bool:
         if not isinstance(value, dict):

@@ -1,0 +1,19 @@
+"""The base of the readers of other programs' histories."""
+
+from typing import Any, ClassVar
+
+from cattrs import BaseConverter
+
+from curtmap.formats.spoke import Reader
+from curtmap_models.curt import Message
+
+
+class Importer(Reader):
+    skips_empty = True
+    message_hook: ClassVar[Any]
+    """Maps an `Imported` to a `Message`."""
+
+    def make_converter(self) -> BaseConverter:
+        converter = BaseConverter()
+        converter.register_structure_hook(Message, type(self).message_hook)
+        return converter
