@@ -19,6 +19,17 @@ def unmeasured_subprocesses(monkeypatch):
     monkeypatch.delenv("COV_CORE_SOURCE", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def temporary_home(tmp_path_factory, monkeypatch):
+    """No test may read the real home folder, or write to the real cache."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(home / "cache"))
+    return home
+
+
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     """An empty working folder."""

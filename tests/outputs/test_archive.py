@@ -1,5 +1,6 @@
 """What a folder or a zip holds after run upon run."""
 
+import base64
 import json
 import os
 import stat
@@ -190,3 +191,20 @@ def test_a_zip_is_written_through_a_link(here):
     os.symlink(save_zip("real.zip", {}), "link.zip")
     curtmap.convert(save("a.curt", curt()), "curt", "link.zip")
     assert len(read("real.zip")[0]) == 1
+
+
+def test_a_signed_vcon_is_never_replaced(here):
+    (item,) = curtmap.convert(save("a.curt", curt("a")), "vcon", "out").items
+    payload = base64.urlsafe_b64encode(item.output.read_bytes()).decode()
+    signed = save(item.output, {"payload": payload, "signatures": [{}]}).read_bytes()
+    curtmap.convert(save("a.curt", curt("a", "b")), "vcon", "out")
+    assert (item.output.read_bytes(), len(contents("out"))) == (signed, 2)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+def test_a_replaced_file_keeps_its_permissions(here):
+    (item,) = curtmap.convert(save("a.curt", curt("a")), "curt", "out").items
+    item.output.chmod(0o640)
+    curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
+    assert texts(read(item.output)[0][0]) == ["a", "b"]
+    assert stat.S_IMODE(item.output.stat().st_mode) == 0o640
