@@ -14,8 +14,8 @@ import atheris
 
 with atheris.instrument_imports(include=["curtmap"]):
     from curtmap import CurtmapError, Options, formats
-    from curtmap.files import File
     from curtmap.formats.spoke import Reading
+    from curtmap.inputs.files import File
     from curtmap.inputs.finder import Finder
     from curtmap.notices import Tally
 

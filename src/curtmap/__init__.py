@@ -22,16 +22,17 @@ _HOMES = {
         "UsageError",
     ),
     "formats": ("get_converter",),
-    "formats.curt.building": ("Imported",),
-    "formats.curt.document": ("parse_curt", "serialize_curt"),
-    "formats.curt.naming": ("curt_filename",),
+    "conversation.building": ("Imported",),
+    "conversation.document": ("parse_curt", "serialize_curt"),
+    "conversation.naming": ("curt_filename",),
     "formats.openclaw.document": ("parse_openclaw",),
     "formats.vcon.document": ("parse_vcon", "serialize_vcon"),
     "formats.vcon.from_curt": ("Speaker", "Turn", "curt_to_vcon"),
     "formats.vcon.parties": ("Sender",),
     "formats.vcon.to_curt": ("DialogText", "vcon_to_curt"),
     "notices": ("Notice",),
-    "options": ("Options", "Role"),
+    "options": ("Options",),
+    "roles": ("Role",),
 }
 
 __all__ = [
@@ -68,6 +69,9 @@ __all__ = [
 if TYPE_CHECKING:
     from curtmap.api import convert, read
     from curtmap.batch.report import Item, Report
+    from curtmap.conversation.building import Imported
+    from curtmap.conversation.document import parse_curt, serialize_curt
+    from curtmap.conversation.naming import curt_filename
     from curtmap.errors import (
         CurtmapError,
         InputError,
@@ -77,16 +81,14 @@ if TYPE_CHECKING:
         UsageError,
     )
     from curtmap.formats import get_converter
-    from curtmap.formats.curt.building import Imported
-    from curtmap.formats.curt.document import parse_curt, serialize_curt
-    from curtmap.formats.curt.naming import curt_filename
     from curtmap.formats.openclaw.document import parse_openclaw
     from curtmap.formats.vcon.document import parse_vcon, serialize_vcon
     from curtmap.formats.vcon.from_curt import Speaker, Turn, curt_to_vcon
     from curtmap.formats.vcon.parties import Sender
     from curtmap.formats.vcon.to_curt import DialogText, vcon_to_curt
     from curtmap.notices import Notice
-    from curtmap.options import Options, Role
+    from curtmap.options import Options
+    from curtmap.roles import Role
 else:
 
     def __getattr__(name):

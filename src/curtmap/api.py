@@ -11,7 +11,7 @@ from curtmap.batch.report import Report
 from curtmap.batch.run import Inputs, convert_all, read_all
 from curtmap.errors import InputError, UsageError
 from curtmap.formats.spoke import Failure, Reading
-from curtmap.notices import OnNotice, Tally
+from curtmap.notices import NoticeCounter, OnNotice
 from curtmap.options import Options
 from curtmap.outputs.destination import Sources
 from curtmap.outputs.sinks import path_sink
@@ -44,7 +44,7 @@ def read(
                 raise outcome.error
             on_error(outcome.error)
             continue
-        Tally(outcome.notices).send(on_notice)
+        NoticeCounter(outcome.notices).send(on_notice)
         if isinstance(outcome, Reading):
             yield outcome.curt
 

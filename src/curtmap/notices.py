@@ -112,7 +112,7 @@ class Notice:
 OnNotice = Callable[[Notice], object]
 
 
-class Tally:
+class NoticeCounter:
     """Counts notices by code while a conversion runs."""
 
     def __init__(self, notices: Iterable[Notice] = ()) -> None:

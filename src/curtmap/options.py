@@ -8,17 +8,11 @@ from attrs import field, frozen
 from cattrs import BaseConverter
 
 from curtmap.errors import UsageError
+from curtmap.limits import DEFAULT_MAX_SIZE
+from curtmap.roles import ROLES, Role
 
-Role = Literal["user", "assistant", "system", "tool"]
-ROLES: dict[str | None, Role] = {role: role for role in get_args(Role)}
 VconVersion = Literal["0.5.0", "0.4.0"]
 LATEST_VCON: VconVersion = "0.5.0"
-
-MIB = 1 << 20
-DEFAULT_MAX_SIZE = 512 * MIB
-
-# Making a converter takes longer than converting a short conversation.
-_DEFAULT_CONVERTERS: dict[str, BaseConverter] = {}
 
 
 @frozen(kw_only=True)
@@ -61,10 +55,3 @@ class Options:
             raise UsageError(f"cannot write vCon syntax {self.vcon_version!r}")
         if not all(role in ROLES for role in self.roles.values()):
             raise UsageError(f"a role must be one of {', '.join(get_args(Role))}")
-
-    def _converter(self, mapping: str, default: Callable[[], BaseConverter]) -> BaseConverter:
-        if self.converters:
-            return self.converters(mapping)
-        if mapping not in _DEFAULT_CONVERTERS:
-            _DEFAULT_CONVERTERS[mapping] = default()
-        return _DEFAULT_CONVERTERS[mapping]

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from curtmap import InputError, LimitError, curt_filename, parse_curt, serialize_curt
-from curtmap.formats.curt import spellings
-from curtmap.formats.curt.naming import fingerprint, title_from
+from curtmap.conversation import spellings
+from curtmap.conversation.naming import fingerprint, title_from
 from curtmap_models.curt import Conversation, Message
 from tests.support import EXAMPLES, curt, message, parsed
 

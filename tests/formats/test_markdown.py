@@ -6,10 +6,10 @@ import yaml
 from hypothesis import given
 
 import curtmap
+from curtmap.context import Context
 from curtmap.formats.markdown.reader import markdown_to_curt
 from curtmap.formats.markdown.writer import WRITER
 from curtmap.formats.spoke import Reading
-from curtmap.notices import Tally
 from tests import strategies
 from tests.support import TIME, counts, curt, json_of, message, parsed, read, save, texts
 
@@ -40,12 +40,12 @@ No.
 
 def written(value):
     reading = Reading("", "curt", parsed(value))
-    return WRITER.write(reading, curtmap.Options(), Tally()).decode()
+    return WRITER.write(reading, curtmap.Options(), Context()).decode()
 
 
 def back(text):
-    tally = Tally()
-    return json_of(markdown_to_curt(text, tally)), counts(tally.notices())
+    context = Context()
+    return json_of(markdown_to_curt(text, context)), counts(context._counter.notices())
 
 
 @given(strategies.curts)

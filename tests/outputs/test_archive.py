@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import curtmap
-from curtmap.formats.curt import document
+from curtmap.conversation import document
 from tests.support import contents, curt, message, read, save, save_zip, texts, vcon_of
 
 STEM = "2026-01-01 eggs 1"

@@ -9,7 +9,8 @@ from typing import get_args
 
 import curtmap
 from curtmap.batch.report import Status
-from curtmap.options import DEFAULT_MAX_SIZE, LATEST_VCON, VconVersion
+from curtmap.limits import DEFAULT_MAX_SIZE
+from curtmap.options import LATEST_VCON, VconVersion
 from tools.site.markup import page, prose, table
 
 _INTRODUCTION = """\

@@ -12,13 +12,13 @@ from curtmap import formats
 from curtmap.batch.run import Inputs, label_of
 from curtmap.batch.selection import nothing_recognised
 from curtmap.batch.work import read_unit
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.files import File
-from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Failure, PassedOver, Reading, Unit
 from curtmap.inputs import values
+from curtmap.inputs.files import File
 from curtmap.inputs.finder import Finder
-from curtmap.notices import Tally
+from curtmap.inputs.probe import Probe
 from curtmap.options import Options
 from curtmap.wire.codec import Json, loads
 from curtmap.wire.differences import differences
@@ -91,7 +91,7 @@ def _claimed_format(unit: Unit) -> str | None:
 
 def _written(reading: Reading, target: str, options: Options) -> bytes:
     # Read, any conversation is a .curt, and so may be written in the format that it came from.
-    return formats.writer(target).write(reading._replace(format="curt"), options, Tally())
+    return formats.writer(target).write(reading._replace(format="curt"), options, Context())
 
 
 def _is_canonical(file: File | None, reading: Reading, options: Options) -> bool:

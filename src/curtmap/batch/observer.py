@@ -31,16 +31,16 @@ class Observer:
             self.add(Item(source=outcome.source, status="failed", error=cause))
         elif isinstance(outcome, PassedOver):
             self.report.skipped += 1
-            self.report._tally.extend(outcome.notices)
+            self.report._counter.extend(outcome.notices)
             self.report.passed_over += [outcome.source] if self._keeps_items else []
         elif isinstance(outcome, Skip):
             id_ = outcome.aliases[0] if outcome.aliases else None
             self.add(Item(source=outcome.source, status="skipped", id=id_, notices=outcome.notices))
         else:
-            self.report._tally.extend(outcome.notices)
+            self.report._counter.extend(outcome.notices)
 
     def add(self, item: Item) -> None:
         setattr(self.report, item.status, getattr(self.report, item.status) + 1)
-        self.report._tally.extend(item.notices)
+        self.report._counter.extend(item.notices)
         if self._keeps_items:
             self.report.items.append(item)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from attrs import define, field, frozen
 
-from curtmap.notices import Notice, Tally
+from curtmap.notices import Notice, NoticeCounter
 from curtmap.wire.codec import Json
 
 Status = Literal["converted", "unchanged", "skipped", "failed"]
@@ -39,12 +39,12 @@ class Report:
     items: list[Item] = field(factory=list)
     passed_over: list[str] = field(factory=list)
     """The files of no known format."""
-    _tally: Tally = field(factory=Tally, init=False, repr=False, eq=False)
+    _counter: NoticeCounter = field(factory=NoticeCounter, init=False, repr=False, eq=False)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
         """The notices of the whole batch, one for each code."""
-        return self._tally.notices()
+        return self._counter.notices()
 
     @property
     def counts(self) -> dict[str, int]:

@@ -15,7 +15,8 @@ from curtmap.batch.work import Result, Written, convert_units, read_unit
 from curtmap.errors import OutputError
 from curtmap.formats.spoke import Outcome, Unit
 from curtmap.inputs.finder import Finder
-from curtmap.options import MIB, Options
+from curtmap.limits import MIB
+from curtmap.options import Options
 from curtmap.outputs.sinks import Sink
 
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from curtmap.formats.curt import spellings
-from curtmap.formats.curt.naming import fingerprint
+from curtmap.conversation import spellings
+from curtmap.conversation.naming import fingerprint
 from curtmap.formats.spoke import Reading
 from curtmap.wire.codec import digest
 from curtmap.wire.times import format_minute

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from curtmap import formats
+from curtmap.context import Context
+from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
-from curtmap.files import out_of_memory
-from curtmap.formats.curt.naming import name_parts
 from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reading, Remark, Skip, Unit
-from curtmap.notices import Notice, Tally
+from curtmap.limits import out_of_memory
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.wire.times import milliseconds_of
 
@@ -74,11 +75,14 @@ def unexpected(unit: Unit, error: BaseException) -> Failure:
 
 
 def _write(reading: Reading, target: str, options: Options) -> Written | Failure:
-    tally = Tally(reading.notices)
+    context = Context(options)
+    context._counter.extend(reading.notices)
     try:
-        data = formats.writer(target).write(reading, options, tally)
+        data = formats.writer(target).write(reading, options, context)
     except InputError as error:
         return Failure(reading.source, error)
     conversation = reading.curt.conversation
     parts = name_parts(conversation)
-    return Written(reading.source, conversation.id, parts, data, tally.notices(), reading.aliases)
+    return Written(
+        reading.source, conversation.id, parts, data, context._counter.notices(), reading.aliases
+    )

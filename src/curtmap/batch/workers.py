@@ -11,7 +11,7 @@ from contextlib import closing
 from curtmap.batch.work import Result, unexpected
 from curtmap.errors import InputError
 from curtmap.formats.spoke import Failure, Unit
-from curtmap.options import MIB
+from curtmap.limits import MIB
 
 Work = Callable[[list[Unit]], list[Result]]
 

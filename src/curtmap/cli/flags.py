@@ -7,7 +7,9 @@ from typing import get_args
 import click
 
 from curtmap.formats import READABLE
-from curtmap.options import DEFAULT_MAX_SIZE, MIB, ROLES, Options, Role, VconVersion
+from curtmap.limits import DEFAULT_MAX_SIZE, MIB
+from curtmap.options import Options, VconVersion
+from curtmap.roles import ROLES, Role
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
 

@@ -6,7 +6,7 @@ from unicodedata import combining, east_asian_width
 from curtmap.batch.run import Inputs, read_all
 from curtmap.batch.summary import Summary, summarise
 from curtmap.cli.console import Console, printable, say, say_json
-from curtmap.formats.curt.spellings import total
+from curtmap.conversation.spellings import total
 from curtmap.formats.spoke import Reading
 from curtmap.options import Options
 

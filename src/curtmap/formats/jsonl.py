@@ -1,8 +1,8 @@
 """One chat request a line. Without tool calls and ids, it can be sent to any model again."""
 
-from curtmap.formats.curt.losses import count_dropped
+from curtmap.context import Context
+from curtmap.conversation.losses import count_dropped
 from curtmap.formats.spoke import Bundle, Reading, Writer
-from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import dumps, encode_text, escaped
 
@@ -15,15 +15,15 @@ class JsonlWriter(Writer):
     extensions = (".jsonl",)
     bundle = Bundle("conversations.jsonl")
 
-    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
         kept = [
             message
             for position, message in enumerate(reading.curt.conversation.messages)
             if message.role in ("user", "assistant") or (message.role, position) == ("system", 0)
         ]
-        count_dropped(reading.curt, kept, (), tally)
+        count_dropped(reading.curt, kept, (), context)
         for name in ("title", "id", "timestamp"):
-            tally.add("droppedFields", 1 if name == "title" else len(kept) + 1, name)
+            context.note("droppedFields", 1 if name == "title" else len(kept) + 1, name)
         request = {"messages": [{"role": m.role, "content": m.content} for m in kept]}
         return encode_text(escaped(dumps(request), lambda c: c not in _LINE_BREAKS) + "\n")
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from attrs import frozen
 from cattrs import BaseConverter
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.files import File, Folder
-from curtmap.formats.probe import Probe
-from curtmap.notices import Notice, Tally
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.probe import Probe
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.wire.codec import Json
 from curtmap_models.curt import Envelope
@@ -101,18 +102,20 @@ class Reader:
         raise NotImplementedError
 
     def converter(self, options: Options) -> BaseConverter:
-        return options._converter(f"{self.name}-to-curt", self.make_converter)
+        from curtmap.converters import converter_for
+
+        return converter_for(f"{self.name}-to-curt", options)
 
     skips_empty = False
     """Whether a conversation with no message is a shell of the source's, not worth a file."""
 
     def outcome(
-        self, source: str, curt: Envelope, tally: Tally, aliases: tuple[str, ...] = ()
+        self, source: str, curt: Envelope, context: Context, aliases: tuple[str, ...] = ()
     ) -> Outcome:
         if self.skips_empty and not curt.conversation.messages:
-            notices = (Notice("noMessages", 1), *tally.notices())
+            notices = (Notice("noMessages", 1), *context._counter.notices())
             return Skip(source, notices, (curt.conversation.id, *aliases))
-        return Reading(source, self.name, curt, tally.notices(), aliases)
+        return Reading(source, self.name, curt, context._counter.notices(), aliases)
 
     # A conversation that is one JSON value
 
@@ -130,7 +133,7 @@ class Reader:
         return False
 
     def read_value(
-        self, value: Json, attached: Attached, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, context: Context
     ) -> Envelope:
         raise InputError(f"not in the format {self.name}")
 
@@ -204,9 +207,11 @@ class Writer:
         raise NotImplementedError
 
     def converter(self, options: Options) -> BaseConverter:
-        return options._converter(f"curt-to-{self.name}", self.make_converter)
+        from curtmap.converters import converter_for
 
-    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+        return converter_for(f"curt-to-{self.name}", options)
+
+    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
         raise NotImplementedError
 
     # A format with one conversation a file

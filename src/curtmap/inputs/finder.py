@@ -13,19 +13,19 @@ from attrs import evolve
 
 from curtmap import formats
 from curtmap.errors import InputError, LimitError
-from curtmap.files import (
+from curtmap.formats.spoke import Failure, PassedOver, Reader, Unit
+from curtmap.inputs import values
+from curtmap.inputs.files import (
     DiskFolder,
     File,
     Folder,
     on_disk,
     open_binary,
-    out_of_memory,
     reading_errors,
     unreadable,
 )
-from curtmap.formats.probe import Probe
-from curtmap.formats.spoke import Failure, PassedOver, Reader, Unit
-from curtmap.inputs import values
+from curtmap.inputs.probe import Probe
+from curtmap.limits import out_of_memory
 from curtmap.options import Options
 
 STDIN = "-"
@@ -117,7 +117,7 @@ class Finder:
             unzipped = evolve(file, name=name, opener=opener, path=None)
             yield from self._file(unzipped, named, only, wrappings + 1)
         else:
-            from curtmap.zips import open_zip
+            from curtmap.inputs.zips import open_zip
 
             with open_zip(file, self._options.max_size) as root:
                 yield from self._folder(root, only, wrappings + 1)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from curtmap import formats
+from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
-from curtmap.files import File
-from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Attached, Failure, Outcome, PassedOver, Reader, Unit
-from curtmap.notices import Tally
+from curtmap.inputs.files import File
+from curtmap.inputs.probe import Probe
 from curtmap.options import Options
 from curtmap.wire import streams
 from curtmap.wire.codec import Json, loads
@@ -141,6 +141,6 @@ def _read_item(
 def _read_value(
     source: str, reader: Reader, value: Json, attached: Attached, options: Options
 ) -> Outcome:
-    tally = Tally()
-    curt = reader.read_value(value, attached, options, tally)
-    return reader.outcome(source, curt, tally)
+    context = Context(options)
+    curt = reader.read_value(value, attached, options, context)
+    return reader.outcome(source, curt, context)

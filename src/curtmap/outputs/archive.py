@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from curtmap.errors import InputError
 from curtmap.formats.spoke import Snapshot, Writer
-from curtmap.notices import Notice, Tally
+from curtmap.notices import Notice, NoticeCounter
 from curtmap.outputs import names
-from curtmap.outputs.shelves import Shelf
+from curtmap.outputs.storage import Storage
 
 _MOST_TWINS = 20
 
@@ -39,8 +39,8 @@ class _Known(NamedTuple):
 
 
 class Archive:
-    def __init__(self, shelf: Shelf, writer: Writer, is_input: Callable[[str], bool]) -> None:
-        self._shelf, self._writer, self._is_input = shelf, writer, is_input
+    def __init__(self, storage: Storage, writer: Writer, is_input: Callable[[str], bool]) -> None:
+        self._storage, self._writer, self._is_input = storage, writer, is_input
         self._extension = writer.extensions[0]
         self._taken: set[str] = set()
         self._next_number: dict[str, int] = {}
@@ -49,7 +49,7 @@ class Archive:
         self._by_content: dict[Hashable, str] = {}
         # By id, then number of turns, then digest of those turns.
         self._replaceable: dict[str, dict[int, dict[bytes, list[_Known]]]] = {}
-        for name in shelf.names():
+        for name in storage.names():
             self._taken.add(names.folded(name))
             if name.endswith(self._extension) and name != writer.index_name and name[0] != ".":
                 self._unread[names.family(name)][name] = None
@@ -58,32 +58,32 @@ class Archive:
         stem = names.safe_stem(name_parts)
         wanted = stem + self._extension
         family = names.family(wanted)
-        if wanted in self._unread.get(family, ()) and self._shelf.read(wanted) == data:
+        if wanted in self._unread.get(family, ()) and self._storage.read(wanted) == data:
             self._claimed.add(wanted)
             return Placed(wanted, is_new=False)
         # Files that were renamed by hand have no family, and could be any conversation.
         self._read_family(None)
         self._read_family(family)
-        name, tally = None, Tally()
+        name, counter = None, NoticeCounter()
         if family in self._unread or None in self._unread:
             snapshot = self._writer.snapshot_of(data)
             if name := self._by_content.get(snapshot.content):
                 self._claimed.add(name)
                 return Placed(name, is_new=False)
-            name = self._replace_earlier(snapshot, name_parts, tally)
-        tally.add("nameTaken", name is None and names.folded(wanted) in self._taken)
+            name = self._replace_earlier(snapshot, name_parts, counter)
+        counter.add("nameTaken", name is None and names.folded(wanted) in self._taken)
         name = name or self._free_name(stem)
-        self._shelf.write(name, data)
+        self._storage.write(name, data)
         self._taken.add(names.folded(name))
         self._claimed.add(name)
         self._unread[family][name] = None
-        return Placed(name, is_new=True, notices=tally.notices())
+        return Placed(name, is_new=True, notices=counter.notices())
 
     def _read_family(self, family: str | None) -> None:
         unread = self._unread.get(family, {})
         for name in unread:
             try:
-                snapshot = self._writer.snapshot_of(self._shelf.read(name) or b"")
+                snapshot = self._writer.snapshot_of(self._storage.read(name) or b"")
             except InputError:
                 continue  # Whatever it is, it keeps its name.
             self._by_content.setdefault(snapshot.content, name)
@@ -95,7 +95,7 @@ class Archive:
         unread.clear()
 
     def _replace_earlier(
-        self, snapshot: Snapshot, name_parts: tuple[str, str, str], tally: Tally
+        self, snapshot: Snapshot, name_parts: tuple[str, str, str], counter: NoticeCounter
     ) -> str | None:
         """The name to write under, if the archive has an earlier state of this conversation."""
         earlier = self._take_longest_prefix(snapshot)
@@ -104,14 +104,14 @@ class Archive:
         if self._by_content.get(earlier.snapshot.content) == earlier.name:
             del self._by_content[earlier.snapshot.content]
         for field in earlier.snapshot.fields:
-            tally.add("fieldsReplaced", field not in snapshot.fields, field)
+            counter.add("fieldsReplaced", field not in snapshot.fields, field)
         stem = names.safe_stem(name_parts)
         old_stem = names.safe_stem((*earlier.snapshot.name_parts[:2], name_parts[2]))
         if names.has_stem(earlier.name, stem) or not names.has_stem(earlier.name, old_stem):
             return earlier.name
         # Renaming comes first: a run that is killed here has lost and doubled nothing.
         name = self._free_name(stem)
-        self._shelf.rename(earlier.name, name)
+        self._storage.rename(earlier.name, name)
         self._taken.discard(names.folded(earlier.name))
         self._next_number.pop(names.folded(old_stem), None)
         return name

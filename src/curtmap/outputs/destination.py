@@ -14,7 +14,7 @@ from curtmap.formats.spoke import Writer
 from curtmap.outputs.atomic import prepare_folder, replacing
 
 if TYPE_CHECKING:
-    from curtmap.outputs.shelves import Shelf
+    from curtmap.outputs.storage import Storage
 
 
 class Sources:
@@ -62,16 +62,16 @@ class Destination(NamedTuple):
         on_success(stack, lambda: self.on_written(self.path))
         return stack.enter_context(replacing(real(self.path)))
 
-    def open_shelf(self, stack: ExitStack) -> "Shelf":
-        from curtmap.outputs.shelves import folder_shelf, zip_shelf
+    def open_storage(self, stack: ExitStack) -> "Storage":
+        from curtmap.outputs.storage import folder_storage, zip_storage
 
-        opener = zip_shelf if self.is_zip else folder_shelf
+        opener = zip_storage if self.is_zip else folder_storage
         return stack.enter_context(opener(self.path, self.on_written))
 
     def open_zip_entry(self, stack: ExitStack, name: str) -> IO[bytes]:
         """A stream that joins the zip under the name, or a numbered one if that is another's."""
-        shelf, stream = self.open_shelf(stack), BytesIO()
-        on_success(stack, lambda: write_beside_others(shelf, name, stream.getvalue()))
+        storage, stream = self.open_storage(stack), BytesIO()
+        on_success(stack, lambda: write_beside_others(storage, name, stream.getvalue()))
         return stream
 
     @property
@@ -80,18 +80,21 @@ class Destination(NamedTuple):
 
 
 def write_beside_others(
-    shelf: "Shelf", name: str, data: bytes, may_replace: Callable[[bytes], bool] = lambda _: False
+    storage: "Storage",
+    name: str,
+    data: bytes,
+    may_replace: Callable[[bytes], bool] = lambda _: False,
 ) -> None:
     """Write under the name, or under a numbered one if that is another file's."""
     stem, extension = os.path.splitext(name)
-    taken = set(shelf.names())
+    taken = set(storage.names())
     for number in count(1):
         candidate = f"{stem}-{number}{extension}" if number > 1 else name
-        held = shelf.read(candidate) if candidate in taken else None
+        held = storage.read(candidate) if candidate in taken else None
         if held == data:
             return
         if candidate not in taken or (held and may_replace(held)):
-            shelf.write(candidate, data)
+            storage.write(candidate, data)
             return
 
 

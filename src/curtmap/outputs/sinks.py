@@ -15,7 +15,7 @@ from curtmap.outputs.names import family
 
 if TYPE_CHECKING:
     from curtmap.outputs.archive import Archive
-    from curtmap.outputs.shelves import Shelf
+    from curtmap.outputs.storage import Storage
 
 
 class Put(NamedTuple):
@@ -124,10 +124,10 @@ class ArchiveSink(Sink):
     def _open(self) -> "Archive":
         from curtmap.outputs.archive import Archive
 
-        shelf = self._destination.open_shelf(self)
-        self._archive = Archive(shelf, self._destination.writer, self._is_input)
+        storage = self._destination.open_storage(self)
+        self._archive = Archive(storage, self._destination.writer, self._is_input)
         self.survives_errors = not self._destination.is_zip
-        on_success(self, lambda: self._write_index(shelf))
+        on_success(self, lambda: self._write_index(storage))
         return self._archive
 
     def _is_input(self, name: str) -> bool:
@@ -141,14 +141,14 @@ class ArchiveSink(Sink):
         has_extension = path.suffix == self._destination.writer.extensions[0]
         return has_extension and family(path.name) is not None and real(path.parent) == self._real
 
-    def _write_index(self, shelf: "Shelf") -> None:
+    def _write_index(self, storage: "Storage") -> None:
         writer = self._destination.writer
         if not writer.index_name:
             return
-        pages = [name for name in shelf.names() if name.endswith(writer.extensions[0])]
+        pages = [name for name in storage.names() if name.endswith(writer.extensions[0])]
         if len(pages) > 1:
-            index = writer.index((name, shelf.read(name) or b"") for name in pages)
-            write_beside_others(shelf, writer.index_name, index, writer.is_own_index)
+            index = writer.index((name, storage.read(name) or b"") for name in pages)
+            write_beside_others(storage, writer.index_name, index, writer.is_own_index)
 
 
 def stream_sink(stream: IO[bytes], writer: Writer, *, several: bool) -> Sink:

@@ -5,22 +5,26 @@ from typing import Any
 
 import attrs
 
-from curtmap.notices import Tally
+from curtmap.context import Context
 
 _NOTHING_THERE: tuple[object, ...] = (None, "", [], {})
 
 
 def count_left_out(
-    model: Any, tally: Tally, *, keep_private: bool = False, private_code: str = "redactedFields"
+    model: Any,
+    context: Context,
+    *,
+    keep_private: bool = False,
+    private_code: str = "redactedFields",
 ) -> None:
     """Count the members of one object that are private, dropped or unknown."""
     for attribute, wire, fate in _left_out(model.__class__, model.key_order):
         if getattr(model, attribute) in _NOTHING_THERE or (keep_private and fate == "unless-kept"):
             continue
-        tally.add("droppedFields" if fate == "dropped" else private_code, 1, wire)
+        context.note("droppedFields" if fate == "dropped" else private_code, 1, wire)
     if model.extras:
         for key, value in model.extras.items():
-            tally.add("unknownFields", value not in _NOTHING_THERE, key)
+            context.note("unknownFields", value not in _NOTHING_THERE, key)
 
 
 @lru_cache(maxsize=1024)

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
-from curtmap.files import too_large
-from curtmap.notices import Tally
-from curtmap.options import MIB
+from curtmap.limits import MIB, too_large
 from curtmap.wire.codec import MAX_DEPTH, Json, loads, parse_at
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -30,7 +29,7 @@ def lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
-def line_objects(texts: Iterable[str | bytes], tally: Tally) -> Iterator[Json]:
+def line_objects(texts: Iterable[str | bytes], context: Context) -> Iterator[Json]:
     """The objects of a transcript. A damaged line is counted, unless all are: that is an error."""
     first_error, is_any_sound = None, False
     for text in texts:
@@ -42,7 +41,7 @@ def line_objects(texts: Iterable[str | bytes], tally: Tally) -> Iterator[Json]:
             if type(value) is not dict:
                 raise InputError("expected a JSON object on each line")
         except InputError as error:
-            tally.add("malformedLines", name="not-UTF-8" if "UTF-8" in error.reason else None)
+            context.note("malformedLines", name="not-UTF-8" if "UTF-8" in error.reason else None)
             # The error itself would keep the whole transcript alive, through its traceback.
             first_error = first_error or type(error)(error.reason)
         else:

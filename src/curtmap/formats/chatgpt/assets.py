@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from curtmap.errors import InputError
-from curtmap.files import File, Folder
+from curtmap.inputs.files import File, Folder
 from curtmap.wire.codec import Json, dumps
 
 _ID = re.compile(r"file[-_][A-Za-z0-9]+")

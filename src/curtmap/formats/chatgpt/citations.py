@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from curtmap.notices import Tally
+from curtmap.context import Context
 from curtmap_models.chatgpt import Metadata, Page, Reference
 
 # Private-use characters enclose a citation, and others the text that it supports.
@@ -13,7 +13,7 @@ _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]+)"')
 _INVISIBLE = re.compile("[\ue203\ue204\ue206]")
 
 
-def with_links(text: str, metadata: Metadata, tally: Tally) -> str:
+def with_links(text: str, metadata: Metadata, context: Context) -> str:
     by_mark = {ref.matched_text: _markdown(ref) for ref in metadata.content_references or ()}
     cited = sorted(metadata.citations or (), key=lambda citation: citation.start_ix or 0)
     by_place = {citation.start_ix: citation.metadata for citation in cited}
@@ -27,7 +27,7 @@ def with_links(text: str, metadata: Metadata, tally: Tally) -> str:
             return link or mark[0]
         if entity := _ENTITY.match(mark[0]):
             return entity[1]
-        tally.add("hiddenEntries" if mark[0] in by_mark else "unknownContent", name="citation")
+        context.note("hiddenEntries" if mark[0] in by_mark else "unknownContent", name="citation")
         return ""
 
     return _INVISIBLE.sub("", _MARK.sub(replace, text))

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from curtmap.conversation.building import Imported, count_if_ill_typed, paragraphs, with_fields
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.citations import with_links
-from curtmap.formats.curt.building import Imported, count_if_ill_typed, paragraphs, with_fields
-from curtmap.options import ROLES
+from curtmap.roles import ROLES
 from curtmap.wire.codec import Json, loads
 from curtmap.wire.hooks import structure, unstructure
 from curtmap_models.chatgpt import Content, MessageFields, Metadata, Part, Turn, Upload
@@ -41,7 +41,7 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
     elif content.content_type == "code" and text:
         message.content = _fenced(text, content.language)
     else:
-        message.content = text if role == "user" else with_links(text, metadata, imported._tally)
+        message.content = text if role == "user" else with_links(text, metadata, imported.context)
     message.model = metadata.model_slug if role == "assistant" else None
     message.tool_name = turn.author.name if turn.author and role == "tool" else None
     fields.attachments = [
@@ -57,8 +57,8 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
 def _text(
     content: Content, metadata: Metadata, fields: MessageFields, imported: Imported[Any]
 ) -> str:
-    count_if_ill_typed(imported.source, "content", imported._tally)
-    count_if_ill_typed(content, "parts", imported._tally)
+    count_if_ill_typed(imported.source, "content", imported.context)
+    count_if_ill_typed(content, "parts", imported.context)
     unknown: list[Json] = []
     lines = []
     for value in content.parts or ():

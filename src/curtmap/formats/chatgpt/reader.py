@@ -5,16 +5,16 @@ from contextlib import ExitStack
 
 from attrs import evolve
 
+from curtmap.context import Context
+from curtmap.conversation.images import image_from
 from curtmap.errors import InputError
-from curtmap.files import File, Folder
-from curtmap.formats import exports
 from curtmap.formats.chatgpt.assets import Assets, Joined
 from curtmap.formats.chatgpt.messages import message_for
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
-from curtmap.formats.curt.images import image_from
 from curtmap.formats.curt.importer import Importer
 from curtmap.formats.spoke import Attached, Failure, Unit, Walk
-from curtmap.notices import Tally
+from curtmap.inputs import exports
+from curtmap.inputs.files import File, Folder
 from curtmap.options import Options
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import structure
@@ -44,7 +44,7 @@ class ChatGptReader(Importer):
         return Assets(file.folder).named_in
 
     def read_value(
-        self, value: Json, attached: Attached, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, context: Context
     ) -> Envelope:
         def find_image(id_: str) -> str | None:
             return image_from(attached.get(id_), options.max_size)
@@ -52,7 +52,7 @@ class ChatGptReader(Importer):
         chat = structure(value, Chat)
         if chat.mapping is None and not (chat.conversation_id or chat.id or "title" in value):
             raise InputError("not a ChatGPT conversation: it has no mapping")
-        return chat_to_curt(chat, self.converter(options), find_image, options.keep_private, tally)
+        return chat_to_curt(chat, find_image, context)
 
     def claims_folder(self, folder: Folder) -> bool:
         return _portal(folder) is not None or exports.is_export(folder, _COMPANIONS)
@@ -68,7 +68,7 @@ def _portal(folder: Folder) -> Folder | None:
 
 
 def _portal_units(portal: Folder, options: Options, walk: Walk) -> Iterator[Unit]:
-    from curtmap.zips import open_zip
+    from curtmap.inputs.zips import open_zip
 
     names = (name for name in portal.names() if name.startswith(("Conversations", "Files")))
     with ExitStack() as stack:

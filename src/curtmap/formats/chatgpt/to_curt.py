@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
-from cattrs import BaseConverter
-
+from curtmap.context import Context
+from curtmap.conversation import building
+from curtmap.conversation.branches import Place, visible_branch
+from curtmap.converters import converter_for
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.messages import asset_ids, role_of
-from curtmap.formats.curt import building
-from curtmap.formats.trees import Place, visible_branch
-from curtmap.notices import Tally
 from curtmap.wire.codec import describe
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import structure
@@ -20,54 +19,52 @@ from curtmap_models.curt import Envelope, Message
 _ABOUT_THE_USER = ("user_editable_context", "model_editable_context")
 
 
-def chat_to_curt(
-    chat: Chat,
-    converter: BaseConverter,
-    find_image: Callable[[str], str | None],
-    keep_private: bool,
-    tally: Tally,
-) -> Envelope:
+def chat_to_curt(chat: Chat, find_image: Callable[[str], str | None], context: Context) -> Envelope:
+    converter, keep_private = (
+        converter_for("chatgpt-to-curt", context.options),
+        context.options.keep_private,
+    )
     if is_ill_typed(chat, "mapping"):
         raise InputError(
             "expected an object", path="$.mapping", found=describe(chat.extras["mapping"])
         )
-    branch = _branch(chat, tally)
+    branch = _branch(chat, context)
     created = parse_seconds(chat.create_time)
     to_message = converter.get_structure_hook(Message)
     times = (parse_seconds(turn.create_time) for turn in branch)
     time: float = created or next(filter(None, times), 0)
     messages = []
-    for turn in _shown(branch, tally):
-        time = building.time_or(parse_seconds(turn.create_time), turn, "create_time", time, tally)
-        imported = building.Imported(turn, turn.id or "", time, keep_private, tally)
+    for turn in _shown(branch, context):
+        time = building.time_or(parse_seconds(turn.create_time), turn, "create_time", time, context)
+        imported = building.Imported(turn, turn.id or "", time, keep_private, context)
         message: Message = to_message(imported, Message)
         images = list(map(find_image, asset_ids(turn)))
-        tally.add("mediaMissing", images.count(None))
+        context.note("mediaMissing", images.count(None))
         message.content = building.paragraphs([message.content, *images])
         messages.append((turn, message))
-    kept = _linked(_with_reasoning_joined(_without_fillers(messages, tally)), chat)
+    kept = _linked(_with_reasoning_joined(_without_fillers(messages, context)), chat)
     id_ = chat.conversation_id or chat.id or building.derived_id([chat.create_time, *branch[:1]])
     title, updated = chat.title or building.first_prompt(kept), parse_seconds(chat.update_time)
     conversation = building.conversation_of(
-        id_, title, kept, tally, created=created, updated=updated
+        id_, title, kept, context, created=created, updated=updated
     )
     conversation.provider = "chatgpt"
     conversation.model = next((m.model for m in kept if m.model), chat.default_model_slug)
-    count_left_out(chat, tally)
+    count_left_out(chat, context)
     private = [turn for turn in branch if _is_about_the_user(turn)]
     if keep_private:
         texts = dict.fromkeys(text for turn in private for text in _instructions(turn))
         building.with_fields(conversation, ConversationFields(custom_instructions=list(texts)))
     else:
-        tally.add("redactedFields", len(private), "custom-instructions")
+        context.note("redactedFields", len(private), "custom-instructions")
     return building.envelope_with_extensions(conversation)
 
 
-def _branch(chat: Chat, tally: Tally) -> list[Turn]:
+def _branch(chat: Chat, context: Context) -> list[Turn]:
     values = chat.mapping or {}
     nodes = {key: structure(v, Node) for key, v in values.items() if isinstance(v, dict)}
     damaged = sum(is_ill_typed(node, "message") for node in nodes.values())
-    tally.add("unknownContent", len(values) - len(nodes) + damaged, "node")
+    context.note("unknownContent", len(values) - len(nodes) + damaged, "node")
     listed_under = {child: key for key, node in nodes.items() for child in node.children or ()}
     places, turns = [], []
     for key, node in nodes.items():
@@ -76,16 +73,16 @@ def _branch(chat: Chat, tally: Tally) -> list[Turn]:
         time = parse_seconds(turn.create_time) or 0
         places.append(Place(key, node.parent or listed_under.get(key), time, bool(node.message)))
         turns.append(turn)
-    return [turns[position] for position in visible_branch(places, chat.current_node, tally)]
+    return [turns[position] for position in visible_branch(places, chat.current_node, context)]
 
 
-def _shown(branch: list[Turn], tally: Tally) -> Iterator[Turn]:
+def _shown(branch: list[Turn], context: Context) -> Iterator[Turn]:
     for turn in branch:
         is_hidden = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
         if _is_about_the_user(turn):
             continue
         if is_hidden and role_of(turn) != "tool":
-            tally.add("hiddenEntries", name=role_of(turn))
+            context.note("hiddenEntries", name=role_of(turn))
         else:
             yield turn
 
@@ -106,14 +103,14 @@ def _instructions(turn: Turn) -> list[str]:
     return [text for text in texts if text and isinstance(text, str)]
 
 
-def _without_fillers(mapped: list[tuple[Turn, Message]], tally: Tally) -> list[Message]:
+def _without_fillers(mapped: list[tuple[Turn, Message]], context: Context) -> list[Message]:
     """ChatGPT opens a chat with an empty system message, and many a reply with an empty one."""
     kept = []
     roles = [message.role for _, message in mapped]
     for (turn, message), next_role in zip_longest(mapped, roles[1:]):
         opens_reply = turn.status and message.role == next_role == "assistant"
         if building.is_empty(message) and (opens_reply or message.role == "system"):
-            tally.add("emptyDropped")
+            context.note("emptyDropped")
         else:
             kept.append(message)
     return kept

@@ -2,9 +2,9 @@
 
 import math
 
-from curtmap.formats.curt.losses import count_dropped
+from curtmap.context import Context
+from curtmap.conversation.losses import count_dropped
 from curtmap.formats.spoke import Bundle, Reading, Writer
-from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import dump_tabbed
 from curtmap.wire.hooks import unstructure
@@ -20,16 +20,18 @@ class ChatGptWriter(Writer):
     extensions = (".json",)
     bundle = Bundle("conversations.json", opening=b"[\n", separator=b",\n", closing=b"\n]")
 
-    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
         conversation = reading.curt.conversation
         kept = [m for m in conversation.messages if m.role in ("user", "assistant")]
-        count_dropped(reading.curt, kept, ("model",), tally)
-        tally.add("extrasDropped", sum(m.role == "user" and bool(m.model) for m in kept), "model")
-        nodes = _chain(kept, tally)
+        count_dropped(reading.curt, kept, ("model",), context)
+        context.note(
+            "extrasDropped", sum(m.role == "user" and bool(m.model) for m in kept), "model"
+        )
+        nodes = _chain(kept, context)
         chat = Chat(
             title=conversation.title,
-            create_time=_seconds(conversation.created_at, tally),
-            update_time=_seconds(conversation.updated_at, tally),
+            create_time=_seconds(conversation.created_at, context),
+            update_time=_seconds(conversation.updated_at, context),
             conversation_id=conversation.id,
             id=conversation.id,
             current_node=next(reversed(nodes)),
@@ -38,7 +40,7 @@ class ChatGptWriter(Writer):
         return b"\t" + dump_tabbed(unstructure(chat)).replace(b"\n", b"\n\t")
 
 
-def _chain(messages: list[Message], tally: Tally) -> dict[str, Node]:
+def _chain(messages: list[Message], context: Context) -> dict[str, Node]:
     # Importers look for the root by these two nulls.
     nodes = {_ROOT: Node(id=_ROOT, children=[], extras={"message": None, "parent": None})}
     parent = _ROOT
@@ -49,7 +51,7 @@ def _chain(messages: list[Message], tally: Tally) -> dict[str, Node]:
         turn = Turn(
             id=message.id or key,
             author=Author(role=message.role),
-            create_time=_seconds(message.timestamp, tally),
+            create_time=_seconds(message.timestamp, context),
             content=Content(content_type="text", parts=[message.content]),
             metadata=Metadata(
                 model_slug=message.model or None if message.role == "assistant" else None
@@ -61,12 +63,12 @@ def _chain(messages: list[Message], tally: Tally) -> dict[str, Node]:
     return nodes
 
 
-def _seconds(time: float, tally: Tally) -> int:
+def _seconds(time: float, context: Context) -> int:
     """Whole seconds, with halves going up as in JavaScript."""
     if date_milliseconds(time) is None:
-        tally.add("extrasDropped", name="timestamp")
+        context.note("extrasDropped", name="timestamp")
         return 0
-    tally.add("timesRounded", bool(time % 1000))
+    context.note("timesRounded", bool(time % 1000))
     return math.floor(time / 1000 + 0.5)
 
 

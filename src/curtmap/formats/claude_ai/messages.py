@@ -1,7 +1,7 @@
 """The hook that maps a prompt, a part of a reply or a tool's result to a .curt message."""
 
-from curtmap.formats.curt.building import Imported, count_if_ill_typed, paragraphs, with_fields
-from curtmap.options import Role
+from curtmap.conversation.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.roles import Role
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import unstructure
 from curtmap_models.claude_ai import (
@@ -23,7 +23,7 @@ _ROLES: dict[str | None, Role] = {"human": "user", "user": "user", "assistant": 
 def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Message:
     source = imported.source
     message = Message(id=imported.id, role="tool", content="", timestamp=imported.timestamp)
-    count_if_ill_typed(source, "content", imported._tally)
+    count_if_ill_typed(source, "content", imported.context)
     fields = _fill_from_blocks(message, imported)
     if isinstance(source, ToolResult):
         message.content = message.content or source.message or ""
@@ -42,7 +42,7 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
         ]
         for file in files:
             imported._count(file)
-        imported._tally.add("mediaMissing", sum(not file.text for file in fields.attachments))
+        imported.context.note("mediaMissing", sum(not file.text for file in fields.attachments))
     with_fields(message, fields)
     return message
 
@@ -66,7 +66,7 @@ def _fill_from_blocks(message: Message, imported: Imported[Turn | ToolResult]) -
         elif isinstance(block, ToolUse):
             calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
         elif isinstance(block, TokenBudget):
-            imported._tally.add("hiddenEntries", name=block.type)
+            imported.context.note("hiddenEntries", name=block.type)
         else:
             imported._keep_unknown(block.type, unstructure(block), unknown)
             continue

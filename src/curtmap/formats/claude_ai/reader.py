@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.files import File, Folder
-from curtmap.formats import exports
 from curtmap.formats.claude_ai.messages import message_for
 from curtmap.formats.claude_ai.to_curt import chat_to_curt
 from curtmap.formats.curt.importer import Importer
 from curtmap.formats.spoke import Attached, Unit, Walk
-from curtmap.notices import Tally
-from curtmap.options import MIB, Options
+from curtmap.inputs import exports
+from curtmap.inputs.files import File, Folder
+from curtmap.limits import MIB
+from curtmap.options import Options
 from curtmap.wire.codec import Json, dumps
 from curtmap.wire.hooks import structure
 from curtmap_models.claude_ai import Chat
@@ -32,12 +33,12 @@ class ClaudeAiReader(Importer):
         return isinstance(value, dict) and "chat_messages" in value
 
     def read_value(
-        self, value: Json, attached: Attached, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, context: Context
     ) -> Envelope:
         chat = structure(value, Chat)
         if chat.chat_messages is None and not chat.uuid:
             raise InputError("not a Claude.ai conversation: it has no chat_messages")
-        return chat_to_curt(chat, self.converter(options), options.keep_private, tally)
+        return chat_to_curt(chat, context)
 
     def refusal(self, value: Json, file: File, named: bool) -> InputError | None:
         """The manifest's links give access to the account's data, so none is repeated."""

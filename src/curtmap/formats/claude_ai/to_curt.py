@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from attrs import evolve
-from cattrs import BaseConverter
 
+from curtmap.context import Context
+from curtmap.conversation import building
+from curtmap.conversation.branches import Place, has_links, visible_branch
+from curtmap.converters import converter_for
 from curtmap.errors import InputError
-from curtmap.formats.curt import building
-from curtmap.formats.trees import Place, has_links, visible_branch
-from curtmap.notices import Tally
 from curtmap.wire.codec import describe
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_date
@@ -20,49 +20,51 @@ from curtmap_models.curt import Envelope, Message
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 
 
-def chat_to_curt(
-    chat: Chat, converter: BaseConverter, keep_private: bool, tally: Tally
-) -> Envelope:
+def chat_to_curt(chat: Chat, context: Context) -> Envelope:
+    converter, keep_private = (
+        converter_for("claude-ai-to-curt", context.options),
+        context.options.keep_private,
+    )
     if is_ill_typed(chat, "chat_messages"):
         found = describe(chat.extras["chat_messages"])
         raise InputError("expected an array", path="$.chat_messages", found=found)
-    branch = _branch(chat, tally)
+    branch = _branch(chat, context)
     id_ = chat.uuid or building.derived_id([chat.created_at, *branch[:1]])
     created, to_message = parse_date(chat.created_at), converter.get_structure_hook(Message)
     time: float = created or 0
     messages = []
     for position, turn in enumerate(branch, 1):
-        time = building.time_or(parse_date(turn.created_at), turn, "created_at", time, tally)
+        time = building.time_or(parse_date(turn.created_at), turn, "created_at", time, context)
         turn_id = turn.uuid or f"{id_}-{position}"
-        count_left_out(turn, tally)
+        count_left_out(turn, context)
         for number, piece in enumerate(_pieces(turn, turn_id), 1):
             piece_id = turn_id if number == 1 else f"{turn_id}-{number}"
-            imported = building.Imported(piece, piece_id, time, keep_private, tally)
+            imported = building.Imported(piece, piece_id, time, keep_private, context)
             message: Message = to_message(imported, Message)
             if message.role != "tool" and building.is_empty(message):
-                tally.add("emptyDropped")
+                context.note("emptyDropped")
             else:
                 messages.append(message)
     title, updated = chat.name or building.first_prompt(messages), parse_date(chat.updated_at)
     conversation = building.conversation_of(
-        id_, title, messages, tally, created=created, updated=updated
+        id_, title, messages, context, created=created, updated=updated
     )
     conversation.provider, conversation.model = "claude", chat.model
-    count_left_out(chat, tally)
+    count_left_out(chat, context)
     return building.envelope_with_extensions(conversation)
 
 
-def _branch(chat: Chat, tally: Tally) -> list[Turn]:
+def _branch(chat: Chat, context: Context) -> list[Turn]:
     turns = [turn for turn in chat.chat_messages or () if turn.key_order]
-    tally.add("unknownContent", len(chat.chat_messages or ()) - len(turns), "message")
+    context.note("unknownContent", len(chat.chat_messages or ()) - len(turns), "message")
     places: list[Place] = []
     for before, turn in zip([None, *turns], turns, strict=False):
         earlier = before.uuid if before and _predates_links(turn, before) else None
         parent = None if turn.parent_message_uuid == _NO_PARENT else turn.parent_message_uuid
         places.append(Place(turn.uuid, parent or earlier, parse_date(turn.created_at) or 0))
     if any(turn.parent_message_uuid for turn in turns) and has_links(places):
-        return [turns[i] for i in visible_branch(places, chat.current_leaf_message_uuid, tally)]
-    tally.add("possibleRetries", sum(a.sender == b.sender for a, b in pairwise(turns)))
+        return [turns[i] for i in visible_branch(places, chat.current_leaf_message_uuid, context)]
+    context.note("possibleRetries", sum(a.sender == b.sender for a, b in pairwise(turns)))
     return turns
 
 

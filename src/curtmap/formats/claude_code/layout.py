@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import islice
 
 from curtmap.errors import InputError
-from curtmap.files import File, Folder
-from curtmap.formats.probe import Probe
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.probe import Probe
 from curtmap.wire.codec import Json, decode_text, loads
 from curtmap.wire.hooks import structure
 from curtmap_models.claude_code import Sidecar

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from curtmap.conversation.building import Imported, paragraphs, with_fields
+from curtmap.conversation.images import image_uri
 from curtmap.formats.claude_code.prompts import as_blocks, plain_text, said
-from curtmap.formats.curt.building import Imported, paragraphs, with_fields
-from curtmap.formats.curt.images import image_uri
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import unstructure
 from curtmap_models.claude_code import (
@@ -35,7 +35,7 @@ def message_for(imported: Imported[Source], _: type[Message]) -> Message:
         text = "\n".join(block.text for block in blocks if isinstance(block, TextBlock))
     elif isinstance(source, UserLine):
         message.role, text, _is_typed, hidden = said(plain_text(source.message.content))
-        imported._tally.add("hiddenEntries", hidden, "note")
+        imported.context.note("hiddenEntries", hidden, "note")
     else:
         text = plain_text(source.message.content)
         _fill_reply(message, source)

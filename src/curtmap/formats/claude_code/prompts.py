@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from curtmap.options import Role
+from curtmap.roles import Role
 from curtmap_models.claude_code import Block, TextBlock, ToolResult, UserLine
 
 Content = str | list[Block] | None

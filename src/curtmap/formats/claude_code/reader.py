@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from curtmap.files import File, Folder
+from curtmap.context import Context
 from curtmap.formats.claude_code import layout, threads
 from curtmap.formats.claude_code.messages import message_for
-from curtmap.formats.claude_code.to_curt import Context, Subagent, thread_to_curt
+from curtmap.formats.claude_code.to_curt import Subagent, thread_to_curt
 from curtmap.formats.curt.importer import Importer
-from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Outcome, Unit, Walk
-from curtmap.notices import Tally
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.probe import Probe
 from curtmap.options import Options
 from curtmap.wire.hooks import structurer
 from curtmap.wire.streams import line_objects
@@ -38,14 +38,13 @@ class ClaudeCodeReader(Importer):
         return Unit(file.label, partial(self._read, file, options), file.size, file.portable)
 
     def _read(self, file: File, options: Options) -> Iterator[Outcome]:
-        tally, limit = Tally(), options.max_size
-        values = line_objects(file.read(limit).split(b"\n"), tally)
-        lines = list(threads.without_repeats(map(structurer(Line), values), tally))
+        context, limit = Context(options), options.max_size
+        values = line_objects(file.read(limit).split(b"\n"), context)
+        lines = list(threads.without_repeats(map(structurer(Line), values), context))
         session_id = next((line.session_id for line in lines if line.session_id), None)
         # A resumed session copies the lines of the old one, ids and all, so the name tells best.
         id_ = layout.stem(file) or session_id or "claude-code-session"
         find_output = partial(layout.tool_output, file, limit=limit)
-        context = Context(self.converter(options), options.keep_private, find_output)
         by_agent = threads.by_agent(lines)
         main, subagent = by_agent.pop(None), None
         if by_agent and not any(isinstance(line, UserLine | AssistantLine) for line in main):
@@ -54,11 +53,13 @@ class ClaudeCodeReader(Importer):
             subagent = Subagent(agent_id, leader_id, layout.sidecar(file, limit))
             id_ = layout.stem(file) or f"agent-{agent_id}"
             main, by_agent = lines, {}
-        yield self.outcome(file.label, thread_to_curt(id_, main, subagent, context, tally), tally)
+        yield self.outcome(
+            file.label, thread_to_curt(id_, main, subagent, find_output, context), context
+        )
         for agent, thread in by_agent.items():
-            tally, subagent = Tally(), Subagent(agent or "", id_, Sidecar())
-            curt = thread_to_curt(f"{id_}-{agent}", thread, subagent, context, tally)
-            yield self.outcome(file.label, curt, tally)
+            context, subagent = Context(options), Subagent(agent or "", id_, Sidecar())
+            curt = thread_to_curt(f"{id_}-{agent}", thread, subagent, find_output, context)
+            yield self.outcome(file.label, curt, context)
 
 
 READER = ClaudeCodeReader()

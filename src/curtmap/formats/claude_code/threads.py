@@ -8,8 +8,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
+from curtmap.context import Context
 from curtmap.formats.claude_code.prompts import Content, has_results, plain_text, typed_text
-from curtmap.notices import Tally
 from curtmap_models.claude_code import (
     AssistantLine,
     AttachmentLine,
@@ -21,7 +21,7 @@ from curtmap_models.claude_code import (
 )
 
 
-def without_repeats(lines: Iterable[Link], tally: Tally) -> Iterator[Link]:
+def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
     """A compaction can append old lines again, under their own ids or under new ones."""
     seen: set[str] = set()
     originals: dict[tuple[str | None, str | None], list[Link]] = {}
@@ -36,7 +36,7 @@ def without_repeats(lines: Iterable[Link], tally: Tally) -> Iterator[Link]:
             twins.append(line)
         if original and line.uuid:
             renamed[line.uuid] = renamed.get(original.uuid, original.uuid)
-            tally.add("echoesDropped")
+            context.note("echoesDropped")
             continue
         seen.update(filter(None, [line.uuid]))
         yield line
@@ -64,7 +64,7 @@ def by_agent(lines: Sequence[Link]) -> dict[str | None, list[Link]]:
     return threads
 
 
-def without_rewound(lines: Sequence[Link], tally: Tally) -> list[Link]:
+def without_rewound(lines: Sequence[Link], context: Context) -> list[Link]:
     parents = _parents(lines)
     last_below = list(range(len(lines)))
     for position in reversed(range(len(lines))):
@@ -82,8 +82,8 @@ def without_rewound(lines: Sequence[Link], tally: Tally) -> list[Link]:
         # The queue's lines have no links, and belong with the line that they follow.
         if (position - 1 if isinstance(lines[position], QueueOperation) else parent) in rewound:
             rewound.add(position)
-    tally.add("skippedBranches", sum(_is_turn(lines[position]) for position in rewound))
-    tally.add("bookkeepingLines", sum(not _is_turn(lines[position]) for position in rewound))
+    context.note("skippedBranches", sum(_is_turn(lines[position]) for position in rewound))
+    context.note("bookkeepingLines", sum(not _is_turn(lines[position]) for position in rewound))
     return [line for position, line in enumerate(lines) if position not in rewound]
 
 

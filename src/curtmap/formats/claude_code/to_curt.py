@@ -8,6 +8,10 @@ from typing import NamedTuple
 from attrs import evolve
 from cattrs import BaseConverter
 
+from curtmap.context import Context
+from curtmap.conversation import building
+from curtmap.conversation.naming import title_from
+from curtmap.converters import converter_for
 from curtmap.formats.claude_code import threads
 from curtmap.formats.claude_code.messages import Source
 from curtmap.formats.claude_code.prompts import (
@@ -17,9 +21,6 @@ from curtmap.formats.claude_code.prompts import (
     plain_text,
     typed_text,
 )
-from curtmap.formats.curt import building
-from curtmap.formats.curt.naming import title_from
-from curtmap.notices import Tally
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap_models.claude_code import (
@@ -51,7 +52,7 @@ class Subagent(NamedTuple):
     sidecar: Sidecar
 
 
-class Context(NamedTuple):
+class Surroundings(NamedTuple):
     converter: BaseConverter
     keep_private: bool
     find_output: Callable[[str], str | None]
@@ -59,41 +60,52 @@ class Context(NamedTuple):
 
 
 def thread_to_curt(
-    id_: str, lines: Sequence[Link], subagent: Subagent | None, context: Context, tally: Tally
+    id_: str,
+    lines: Sequence[Link],
+    subagent: Subagent | None,
+    find_output: Callable[[str], str | None],
+    context: Context,
 ) -> Envelope:
-    live = threads.without_rewound(lines, tally)
-    turns = _with_joined_replies(list(_turns(threads.with_queued_prompts(live), context, tally)))
+    converter, keep_private = (
+        converter_for("claude-code-to-curt", context.options),
+        context.options.keep_private,
+    )
+    surroundings = Surroundings(converter, keep_private, find_output)
+    live = threads.without_rewound(lines, context)
+    turns = _with_joined_replies(
+        list(_turns(threads.with_queued_prompts(live), surroundings, context))
+    )
     prompts = [text for turn in turns if isinstance(turn, UserLine) and (text := typed_text(turn))]
     if subagent and prompts == ["Warmup"]:
-        tally.add("hiddenEntries", len(turns), "warmup")
+        context.note("hiddenEntries", len(turns), "warmup")
         turns = []
     title = _given_title(lines) or next(filter(None, map(title_from, prompts)), None)
     conversation = building.conversation_of(
-        id_, title, _messages(id_, turns, context, tally), tally
+        id_, title, _messages(id_, turns, surroundings, context), context
     )
-    _add_details(conversation, lines, subagent, context.keep_private)
+    _add_details(conversation, lines, subagent, surroundings.keep_private)
     return building.envelope_with_extensions(conversation)
 
 
 def _turns(
-    lines: Iterator[Link], context: Context, tally: Tally
+    lines: Iterator[Link], surroundings: Surroundings, context: Context
 ) -> Iterator[UserLine | AssistantLine]:
     """The lines that the user saw. Every other is counted."""
     for line in lines:
         if isinstance(line, UserLine) and (line.is_meta or line.is_compact_summary):
-            tally.add("hiddenEntries", name="isMeta" if line.is_meta else "isCompactSummary")
+            context.note("hiddenEntries", name="isMeta" if line.is_meta else "isCompactSummary")
         elif isinstance(line, UserLine | AssistantLine):
-            building.count_if_ill_typed(line.message, "content", tally)
-            count_left_out(line, tally, keep_private=context.keep_private)
+            building.count_if_ill_typed(line.message, "content", context)
+            count_left_out(line, context, keep_private=surroundings.keep_private)
             yield line
         elif isinstance(line, SystemLine) and line.subtype == "local_command":
             prompt = Prompt(content=line.content)
             yield UserLine(type="user", message=prompt, uuid=line.uuid, timestamp=line.timestamp)
         elif isinstance(line, OtherLine) and line.type not in BOOKKEEPING:
             is_damaged = line.type in ("user", "assistant")
-            tally.add("malformedLines" if is_damaged else "unknownLines", name=line.type)
+            context.note("malformedLines" if is_damaged else "unknownLines", name=line.type)
         else:
-            tally.add("bookkeepingLines", name=getattr(line, "type", None))
+            context.note("bookkeepingLines", name=getattr(line, "type", None))
 
 
 def _with_joined_replies(turns: list[UserLine | AssistantLine]) -> list[UserLine | AssistantLine]:
@@ -126,36 +138,36 @@ def _extend(first: AssistantLine, later: AssistantLine) -> None:
 
 
 def _messages(
-    id_: str, turns: list[UserLine | AssistantLine], context: Context, tally: Tally
+    id_: str, turns: list[UserLine | AssistantLine], surroundings: Surroundings, context: Context
 ) -> list[Message]:
-    to_message = context.converter.get_structure_hook(Message)
+    to_message = surroundings.converter.get_structure_hook(Message)
     messages: list[Message] = []
     time: float = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
     for turn in turns:
-        time = building.time_or(parse_date(turn.timestamp), turn, "timestamp", time, tally)
-        for suffix, source in _sources(turn, context, tally):
+        time = building.time_or(parse_date(turn.timestamp), turn, "timestamp", time, context)
+        for suffix, source in _sources(turn, surroundings, context):
             own_id = (turn.uuid or f"{id_}-{len(messages)}") + suffix
-            imported = building.Imported(source, own_id, time, context.keep_private, tally)
+            imported = building.Imported(source, own_id, time, surroundings.keep_private, context)
             message: Message = to_message(imported, Message)
             if message.role != "tool" and building.is_empty(message) and not message.tokens:
-                tally.add("emptyDropped")
+                context.note("emptyDropped")
             else:
                 messages.append(message)
     return messages
 
 
 def _sources(
-    turn: UserLine | AssistantLine, context: Context, tally: Tally
+    turn: UserLine | AssistantLine, surroundings: Surroundings, context: Context
 ) -> Iterator[tuple[str, Source]]:
     """Each result on a user line is a message of its own, with a suffix for its id."""
     blocks = as_blocks(turn.message.content) if isinstance(turn, UserLine) else []
     results = [block for block in blocks if isinstance(block, ToolResult)]
     for number, result in enumerate(results, 1):
-        building.count_if_ill_typed(result, "content", tally)
+        building.count_if_ill_typed(result, "content", context)
         inner = as_blocks(result.content)
         if len(inner) == 1 and (stub := _STUB.match(plain_text(inner))):
-            output = context.find_output(stub[1].strip())
-            tally.add("mediaMissing", output is None, "tool-results")
+            output = surroundings.find_output(stub[1].strip())
+            context.note("mediaMissing", output is None, "tool-results")
             result.content = output or result.content
         yield "-tool" if number == 1 else f"-tool-{number}", result
     if not isinstance(turn, UserLine):

@@ -4,8 +4,9 @@ from typing import Any, ClassVar
 
 from cattrs import BaseConverter
 
+from curtmap.conversation.building import keep_mapped
 from curtmap.formats.spoke import Reader
-from curtmap_models.curt import Message
+from curtmap_models.curt import Conversation, Message
 
 
 class Importer(Reader):
@@ -16,4 +17,5 @@ class Importer(Reader):
     def make_converter(self) -> BaseConverter:
         converter = BaseConverter()
         converter.register_structure_hook(Message, type(self).message_hook)
+        converter.register_structure_hook(Conversation, keep_mapped)
         return converter

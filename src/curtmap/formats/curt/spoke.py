@@ -1,10 +1,10 @@
 """.curt as an input and an output."""
 
+from curtmap.context import Context
+from curtmap.conversation.document import MESSAGE_CORE, curt_bytes, outer_members, parse_curt
+from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
-from curtmap.formats.curt.document import MESSAGE_CORE, curt_bytes, outer_members, parse_curt
-from curtmap.formats.curt.naming import name_parts
 from curtmap.formats.spoke import Attached, Reader, Reading, Snapshot, Writer
-from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import Json, digest
 from curtmap.wire.hooks import count_members, structure, unstructure
@@ -20,7 +20,7 @@ class CurtReader(Reader):
         return isinstance(value, dict) and "curt" in value
 
     def read_value(
-        self, value: Json, attached: Attached, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, context: Context
     ) -> Envelope:
         return structure(value, Envelope)
 
@@ -29,7 +29,7 @@ class CurtWriter(Writer):
     name = "curt"
     extensions = (".curt",)
 
-    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
         data = curt_bytes(reading.curt)
         if reading.format != self.name:
             try:

@@ -9,7 +9,7 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from curtmap.formats.curt.spellings import IMAGE_URI
+from curtmap.conversation.spellings import IMAGE_URI
 
 _IMAGE_LINE = re.compile(rf"^({IMAGE_URI.pattern})[ \t\r]*$", re.MULTILINE)
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import define, field
 
-from curtmap.formats.curt import document, spellings
+from curtmap.conversation import document, spellings
 from curtmap.formats.html.prose import Piece, pieces
 from curtmap.wire.codec import Json, dumps
 from curtmap.wire.times import format_minute

@@ -13,11 +13,11 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from curtmap.context import Context
+from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
-from curtmap.formats.curt.naming import name_parts
 from curtmap.formats.html import prose, view
 from curtmap.formats.spoke import Reading, Snapshot, Writer
-from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import dumps, encode_text, loads
 from curtmap.wire.times import format_minute
@@ -43,7 +43,7 @@ class HtmlWriter(Writer):
     extensions = (".html", ".htm")
     index_name = "index.html"
 
-    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
         conversation = reading.curt.conversation
         facts = " · ".join(view.overall_facts(conversation))
         title, time = conversation.title or "Untitled", format_minute(conversation.created_at)

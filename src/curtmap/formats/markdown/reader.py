@@ -7,13 +7,13 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from curtmap.context import Context
+from curtmap.conversation import document
 from curtmap.errors import InputError
-from curtmap.files import File
-from curtmap.formats.curt import document
 from curtmap.formats.markdown.text import HEADINGS, MARKER_START, SPACE, exact_content, shown_title
-from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Outcome, Reader, Unit
-from curtmap.notices import Tally
+from curtmap.inputs.files import File
+from curtmap.inputs.probe import Probe
 from curtmap.options import Options
 from curtmap.wire.codec import MAX_DEPTH, Json, decode_text, loads, too_deep
 from curtmap.wire.fates import count_left_out
@@ -48,12 +48,12 @@ class MarkdownReader(Reader):
         yield Unit(file.label, partial(self._read, file, options), file.size, file.portable, file)
 
     def _read(self, file: File, options: Options) -> Iterator[Outcome]:
-        tally = Tally()
-        curt = markdown_to_curt(decode_text(file.read(options.max_size)), tally)
-        yield self.outcome(file.label, curt, tally)
+        context = Context()
+        curt = markdown_to_curt(decode_text(file.read(options.max_size)), context)
+        yield self.outcome(file.label, curt, context)
 
 
-def markdown_to_curt(text: str, tally: Tally) -> Envelope:
+def markdown_to_curt(text: str, context: Context) -> Envelope:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     found = _FRONT_MATTER.match(text)
     front = structure(_yaml_members(found[1]) if found else {}, FrontMatter)
@@ -61,17 +61,18 @@ def markdown_to_curt(text: str, tally: Tally) -> Envelope:
         raise InputError(
             "not Curtis markdown: its front matter needs `curtis: conversation` and an id"
         )
-    count_left_out(front, tally)
-    extras = _file_extras(front, tally)
-    preamble, blocks = _split(text[found.end() :], tally)
+    count_left_out(front, context)
+    extras = _file_extras(front, context)
+    preamble, blocks = _split(text[found.end() :], context)
     updated = front.created or 0 if front.updated is None else front.updated
     conversation = Conversation(
         id=front.id,
-        title=_title(preamble, extras, tally),
+        title=_title(preamble, extras, context),
         created_at=updated if front.created is None else front.created,
         updated_at=updated,
         messages=[
-            _message(block, f"{front.id}-{n}", updated, tally) for n, block in enumerate(blocks, 1)
+            _message(block, f"{front.id}-{n}", updated, context)
+            for n, block in enumerate(blocks, 1)
         ],
     )
     members = unstructure(front)
@@ -114,14 +115,14 @@ def _time(written: Json) -> Json:
         return parse_date(written) or written
 
 
-def _file_extras(front: FrontMatter, tally: Tally) -> FileExtras | None:
+def _file_extras(front: FrontMatter, context: Context) -> FileExtras | None:
     if front.curtmap is None:
         return None
     with suppress(InputError):
         extras = structure(loads(front.curtmap, max_depth=MAX_DEPTH + 1), FileExtras)
         if extras.v == VERSION:
             return extras
-    tally.add("extrasDiscarded")
+    context.note("extrasDiscarded")
     return None
 
 
@@ -130,7 +131,7 @@ class _Block(NamedTuple):
     text: str
 
 
-def _split(body: str, tally: Tally) -> tuple[str, list[_Block]]:
+def _split(body: str, context: Context) -> tuple[str, list[_Block]]:
     """What comes before the first marker, and each marker with its text."""
     starts = list(_MARKER_START.finditer(body))
     markers, pieces, copied = [], [], 0
@@ -141,7 +142,7 @@ def _split(body: str, tally: Tally) -> tuple[str, list[_Block]]:
                 structure(loads(body[start.end() : max(end, 0)], max_depth=MAX_DEPTH - 1), Marker)
             )
         except InputError:
-            tally.add("damagedMarkers")
+            context.note("damagedMarkers")
             continue
         pieces.append(_without_heading(body[copied : start.start()]))
         copied = end + len("-->")
@@ -155,16 +156,16 @@ def _without_heading(text: str) -> str:
     return above if last_line in HEADINGS.values() else text
 
 
-def _title(preamble: str, extras: FileExtras | None, tally: Tally) -> str:
+def _title(preamble: str, extras: FileExtras | None, context: Context) -> str:
     heading = _TITLE.search(preamble)
     rest = _TITLE.sub("", preamble, count=1).strip(SPACE)
-    tally.add("unknownContent", bool(rest), "preamble")
+    context.note("unknownContent", bool(rest), "preamble")
     shown = (heading[1].strip(SPACE) if heading else "") or "Untitled"
     exact = extras.title if extras else None
     return exact if exact is not None and shown_title(exact) == shown else shown
 
 
-def _message(block: _Block, fallback_id: str, fallback_time: float, tally: Tally) -> Message:
+def _message(block: _Block, fallback_id: str, fallback_time: float, context: Context) -> Message:
     marker, extras = block.marker, block.marker.curtmap or MessageExtras()
     message = Message(
         id=fallback_id if marker.id is None else marker.id,
@@ -175,10 +176,10 @@ def _message(block: _Block, fallback_id: str, fallback_time: float, tally: Tally
     keys = unstructure(marker)
     theirs = {name: keys[key] for key, name in MARKER_NAMES.items() if key in keys}
     for key in marker.extras:
-        tally.add(
+        context.note(
             "extrasDiscarded" if key == "curtmap" else "unknownFields", key not in MARKER_NAMES, key
         )
-    tally.add("extrasDiscarded", len(extras.extras))
+    context.note("extrasDiscarded", len(extras.extras))
     return document.with_members(message, (extras.fields or {}) | theirs, document.MESSAGE_CORE)
 
 

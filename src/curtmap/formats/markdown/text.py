@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from curtmap.formats.curt.naming import JS_SPACE
+from curtmap.conversation.naming import JS_SPACE
 from curtmap_models.markdown import MessageExtras, Patch
 
 HEADINGS = {"user": "## You", "assistant": "## AI", "tool": "## Tool", "system": "## System"}

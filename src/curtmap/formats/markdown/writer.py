@@ -3,7 +3,8 @@
 import re
 from typing import TypeVar
 
-from curtmap.formats.curt import document, spellings
+from curtmap.context import Context
+from curtmap.conversation import document, spellings
 from curtmap.formats.curt.spoke import snapshot_of
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
@@ -13,7 +14,6 @@ from curtmap.formats.markdown.reader import (
 )
 from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
 from curtmap.formats.spoke import Reading, Snapshot, Writer
-from curtmap.notices import Tally
 from curtmap.options import Options
 from curtmap.wire.codec import Json, decode_text, dumps, escaped
 from curtmap.wire.hooks import structure, unstructure
@@ -31,14 +31,14 @@ class MarkdownWriter(Writer):
     name = "markdown"
     extensions = (".md", ".markdown")
 
-    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
         conversation = reading.curt.conversation
         blocks = [_front_matter(reading.curt), f"# {shown_title(conversation.title)}"]
-        blocks += [_block(message, tally) for message in conversation.messages]
+        blocks += [_block(message, context) for message in conversation.messages]
         return ("\n\n".join(blocks) + "\n").encode()
 
     def snapshot_of(self, data: bytes) -> Snapshot:
-        return snapshot_of(markdown_to_curt(decode_text(data), Tally()))
+        return snapshot_of(markdown_to_curt(decode_text(data), Context()))
 
 
 def _front_matter(curt: Envelope) -> str:
@@ -92,9 +92,9 @@ def _inert_json(value: Json) -> str:
     return text.replace("-->", "--\\u003E").replace("--!>", "--!\\u003E")
 
 
-def _block(message: Message, tally: Tally) -> str:
+def _block(message: Message, context: Context) -> str:
     members = document.optional_members(message, document.MESSAGE_CORE)
-    tally.add("hiddenInComments", spellings.has_more_content(members))
+    context.note("hiddenInComments", spellings.has_more_content(members))
     theirs = {key: members[name] for key, name in MARKER_NAMES.items() if members.get(name)}
     if not all(isinstance((message.tokens or {}).get(n), int | float) for n in _CURTIS_TOKENS):
         theirs.pop("tokens", None)

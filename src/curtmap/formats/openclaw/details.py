@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from curtmap.formats.curt.building import with_fields
-from curtmap.notices import Tally
+from curtmap.context import Context
+from curtmap.conversation.building import with_fields
 from curtmap.wire.fates import count_left_out
 from curtmap_models.curt import Conversation
 from curtmap_models.openclaw import (
@@ -36,7 +36,7 @@ class Facts(NamedTuple):
     keep_private: bool
 
 
-def add_to(conversation: Conversation, branch: list[Link], facts: Facts, tally: Tally) -> None:
+def add_to(conversation: Conversation, branch: list[Link], facts: Facts, context: Context) -> None:
     record = facts.record
     spawner = _spawner(facts, conversation.created_at)
     conversation.created_at = min(conversation.created_at, record.started_at or float("inf"))
@@ -69,9 +69,9 @@ def add_to(conversation: Conversation, branch: list[Link], facts: Facts, tally: 
         fields.openclaw_names = list(dict.fromkeys(filter(None, names)))
         fields.cwd = facts.header.cwd
     with_fields(conversation, fields)
-    tally.add(_WITHHELD, bool(record.spawned_by and not spawner), "spawnedBy")
+    context.note(_WITHHELD, bool(record.spawned_by and not spawner), "spawnedBy")
     for model in filter(None, (facts.header, record, record.delivery, origin)):
-        count_left_out(model, tally, keep_private=facts.keep_private, private_code=_WITHHELD)
+        count_left_out(model, context, keep_private=facts.keep_private, private_code=_WITHHELD)
 
 
 def _spawner(facts: Facts, began: float) -> str | None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from curtmap.notices import OnNotice, Tally
+from curtmap.context import Context
+from curtmap.notices import OnNotice
 from curtmap.wire.hooks import structurer
 from curtmap.wire.streams import line_objects
 from curtmap_models.openclaw import Line
@@ -15,11 +16,13 @@ def parse_openclaw(data: str | bytes, *, on_notice: OnNotice | None = None) -> l
 
     Raises InputError if there are lines, and none is a JSON object.
     """
-    tally = Tally()
-    lines = list(to_lines(data.split("\n") if isinstance(data, str) else data.split(b"\n"), tally))
-    tally.send(on_notice)
+    context = Context()
+    lines = list(
+        to_lines(data.split("\n") if isinstance(data, str) else data.split(b"\n"), context)
+    )
+    context._counter.send(on_notice)
     return lines
 
 
-def to_lines(texts: Iterable[str | bytes], tally: Tally) -> Iterator[Line]:
-    return map(structurer(Line), line_objects(texts, tally))
+def to_lines(texts: Iterable[str | bytes], context: Context) -> Iterator[Line]:
+    return map(structurer(Line), line_objects(texts, context))

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from curtmap.formats.curt.building import Imported, count_if_ill_typed, paragraphs, with_fields
-from curtmap.formats.curt.images import image_uri
+from curtmap.conversation.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.conversation.images import image_uri
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.openclaw import (
@@ -33,7 +33,7 @@ def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
     imported._count(source)
     message = Message(id=imported.id, role="system", content="", timestamp=imported.timestamp)
     if isinstance(source, BashExecution):
-        count_if_ill_typed(source, "output", imported._tally)
+        count_if_ill_typed(source, "output", imported.context)
         _fill_bash(message, source)
         return message
     _fill_content(message, source, imported)
@@ -49,7 +49,7 @@ def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
 
 def _fill_content(message: Message, source: WithContent, imported: Imported[Any]) -> None:
     if not isinstance(source.content, list):
-        count_if_ill_typed(source, "content", imported._tally)
+        count_if_ill_typed(source, "content", imported.context)
         message.content = source.content or ""
         return
     images, thoughts, calls = [], [], []
@@ -57,13 +57,13 @@ def _fill_content(message: Message, source: WithContent, imported: Imported[Any]
         if isinstance(block, ToolCallBlock):
             calls.append(ToolCall(id=block.id, name=block.name, arguments=block.arguments))
         elif isinstance(block, ThinkingBlock) and block.redacted:
-            imported._tally.add("hiddenEntries", name="thinking")
+            imported.context.note("hiddenEntries", name="thinking")
         elif isinstance(block, ThinkingBlock):
             thoughts.append(block.thinking)
         elif isinstance(block, ImageBlock):
             images.append(image_uri(block.mime_type, block.data))
         elif not isinstance(block, TextBlock):
-            imported._tally.add("unknownContent", name=block.type)
+            imported.context.note("unknownContent", name=block.type)
             continue
         imported._count(block)
     message.content = paragraphs([text_of(source), *images])
@@ -91,7 +91,7 @@ def _fill_user(message: Message, source: UserMessage, imported: Imported[Any]) -
     # These lead to an image, so are mapped, but they are withheld themselves.
     for wire in ("__openclaw", "MediaPath", "MediaPaths"):
         if wire in source.key_order:
-            imported._tally.add("redactedFields", name=wire)
+            imported.context.note("redactedFields", name=wire)
     if imported.keep_private and source.openclaw:
         with_fields(message, MessageFields(sender_name=source.openclaw.sender_name))
 

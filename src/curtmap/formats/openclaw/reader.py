@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.files import File, Folder
 from curtmap.formats.curt.importer import Importer
 from curtmap.formats.openclaw.messages import message_for
 from curtmap.formats.openclaw.stores import file_store, layout
 from curtmap.formats.openclaw.units import session_unit, store_units
-from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import PassedOver, Remark, Unit, Walk
-from curtmap.notices import Tally
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.probe import Probe
 from curtmap.options import Options
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -58,15 +58,17 @@ class OpenClawReader(Importer):
         yield Unit.settled(PassedOver(file.label))
 
     def _transcript_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
-        file, tally = probe.file, Tally()
+        file, context = probe.file, Context()
         is_in_store = not probe.named and ".jsonl" in file.name
-        if not (is_in_store and file_store.is_left_out(file.name, tally)):
-            index = file_store.Index(file.folder if probe.named else None, options.max_size, tally)
+        if not (is_in_store and file_store.is_left_out(file.name, context)):
+            index = file_store.Index(
+                file.folder if probe.named else None, options.max_size, context
+            )
             session = index.session(file)
             session.is_archived &= not probe.named
             session.media = layout.Agent(None, None, _home(file)).media
             yield session_unit(session, self, options)
-        yield Unit.settled(Remark(file.label, tally.notices()))
+        yield Unit.settled(Remark(file.label, context._counter.notices()))
 
 
 def _is_trace(file: File) -> bool:

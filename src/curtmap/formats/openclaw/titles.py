@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from curtmap.formats.curt.naming import title_from
+from curtmap.conversation.naming import title_from
 
 _TIME = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\[\]\n]{0,60}\]"
 # The times within notices have seconds, and no weekday.

@@ -6,16 +6,17 @@ from functools import cache, partial
 
 from attrs import evolve
 
+from curtmap.context import Context
+from curtmap.conversation.images import image_from
 from curtmap.errors import InputError
-from curtmap.formats.curt.images import image_from
 from curtmap.formats.openclaw.branch import split_at_resets
 from curtmap.formats.openclaw.details import Facts
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
 from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
-from curtmap.formats.openclaw.to_curt import Context, part_to_curt
+from curtmap.formats.openclaw.to_curt import part_to_curt
 from curtmap.formats.spoke import Outcome, Reader, Remark, Skip, Unit
-from curtmap.notices import Notice, Tally
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.wire.times import parse_time
 from curtmap_models.openclaw import IndexEntry, Link
@@ -24,13 +25,13 @@ from curtmap_models.openclaw import IndexEntry, Link
 def store_units(
     label: str, agents: list[Agent], reader: Reader, options: Options
 ) -> Iterator[Unit]:
-    tally, sessions = Tally(), []
+    context, sessions = Context(options), []
     with ExitStack() as stack:
         for agent in agents:
-            found, failures = sessions_of(agent, options.max_size, stack, tally)
+            found, failures = sessions_of(agent, options.max_size, stack, context)
             sessions += found
             yield from map(Unit.settled, failures)
-        yield Unit.settled(Remark(label, tally.notices()))
+        yield Unit.settled(Remark(label, context._counter.notices()))
         by_name = {
             name: s for s in sessions for name in (s.id, s.key) if name and not s.is_archived
         }
@@ -63,7 +64,7 @@ def _conversation_id(session_id: str, resets: int) -> str:
 def _beginnings(session: Session, limit: int) -> list[tuple[float, str]]:
     """When each conversation of a session began, and its id."""
     try:
-        _, entries = read_entries(session.transcript, limit, Tally())
+        _, entries = read_entries(session.transcript, limit, Context())
     except InputError:
         return []
     found = []
@@ -74,8 +75,8 @@ def _beginnings(session: Session, limit: int) -> list[tuple[float, str]]:
 
 
 def _read_session(session: Session, reader: Reader, options: Options) -> Iterator[Outcome]:
-    tally = Tally()
-    header, entries = read_entries(session.transcript, options.max_size, tally)
+    context = Context(options)
+    header, entries = read_entries(session.transcript, options.max_size, context)
     if session.id_is_a_guess and header.id:
         session = evolve(session, id=header.id)
     if code := _redundancy(session, entries, options):
@@ -86,16 +87,16 @@ def _read_session(session: Session, reader: Reader, options: Options) -> Iterato
         file = session.media.file_named_by_input(path) if session.media else None
         return image_from(file, options.max_size)
 
-    parts, converter = split_at_resets(entries), reader.converter(options)
+    parts = split_at_resets(entries)
     for resets, part in enumerate(parts):
         record = session.record if part is parts[-1] else IndexEntry()
         facts = Facts(
             header, record, session.spawners if record.spawned_by else (), options.keep_private
         )
         id_ = _conversation_id(session.id, resets)
-        curt = part_to_curt(id_, part, Context(facts, converter, find_image), tally)
-        yield reader.outcome(session.source, curt, tally, _aliases(session))
-        tally = Tally()
+        curt = part_to_curt(id_, part, facts, find_image, context)
+        yield reader.outcome(session.source, curt, context, _aliases(session))
+        context = Context(options)
 
 
 def _redundancy(session: Session, entries: list[Link], options: Options) -> str | None:

@@ -4,8 +4,8 @@ import email
 import email.message
 from email.errors import InvalidBase64LengthDefect
 
+from curtmap.context import Context
 from curtmap.formats.vcon.forms import decode_base64url
-from curtmap.notices import Tally
 from curtmap.wire.codec import BOM, dumps
 from curtmap.wire.fates import is_ill_typed
 from curtmap_models.vcon import Analysis, Attachment, Dialog
@@ -13,7 +13,7 @@ from curtmap_models.vcon import Analysis, Attachment, Dialog
 _TEXTUAL_APPLICATION_TYPES = ("json", "xml", "yaml", "ndjson")
 
 
-def body_text(content: Dialog | Analysis | Attachment, tally: Tally) -> str | None:
+def body_text(content: Dialog | Analysis | Attachment, context: Context) -> str | None:
     """The text, or None with a notice that says why there is none."""
     body, encoding = content.body, (content.encoding or "none").lower()
     if encoding == "base64url":
@@ -23,32 +23,32 @@ def body_text(content: Dialog | Analysis | Attachment, tally: Tally) -> str | No
     else:
         body = None
     if body is None:
-        tally.add("undecodableBodies", name=content.encoding)
+        context.note("undecodableBodies", name=content.encoding)
         return None
     if content.mediatype in (None, "", "text/plain") and isinstance(body, str):
         return body
     try:
-        return _by_media_type(body, " ".join((content.mediatype or "text/plain").split()), tally)
+        return _by_media_type(body, " ".join((content.mediatype or "text/plain").split()), context)
     except (ValueError, TypeError, LookupError, RecursionError):
-        tally.add("undecodableBodies")
+        context.note("undecodableBodies")
         return None
 
 
-def _by_media_type(body: str | bytes, mediatype: str, tally: Tally) -> str | None:
+def _by_media_type(body: str | bytes, mediatype: str, context: Context) -> str | None:
     header = email.message.Message()
     header["Content-Type"] = mediatype
     kind = header.get_content_type()
     if kind.startswith("multipart/") or kind == "message/rfc822":
-        return _mail_text(body, mediatype, tally)
+        return _mail_text(body, mediatype, context)
     if not (kind.startswith("text/") or kind.endswith(_TEXTUAL_APPLICATION_TYPES)):
-        tally.add("nonTextBodies", name=kind)
+        context.note("nonTextBodies", name=kind)
         return None
     if isinstance(body, str):
         return body
     return body.decode(header.get_content_charset("utf-8")).removeprefix(BOM)
 
 
-def _mail_text(body: str | bytes, mediatype: str, tally: Tally) -> str | None:
+def _mail_text(body: str | bytes, mediatype: str, context: Context) -> str | None:
     """The first plain-text part. The boundary is only in the media type, so that leads."""
     data = body if isinstance(body, bytes) else body.encode("utf-8", "surrogatepass")
     mail = email.message_from_bytes(f"Content-Type: {mediatype}\r\n\r\n".encode() + data)
@@ -63,7 +63,7 @@ def _mail_text(body: str | bytes, mediatype: str, tally: Tally) -> str | None:
     same_again = next((group for group in groups if chosen in group), [])
     for part in parts:
         if part is not chosen and not (part in html and part in same_again):
-            tally.add("nonTextBodies", name=part.get_content_type())
+            context.note("nonTextBodies", name=part.get_content_type())
     if chosen is None:
         return None
     payload = chosen.get_payload(decode=True)

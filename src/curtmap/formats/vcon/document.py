@@ -1,9 +1,10 @@
 """Read and write vCon documents."""
 
+from curtmap.context import Context
 from curtmap.errors import UnsupportedError
 from curtmap.formats.vcon import forms, upgrade
-from curtmap.notices import OnNotice, Tally
-from curtmap.options import DEFAULT_MAX_SIZE
+from curtmap.limits import DEFAULT_MAX_SIZE
+from curtmap.notices import OnNotice
 from curtmap.wire.codec import Json, describe, dump_indented
 from curtmap.wire.hooks import structure, unstructure
 from curtmap_models.vcon import Vcon
@@ -19,14 +20,14 @@ def parse_vcon(data: str | bytes, *, on_notice: OnNotice | None = None) -> Vcon:
     Raises UnsupportedError for a vCon that is encrypted, wrapped, or has a critical extension
     that curtmap lacks; LimitError past a limit; and InputError for anything that is no vCon.
     """
-    tally = Tally()
-    vcon = vcon_from_json(forms.load(data, DEFAULT_MAX_SIZE), DEFAULT_MAX_SIZE, tally)
-    tally.send(on_notice)
+    context = Context()
+    vcon = vcon_from_json(forms.load(data, DEFAULT_MAX_SIZE), DEFAULT_MAX_SIZE, context)
+    context._counter.send(on_notice)
     return vcon
 
 
-def vcon_from_json(value: Json, limit: int, tally: Tally) -> Vcon:
-    document = forms.unsigned(value, limit, tally)
+def vcon_from_json(value: Json, limit: int, context: Context) -> Vcon:
+    document = forms.unsigned(value, limit, context)
     upgrade.upgrade(document)
     vcon = structure(document, Vcon)
     refuse_unsupported(vcon)

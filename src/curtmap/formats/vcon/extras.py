@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from curtmap.context import Context
+from curtmap.conversation import document
 from curtmap.errors import InputError
-from curtmap.formats.curt import document
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
-from curtmap.notices import Tally
-from curtmap.options import ROLES
+from curtmap.roles import ROLES
 from curtmap.wire.codec import MAX_DEPTH, Json, loads
 from curtmap.wire.hooks import structure
 from curtmap_models.curt import Conversation, Envelope, Message
@@ -20,12 +20,12 @@ def is_extras_entry(entry: Analysis) -> bool:
     return entry.vendor == EXTRAS_VENDOR and (entry.schema or "").startswith("curt-extras/")
 
 
-def find_extras(vcon: Vcon, tally: Tally) -> Extras | None:
+def find_extras(vcon: Vcon, context: Context) -> Extras | None:
     """The first entry that can be read."""
     found = None
     for entry in filter(is_extras_entry, vcon.analysis or []):
         extras = None if found else _parse(entry)
-        tally.add(_DISCARDED, len(extras.extras) if extras else 1)
+        context.note(_DISCARDED, len(extras.extras) if extras else 1)
         found = found or extras
     return found
 
@@ -44,21 +44,25 @@ def _parse(entry: Analysis) -> Extras | None:
 
 
 def restore_messages(
-    extras: Extras, vcon: Vcon, messages: dict[int, Message], fixed_roles: set[int], tally: Tally
+    extras: Extras,
+    vcon: Vcon,
+    messages: dict[int, Message],
+    fixed_roles: set[int],
+    context: Context,
 ) -> None:
     """Add each entry to the message of its dialog. `fixed_roles` are dialogs with a chosen role."""
     entries = extras.messages or []
     dialogs_went = len(vcon.dialog or []) < (extras.dialog_count or 0)
     if dialogs_went or _is_redacted(vcon):
-        tally.add(_DISCARDED, len(entries))
+        context.note(_DISCARDED, len(entries))
         return
     for entry in entries:
         index = -1 if entry.dialog is None else entry.dialog
         message = messages.get(index)
         if message and message.id == entry.id and (message.content or entry.empty):
-            messages[index] = _restored(message, entry, index in fixed_roles, tally)
+            messages[index] = _restored(message, entry, index in fixed_roles, context)
         else:
-            tally.add(_DISCARDED)
+            context.note(_DISCARDED)
 
 
 def _is_redacted(vcon: Vcon) -> bool:
@@ -69,48 +73,50 @@ def _is_redacted(vcon: Vcon) -> bool:
     return has_pointer or bool(vcon.redacted_strings) or any(ill_typed)
 
 
-def _restored(message: Message, entry: MessageExtras, role_is_fixed: bool, tally: Tally) -> Message:
-    tally.add(_DISCARDED, len(entry.extras))
+def _restored(
+    message: Message, entry: MessageExtras, role_is_fixed: bool, context: Context
+) -> Message:
+    context.note(_DISCARDED, len(entry.extras))
     # A message has a `party` just when the party's name did not give its role.
     if entry.role and message.party is not None and not role_is_fixed:
         message.role, message.party = ROLES[entry.role], None
-    message.timestamp = _exact(message.timestamp, entry.timestamp, tally)
+    message.timestamp = _exact(message.timestamp, entry.timestamp, context)
     if not entry.fields:
         return message
-    _count_forbidden(entry.fields, document.MESSAGE_CORE, tally)
+    _count_forbidden(entry.fields, document.MESSAGE_CORE, context)
     return document.with_members(message, entry.fields, document.MESSAGE_CORE)
 
 
 def restore_conversation(
-    extras: Extras, vcon: Vcon, conversation: Conversation, tally: Tally
+    extras: Extras, vcon: Vcon, conversation: Conversation, context: Context
 ) -> Envelope:
     if uuid_for(extras.id) == conversation.id.lower():
         conversation.id = extras.id
     else:
-        tally.add(_DISCARDED, name="id")
+        context.note(_DISCARDED, name="id")
     if extras.title is not None and not vcon.subject:
         conversation.title = extras.title
     if vcon.updated_at is None and extras.updated_at is not None:
         conversation.updated_at = 0  # A time that no date can hold was left out.
-    conversation.created_at = _exact(conversation.created_at, extras.created_at, tally)
-    conversation.updated_at = _exact(conversation.updated_at, extras.updated_at, tally)
+    conversation.created_at = _exact(conversation.created_at, extras.created_at, context)
+    conversation.updated_at = _exact(conversation.updated_at, extras.updated_at, context)
     of_envelope, of_conversation = extras.envelope or {}, extras.conversation or {}
-    _count_forbidden(of_envelope, document.ENVELOPE_CORE, tally)
-    _count_forbidden(of_conversation, document.CONVERSATION_CORE, tally)
+    _count_forbidden(of_envelope, document.ENVELOPE_CORE, context)
+    _count_forbidden(of_conversation, document.CONVERSATION_CORE, context)
     return document.with_outer_members(conversation, of_envelope, of_conversation)
 
 
-def _exact(shown: float, exact: float | None, tally: Tally) -> float:
+def _exact(shown: float, exact: float | None, context: Context) -> float:
     """The exact time, as long as the vCon still shows the date that was written for it."""
     if exact is None:
         return shown
     if written_time(exact) == shown:
         return exact
-    tally.add(_DISCARDED, name="timestamp")
+    context.note(_DISCARDED, name="timestamp")
     return shown
 
 
-def _count_forbidden(members: Mapping[str, Json], core: tuple[str, ...], tally: Tally) -> None:
+def _count_forbidden(members: Mapping[str, Json], core: tuple[str, ...], context: Context) -> None:
     for name in core:
         if name in members:
-            tally.add(_DISCARDED, name=name)
+            context.note(_DISCARDED, name=name)

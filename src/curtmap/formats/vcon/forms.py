@@ -5,9 +5,9 @@ import io
 import re
 from base64 import b64decode
 
+from curtmap.context import Context
 from curtmap.errors import InputError, UnsupportedError
-from curtmap.files import read_limited, reading_errors
-from curtmap.notices import Tally
+from curtmap.inputs.files import read_limited, reading_errors
 from curtmap.wire.codec import Json, loads
 
 _CONTENT_ARRAYS = ("parties", "dialog", "analysis", "attachments", "sessions", "events")
@@ -67,7 +67,7 @@ def load(data: bytes | str, limit: int) -> Json:
     return loads(data)
 
 
-def unsigned(value: Json, limit: int, tally: Tally) -> Json:
+def unsigned(value: Json, limit: int, context: Context) -> Json:
     """The unsigned vCon within a value, or a refusal that names what the value is."""
     for _ in range(_MOST_SIGNATURES):
         if not is_vcon(value):
@@ -78,7 +78,7 @@ def unsigned(value: Json, limit: int, tally: Tally) -> Json:
             raise UnsupportedError("an encrypted vCon; decrypt it with its key first")
         if not _is_signed(value):
             return value
-        tally.add("signatureUnchecked")
+        context.note("signatureUnchecked")
         payload = decode_base64url(value["payload"])
         if payload is None:
             raise InputError("the payload of the signed vCon is not base64url", path="$.payload")

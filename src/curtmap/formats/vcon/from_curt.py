@@ -5,17 +5,20 @@ from operator import ne
 from attrs import define
 from cattrs import BaseConverter
 
-from curtmap.formats.curt.document import (
+from curtmap.context import Context
+from curtmap.conversation.document import (
     MESSAGE_CORE,
     envelope_of,
     optional_members,
     outer_members,
 )
-from curtmap.formats.curt.losses import count_dropped
-from curtmap.formats.curt.spellings import has_more_content
+from curtmap.conversation.losses import count_dropped
+from curtmap.conversation.spellings import has_more_content
+from curtmap.converters import converter_for
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
-from curtmap.notices import OnNotice, Tally
-from curtmap.options import LATEST_VCON, Options, Role, VconVersion
+from curtmap.notices import OnNotice
+from curtmap.options import LATEST_VCON, Options, VconVersion
+from curtmap.roles import Role
 from curtmap.wire.codec import dumps, encode_text
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
@@ -83,18 +86,18 @@ def curt_to_vcon(
     """
     options = Options(vcon_version=vcon_version)
     options._check()
-    converter = converter or options._converter("curt-to-vcon", make_converter)
+    converter = converter or converter_for("curt-to-vcon", options)
     curt = envelope_of(curt)
     vcon = _core(curt.conversation, vcon_version, converter)
-    tally = Tally()
+    context = Context()
     if text_only:
-        _count_dropped(curt, tally)
+        _count_dropped(curt, context)
     else:
         extras = _extras(curt, vcon)
         vcon.analysis = [_entry(extras, len(curt.conversation.messages))]
         sensitive = (has_more_content(m.fields or ()) for m in extras.messages or [])
-        tally.add("extrasCarried", sum(sensitive))
-    tally.send(on_notice)
+        context.note("extrasCarried", sum(sensitive))
+    context._counter.send(on_notice)
     return vcon
 
 
@@ -181,11 +184,13 @@ def _entry(extras: Extras, dialog_count: int) -> Analysis:
     )
 
 
-def _count_dropped(curt: Envelope, tally: Tally) -> None:
+def _count_dropped(curt: Envelope, context: Context) -> None:
     conversation = curt.conversation
-    count_dropped(curt, conversation.messages, (), tally)
-    tally.add("droppedFields", name="id")  # The uuid is derived from it, but cannot give it back.
-    tally.add("droppedFields", not conversation.title, "title")
+    count_dropped(curt, conversation.messages, (), context)
+    context.note(
+        "droppedFields", name="id"
+    )  # The uuid is derived from it, but cannot give it back.
+    context.note("droppedFields", not conversation.title, "title")
     times = [conversation.created_at, conversation.updated_at]
     times += [message.timestamp for message in conversation.messages]
-    tally.add("extrasDropped", sum(map(ne, map(date_milliseconds, times), times)), "timestamp")
+    context.note("extrasDropped", sum(map(ne, map(date_milliseconds, times), times)), "timestamp")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from attrs import define
 
-from curtmap.options import ROLES, Role
+from curtmap.roles import ROLES, Role
 from curtmap.wire.codec import Json
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.hooks import unstructure

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from cattrs import BaseConverter
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Attached, Reader, Unit
 from curtmap.formats.vcon import forms, to_curt
 from curtmap.formats.vcon.document import vcon_from_json
-from curtmap.notices import Tally
+from curtmap.inputs.probe import Probe
 from curtmap.options import Options
 from curtmap.wire.codec import Json
 from curtmap_models.curt import Envelope
@@ -27,15 +27,15 @@ class VconReader(Reader):
         return forms.is_vcon(value)
 
     def read_value(
-        self, value: Json, attached: Attached, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, context: Context
     ) -> Envelope:
         return to_curt.vcon_to_curt(
-            vcon_from_json(value, options.max_size, tally),
+            vcon_from_json(value, options.max_size, context),
             roles=options.roles,
             transcripts=options.transcripts,
             keep_private=options.keep_private,
             converter=self.converter(options),
-            on_notice=lambda notice: tally.extend([notice]),
+            on_notice=lambda notice: context._counter.extend([notice]),
         )
 
     def faults(self, value: Json) -> list[InputError]:

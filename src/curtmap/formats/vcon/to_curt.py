@@ -5,14 +5,17 @@ from collections.abc import Mapping
 from attrs import define
 from cattrs import BaseConverter
 
-from curtmap.formats.curt.document import envelope_of
+from curtmap.context import Context
+from curtmap.conversation.document import envelope_of
+from curtmap.converters import converter_for
 from curtmap.formats.vcon import extras, parties
 from curtmap.formats.vcon.bodies import body_text
 from curtmap.formats.vcon.document import refuse_unsupported
 from curtmap.formats.vcon.identity import uuid_for
 from curtmap.formats.vcon.transcripts import Speech, interleaved, is_transcript, joined, speeches
-from curtmap.notices import OnNotice, Tally
-from curtmap.options import Options, Role
+from curtmap.notices import OnNotice
+from curtmap.options import Options
+from curtmap.roles import Role
 from curtmap.wire.codec import digest
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
@@ -96,13 +99,13 @@ def vcon_to_curt(
     """
     options = Options(roles=roles or {})
     options._check()
-    converter = converter or options._converter("vcon-to-curt", make_converter)
+    converter = converter or converter_for("vcon-to-curt", options)
     refuse_unsupported(vcon)
-    tally = Tally()
-    mapping = _Mapping(vcon, options.roles, converter, tally)
+    context = Context()
+    mapping = _Mapping(vcon, options.roles, converter, context)
     by_dialog = mapping.text_messages()
-    if found := extras.find_extras(vcon, tally):
-        extras.restore_messages(found, vcon, by_dialog, mapping.dialogs_with_chosen_role(), tally)
+    if found := extras.find_extras(vcon, context):
+        extras.restore_messages(found, vcon, by_dialog, mapping.dialogs_with_chosen_role(), context)
     placed = list(by_dialog.items())
     if transcripts:
         placed = sorted(placed + mapping.transcript_messages(set(by_dialog)), key=lambda p: p[0])
@@ -115,13 +118,13 @@ def vcon_to_curt(
     )
     if not all(map(parties.is_anonymous, vcon.parties or [])) and keep_private:
         conversation.extras["vconParties"] = [parties.identity(p) for p in vcon.parties or []]
-    _count_left_out(vcon, tally, transcripts=transcripts, keep_private=keep_private)
+    _count_left_out(vcon, context, transcripts=transcripts, keep_private=keep_private)
     if found:
-        curt = extras.restore_conversation(found, vcon, conversation, tally)
+        curt = extras.restore_conversation(found, vcon, conversation, context)
     else:
         curt = _new_envelope(conversation)
-        tally.add("noMessages", not conversation.messages)
-    tally.send(on_notice)
+        context.note("noMessages", not conversation.messages)
+    context._counter.send(on_notice)
     return curt
 
 
@@ -137,9 +140,9 @@ class _Mapping:
     """The state that the dialogs and transcripts of one vCon share."""
 
     def __init__(
-        self, vcon: Vcon, roles: Mapping[str, Role], converter: BaseConverter, tally: Tally
+        self, vcon: Vcon, roles: Mapping[str, Role], converter: BaseConverter, context: Context
     ) -> None:
-        self._vcon, self._roles, self._tally = vcon, roles, tally
+        self._vcon, self._roles, self._context = vcon, roles, context
         self._dialogs = vcon.dialog or []
         self._to_message = converter.get_structure_hook(Message)
         self._to_role = converter.get_structure_hook(Role)
@@ -157,7 +160,7 @@ class _Mapping:
     def time(self, owner: Vcon | Dialog, name: str, date: str | None, fallback: int) -> int:
         time = parse_date(date)
         if time is None and (date or is_ill_typed(owner, name)):
-            self._tally.add("unreadableTimes", name=name)
+            self._context.note("unreadableTimes", name=name)
         return fallback if time is None else time
 
     def dialogs_with_chosen_role(self) -> set[int]:
@@ -174,7 +177,7 @@ class _Mapping:
             text = self._text(dialog)
             if text is None:
                 continue
-            count_left_out(dialog, self._tally)
+            count_left_out(dialog, self._context)
             sender = parties.sender_index(dialog)
             party, role = self._sender_at(sender)
             id_ = f"dialog-{index}" if dialog.message_id is None else dialog.message_id
@@ -186,15 +189,15 @@ class _Mapping:
     def _text(self, dialog: Dialog) -> str | None:
         if dialog.type != "text":
             if dialog != Dialog():  # An empty one is a placeholder.
-                self._tally.add(_NOT_TEXT.get(dialog.type or "", "unknownDialogs"))
+                self._context.note(_NOT_TEXT.get(dialog.type or "", "unknownDialogs"))
         elif dialog.url and dialog.body in (None, ""):
-            self._tally.add("externalDialogs")
+            self._context.note("externalDialogs")
         elif dialog.body is None:
-            self._tally.add("bodylessDialogs")
+            self._context.note("bodylessDialogs")
             for name in _MISPLACED_BODIES & dialog.extras.keys():
-                self._tally.add("unknownContent", name=name)
+                self._context.note("unknownContent", name=name)
         else:
-            return body_text(dialog, self._tally)
+            return body_text(dialog, self._context)
         return None
 
     def transcript_messages(self, with_text: set[int]) -> list[tuple[int, Message]]:
@@ -207,8 +210,8 @@ class _Mapping:
             if not isinstance(index, int) or not 0 <= index < len(self._dialogs):
                 index = 0 if len(self._dialogs) == 1 and not with_text else len(self._dialogs)
             if index in with_text:
-                self._tally.add("repeatedTranscripts")
-            elif turns := speeches(entry, self._start(index), names, self._tally):
+                self._context.note("repeatedTranscripts")
+            elif turns := speeches(entry, self._start(index), names, self._context):
                 by_dialog.setdefault(index, []).append(turns)
         placed: list[tuple[int, Message]] = []
         for index, candidates in by_dialog.items():
@@ -225,7 +228,7 @@ class _Mapping:
             return [sides]
         else:
             kept = [max(candidates, key=lambda turns: turns[-1].has_speaker)]
-        self._tally.add("repeatedTranscripts", len(candidates) - len(kept))
+        self._context.note("repeatedTranscripts", len(candidates) - len(kept))
         return kept
 
     def _labels(self) -> set[str]:
@@ -268,23 +271,23 @@ def _transcripts(vcon: Vcon) -> list[Analysis | Attachment]:
     return [entry for entry in entries if is_transcript(entry)]
 
 
-def _count_left_out(vcon: Vcon, tally: Tally, *, transcripts: bool, keep_private: bool) -> None:
+def _count_left_out(vcon: Vcon, context: Context, *, transcripts: bool, keep_private: bool) -> None:
     if not transcripts:
-        tally.add("transcriptsDropped", len(_transcripts(vcon)))
+        context.note("transcriptsDropped", len(_transcripts(vcon)))
     others = [a for a in vcon.analysis or [] if not (is_transcript(a) or extras.is_extras_entry(a))]
-    tally.add("analysesDropped", len(others))
-    tally.add("attachmentsDropped", sum(not is_transcript(a) for a in vcon.attachments or []))
-    tally.add("eventsDropped", len(vcon.events or []))
+    context.note("analysesDropped", len(others))
+    context.note("attachmentsDropped", sum(not is_transcript(a) for a in vcon.attachments or []))
+    context.note("eventsDropped", len(vcon.events or []))
     if len(vcon.sessions or []) > 1:
-        tally.add("sessionsMerged", len(vcon.sessions or []))
-    tally.add("redactedFields", len(vcon.redacted_strings or []), "redacted_strings")
+        context.note("sessionsMerged", len(vcon.sessions or []))
+    context.note("redactedFields", len(vcon.redacted_strings or []), "redacted_strings")
     for name, value in vcon.extras.items():
         if value:
-            tally.add(_ARRAYS.get(name, "unknownFields"), name=name)
+            context.note(_ARRAYS.get(name, "unknownFields"), name=name)
     for name in ("extensions", "redacted_from", "amended_from"):
-        tally.add("droppedFields", bool(unstructure(getattr(vcon, name))), name)
+        context.note("droppedFields", bool(unstructure(getattr(vcon, name))), name)
     for party in vcon.parties or []:
         if keep_private:
-            count_left_out(party, tally, keep_private=True)
+            count_left_out(party, context, keep_private=True)
         else:
-            tally.add("partiesWithheld", not parties.is_anonymous(party))
+            context.note("partiesWithheld", not parties.is_anonymous(party))

@@ -8,9 +8,9 @@ from functools import reduce
 from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
 
+from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.vcon.bodies import body_text
-from curtmap.notices import Tally
 from curtmap.wire.codec import Json, loads
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_date
@@ -48,25 +48,25 @@ def is_transcript(entry: Analysis | Attachment) -> bool:
 
 
 def speeches(
-    entry: Analysis | Attachment, start: int, names: Set[str], tally: Tally
+    entry: Analysis | Attachment, start: int, names: Set[str], context: Context
 ) -> list[Speech]:
     """The pieces of one transcript. Offsets count from `start`, and `names` are the parties'."""
     if entry.body is None:
-        tally.add("externalDialogs" if entry.url else "unknownTranscripts")
+        context.note("externalDialogs" if entry.url else "unknownTranscripts")
         return []
-    body = entry.body if isinstance(entry.body, dict | list) else body_text(entry, tally)
+    body = entry.body if isinstance(entry.body, dict | list) else body_text(entry, context)
     if body is None:
         return []
     if isinstance(body, str) and body.lstrip().startswith(("{", "[")):
         with suppress(InputError):
             body = loads(body)
-    found = _of_body(body, start, names, tally)
+    found = _of_body(body, start, names, context)
     if found is None:
-        tally.add("unknownTranscripts")
+        context.note("unknownTranscripts")
     return [piece for piece in found or () if piece.text]
 
 
-def _of_body(body: Json, start: int, names: Set[str], tally: Tally) -> list[Speech] | None:
+def _of_body(body: Json, start: int, names: Set[str], context: Context) -> list[Speech] | None:
     if isinstance(body, str):
         return None if _NOT_PROSE.search(body) else _of_prose(body, start, names)
     if not isinstance(body, dict | list):
@@ -77,12 +77,12 @@ def _of_body(body: Json, start: int, names: Set[str], tally: Tally) -> list[Spee
         unknown = pieces.count(None)
         if unknown == len(pieces):
             return None
-        tally.add("unknownContent", unknown)
+        context.note("unknownContent", unknown)
         return [piece for piece in pieces if piece]
     if transcript.results and transcript.results.channels:
         return _of_deepgram(transcript, start)
     inner = transcript.text if transcript.transcript is None else transcript.transcript
-    return [] if body == [] else _of_body(inner, start, names, tally)
+    return [] if body == [] else _of_body(inner, start, names, context)
 
 
 def _of_segment(segment: Segment, start: int) -> Speech | None:

@@ -7,10 +7,10 @@ from importlib.resources import files
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 
+from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.vcon import forms
-from curtmap.notices import Tally
-from curtmap.options import DEFAULT_MAX_SIZE
+from curtmap.limits import DEFAULT_MAX_SIZE
 from curtmap.wire.codec import Json, describe
 from curtmap.wire.times import parse_date
 
@@ -29,7 +29,7 @@ def _is_date(value: object) -> bool:
 
 def faults(value: Json) -> list[InputError]:
     """Everything in a vCon that breaks a rule. Of a signed vCon, the payload is checked."""
-    document = forms.unsigned(value, DEFAULT_MAX_SIZE, Tally())
+    document = forms.unsigned(value, DEFAULT_MAX_SIZE, Context())
     validator = Draft202012Validator(_SCHEMA, format_checker=_FORMATS)
     return [
         *map(_schema_fault, validator.iter_errors(document)),

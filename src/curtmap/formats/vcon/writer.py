@@ -2,13 +2,14 @@
 
 from cattrs import BaseConverter
 
+from curtmap.context import Context
 from curtmap.errors import UnsupportedError
 from curtmap.formats.curt.spoke import snapshot_of
 from curtmap.formats.spoke import Reading, Snapshot, Writer
 from curtmap.formats.vcon import from_curt
 from curtmap.formats.vcon.document import parse_vcon, vcon_bytes
 from curtmap.formats.vcon.identity import EXTRAS_VENDOR
-from curtmap.notices import Notice, Tally
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.wire.hooks import unstructure
 
@@ -20,7 +21,7 @@ class VconWriter(Writer):
     def make_converter(self) -> BaseConverter:
         return from_curt.make_converter()
 
-    def write(self, reading: Reading, options: Options, tally: Tally) -> bytes:
+    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
         if reading.format == self.name:
             raise UnsupportedError(
                 "already a vCon, and rewriting it would lose its recordings and parties; to keep "
@@ -31,7 +32,7 @@ class VconWriter(Writer):
             text_only=options.text_only,
             vcon_version=options.vcon_version,
             converter=self.converter(options),
-            on_notice=lambda notice: tally.extend([notice]),
+            on_notice=lambda notice: context._counter.extend([notice]),
         )
         return vcon_bytes(vcon)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from curtmap.errors import InputError, UnsupportedError
-from curtmap.files import File, on_disk
-from curtmap.options import MIB
+from curtmap.inputs.files import File, on_disk
+from curtmap.limits import MIB
 from curtmap.wire.codec import Json
 from curtmap.wire.times import milliseconds_of
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from curtmap.files import File
+from curtmap.context import Context
 from curtmap.formats.curt.importer import Importer
-from curtmap.formats.probe import Probe
 from curtmap.formats.spoke import Attached
 from curtmap.formats.wildchat import parquet
 from curtmap.formats.wildchat.to_curt import message_for, row_to_curt
-from curtmap.notices import Tally
+from curtmap.inputs.files import File
+from curtmap.inputs.probe import Probe
 from curtmap.options import Options
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import structure
@@ -28,11 +28,9 @@ class WildChatReader(Importer):
         return "conversation_hash" in value or {"conversation_id", "conversation"} <= value.keys()
 
     def read_value(
-        self, value: Json, attached: Attached, options: Options, tally: Tally
+        self, value: Json, attached: Attached, options: Options, context: Context
     ) -> Envelope:
-        return row_to_curt(
-            structure(value, Row), self.converter(options), options.keep_private, tally
-        )
+        return row_to_curt(structure(value, Row), context)
 
     def claims_file(self, probe: Probe) -> bool:
         is_parquet = probe.head.startswith(parquet.MAGIC)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.files import File, Folder, base_name
 from curtmap.formats.openclaw.details import UUID
 from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
-from curtmap.notices import Tally
+from curtmap.inputs.files import File, Folder, base_name
 from curtmap.wire.codec import loads
 from curtmap_models.openclaw import IndexEntry
 
@@ -48,25 +48,25 @@ def kind_of(name: str) -> Kind:
     return next((kind for pattern, kind in _KINDS if re.search(pattern, name)), Kind.NO_SESSION)
 
 
-def is_left_out(name: str, tally: Tally) -> bool:
+def is_left_out(name: str, context: Context) -> bool:
     """Whether a file is no session of its own, in which case it is counted."""
     code = _LEFT_OUT.get(kind_of(name))
     if code:
-        tally.add(code)
+        context.note(code)
     return code is not None
 
 
 class FileTranscript(NamedTuple):
     file: File
 
-    def lines(self, limit: int, tally: Tally) -> list[bytes]:
-        return stored_lines(self.file.read(limit), limit, tally)
+    def lines(self, limit: int, context: Context) -> list[bytes]:
+        return stored_lines(self.file.read(limit), limit, context)
 
 
 class Index:
     """The entries of `sessions.json`, each with its session key."""
 
-    def __init__(self, folder: Folder | None, limit: int, tally: Tally) -> None:
+    def __init__(self, folder: Folder | None, limit: int, context: Context) -> None:
         self._by_file: dict[str, tuple[str, IndexEntry]] = {}
         self._by_id: dict[str, tuple[str, IndexEntry]] = {}
         file = folder.file(INDEX_NAME) if folder else None
@@ -75,10 +75,10 @@ class Index:
         except InputError:
             entries = None
         if not isinstance(entries, dict):
-            tally.add("indexUnreadable", name=INDEX_NAME)
+            context.note("indexUnreadable", name=INDEX_NAME)
             return
         for key, value in entries.items():
-            if record := index_record(value, tally):
+            if record := index_record(value, context):
                 self._by_file.setdefault(base_name(record.session_file or ""), (key, record))
                 self._by_id.setdefault(record.session_id or "", (key, record))
 
@@ -108,12 +108,12 @@ class Index:
         )
 
 
-def sessions(folder: Folder, index: Index, tally: Tally) -> Iterator[tuple[str, Session]]:
+def sessions(folder: Folder, index: Index, context: Context) -> Iterator[tuple[str, Session]]:
     """The sessions of a sessions folder, each with its file's name."""
     for name in folder.names():
         if name in (INDEX_NAME, "cold") or name.startswith("."):
             continue
         if not (file := folder.file(name)):
-            tally.add("storeFilesUnread")
-        elif not is_left_out(name, tally):
+            context.note("storeFilesUnread")
+        elif not is_left_out(name, context):
             yield name, index.session(file)

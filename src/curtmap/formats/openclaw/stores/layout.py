@@ -4,10 +4,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from curtmap.errors import InputError
-from curtmap.files import File, Folder
 from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
 from curtmap.formats.openclaw.stores.session import ZSTD_MAGIC
-from curtmap.formats.probe import Probe
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.probe import Probe
 from curtmap.wire.codec import Json
 
 DATABASE_NAME = "openclaw-agent.sqlite"

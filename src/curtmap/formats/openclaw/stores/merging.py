@@ -2,18 +2,18 @@
 
 from contextlib import ExitStack, suppress
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.files import on_disk
 from curtmap.formats.openclaw.stores import file_store, sqlite_store
 from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
 from curtmap.formats.spoke import Failure
-from curtmap.notices import Tally
+from curtmap.inputs.files import on_disk
 
 
 def sessions_of(
-    agent: Agent, limit: int, stack: ExitStack, tally: Tally
+    agent: Agent, limit: int, stack: ExitStack, context: Context
 ) -> tuple[list[Session], list[Failure]]:
     """A store that fails costs only itself. `stack` keeps any copy of the database alive."""
     rows, files, failures = sqlite_store.Contents({}, []), [], []
@@ -21,21 +21,21 @@ def sessions_of(
         try:
             log = database.folder.file(f"{database.name}-wal") if database.folder else None
             copy = stack.enter_context(on_disk(*filter(None, (database, log)), limit=limit))
-            rows = sqlite_store.contents(copy, agent.cold, tally)
+            rows = sqlite_store.contents(copy, agent.cold, context)
         except InputError as error:
             failures.append(Failure(database.label, error))
     if folder := agent.sessions:
         try:
-            index = file_store.Index(folder, limit, tally)
-            files = list(file_store.sessions(folder, index, tally))
+            index = file_store.Index(folder, limit, context)
+            files = list(file_store.sessions(folder, index, context))
             found = rows.live.keys() | {session.id for _, session in files}
-            tally.add("transcriptsMissing", len(index.ids - found))
-            tally.add("copiesSkipped", agent.imported_copies)
+            context.note("transcriptsMissing", len(index.ids - found))
+            context.note("copiesSkipped", agent.imported_copies)
         except InputError as error:
             failures.append(Failure(folder.label, error))
         if not rows.live and not folder.file(INDEX_NAME):
             needs_index = any(kind_of(name) is Kind.LIVE for name, _ in files)
-            tally.add("indexUnreadable", needs_index, INDEX_NAME)
+            context.note("indexUnreadable", needs_index, INDEX_NAME)
     sessions, media = _merged(rows, files, limit), agent.media
     for session in sessions:
         session.media = media
@@ -74,5 +74,5 @@ def _goes_further(session: Session, other: Session, limit: int) -> bool:
 def _learn_id(session: Session, limit: int) -> None:
     if session.id_is_a_guess:
         with suppress(InputError):  # The failure is reported when the session is converted.
-            header, _ = read_entries(session.transcript, limit, Tally(), most_lines=1)
+            header, _ = read_entries(session.transcript, limit, Context(), most_lines=1)
             session.id = header.id or session.id

@@ -6,10 +6,11 @@ from typing import Protocol
 
 from attrs import define, field
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.files import Folder, too_large
 from curtmap.formats.openclaw.document import to_lines
-from curtmap.notices import Tally
+from curtmap.inputs.files import Folder
+from curtmap.limits import too_large
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import structure
 from curtmap.wire.streams import line_objects
@@ -23,7 +24,7 @@ _ZSTD_PIECE = 2048
 class Transcript(Protocol):
     """The lines of one session, wherever they are. It pickles, and opens nothing until asked."""
 
-    def lines(self, limit: int, tally: Tally) -> Iterable[bytes]: ...
+    def lines(self, limit: int, context: Context) -> Iterable[bytes]: ...
 
 
 @define(kw_only=True)
@@ -46,35 +47,35 @@ class Session:
 
 
 def read_entries(
-    transcript: Transcript, limit: int, tally: Tally, most_lines: int | None = None
+    transcript: Transcript, limit: int, context: Context, most_lines: int | None = None
 ) -> tuple[Header, list[Link]]:
-    lines = list(islice(to_lines(transcript.lines(limit, tally), tally), most_lines))
+    lines = list(islice(to_lines(transcript.lines(limit, context), context), most_lines))
     header = next((line for line in lines if isinstance(line, Header)), Header(type="session"))
     return header, [line for line in lines if not isinstance(line, Header)]
 
 
 def entry_ids(transcript: Transcript, limit: int) -> set[str]:
-    return {entry.id for entry in read_entries(transcript, limit, Tally())[1] if entry.id}
+    return {entry.id for entry in read_entries(transcript, limit, Context())[1] if entry.id}
 
 
-def index_record(value: Json, tally: Tally) -> IndexEntry | None:
+def index_record(value: Json, context: Context) -> IndexEntry | None:
     if isinstance(value, dict):
         return structure(value, IndexEntry)
-    tally.add("indexUnreadable")
+    context.note("indexUnreadable")
     return None
 
 
-def stored_lines(data: bytes, limit: int, tally: Tally) -> list[bytes]:
+def stored_lines(data: bytes, limit: int, context: Context) -> list[bytes]:
     """The lines of a transcript's file or archive, be it plain, compressed or in cold storage."""
     lines = (decompress(data, limit) if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
     if not lines[1:] and lines[0].startswith(b'{"type":"session"') and b"}" not in lines[0]:
-        tally.add("malformedLines")  # A gateway is writing the header of a new session.
+        context.note("malformedLines")  # A gateway is writing the header of a new session.
         return []
     if not lines[0].startswith(b'{"kind"'):
         return lines
-    records = [structure(value, ColdRecord) for value in line_objects(lines, tally)]
+    records = [structure(value, ColdRecord) for value in line_objects(lines, context)]
     rows = [record.row for record in records if record.kind == "event"]
-    tally.add("malformedLines", rows.count(None))
+    context.note("malformedLines", rows.count(None))
     in_order = sorted(filter(None, rows), key=lambda row: row.seq)
     return [row.event_json.encode(errors="backslashreplace") for row in in_order]
 

@@ -7,10 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
-from curtmap.files import File, Folder, too_large
 from curtmap.formats.openclaw.stores.session import Session, decompress, index_record, stored_lines
-from curtmap.notices import Tally
+from curtmap.inputs.files import File, Folder
+from curtmap.limits import too_large
 from curtmap.wire.codec import loads
 from curtmap_models.openclaw import IndexEntry
 
@@ -48,7 +49,7 @@ class RowsTranscript(NamedTuple):
     database: Database
     session_id: str
 
-    def lines(self, limit: int, tally: Tally) -> list[bytes]:
+    def lines(self, limit: int, context: Context) -> list[bytes]:
         """One transaction, so a session that goes cold meanwhile is found in one place."""
         database, where = self.database, "WHERE session_id = ?"
         rows, size = [], 0
@@ -60,32 +61,32 @@ class RowsTranscript(NamedTuple):
                 f"{where} ORDER BY seq",
                 self.session_id,
             ):
-                rows.append(_row_text(text, packed, limit, tally))
+                rows.append(_row_text(text, packed, limit, context))
                 size += len(rows[-1])
                 if size > limit:
                     raise too_large(limit)
             names = "archive_name archive_blob"
             cold = next(database.select(connection, _COLD, names, where, self.session_id), None)
-        return rows if rows or not cold else self._cold_lines(*cold, limit=limit, tally=tally)
+        return rows if rows or not cold else self._cold_lines(*cold, limit=limit, context=context)
 
     def _cold_lines(
-        self, name: str | None, blob: bytes | None, *, limit: int, tally: Tally
+        self, name: str | None, blob: bytes | None, *, limit: int, context: Context
     ) -> list[bytes]:
         folder = self.database.cold_folder
         file = folder.file_named_by_input(name or "") if folder else None
         if not blob and not file:
             raise InputError("the session is in cold storage, but not in sessions/cold")
-        return stored_lines(file.read(limit) if file and not blob else blob or b"", limit, tally)
+        return stored_lines(file.read(limit) if file and not blob else blob or b"", limit, context)
 
 
-def _row_text(text: bytes | None, packed: bytes | None, limit: int, tally: Tally) -> bytes:
+def _row_text(text: bytes | None, packed: bytes | None, limit: int, context: Context) -> bytes:
     try:
         found = text or decompress(packed or b"", limit)
     except LimitError:
         raise
     except InputError:
         found = b""
-    tally.add("malformedLines", not found)
+    context.note("malformedLines", not found)
     return found
 
 
@@ -94,13 +95,13 @@ class DeletedTranscript(NamedTuple):
     session_id: str
     name: str | None
 
-    def lines(self, limit: int, tally: Tally) -> list[bytes]:
+    def lines(self, limit: int, context: Context) -> list[bytes]:
         where = "WHERE session_id = ?"
         with _transaction(self.database.path) as connection:
             names = "archive_name archive_blob"
             rows = self.database.select(connection, _DELETED, names, where, self.session_id)
             blobs = [blob for name, blob in rows if name == self.name and blob]
-        return stored_lines(blobs[0] if blobs else b"", limit, tally)
+        return stored_lines(blobs[0] if blobs else b"", limit, context)
 
 
 class Contents(NamedTuple):
@@ -110,7 +111,7 @@ class Contents(NamedTuple):
     """Each with the name of the file that is its twin."""
 
 
-def contents(file: File, cold_folder: Folder | None, tally: Tally) -> Contents:
+def contents(file: File, cold_folder: Folder | None, context: Context) -> Contents:
     """What a database on disk holds. One from before sessions moved there holds nothing."""
     assert file.path
     with _transaction(file.path) as connection:
@@ -124,7 +125,7 @@ def contents(file: File, cold_folder: Folder | None, tally: Tally) -> Contents:
             id_: _session(file, id_, RowsTranscript(database, id_), sizes[id_])
             for id_ in sorted(filter(None, sizes))
         }
-        _add_records(database, connection, live, tally)
+        _add_records(database, connection, live, context)
         archives = []
         for id_, name, reason in database.select(
             connection, _DELETED, "session_id archive_name reason", "ORDER BY 1, 2"
@@ -144,7 +145,7 @@ def _session(
 
 
 def _add_records(
-    database: Database, connection: sqlite3.Connection, live: dict[str, Session], tally: Tally
+    database: Database, connection: sqlite3.Connection, live: dict[str, Session], context: Context
 ) -> None:
     names = "session_key current_session_id entry_json label display_name"
     for key, id_, text, label, display_name in database.select(connection, _NODES, names):
@@ -153,14 +154,14 @@ def _add_records(
                 value = loads(text or b"{}")
             except InputError:
                 value = None
-            session.key, session.record = key, index_record(value, tally) or IndexEntry()
+            session.key, session.record = key, index_record(value, context) or IndexEntry()
             session.record.label = session.record.label or label
             session.record.display_name = session.record.display_name or display_name
         elif _EVENTS in database.columns:
-            tally.add("transcriptsMissing")
+            context.note("transcriptsMissing")
         else:
             raise InputError(f"the database lists sessions, but has no table {_EVENTS}")
-    tally.add("indexUnreadable", bool(live) and _NODES not in database.columns)
+    context.note("indexUnreadable", bool(live) and _NODES not in database.columns)
     for id_, earlier in database.select(connection, _WINDOWS, "session_id previous_session_id"):
         if id_ in live and earlier in live and earlier != id_ and not live[earlier].key:
             live[earlier].successor = (live[id_].transcript, "archivedSessions")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from curtmap.notices import Tally
+from curtmap.context import Context
 
 
 class Place(NamedTuple):
@@ -20,7 +20,7 @@ def has_links(places: Sequence[Place]) -> bool:
     return any(place.parent in ids for place in places)
 
 
-def visible_branch(places: Sequence[Place], leaf: str | None, tally: Tally) -> list[int]:
+def visible_branch(places: Sequence[Place], leaf: str | None, context: Context) -> list[int]:
     """The positions of the messages from the root down to `leaf`, or else to the newest leaf.
 
     Links give the order. Clocks can put a reply before its prompt, so only mend a broken link.
@@ -40,13 +40,13 @@ def visible_branch(places: Sequence[Place], leaf: str | None, tally: Tally) -> l
     at = positions.get(leaf)
     if at is None or (parents[at] is None and not places[at].is_message):
         at = leaves[-1]
-        tally.add("branchGuessed", len(leaves) > 1)
+        context.note("branchGuessed", len(leaves) > 1)
     path: dict[int, None] = {}
     while at is not None and at not in path:
         path[at] = None
         at = parents[at]
     shown = [position for position in reversed(path) if places[position].is_message]
-    tally.add("skippedBranches", sum(place.is_message for place in places) - len(shown))
+    context.note("skippedBranches", sum(place.is_message for place in places) - len(shown))
     return shown
 
 

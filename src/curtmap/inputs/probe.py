@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import islice
 
 from curtmap.errors import InputError, LimitError
-from curtmap.files import File
-from curtmap.options import DEFAULT_MAX_SIZE, MIB
+from curtmap.inputs.files import File
+from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.wire import streams
 from curtmap.wire.codec import BOM, Json, loads
 

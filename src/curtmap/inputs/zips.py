@@ -8,7 +8,8 @@ from functools import partial
 from typing import IO
 
 from curtmap.errors import InputError
-from curtmap.files import File, Folder, on_disk, too_large
+from curtmap.inputs.files import File, Folder, on_disk
+from curtmap.limits import too_large
 
 _DEEPEST_FOLDER = 100
 

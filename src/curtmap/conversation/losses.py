@@ -2,8 +2,8 @@
 
 from itertools import chain
 
-from curtmap.formats.curt.document import MESSAGE_CORE, outer_members
-from curtmap.notices import Tally
+from curtmap.context import Context
+from curtmap.conversation.document import MESSAGE_CORE, outer_members
 from curtmap.wire.hooks import count_members
 from curtmap_models.curt import Envelope, Message
 
@@ -12,15 +12,15 @@ _ABOUT_THE_FILE = ("generator", "extensions")
 
 
 def count_dropped(
-    curt: Envelope, kept: list[Message], fields: tuple[str, ...], tally: Tally
+    curt: Envelope, kept: list[Message], fields: tuple[str, ...], context: Context
 ) -> None:
     """For a writer that keeps these messages, and of all optional members only their `fields`."""
     if len(kept) < len(curt.conversation.messages):
         kept_ones = set(map(id, kept))
         for message in curt.conversation.messages:
-            tally.add("messagesDropped", id(message) not in kept_ones, message.role)
+            context.note("messagesDropped", id(message) not in kept_ones, message.role)
     for name in chain(*outer_members(curt)):
-        tally.add("droppedFields" if name in _ABOUT_THE_FILE else "extrasDropped", name=name)
+        context.note("droppedFields" if name in _ABOUT_THE_FILE else "extrasDropped", name=name)
     for name, count in count_members(kept).items():
         if name not in MESSAGE_CORE + fields:
-            tally.add("extrasDropped", count, name)
+            context.note("extrasDropped", count, name)

@@ -5,15 +5,16 @@ from typing import Generic, TypeVar
 
 from attrs import define, field
 
-from curtmap.formats.curt.document import envelope_of
-from curtmap.formats.curt.naming import title_from
-from curtmap.notices import Tally
+from curtmap.context import Context
+from curtmap.conversation.document import envelope_of
+from curtmap.conversation.naming import title_from
 from curtmap.wire.codec import Json, digest
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Conversation, Envelope, Message
 
 Source = TypeVar("Source")
+Result = TypeVar("Result")
 
 
 @define
@@ -25,31 +26,44 @@ class Imported(Generic[Source]):
     id: str
     timestamp: float
     keep_private: bool
-    _tally: Tally = field(factory=Tally)
+    context: Context = field(factory=Context, eq=False, repr=False)
 
     def _count(self, model: object) -> None:
         """Count what is left out of the source, or of a part of it."""
-        count_left_out(model, self._tally, keep_private=self.keep_private)
+        count_left_out(model, self.context, keep_private=self.keep_private)
 
     def _keep_unknown(self, kind: object, content: Json, kept: list[Json]) -> None:
-        self._tally.add("unknownKept", name=kind)
+        self.context.note("unknownKept", name=kind)
         kept.append(content)
+
+
+@define
+class Mapped(Generic[Source, Result]):
+    """What the hook for `Conversation`, or in `curt-to-vcon` for `Vcon`, is given."""
+
+    source: Source
+    """The whole conversation as it was read: a model of `curtmap_models`, or a list of lines."""
+    result: Result
+    """What curtmap made of it, with the other hooks. The default hook returns this."""
+    context: Context = field(factory=Context, eq=False, repr=False)
 
 
 def paragraphs(pieces: Iterable[str | None]) -> str:
     return "\n\n".join(filter(None, pieces))
 
 
-def count_if_ill_typed(model: object, wire: str, tally: Tally) -> None:
+def count_if_ill_typed(model: object, wire: str, context: Context) -> None:
     """Count a member that should have held content as a loss, not as one more unknown field."""
     if is_ill_typed(model, wire):
-        tally.add("unknownContent", name=wire)
+        context.note("unknownContent", name=wire)
 
 
-def time_or(time: float | None, model: object, wire: str, fallback: float, tally: Tally) -> float:
+def time_or(
+    time: float | None, model: object, wire: str, fallback: float, context: Context
+) -> float:
     """The time that was read from a member, or the fallback, counted if the member had a value."""
     if time is None and (getattr(model, wire) is not None or is_ill_typed(model, wire)):
-        tally.add("unreadableTimes", name=wire)
+        context.note("unreadableTimes", name=wire)
     return fallback if time is None else time
 
 
@@ -68,13 +82,13 @@ def conversation_of(
     id_: str,
     title: str | None,
     messages: list[Message],
-    tally: Tally,
+    context: Context,
     *,
     created: float | None = None,
     updated: float | None = None,
 ) -> Conversation:
     """A conversation whose times, unless given, are those of its messages."""
-    _count_unmatched(messages, tally)
+    _count_unmatched(messages, context)
     times = [message.timestamp for message in messages]
     created = min(times, default=updated or 0) if created is None else created
     return Conversation(
@@ -107,9 +121,14 @@ def envelope_with_extensions(conversation: Conversation) -> Envelope:
     return envelope_of(conversation, [name for name, is_used in used.items() if is_used])
 
 
-def _count_unmatched(messages: list[Message], tally: Tally) -> None:
+def _count_unmatched(messages: list[Message], context: Context) -> None:
     calls = [call.id for message in messages for call in message.tool_calls or ()]
     results = [m.tool_call_id for m in messages if m.tool_call_id is not None]
     called, answered = set(calls), set(results)
-    tally.add("unmatchedToolCalls", sum(call not in answered for call in calls))
-    tally.add("unmatchedToolResults", sum(result not in called for result in results))
+    context.note("unmatchedToolCalls", sum(call not in answered for call in calls))
+    context.note("unmatchedToolResults", sum(result not in called for result in results))
+
+
+def keep_mapped(mapped: Mapped[object, Result], _: object) -> Result:
+    """The default hook for a whole conversation."""
+    return mapped.result

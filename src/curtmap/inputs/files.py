@@ -12,8 +12,8 @@ from typing import IO
 
 from attrs import evolve, frozen
 
-from curtmap.errors import InputError, LimitError
-from curtmap.options import MIB
+from curtmap.errors import InputError
+from curtmap.limits import MIB, too_large
 
 # A file that holds many conversations may pass the size limit, but a copy of it must end somewhere.
 _CONVERSATIONS_IN_A_COPY = 32
@@ -169,15 +169,6 @@ def copy_limited(stream: IO[bytes], target: IO[bytes], limit: int) -> None:
         if copied > limit:
             raise too_large(limit)
         target.write(chunk)
-
-
-def too_large(limit: int) -> LimitError:
-    size = f"{limit // MIB} MiB" if limit % MIB == 0 else f"{limit} bytes"
-    return LimitError(f"larger than the size limit of {size}; --max-size raises it")
-
-
-def out_of_memory() -> LimitError:
-    return LimitError("too large for the memory that is available")
 
 
 def unreadable(error: OSError) -> InputError:

@@ -19,7 +19,7 @@ OnWritten = Callable[[Path], object]
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
-class Shelf(Protocol):
+class Storage(Protocol):
     path: Path
 
     def names(self) -> list[str]: ...
@@ -30,7 +30,7 @@ class Shelf(Protocol):
     def rename(self, old: str, new: str) -> None: ...
 
 
-class FolderShelf:
+class FolderStorage:
     def __init__(self, path: Path, on_written: OnWritten) -> None:
         self.path, self._on_written = path, on_written
 
@@ -55,7 +55,7 @@ class FolderShelf:
             os.rename(self.path / old, self.path / new)
 
 
-class ZipShelf:
+class ZipStorage:
     """Collects changes in a scratch file. `save` puts them and the old entries in a new zip."""
 
     def __init__(self, path: Path, old: zipfile.ZipFile | None, scratch: IO[bytes]) -> None:
@@ -110,25 +110,25 @@ class ZipShelf:
 
 
 @contextmanager
-def folder_shelf(path: Path, on_written: OnWritten) -> Iterator[Shelf]:
+def folder_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
     with writing_errors(path):
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     with sole_writer(path):
         prepare_folder(path)
-        yield FolderShelf(path, on_written)
+        yield FolderStorage(path, on_written)
 
 
 @contextmanager
-def zip_shelf(path: Path, on_written: OnWritten) -> Iterator[Shelf]:
+def zip_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
     prepare_folder(path.parent)
     with sole_writer(path.parent), writing_errors(path), ExitStack() as stack:
         with _zip_errors(path):
             old = stack.enter_context(zipfile.ZipFile(path)) if _has_content(path) else None
-            shelf = ZipShelf(path, old, stack.enter_context(tempfile.TemporaryFile()))
-        yield shelf
-        if shelf.changed:
+            storage = ZipStorage(path, old, stack.enter_context(tempfile.TemporaryFile()))
+        yield storage
+        if storage.changed:
             with _zip_errors(path), replacing(path.resolve()) as stream:
-                shelf.save(stream)
+                storage.save(stream)
                 stack.close()  # Windows cannot replace a file that is open.
             on_written(path)
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from curtmap.files import File, Folder
 from curtmap.formats.spoke import Unit, Walk
+from curtmap.inputs.files import File, Folder
 
 _CONVERSATIONS = re.compile(r"conversations(-\d+)?( copy)?( ?\(\d+\)| \d+)?\.(json|json\.gz|zip)")
 

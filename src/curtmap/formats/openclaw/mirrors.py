@@ -3,8 +3,8 @@
 import re
 from bisect import bisect
 
+from curtmap.context import Context
 from curtmap.formats.openclaw.messages import Shown, text_of
-from curtmap.notices import Tally
 from curtmap_models.openclaw import AssistantMessage, ImageBlock, Link, UserMessage
 
 _NOT_DELIVERED = re.compile(r"\[\[[^\[\]\n]*\]\]|</?final>")
@@ -13,7 +13,9 @@ _SHORTEST_PIECE = 20
 _REPLIES_EACH_SIDE = 8
 
 
-def without_echoes(shown: list[tuple[Link, Shown]], tally: Tally) -> list[tuple[Link, Shown]]:
+def without_mirrored_replies(
+    shown: list[tuple[Link, Shown]], context: Context
+) -> list[tuple[Link, Shown]]:
     if not any(_is_mirror(source) for _, source in shown):
         return shown
     unechoed: dict[int, str] = {}  # By position, what of each reply no mirror has repeated yet.
@@ -33,7 +35,7 @@ def without_echoes(shown: list[tuple[Link, Shown]], tally: Tally) -> list[tuple[
             lags = (0, 1) if len(text) >= _SHORTEST_PIECE else (0,)
             near = [r for lag in lags for r in near if turn_of[r] + lag == turn_of[position]]
             if _take_echo(text, near, unechoed):
-                tally.add("echoesDropped")
+                context.note("echoesDropped")
                 continue
         kept.append((entry, source))
     return kept

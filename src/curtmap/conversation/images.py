@@ -3,7 +3,7 @@
 from base64 import b64encode
 
 from curtmap.errors import InputError
-from curtmap.files import File
+from curtmap.inputs.files import File
 
 _IMAGE_SIGNATURES = (
     (0, b"\x89PNG", "png"),
