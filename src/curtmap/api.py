@@ -1,36 +1,40 @@
-"""Read and convert any input."""
+"""Read, write and convert, from Python."""
 
 import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import IO, TYPE_CHECKING
 
-from curtmap import formats
+from curtmap import registry
 from curtmap.batch.observer import Observer
 from curtmap.batch.report import Report
-from curtmap.batch.run import Inputs, convert_all, read_all
+from curtmap.batch.run import Inputs, convert_all, convert_sources, read_all
+from curtmap.context import Context
+from curtmap.conversation.document import checked_copy, envelope_of
 from curtmap.errors import InputError, UsageError
-from curtmap.formats.spoke import Failure, Reading
+from curtmap.interfaces import Source
 from curtmap.notices import NoticeCounter, OnNotice
 from curtmap.options import Options
-from curtmap.outputs.destination import Sources
-from curtmap.outputs.sinks import path_sink
-from curtmap_models.curt import Envelope
+from curtmap.outcomes import Failure, Loaded
+from curtmap.outputs.destination import InputPaths
+from curtmap.outputs.sinks import Sink, path_sink, stream_sink
+from curtmap_models.curt import Conversation, Envelope
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-StrPath = str | os.PathLike[str]
+Place = str | os.PathLike[str] | IO[bytes]
 
 
 def read(
-    inputs: StrPath | Iterable[StrPath],
+    inputs: Place | Iterable[Place],
     *,
     options: Options | None = None,
     on_notice: OnNotice | None = None,
     on_error: Callable[[InputError], object] | None = None,
 ) -> Iterator[Envelope]:
-    """Yield the conversations of files, folders, zips and stores, one at a time.
+    """Yield the conversations of files, folders, zips, stores and binary streams, one at a time.
 
     A conversation's notices go to `on_notice` just before it is yielded.
 
@@ -45,20 +49,53 @@ def read(
             on_error(outcome.error)
             continue
         NoticeCounter(outcome.notices).send(on_notice)
-        if isinstance(outcome, Reading):
+        if isinstance(outcome, Loaded):
             yield outcome.curt
 
 
-def convert(
-    inputs: StrPath | Iterable[StrPath],
+def write(
+    conversations: Envelope | Conversation | Iterable[Envelope | Conversation],
     to: str,
-    output: StrPath,
+    output: Place,
+    *,
+    options: Options | None = None,
+) -> Report:
+    """Write your own conversations in the format `to`: to a file, folder, zip or binary stream.
+
+    One that is not valid .curt is a failed item of the report, and the others are still written.
+    The conversations themselves are not changed, not even by a step.
+
+    Raises UsageError for an unknown format, or if several conversations are meant for one file or
+    stream that holds one, and OutputError if the output as a whole cannot be written.
+    """
+    listed = (
+        [conversations] if isinstance(conversations, Envelope | Conversation) else conversations
+    )
+    sources = (
+        Source(f"conversations[{index}]", partial(_load_given, given), format="curt")
+        for index, given in enumerate(listed)
+    )
+    observer, sink = Observer(), _sink(output, to, [])
+    convert_sources(sources, None, to, sink, options or Options(), observer)
+    return observer.report
+
+
+def _load_given(given: Envelope | Conversation, _: Context) -> list[Envelope]:
+    if not isinstance(given, Envelope | Conversation):
+        raise InputError(f"expected a Conversation or an Envelope, not {type(given).__name__}")
+    return [checked_copy(envelope_of(given))]
+
+
+def convert(
+    inputs: Place | Iterable[Place],
+    to: str,
+    output: Place,
     *,
     options: Options | None = None,
     jobs: int | None = None,
     executor: "Executor | None" = None,
 ) -> Report:
-    """Convert a batch to the format `to`, into a file, a folder or a zip, as the command does.
+    """Convert a batch to the format `to`, into a file, folder, zip or stream, as the command does.
 
     An input that fails is an item of the report, and the others are still converted. The work is
     done in this process, unless `jobs` asks for more processes or an `executor` is given. With an
@@ -72,18 +109,33 @@ def convert(
     if options and jobs and jobs > 1 and not executor:
         _check_picklable(options)
     listed, observer = _listed(inputs), Observer()
-    sink = path_sink(output, formats.writer(to), Sources(listed), lambda _: None)
-    jobs = jobs if executor else jobs or 1
+    sink, jobs = _sink(output, to, listed), jobs if executor else jobs or 1
     convert_all(listed, to, sink, options or Options(), observer, jobs=jobs, executor=executor)
     return observer.report
+
+
+def _sink(output: Place, to: str, inputs: Inputs) -> Sink:
+    if isinstance(output, str | os.PathLike):
+        return path_sink(output, registry.writer(to), InputPaths(inputs), lambda _: None)
+    return stream_sink(_binary(output), registry.writer(to), several=False, label="the stream")
 
 
 def _check_picklable(options: Options) -> None:
     try:
         pickle.dumps(options)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise UsageError(f"workers cannot import the options' converters: {error}") from None
+        raise UsageError(
+            f"workers cannot import the options' converters or steps: {error}"
+        ) from None
 
 
-def _listed(inputs: StrPath | Iterable[StrPath]) -> Inputs:
-    return [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+def _listed(inputs: Place | Iterable[Place]) -> Inputs:
+    is_one = isinstance(inputs, str | os.PathLike) or hasattr(inputs, "read")
+    listed: list[Place] = [inputs] if is_one else list(inputs)  # type: ignore[list-item, arg-type]
+    return [given if isinstance(given, str | os.PathLike) else _binary(given) for given in listed]
+
+
+def _binary(stream: IO[bytes]) -> IO[bytes]:
+    if hasattr(stream, "encoding") or not (hasattr(stream, "read") or hasattr(stream, "write")):
+        raise UsageError(f"expected a path or a binary stream, not {type(stream).__name__}")
+    return stream

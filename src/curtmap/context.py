@@ -1,6 +1,6 @@
 """The one object that readers, hooks, steps and writers are handed."""
 
-from curtmap.notices import NoticeCounter
+from curtmap.notices import Notice, NoticeCounter
 from curtmap.options import Options
 
 _DEFAULT_OPTIONS = Options()
@@ -22,3 +22,11 @@ class Context:
         """
         if count:
             self._counter.add(code, count, name)
+
+
+def take_notices(context: Context) -> tuple[Notice, ...]:
+    """What has been noted since the last call."""
+    notices = context._counter.notices()
+    if notices:
+        context._counter = NoticeCounter()
+    return notices

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from attrs import frozen
 
@@ -13,6 +14,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "passedOver": (False, "files of no known format passed over"),
     "storeFilesUnread": (False, "other files of a store or export, left unopened"),
     "notSelected": (False, "conversations outside the selection"),
+    "leftOutByStep": (False, "conversations that a step left out"),
     "noMessages": (False, "conversations without a message"),
     "redactedFields": (False, "private fields withheld"),
     "droppedFields": (False, "bookkeeping fields left out"),
@@ -25,11 +27,14 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "hiddenEntries": (False, "entries that the user never saw left out"),
     "echoesDropped": (False, "repeats of a message left out"),
     "emptyDropped": (False, "empty turns left out"),
-    "mediaMissing": (True, "attached files that are gone or are no images; their turns stay"),
+    "mediaMissing": (
+        True,
+        "attached files that are missing or are not images; their messages are kept",
+    ),
     "unmatchedToolCalls": (False, "tool calls without a result, kept"),
     "unmatchedToolResults": (False, "tool results without a call, kept"),
     # Any output
-    "nameTaken": (False, "files given a numbered name, since another version has theirs"),
+    "nameTaken": (False, "files given a numbered name, because another version has the plain name"),
     "fieldsReplaced": (False, "fields of a replaced file that its new version does not have"),
     "extrasDropped": (True, "fields that the output has no place for"),
     "messagesDropped": (True, "messages of a role that the output has no place for"),
@@ -37,13 +42,13 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     # Markdown
     "hiddenInComments": (
         False,
-        "messages whose reasoning, tool arguments or files ride in comments that a viewer hides",
+        "messages whose reasoning, tool arguments or files are stored in comments, which a viewer hides",
     ),
     "damagedMarkers": (True, "message markers that could not be read, kept as text"),
     # Writing vCon
     "extrasCarried": (
         False,
-        "messages whose reasoning, tool arguments or images ride in the analysis entry, "
+        "messages whose reasoning, tool arguments or images are stored in the vCon's analysis entry, "
         "where redacting the dialogs misses them; --text-only leaves the entry out",
     ),
     # Reading vCon
@@ -51,7 +56,10 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "partiesWithheld": (False, "parties whose identity is withheld; --keep-private keeps it"),
     "recordingsDropped": (True, "recordings left out"),
     "incompleteDialogs": (True, "incomplete dialogs left out"),
-    "externalDialogs": (True, "dialogs kept at a URL left out; nothing is fetched"),
+    "externalDialogs": (
+        True,
+        "dialogs left out because they are stored at a URL; nothing is fetched",
+    ),
     "bodylessDialogs": (False, "text dialogs without a body"),
     "unknownDialogs": (True, "dialogs that are damaged or of an unknown type left out"),
     "undecodableBodies": (True, "bodies that could not be decoded left out"),
@@ -63,7 +71,10 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "transcriptsDropped": (True, "transcripts left out; --transcripts turns them into messages"),
     "unknownTranscripts": (True, "transcripts of an unknown shape left out"),
     "repeatedTranscripts": (False, "further transcripts of the same dialog left out"),
-    "extrasDiscarded": (True, "curtmap extras that are damaged, stale or redacted, ignored"),
+    "extrasDiscarded": (
+        True,
+        "parts of curtmap's extra data ignored, because they are damaged, out of date or redacted",
+    ),
     # OpenClaw
     "archivedSessions": (False, "deleted or replaced sessions skipped; --archived converts them"),
     "copiesSkipped": (False, "backups and copies of other sessions skipped"),
@@ -71,14 +82,20 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         False,
         "backups that hold turns trimmed from a transcript; name one as INPUT to convert it",
     ),
-    "indexUnreadable": (False, "session indexes or entries missing or broken; done without"),
+    "indexUnreadable": (
+        False,
+        "session indexes or entries that are missing or broken; the sessions were read without them",
+    ),
     "transcriptsMissing": (False, "sessions in the index that have no transcript"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
     # Claude Code, ChatGPT and Claude.ai
     "bookkeepingLines": (False, "status and bookkeeping lines left out"),
     "unknownKept": (False, "pieces of content of an unknown kind kept in nonTextContent"),
     "branchGuessed": (False, "conversations whose visible branch is not marked, and was guessed"),
-    "possibleRetries": (False, "messages kept that may be retries, as their sender spoke twice"),
+    "possibleRetries": (
+        False,
+        "messages that may be retries, because the same sender spoke twice in a row; they are kept",
+    ),
 }
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
@@ -99,13 +116,13 @@ class Notice:
     @property
     def is_loss(self) -> bool:
         """Whether content was lost, as opposed to being left out on purpose."""
-        return CATALOGUE[self.code][0]
+        return CATALOGUE.get(self.code, (True, ""))[0]
 
     @property
     def message(self) -> str:
         """The notice in words."""
         names = f" ({', '.join(self.names)})" if self.names else ""
-        what, semicolon, advice = CATALOGUE[self.code][1].partition(";")
+        what, semicolon, advice = CATALOGUE.get(self.code, (True, self.code))[1].partition(";")
         return f"{what}: {self.count}{names}{semicolon}{advice}"
 
 
@@ -147,3 +164,8 @@ class NoticeCounter:
         if on_notice:
             for notice in self.notices():
                 on_notice(notice)
+
+
+def combined(*groups: Iterable[Notice]) -> tuple[Notice, ...]:
+    """One notice for each code."""
+    return NoticeCounter(chain(*groups)).notices()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from attrs import field, frozen
 from cattrs import BaseConverter
@@ -11,13 +11,18 @@ from curtmap.errors import UsageError
 from curtmap.limits import DEFAULT_MAX_SIZE
 from curtmap.roles import ROLES, Role
 
+if TYPE_CHECKING:
+    from curtmap.context import Context
+    from curtmap_models.curt import Envelope
+
+Step = Callable[["Envelope", "Context"], "Envelope | None"]
 VconVersion = Literal["0.5.0", "0.4.0"]
 LATEST_VCON: VconVersion = "0.5.0"
 
 
 @frozen(kw_only=True)
 class Options:
-    """The settings of `read` and `convert`. Each answers to a flag of the command line."""
+    """The settings of `read`, `write` and `convert`. Most answer to a flag of the command line."""
 
     from_format: str | None = None
     """Read the inputs as this format, instead of telling it from their content."""
@@ -43,10 +48,17 @@ class Options:
     """Writing vCon: the syntax version."""
     converters: Callable[[str], BaseConverter] | None = None
     """Stands in for `get_converter`. Worker processes must be able to import it."""
+    steps: Sequence[Step] = ()
+    """Functions `step(curt, context)` that each conversation goes through before it is named.
+
+    A step returns the `Envelope` to go on with, or None to leave the conversation out.
+    """
 
     def _check(self) -> None:
         if isinstance(self.sessions, str):
             raise UsageError("sessions takes a list of ids, not one string")
+        if callable(self.steps) or not all(map(callable, self.steps)):
+            raise UsageError("steps takes a list of functions")
         if self.sample is not None and self.sample < 1:
             raise UsageError("sample must be 1 or more")
         if not isinstance(self.since, datetime | None):

@@ -1,1 +1,1 @@
-"""Run a batch: find, read, write, place."""
+"""Many sources at once: workers, the rules that span sources, and the report."""

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from curtmap import formats
-from curtmap.batch.run import Inputs, label_of
+from curtmap import pipeline, registry
+from curtmap.batch.run import Inputs, label_of_all
 from curtmap.batch.selection import nothing_recognised
-from curtmap.batch.work import read_unit
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.spoke import Failure, PassedOver, Reading, Unit
-from curtmap.inputs import values
+from curtmap.inputs.detect import claimed_format
 from curtmap.inputs.files import File
-from curtmap.inputs.finder import Finder
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.walk import Walk
+from curtmap.interfaces import Source, settled
 from curtmap.options import Options
-from curtmap.wire.codec import Json, loads
+from curtmap.outcomes import Failure, Loaded, PassedOver
+from curtmap.wire.codec import Json
 from curtmap.wire.differences import differences
 from curtmap.wire.hooks import unstructure
 
@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
     source: str
     faults: list[InputError]
-    reading: Reading | None = None
+    loaded: Loaded | None = None
     canonical: bool = False
     """Whether writing it again gives the very bytes of its file."""
     differences: tuple[str, ...] = ()
@@ -38,79 +38,69 @@ class Finding(NamedTuple):
     """What a file that cannot be read says that it is."""
 
 
-def _examined(inputs: Inputs, options: Options) -> Iterator[tuple[Unit, Reading | Failure]]:
+def _identified(inputs: Inputs, options: Options) -> Iterator[Source]:
+    """The sources, with their documents parsed. If there are none, a failure that says so."""
     recognised = False
-    for unit in Finder(options).units(inputs):
-        for outcome in read_unit(unit, options):
-            recognised = recognised or not isinstance(outcome, PassedOver)
-            if isinstance(outcome, Reading | Failure):
-                yield unit, outcome
+    for source in Walk(options).sources(inputs):
+        for found in pipeline.identify(source, options):
+            recognised = recognised or not isinstance(found, PassedOver)
+            yield found if isinstance(found, Source) else settled(found)._replace(file=source.file)
     if not recognised:
-        failure = nothing_recognised(label_of(inputs))
-        yield Unit.settled(failure), failure
+        yield settled(nothing_recognised(label_of_all(inputs)))
 
 
 def validate(inputs: Inputs, options: Options) -> Iterator[Finding]:
-    for unit, outcome in _examined(inputs, options):
-        faults = _own_faults(unit.document, options) if unit.document else None
-        if faults is None:
-            faults = [outcome.error] if isinstance(outcome, Failure) else []
-        yield Finding(outcome.source, faults)
-
-
-def _own_faults(file: File, options: Options) -> list[InputError] | None:
-    """The faults by the format's own rules, for a format that has more than we need to read it."""
-    try:
-        value = loads(file.read(options.max_size))
-        reader = values.claimant(value, options.from_format)
-        return reader.faults(value) if reader else None
-    except InputError:
-        return None
+    for source in _identified(inputs, options):
+        if source.validate:
+            try:
+                yield Finding(source.label, source.validate())
+            except InputError as error:
+                yield Finding(source.label, [error])
+            continue
+        for outcome in pipeline.read(source, options):
+            if isinstance(outcome, Loaded | Failure):
+                faults = [outcome.error] if isinstance(outcome, Failure) else []
+                yield Finding(outcome.source, faults)
 
 
 def verify(inputs: Inputs, via: str | None, options: Options) -> Iterator[Finding]:
-    for unit, outcome in _examined(inputs, options):
-        if isinstance(outcome, Failure):
-            yield Finding(outcome.source, [outcome.error], claimed_format=_claimed_format(unit))
-            continue
-        try:
-            canonical = _is_canonical(unit.document, outcome, options)
-            changes = _round_trip(outcome, via, options) if via else ()
-        except InputError as error:
-            yield Finding(outcome.source, [error], outcome)
-        else:
-            yield Finding(outcome.source, [], outcome, canonical, changes)
+    for source in _identified(inputs, options):
+        for outcome in pipeline.read(source, options):
+            if isinstance(outcome, Failure):
+                yield Finding(outcome.source, [outcome.error], claimed_format=_claimed(source.file))
+            elif isinstance(outcome, Loaded):
+                yield _verified(outcome, source.file, via, options)
 
 
-def _claimed_format(unit: Unit) -> str | None:
+def _claimed(file: File | None) -> str | None:
     with suppress(InputError):
-        if unit.document and (reader := values.expected_reader(Probe(unit.document), None)):
-            return reader.name
+        return claimed_format(Probe(file), None) if file else None
     return None
 
 
-def _written(reading: Reading, target: str, options: Options) -> bytes:
-    # Read, any conversation is a .curt, and so may be written in the format that it came from.
-    return formats.writer(target).write(reading._replace(format="curt"), options, Context())
+def _verified(loaded: Loaded, file: File | None, via: str | None, options: Options) -> Finding:
+    try:
+        canonical = False
+        if file and registry.named(loaded.format).writer:
+            written = registry.writer(loaded.format).write(loaded.curt, Context(options))
+            canonical = written == file.read(options.max_size)
+        changes = _round_trip(loaded, via, options) if via else ()
+    except InputError as error:
+        return Finding(loaded.source, [error], loaded)
+    return Finding(loaded.source, [], loaded, canonical, changes)
 
 
-def _is_canonical(file: File | None, reading: Reading, options: Options) -> bool:
-    if file is None or reading.format not in formats.WRITABLE:
-        return False
-    return _written(reading, reading.format, options) == file.read(options.max_size)
-
-
-def _round_trip(reading: Reading, via: str, options: Options) -> tuple[str, ...]:
-    bundle = formats.writer(via).bundle
-    data = _written(reading, via, options)
-    data = bundle.opening + data + bundle.closing if bundle else data
+def _round_trip(loaded: Loaded, via: str, options: Options) -> tuple[str, ...]:
+    writer = registry.writer(via)
+    data = writer.write(loaded.curt, Context(options))
+    data = writer.bundle.opening + data + writer.bundle.closing if writer.bundle else data
     file = File(label=via, name="", size=len(data), opener=partial(io.BytesIO, data))
     options = evolve(options, from_format=via, max_size=max(options.max_size, len(data)))
     back: Json = None
-    for unit in Finder(options).file_units(file):
-        for outcome in read_unit(unit, options):
+    for source in Walk(options).file(file):
+        for outcome in pipeline.read(source, options):
             if isinstance(outcome, Failure):
                 raise outcome.error
-            back = unstructure(outcome.curt) if isinstance(outcome, Reading) else back
-    unread = (f"lost in reading: {notice.message}" for notice in reading.notices if notice.is_loss)
-    return (*unread, *differences(unstructure(reading.curt), back, "$"))
+            back = unstructure(outcome.curt) if isinstance(outcome, Loaded) else back
+    unread = (f"lost in reading: {notice.message}" for notice in loaded.notices if notice.is_loss)
+    return (*unread, *differences(unstructure(loaded.curt), back, "$"))

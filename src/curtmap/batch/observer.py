@@ -1,7 +1,7 @@
 """Turn the outcomes of a run into its report."""
 
 from curtmap.batch.report import Item, Report
-from curtmap.formats.spoke import Failure, PassedOver, Remark, Skip
+from curtmap.outcomes import BatchNotices, Failure, PassedOver, Skipped
 
 
 class Observer:
@@ -13,16 +13,16 @@ class Observer:
         self.report = Report()
         self._keeps_items = keeps_items
 
-    def expect(self, units: int | None) -> None:
-        """How many units there are, if that is known."""
+    def expect(self, sources: int | None) -> None:
+        """How many sources there are, if that is known."""
 
-    def advance(self, units: int) -> None:
-        """That many more units are done."""
+    def advance(self, sources: int) -> None:
+        """That many more sources are done."""
 
     def failure(self, message: str) -> None:
         """A failure in words, which may quote the input."""
 
-    def note(self, outcome: Failure | PassedOver | Skip | Remark) -> None:
+    def note(self, outcome: Failure | PassedOver | Skipped | BatchNotices) -> None:
         if isinstance(outcome, Failure):
             error = outcome.error
             error.source = outcome.source
@@ -33,7 +33,7 @@ class Observer:
             self.report.skipped += 1
             self.report._counter.extend(outcome.notices)
             self.report.passed_over += [outcome.source] if self._keeps_items else []
-        elif isinstance(outcome, Skip):
+        elif isinstance(outcome, Skipped):
             id_ = outcome.aliases[0] if outcome.aliases else None
             self.add(Item(source=outcome.source, status="skipped", id=id_, notices=outcome.notices))
         else:

@@ -3,33 +3,34 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from curtmap.batch.work import Result, Written, not_selected
 from curtmap.errors import InputError, UsageError
-from curtmap.formats.spoke import Failure, Outcome, PassedOver, Reading, Skip
 from curtmap.options import Options
+from curtmap.outcomes import Failure, Loaded, NoConversation, PassedOver, Serialized, Skipped
+from curtmap.pipeline import Result
 from curtmap.wire.codec import dumps
 
-Event = TypeVar("Event", Outcome, Result)
+Event = TypeVar("Event", Loaded | NoConversation, Result)
 
 
-def checked(outcomes: Iterable[Event], label: str, options: Options) -> Iterator[Event]:
+def checked(outcomes: Iterable[Event], label: str | None, options: Options) -> Iterator[Event]:
     """Stop at the sample's size. Fail if nothing was recognised, or a wanted id was not there."""
     unseen = dict.fromkeys(options.sessions)
     conversations, recognised = 0, False
     for outcome in outcomes:
         recognised = recognised or not isinstance(outcome, PassedOver)
-        if unseen and isinstance(outcome, Reading | Written | Skip):
+        if unseen and isinstance(outcome, Loaded | Serialized | Skipped):
             for alias in outcome.aliases:
                 unseen.pop(alias, None)
         if conversations != options.sample:
             yield outcome
-            conversations += isinstance(outcome, Reading | Written)
+            conversations += isinstance(outcome, Loaded | Serialized)
         if conversations == options.sample and not unseen:
             return
-    if not recognised:
+    if label and not recognised:
         yield nothing_recognised(label)
     for wanted in unseen:
-        yield Failure(label, InputError("no conversation has the wanted id", found=dumps(wanted)))
+        error = InputError("no conversation has the wanted id", found=dumps(wanted))
+        yield Failure(label or "the conversations", error)
 
 
 def nothing_recognised(label: str) -> Failure:
@@ -40,11 +41,11 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
     """Hold a conversation back until it is sure to be the only one."""
     held = None
     for result in results:
-        if not isinstance(result, Written):
+        if not isinstance(result, Serialized):
             yield result
         elif held and held.id in options.sessions and result.id not in options.sessions:
             # A session's id finds all its conversations, but it is the first one's own.
-            yield not_selected(result.source, result.aliases)
+            yield Skipped.because("notSelected", result.source, result.aliases)
         elif held:
             raise UsageError(
                 "there are several conversations: name a folder or a zip with -o, "

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from curtmap.conversation import spellings
 from curtmap.conversation.naming import fingerprint
-from curtmap.formats.spoke import Reading
+from curtmap.outcomes import Loaded
 from curtmap.wire.codec import digest
 from curtmap.wire.times import format_minute
 
@@ -21,8 +21,8 @@ class Summary(NamedTuple):
     source: str
 
 
-def summarise(reading: Reading) -> Summary:
-    conversation = reading.curt.conversation
+def summarise(loaded: Loaded) -> Summary:
+    conversation = loaded.curt.conversation
     return Summary(
         conversation.id,
         format_minute(conversation.created_at)[:10],
@@ -32,5 +32,5 @@ def summarise(reading: Reading) -> Summary:
         spellings.total_tokens(conversation),
         spellings.total_cost(conversation),
         digest(fingerprint(conversation)),
-        reading.source,
+        loaded.source,
     )

@@ -1,4 +1,4 @@
-"""Spread units over workers, and give the results back in the units' order."""
+"""Spread sources over workers, and give the results back in the sources' order."""
 
 import os
 import signal
@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing
 
-from curtmap.batch.work import Result, unexpected
 from curtmap.errors import InputError
-from curtmap.formats.spoke import Failure, Unit
+from curtmap.interfaces import Source
 from curtmap.limits import MIB
+from curtmap.outcomes import Failure
+from curtmap.pipeline import Result, unexpected
 
-Work = Callable[[list[Unit]], list[Result]]
+Work = Callable[[list[Source]], list[Result]]
 
 # A task is large enough to be worth sending, and the tasks under way are few enough to hold.
 _TASK_SIZE = MIB // 2
@@ -22,11 +23,11 @@ _MOST_SIZE_UNDER_WAY = 256 * MIB
 
 
 def in_parallel(
-    work: Work, units: Iterable[Unit], jobs: int, executor: Executor | None
+    work: Work, sources: Iterable[Source], jobs: int, executor: Executor | None
 ) -> Iterator[tuple[int, list[Result]]]:
-    """Each task's number of units, and its results."""
+    """Each task's number of sources, and its results."""
     with closing(_Workers(work, jobs, executor)) as workers:
-        for task in _tasks(units):
+        for task in _tasks(sources):
             workers.start(task)
             while workers.is_full:
                 yield workers.finish_oldest()
@@ -34,16 +35,16 @@ def in_parallel(
             yield workers.finish_oldest()
 
 
-def _tasks(units: Iterable[Unit]) -> Iterator[list[Unit]]:
-    task: list[Unit] = []
+def _tasks(sources: Iterable[Source]) -> Iterator[list[Source]]:
+    task: list[Source] = []
     size = 0
-    for unit in units:
-        if not unit.portable:
-            yield from filter(None, (task, [unit]))
+    for source in sources:
+        if not source.portable:
+            yield from filter(None, (task, [source]))
             task, size = [], 0
             continue
-        task.append(unit)
-        size += unit.effort
+        task.append(source)
+        size += source.effort
         if size >= _TASK_SIZE:
             yield task
             task, size = [], 0
@@ -55,17 +56,17 @@ class _Workers:
     def __init__(self, work: Work, jobs: int, executor: Executor | None) -> None:
         self._work, self._jobs = work, jobs
         self._executor, self._is_ours = executor, False
-        self.under_way: deque[tuple[list[Unit], Future[list[Result]]]] = deque()
+        self.under_way: deque[tuple[list[Source], Future[list[Result]]]] = deque()
 
     @property
     def is_full(self) -> bool:
-        size = sum(unit.size for task, _ in self.under_way for unit in task)
+        size = sum(source.size for task, _ in self.under_way for source in task)
         return len(self.under_way) > self._jobs * _TASKS_A_WORKER or size > _MOST_SIZE_UNDER_WAY
 
-    def start(self, task: list[Unit]) -> None:
+    def start(self, task: list[Source]) -> None:
         self.under_way.append((task, self._submit(task)))
 
-    def _submit(self, task: list[Unit]) -> Future[list[Result]]:
+    def _submit(self, task: list[Source]) -> Future[list[Result]]:
         settled: Future[list[Result]] = Future()
         if not task[0].portable:
             settled.set_result(self._work(task))
@@ -83,22 +84,24 @@ class _Workers:
         try:
             return len(task), future.result()
         except Exception:
-            # Let the other tasks end, so that a second death can be blamed on the unit tried.
+            # Let the other tasks end, so that a second death can be blamed on the source tried.
             errors = [
                 f.exception() for _, f in [(task, future), *self.under_way] if not f.cancelled()
             ]
         if any(isinstance(error, BrokenExecutor) for error in errors):
             self._drop_executor()  # One dead worker breaks a whole pool, so a new one is made.
-        return len(task), [result for unit in task for result in self._alone(unit)]
+        return len(task), [result for source in task for result in self._alone(source)]
 
-    def _alone(self, unit: Unit) -> list[Result]:
+    def _alone(self, source: Source) -> list[Result]:
         try:
-            return self._submit([unit]).result()
+            return self._submit([source]).result()
         except BrokenExecutor:
             self._drop_executor()
-            return [Failure(unit.source, InputError("its worker died, perhaps for lack of memory"))]
+            return [
+                Failure(source.label, InputError("its worker died, perhaps for lack of memory"))
+            ]
         except Exception as error:
-            return [unexpected(unit, error)]
+            return [unexpected(source, error)]
 
     def _drop_executor(self) -> None:
         if self._executor and self._is_ours:

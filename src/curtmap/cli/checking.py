@@ -1,15 +1,16 @@
 """The `validate` and `verify` commands."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
+from curtmap import registry
 from curtmap.batch import inspection
 from curtmap.batch.inspection import Finding
 from curtmap.batch.run import Inputs
 from curtmap.cli.console import say, say_json
 from curtmap.errors import UsageError
-from curtmap.formats import WRITABLE
-from curtmap.inputs.finder import STDIN
+from curtmap.inputs.walk import STDIN
 from curtmap.options import Options
 from curtmap.wire.codec import Json
 from curtmap.wire.times import format_minute
@@ -31,7 +32,7 @@ def validate(inputs: Inputs, quiet: bool, **settings: Any) -> int:
     return 0 if valid == checked else 1
 
 
-def verify(inputs: Inputs, via: str | None, as_json: bool, **settings: Any) -> int:
+def verify(inputs: Sequence[str], via: str | None, as_json: bool, **settings: Any) -> int:
     for given in inputs:
         if given != STDIN and not os.path.exists(given):
             raise UsageError(f"{given}: no such file or folder")
@@ -56,7 +57,7 @@ def _passes(finding: Finding) -> bool:
 
 
 def _format_of(finding: Finding) -> str:
-    return finding.reading.format if finding.reading else finding.claimed_format or "unknown"
+    return finding.loaded.format if finding.loaded else finding.claimed_format or "unknown"
 
 
 def _issues(finding: Finding) -> list[str]:
@@ -72,7 +73,7 @@ def _print_verdict(finding: Finding, via: str | None) -> None:
         mark, verdict = "=", f"OK, equal after a round trip through {via}"
     elif finding.canonical:
         mark, verdict = "=", "OK, round-trips byte-for-byte"
-    elif _format_of(finding) not in WRITABLE:
+    elif not registry.named(_format_of(finding)).writer:
         mark, verdict = "~", "readable; curtmap cannot write this format, so try --via"
     else:
         mark, verdict = "~", "valid, not byte-canonical"
@@ -82,16 +83,16 @@ def _print_verdict(finding: Finding, via: str | None) -> None:
         say(f"    {issue}")
     if len(issues) > _MOST_DIFFERENCES_SHOWN:
         say(f"    and {len(issues) - _MOST_DIFFERENCES_SHOWN} more; --json lists them all")
-    if finding.reading:
-        conversation = finding.reading.curt.conversation
+    if finding.loaded:
+        conversation = finding.loaded.curt.conversation
         date = format_minute(conversation.created_at)[:10]
         say(f"    {conversation.title} · {len(conversation.messages)} messages · {date}")
 
 
 def _result_json(finding: Finding) -> Json:
     summary = None
-    if finding.reading:
-        conversation = finding.reading.curt.conversation
+    if finding.loaded:
+        conversation = finding.loaded.curt.conversation
         messages = conversation.messages
         summary = {
             "id": conversation.id,

@@ -1,6 +1,7 @@
 """The commands and their help. Each one's work is in a module that is imported when it runs."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -9,11 +10,11 @@ from typing import Any
 
 import click
 
+from curtmap import registry
 from curtmap._version import __version__
 from curtmap.cli import flags
 from curtmap.cli.console import warn
 from curtmap.errors import CurtmapError, UsageError
-from curtmap.formats import FORMATS, READABLE, WRITABLE
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
 _INPUT_HELP = (
@@ -71,7 +72,7 @@ def _conversion(name: str) -> click.Command:
         name,
         params=parameters,
         callback=_work("converting", "convert", target=name),
-        help=f"Write {FORMATS[name].title}.\n\n{_INPUT_HELP}",
+        help=f"Write {registry.named(name).title}.\n\n{_INPUT_HELP}",
     )
 
 
@@ -79,9 +80,10 @@ def _others() -> list[click.Command]:
     as_json = partial(click.Option, ["--json", "as_json"], is_flag=True, help="Print JSON.")
     via = click.Option(
         ["--via"],
-        type=click.Choice([name for name in WRITABLE if name in READABLE]),
+        type=flags.FormatChoice(lambda format_: format_.reader and format_.writer),
         help="Go through this format and back, and show the paths that differ.",
     )
+    with_schema = [format_.name for format_ in registry.BUILT_IN if format_.reader]
     return [
         click.Command(
             "list",
@@ -117,23 +119,28 @@ def _others() -> list[click.Command]:
             params=[click.Argument(["name"])],
             callback=_work("showing", "schema"),
             help="Print a bundled JSON Schema.\n\n"
-            f"NAME is one of {', '.join(READABLE)}, vcon-extras and vcon-transcript.",
+            f"NAME is one of {', '.join(with_schema)}, vcon-extras and vcon-transcript.",
         ),
     ]
 
 
 class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return super().get_command(ctx, _ALIASES.get(cmd_name, cmd_name))
+        """Commands are made when asked for, so that a usual run looks for no plug-in."""
+        name = _ALIASES.get(cmd_name, cmd_name)
+        if any(format_.writer and format_.name == name for format_ in registry.BUILT_IN):
+            return _conversion(name)
+        if other := next((command for command in _others() if command.name == name), None):
+            return other
+        return _conversion(name) if name in self.list_commands(ctx) else None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return [*(f.name for f in registry.writable()), *(str(c.name) for c in _others())]
 
 
 curtmap = click.version_option(__version__, message="curtmap %(version)s")(
     _Commands(
         "curtmap",
-        commands=[*map(_conversion, WRITABLE), *_others()],
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
         help="Move conversations between formats, and learn what each move cost.\n\n"
         "The command names the format to write: curtmap vcon in.curt",
@@ -143,4 +150,5 @@ curtmap = click.version_option(__version__, message="curtmap %(version)s")(
 
 
 def run() -> None:
+    warnings.showwarning = lambda message, *_, **__: warn(f"curtmap: {message}")
     curtmap(prog_name="curtmap")

@@ -61,16 +61,16 @@ class Console(Observer):
         self._bar: Any = None
         self._stdout_is_open = True
 
-    def expect(self, units: int | None) -> None:
-        if self.wants_total and units != 1:
+    def expect(self, sources: int | None) -> None:
+        if self.wants_total and sources != 1:
             from tqdm import tqdm
 
             tqdm.monitor_interval = 0  # Its thread would make forking a worker unsafe.
-            self._bar = tqdm(total=units, unit=" inputs", leave=False)
+            self._bar = tqdm(total=sources, unit=" inputs", leave=False)
 
-    def advance(self, units: int) -> None:
+    def advance(self, sources: int) -> None:
         if self._bar is not None:
-            self._bar.update(units)
+            self._bar.update(sources)
 
     def failure(self, message: str) -> None:
         self._clear_bar()

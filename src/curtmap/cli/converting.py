@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from curtmap import formats
+from curtmap import registry
 from curtmap.batch.report import Report
 from curtmap.batch.run import Inputs, convert_all
 from curtmap.cli.console import Console, stdout_stream, warn
 from curtmap.errors import UsageError
 from curtmap.options import Options
 from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
-from curtmap.outputs.destination import Sources, real
+from curtmap.outputs.destination import InputPaths, real
 from curtmap.outputs.sinks import path_sink, stream_sink
 from curtmap.wire.codec import dump_indented
 
@@ -27,14 +27,14 @@ def convert(
     **settings: Any,
 ) -> int:
     output = None if output == "-" else output
-    writer, sources = formats.writer(target), Sources(inputs)
+    writer, input_paths = registry.writer(target), InputPaths(inputs)
     if output and stdout:
         raise UsageError("-o and --stdout exclude each other")
     if report_path:
-        _check_report_path(report_path, output, sources)
+        _check_report_path(report_path, output, input_paths)
     console = Console(quiet=quiet, keeps_items=report_path is not None)
     if output:
-        sink = path_sink(output, writer, sources, console.written)
+        sink = path_sink(output, writer, input_paths, console.written)
     else:
         sink = stream_sink(stdout_stream(), writer, several=stdout)
     try:
@@ -54,12 +54,12 @@ def convert(
     return 1 if report.failed or (strict and lost) else 0
 
 
-def _check_report_path(path: Path, output: str | None, sources: Sources) -> None:
+def _check_report_path(path: Path, output: str | None, input_paths: InputPaths) -> None:
     if output and real(path) == real(output):
         raise UsageError("--report and -o name the same file")
     is_in_archive = output and real(output) in real(path).parents
     with writing_errors(path):
-        if path.is_file() and (is_in_archive or sources.contain(path)):
+        if path.is_file() and (is_in_archive or input_paths.contain(path)):
             with path.open("rb") as stream:
                 is_earlier_report = stream.read(16) == b'{\n  "converted":'
             if not is_earlier_report:

@@ -1,17 +1,39 @@
 """The flags that several commands share, and how they become Options."""
 
 import re
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import get_args
 
 import click
 
-from curtmap.formats import READABLE
+from curtmap import registry
+from curtmap.interfaces import Format
 from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.options import Options, VconVersion
 from curtmap.roles import ROLES, Role
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
+
+
+class FormatChoice(click.ParamType):
+    """The name of a format. Plug-ins are looked for only if it is none of ours."""
+
+    name = "format"
+
+    def __init__(self, is_allowed: Callable[[Format], object]) -> None:
+        self._is_allowed = is_allowed
+
+    def _names(self) -> Iterator[str]:
+        return (format_.name for format_ in registry.formats() if self._is_allowed(format_))
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return f"[{'|'.join(self._names())}]"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if value not in self._names():
+            self.fail(f"{value!r} is not one of {', '.join(self._names())}.", param, ctx)
+        return value
 
 
 def _since(_: object, __: object, text: str | None) -> datetime | None:
@@ -58,7 +80,7 @@ def detection() -> list[click.Parameter]:
     return [
         click.Option(
             ["--from", "from_format"],
-            type=click.Choice(READABLE),
+            type=FormatChoice(lambda format_: format_.reader),
             help="Read this format, instead of telling it from the content.",
         ),
         click.Option(
@@ -72,7 +94,7 @@ def detection() -> list[click.Parameter]:
     ]
 
 
-def reading() -> list[click.Parameter]:
+def loaded() -> list[click.Parameter]:
     return [
         click.Option(
             ["--session", "sessions"],

@@ -1,14 +1,13 @@
 """The `list` command."""
 
 from typing import Any
-from unicodedata import combining, east_asian_width
 
 from curtmap.batch.run import Inputs, read_all
 from curtmap.batch.summary import Summary, summarise
 from curtmap.cli.console import Console, printable, say, say_json
 from curtmap.conversation.spellings import total
-from curtmap.formats.spoke import Reading
 from curtmap.options import Options
+from curtmap.outcomes import Loaded
 
 _HEADINGS = ("ID", "DATE", "TITLE", "MESSAGES", "MODEL", "TOKENS", "COST", "")
 _RIGHT_ALIGNED = (3, 5, 6)
@@ -20,7 +19,7 @@ def list_conversations(inputs: Inputs, as_json: bool, quiet: bool, **settings: A
     first_with: dict[str, str] = {}
     rows: list[tuple[Summary, str | None]] = []
     for outcome in read_all(inputs, Options(**settings)):
-        if isinstance(outcome, Reading):
+        if isinstance(outcome, Loaded):
             summary = summarise(outcome)
             rows.append((summary, first_with.get(summary.fingerprint)))
             first_with.setdefault(summary.fingerprint, summary.id)
@@ -79,4 +78,8 @@ def _padded(cell: str, width: int, to_the_right: bool) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return wcswidth(text)

@@ -6,13 +6,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from curtmap import formats
+from curtmap import registry
 from curtmap.batch.run import Inputs, convert_all
 from curtmap.cli.console import Console, say, write_stdout
 from curtmap.errors import UsageError
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.destination import Sources
+from curtmap.outputs.destination import InputPaths
 from curtmap.outputs.sinks import path_sink
 
 _SCHEMA_SUFFIX = ".schema.json"
@@ -24,7 +24,7 @@ def view(inputs: Inputs, quiet: bool, **settings: Any) -> int:
         folder = Path(tempfile.mkdtemp(prefix="curtmap-view-"))
     console = Console(quiet=quiet)
     written: list[Path] = []
-    sink = path_sink(folder, formats.writer("html"), Sources(inputs), written.append)
+    sink = path_sink(folder, registry.writer("html"), InputPaths(inputs), written.append)
     try:
         convert_all(inputs, "html", sink, Options(**settings), console, jobs=None)
     finally:

@@ -5,7 +5,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from curtmap._version import __version__
-from curtmap.wire.codec import Json, dump_tabbed, loads
+from curtmap.wire.codec import Json, dump_tabbed, dumps, loads
 from curtmap.wire.hooks import structure, unstructure
 from curtmap_models.curt import Conversation, Envelope, Message
 
@@ -41,6 +41,11 @@ def serialize_curt(curt: Envelope | Conversation) -> str:
 
 def curt_bytes(curt: Envelope) -> bytes:
     return dump_tabbed(unstructure(curt))
+
+
+def checked_copy(curt: Envelope) -> Envelope:
+    """A copy of a model that a caller made or changed, or an InputError if it is not valid."""
+    return structure(loads(dumps(unstructure(curt))), Envelope)
 
 
 def envelope_of(curt: Envelope | Conversation, extensions: list[str] | None = None) -> Envelope:

@@ -2,9 +2,9 @@
 
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped
-from curtmap.formats.spoke import Bundle, Reading, Writer
-from curtmap.options import Options
+from curtmap.interfaces import Bundle, Writer
 from curtmap.wire.codec import dumps, encode_text, escaped
+from curtmap_models.curt import Envelope
 
 # JSON allows these in a string, but many readers of JSON Lines end a line at them.
 _LINE_BREAKS = "\x85\u2028\u2029"
@@ -15,13 +15,13 @@ class JsonlWriter(Writer):
     extensions = (".jsonl",)
     bundle = Bundle("conversations.jsonl")
 
-    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
+    def write(self, curt: Envelope, context: Context) -> bytes:
         kept = [
             message
-            for position, message in enumerate(reading.curt.conversation.messages)
+            for position, message in enumerate(curt.conversation.messages)
             if message.role in ("user", "assistant") or (message.role, position) == ("system", 0)
         ]
-        count_dropped(reading.curt, kept, (), context)
+        count_dropped(curt, kept, (), context)
         for name in ("title", "id", "timestamp"):
             context.note("droppedFields", 1 if name == "title" else len(kept) + 1, name)
         request = {"messages": [{"role": m.role, "content": m.content} for m in kept]}

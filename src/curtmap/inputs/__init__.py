@@ -1,1 +1,1 @@
-"""From paths, folders, zips and stdin to units of work."""
+"""From paths, folders, zips and streams to the sources of conversations."""

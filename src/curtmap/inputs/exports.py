@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from curtmap.formats.spoke import Unit, Walk
+from curtmap.context import Context
 from curtmap.inputs.files import File, Folder
 
 _CONVERSATIONS = re.compile(r"conversations(-\d+)?( copy)?( ?\(\d+\)| \d+)?\.(json|json\.gz|zip)")
@@ -18,8 +18,9 @@ def is_export(folder: Folder, companions: Sequence[str]) -> bool:
     return any(map(folder.file, companions)) and bool(conversation_files(folder))
 
 
-def export_units(folder: Folder, files: Sequence[File], walk: Walk) -> Iterator[Unit]:
+def files_to_read(folder: Folder, context: Context) -> Iterator[File]:
+    """The files that hold conversations. The others are counted, and never opened."""
+    files = conversation_files(folder)
     others = sum(not name.startswith(".") for name in folder.names()) - len(files)
-    yield Unit.remark(folder.label, "storeFilesUnread", max(others, 0))
-    for file in files:
-        yield from walk(file)
+    context.note("storeFilesUnread", max(others, 0))
+    yield from files

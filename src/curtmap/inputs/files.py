@@ -111,9 +111,11 @@ class DiskFolder(Folder):
             return []
         if stat.S_ISDIR(status.st_mode):
             return [DiskFolder(self._given / name)]
-        return [self.holding(name, status, is_link)] if stat.S_ISREG(status.st_mode) else []
+        return (
+            [self.file_with_status(name, status, is_link)] if stat.S_ISREG(status.st_mode) else []
+        )
 
-    def holding(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
+    def file_with_status(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
         path = self.path / name
         return File(
             label=str(self._given / name),

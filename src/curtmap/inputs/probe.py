@@ -17,10 +17,19 @@ _LONGEST_LINE = 64 * MIB
 
 
 class Probe:
-    def __init__(self, file: File, *, named: bool = False, limit: int = DEFAULT_MAX_SIZE) -> None:
+    def __init__(
+        self,
+        file: File,
+        *,
+        named: bool = False,
+        is_forced: bool = False,
+        limit: int = DEFAULT_MAX_SIZE,
+    ) -> None:
         self.file = file
         self.named = named
         """Whether the user named the file, as opposed to its being met in a folder."""
+        self.is_forced = is_forced
+        """Whether the user also named its format, so that the reader must take it."""
         self._limit = limit
 
     @cached_property
@@ -31,6 +40,15 @@ class Probe:
     def text(self) -> str:
         """The head as text, good for looking at only."""
         return self.head.decode(errors="replace").removeprefix(BOM)
+
+    @property
+    def start(self) -> bytes:
+        """The head, from its first byte that is no byte-order mark or white space."""
+        return self.head.removeprefix(BOM.encode()).lstrip()
+
+    @property
+    def first_values(self) -> list[Json]:
+        return self.items or self.lines
 
     @property
     def is_json(self) -> bool:

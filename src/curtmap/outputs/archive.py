@@ -16,7 +16,7 @@ from itertools import count
 from typing import NamedTuple
 
 from curtmap.errors import InputError
-from curtmap.formats.spoke import Snapshot, Writer
+from curtmap.interfaces import Snapshot, Writer
 from curtmap.notices import Notice, NoticeCounter
 from curtmap.outputs import names
 from curtmap.outputs.storage import Storage
@@ -51,7 +51,11 @@ class Archive:
         self._replaceable: dict[str, dict[int, dict[bytes, list[_Known]]]] = {}
         for name in storage.names():
             self._taken.add(names.folded(name))
-            if name.endswith(self._extension) and name != writer.index_name and name[0] != ".":
+            if (
+                name.endswith(self._extension)
+                and name != (writer.index and writer.index.name)
+                and name[0] != "."
+            ):
                 self._unread[names.family(name)][name] = None
 
     def place(self, name_parts: tuple[str, str, str], data: bytes) -> Placed:

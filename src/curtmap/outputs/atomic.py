@@ -61,14 +61,33 @@ def prepare_folder(folder: Path) -> None:
                 draft.unlink()
 
 
+@contextmanager
+def sole_writer_by_lock_file(folder: Path) -> Iterator[None]:
+    """Wait for other runs, on a system that cannot lock the folder itself."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / ".curtmap.lock", timeout=_LONGEST_WAIT)
+    with writing_errors(folder):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise _locked_too_long(folder) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _locked_too_long(folder: Path) -> OutputError:
+    return OutputError(f"{folder}: another process has held it locked too long")
+
+
 if sys.platform == "win32":
 
     def _try_lock(descriptor: int) -> bool:
         return True  # Windows will not remove a draft that is still open.
 
-    @contextmanager
-    def sole_writer(folder: Path) -> Iterator[None]:
-        yield
+    sole_writer = sole_writer_by_lock_file
 
 else:
     import fcntl
@@ -89,7 +108,7 @@ else:
             deadline = time.monotonic() + _LONGEST_WAIT
             while not _try_lock(descriptor):
                 if time.monotonic() > deadline:
-                    raise OutputError(f"{folder}: another process has held it locked too long")
+                    raise _locked_too_long(folder)
                 time.sleep(0.05)
             yield
         finally:

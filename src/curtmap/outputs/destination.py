@@ -8,20 +8,21 @@ from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
+from curtmap import registry
 from curtmap.errors import OutputError
-from curtmap.formats import READABLE
-from curtmap.formats.spoke import Writer
+from curtmap.interfaces import Writer
 from curtmap.outputs.atomic import prepare_folder, replacing
 
 if TYPE_CHECKING:
     from curtmap.outputs.storage import Storage
 
 
-class Sources:
+class InputPaths:
     """The inputs of a run as places on disk, which no output may overwrite."""
 
-    def __init__(self, inputs: Iterable[str | os.PathLike[str]]) -> None:
-        self._paths = {real(path) for path in inputs if os.fspath(path) != "-"}
+    def __init__(self, inputs: Iterable[object]) -> None:
+        paths = (given for given in inputs if isinstance(given, str | os.PathLike))
+        self._paths = {real(path) for path in paths if os.fspath(path) != "-"}
         self._files = {_identity(path) for path in self._paths} - {None}
 
     def names(self, path: Path) -> bool:
@@ -49,13 +50,13 @@ class Destination(NamedTuple):
 
     path: Path
     writer: Writer
-    sources: Sources
+    input_paths: InputPaths
     on_written: Callable[[Path], object]
 
     def open_file(self, stack: ExitStack) -> IO[bytes]:
-        is_readable = self.writer.name in READABLE
-        if self.sources.names(self.path) or (
-            is_readable and self.path.exists() and self.sources.contain(self.path)
+        is_readable = bool(registry.named(self.writer.name).reader)
+        if self.input_paths.names(self.path) or (
+            is_readable and self.path.exists() and self.input_paths.contain(self.path)
         ):
             raise OutputError(f"{self.path}: is among the inputs, so is not overwritten")
         prepare_folder(self.path.parent)

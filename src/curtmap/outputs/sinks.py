@@ -7,10 +7,16 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from curtmap.errors import InputError, UsageError
-from curtmap.formats.spoke import Bundle, Writer
+from curtmap.interfaces import Bundle, Writer
 from curtmap.notices import Notice
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.destination import Destination, Sources, on_success, real, write_beside_others
+from curtmap.outputs.destination import (
+    Destination,
+    InputPaths,
+    on_success,
+    real,
+    write_beside_others,
+)
 from curtmap.outputs.names import family
 
 if TYPE_CHECKING:
@@ -18,7 +24,7 @@ if TYPE_CHECKING:
     from curtmap.outputs.storage import Storage
 
 
-class Put(NamedTuple):
+class Stored(NamedTuple):
     """What became of one conversation's bytes."""
 
     output: Path | None
@@ -33,7 +39,7 @@ class Sink(ExitStack):
     survives_errors = False
     """Whether an error in `put` concerns that conversation alone, so that the run can go on."""
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
         raise NotImplementedError
 
     def is_output(self, path: Path) -> bool:
@@ -42,16 +48,16 @@ class Sink(ExitStack):
 
 
 class StreamSink(Sink):
-    def __init__(self, stream: IO[bytes], *, holds_one: bool) -> None:
+    def __init__(self, stream: IO[bytes], label: str, *, holds_one: bool) -> None:
         super().__init__()
-        self._stream, self.holds_one = stream, holds_one
+        self._stream, self._label, self.holds_one = stream, label, holds_one
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
-        with writing_errors("stdout"):
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
+        with writing_errors(self._label):
             self._stream.write(data)
             self._stream.write(b"" if data.endswith(b"\n") else b"\n")
             self._stream.flush()
-        return Put(None)
+        return Stored(None)
 
 
 class BundleSink(Sink):
@@ -64,13 +70,13 @@ class BundleSink(Sink):
         self._bundle, self._output, self._opener = bundle, output, opener
         self._stream: IO[bytes] | None = None
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
         joint = self._bundle.separator if self._stream else self._bundle.opening
         if self._stream is None:
             self._stream = self._opener(self)
             on_success(self, self._finish)
         self._stream.write(joint + data)
-        return Put(self._output)
+        return Stored(self._output)
 
     def _finish(self) -> None:
         if self._stream:
@@ -89,13 +95,13 @@ class FileSink(Sink):
         super().__init__()
         self._destination = destination
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
         path = self._destination.path
         if self._already_holds(data):
-            return Put(path, is_new=False)
+            return Stored(path, is_new=False)
         with ExitStack() as stack:
             self._destination.open_file(stack).write(data)
-        return Put(path)
+        return Stored(path)
 
     def _already_holds(self, data: bytes) -> bool:
         snapshot_of = self._destination.writer.snapshot_of
@@ -117,9 +123,9 @@ class ArchiveSink(Sink):
         self._destination, self._real = destination, real(destination.path)
         self._archive: Archive | None = None
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Put:
+    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
         placed = (self._archive or self._open()).place(name_parts, data)
-        return Put(self._destination.path / placed.name, placed.is_new, placed.notices)
+        return Stored(self._destination.path / placed.name, placed.is_new, placed.notices)
 
     def _open(self) -> "Archive":
         from curtmap.outputs.archive import Archive
@@ -131,11 +137,13 @@ class ArchiveSink(Sink):
         return self._archive
 
     def _is_input(self, name: str) -> bool:
-        path, sources = self._destination.path / name, self._destination.sources
-        return sources.names(path) or (sources.names(path.parent) and not self.is_output(path))
+        path, input_paths = self._destination.path / name, self._destination.input_paths
+        return input_paths.names(path) or (
+            input_paths.names(path.parent) and not self.is_output(path)
+        )
 
     def is_output(self, path: Path) -> bool:
-        if not self._destination.sources.names(self._real):
+        if not self._destination.input_paths.names(self._real):
             return path.name == self._real.name and real(path) == self._real
         # The folder is an input too, so only names tell our files from the user's.
         has_extension = path.suffix == self._destination.writer.extensions[0]
@@ -143,34 +151,34 @@ class ArchiveSink(Sink):
 
     def _write_index(self, storage: "Storage") -> None:
         writer = self._destination.writer
-        if not writer.index_name:
+        if not (index := writer.index):
             return
         pages = [name for name in storage.names() if name.endswith(writer.extensions[0])]
         if len(pages) > 1:
-            index = writer.index((name, storage.read(name) or b"") for name in pages)
-            write_beside_others(storage, writer.index_name, index, writer.is_own_index)
+            data = index.write((name, storage.read(name) or b"") for name in pages)
+            write_beside_others(storage, index.name, data, index.is_ours)
 
 
-def stream_sink(stream: IO[bytes], writer: Writer, *, several: bool) -> Sink:
+def stream_sink(stream: IO[bytes], writer: Writer, *, several: bool, label: str = "stdout") -> Sink:
     if writer.bundle:
         sink = BundleSink(writer.bundle, None, lambda _: stream)
-        sink.enter_context(writing_errors("stdout"))
+        sink.enter_context(writing_errors(label))
         return sink
-    return StreamSink(stream, holds_one=not several)
+    return StreamSink(stream, label, holds_one=not several)
 
 
 def path_sink(
     output: str | os.PathLike[str],
     writer: Writer,
-    sources: Sources,
+    input_paths: InputPaths,
     on_written: Callable[[Path], object],
 ) -> Sink:
     path = Path(output)
-    destination = Destination(path, writer, sources, on_written)
+    destination = Destination(path, writer, input_paths, on_written)
     with writing_errors(path):
         is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
     is_file = path.suffix.lower() in writer.extensions and not is_folder
-    if (is_file or destination.is_zip) and sources.names(path):
+    if (is_file or destination.is_zip) and input_paths.names(path):
         raise UsageError(f"{path} is an input, and an input is never overwritten")
     if not (is_file or is_folder or destination.is_zip) and path.exists():
         kinds = ", ".join((*writer.extensions, ".zip"))

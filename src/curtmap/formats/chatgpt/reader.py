@@ -1,23 +1,25 @@
 """ChatGPT as an input: an export as downloaded or unpacked, one of its shards, or one chat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from functools import partial
 
 from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.conversation.images import image_from
+from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.assets import Assets, Joined
 from curtmap.formats.chatgpt.messages import message_for
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
-from curtmap.formats.curt.importer import Importer
-from curtmap.formats.spoke import Attached, Failure, Unit, Walk
 from curtmap.inputs import exports
 from curtmap.inputs.files import File, Folder
-from curtmap.options import Options
+from curtmap.inputs.json_reader import ValueReader, model_of, string_at, value_source
+from curtmap.inputs.probe import Probe
+from curtmap.interfaces import Found, Source
+from curtmap.outcomes import Failure
 from curtmap.wire.codec import Json
-from curtmap.wire.hooks import structure
 from curtmap_models.chatgpt import Chat
 from curtmap_models.curt import Envelope
 
@@ -26,13 +28,10 @@ _COMPANIONS = ("user.json", "chat.html", "export_manifest.json", "message_feedba
 _PORTAL = "User Online Activity"
 
 
-class ChatGptReader(Importer):
-    name = "chatgpt"
-    comes_in_bulk = True
+class ChatGptReader(ValueReader, Importer):
     message_hook = message_for
-    signs = ('"current_node"', '"create_time"')
 
-    def claims_value(self, value: Json) -> bool:
+    def matches(self, value: Json) -> bool:
         if not isinstance(value, dict) or "mapping" not in value:
             return False
         if not value.keys().isdisjoint(("create_time", "current_node", "conversation_id")):
@@ -40,34 +39,35 @@ class ChatGptReader(Importer):
         nodes = value["mapping"].values() if isinstance(value["mapping"], dict) else ()
         return any(isinstance(node, dict) and "message" in node for node in nodes)
 
-    def attachment_finder(self, file: File) -> Callable[[Json], Attached]:
-        return Assets(file.folder).named_in
+    def source_maker(self, file: File) -> Callable[[str, Json], Source]:
+        return partial(_source, Assets(file.folder))
 
-    def read_value(
-        self, value: Json, attached: Attached, options: Options, context: Context
-    ) -> Envelope:
-        def find_image(id_: str) -> str | None:
-            return image_from(attached.get(id_), options.max_size)
-
-        chat = structure(value, Chat)
-        if chat.mapping is None and not (chat.conversation_id or chat.id or "title" in value):
-            raise InputError("not a ChatGPT conversation: it has no mapping")
-        return chat_to_curt(chat, find_image, context)
-
-    def claims_folder(self, folder: Folder) -> bool:
-        return _portal(folder) is not None or exports.is_export(folder, _COMPANIONS)
-
-    def folder_units(self, folder: Folder, options: Options, walk: Walk) -> Iterator[Unit]:
-        if portal := _portal(folder):
-            return _portal_units(portal, options, walk)
-        return exports.export_units(folder, exports.conversation_files(folder), walk)
+    def find(self, entry: Probe | Folder, context: Context) -> Found | None:
+        if not isinstance(entry, Folder):
+            return super().find(entry, context)
+        if portal := entry if entry.name == _PORTAL else entry.folder(_PORTAL):
+            return _portal_files(portal, context)
+        is_export = exports.is_export(entry, _COMPANIONS)
+        return exports.files_to_read(entry, context) if is_export else None
 
 
-def _portal(folder: Folder) -> Folder | None:
-    return folder if folder.name == _PORTAL else folder.folder(_PORTAL)
+def _source(assets: Assets, label: str, value: Json) -> Source:
+    attached, id_ = assets.named_in(value), string_at(value, "conversation_id", "id")
+    source = value_source(label, value, partial(_read, attached), id_)
+    return source._replace(portable=all(file.portable for file in attached.values()))
 
 
-def _portal_units(portal: Folder, options: Options, walk: Walk) -> Iterator[Unit]:
+def _read(attached: Mapping[str, File], value: Json, context: Context) -> Envelope:
+    def find_image(id_: str) -> str | None:
+        return image_from(attached.get(id_), context.options.max_size)
+
+    chat = model_of(value, Chat, context)
+    if chat.mapping is None and not (chat.conversation_id or chat.id or "title" in value):
+        raise InputError("not a ChatGPT conversation: it has no mapping")
+    return chat_to_curt(chat, find_image, context)
+
+
+def _portal_files(portal: Folder, context: Context) -> Found:
     from curtmap.inputs.zips import open_zip
 
     names = (name for name in portal.names() if name.startswith(("Conversations", "Files")))
@@ -78,14 +78,17 @@ def _portal_units(portal: Folder, options: Options, walk: Walk) -> Iterator[Unit
                 parts.append(entry)
                 continue
             try:
-                parts.append(stack.enter_context(open_zip(entry, options.max_size)))
+                parts.append(stack.enter_context(open_zip(entry, context.options.max_size)))
             except InputError as error:
-                yield Unit.settled(Failure(entry.label, error))
+                yield Failure(entry.label, error)
         everything = Joined(portal.label, parts)
-        for part in parts:
-            if part.name.startswith("Conversations"):
-                files = [evolve(f, folder=everything) for f in exports.conversation_files(part)]
-                yield from exports.export_units(part, files, walk) if files else walk(part)
+        for part in (part for part in parts if part.name.startswith("Conversations")):
+            if exports.conversation_files(part):
+                yield from (
+                    evolve(f, folder=everything) for f in exports.files_to_read(part, context)
+                )
+            else:
+                yield part
 
 
 READER = ChatGptReader()

@@ -4,13 +4,12 @@ import math
 
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped
-from curtmap.formats.spoke import Bundle, Reading, Writer
-from curtmap.options import Options
+from curtmap.interfaces import Bundle, Writer
 from curtmap.wire.codec import dump_tabbed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds
 from curtmap_models.chatgpt import Author, Chat, Content, Metadata, Node, Turn
-from curtmap_models.curt import Message
+from curtmap_models.curt import Envelope, Message
 
 _ROOT = "root"
 
@@ -20,10 +19,10 @@ class ChatGptWriter(Writer):
     extensions = (".json",)
     bundle = Bundle("conversations.json", opening=b"[\n", separator=b",\n", closing=b"\n]")
 
-    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
-        conversation = reading.curt.conversation
+    def write(self, curt: Envelope, context: Context) -> bytes:
+        conversation = curt.conversation
         kept = [m for m in conversation.messages if m.role in ("user", "assistant")]
-        count_dropped(reading.curt, kept, ("model",), context)
+        count_dropped(curt, kept, ("model",), context)
         context.note(
             "extrasDropped", sum(m.role == "user" and bool(m.model) for m in kept), "model"
         )

@@ -17,10 +17,10 @@ from curtmap.context import Context
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
 from curtmap.formats.html import prose, view
-from curtmap.formats.spoke import Reading, Snapshot, Writer
-from curtmap.options import Options
+from curtmap.interfaces import Snapshot, Writer
 from curtmap.wire.codec import dumps, encode_text, loads
 from curtmap.wire.times import format_minute
+from curtmap_models.curt import Envelope
 
 _CARD = re.compile(rb'<meta name="curtmap" content="([^"]*)">')
 _UNENCODABLE = re.compile("[\0\ud800-\udfff]")
@@ -38,13 +38,27 @@ class Card(NamedTuple):
     facts: str
 
 
+class IndexPage:
+    name = "index.html"
+
+    def write(self, files: Iterable[tuple[str, bytes]]) -> bytes:
+        rows = []
+        for name, data in files:
+            with suppress(InputError):  # Somebody else's page.
+                rows.append((_card_of(data), quote(name, safe="", errors="replace")))
+        return _render("index.html", rows=sorted(rows, key=lambda row: row[0].time, reverse=True))
+
+    def is_ours(self, data: bytes) -> bool:
+        return b'<meta name="curtmap-index">' in data
+
+
 class HtmlWriter(Writer):
     name = "html"
     extensions = (".html", ".htm")
-    index_name = "index.html"
+    index = IndexPage()
 
-    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
-        conversation = reading.curt.conversation
+    def write(self, curt: Envelope, context: Context) -> bytes:
+        conversation = curt.conversation
         facts = " · ".join(view.overall_facts(conversation))
         title, time = conversation.title or "Untitled", format_minute(conversation.created_at)
         card = Card(conversation.id, *name_parts(conversation), title, time, facts)
@@ -52,7 +66,7 @@ class HtmlWriter(Writer):
             "page.html",
             card=card,
             card_json=encode_text(dumps(list(card))).decode(),
-            fields=view.overall_fields(reading.curt),
+            fields=view.overall_fields(curt),
             turns=view.turns(conversation),
         )
 
@@ -61,16 +75,6 @@ class HtmlWriter(Writer):
         return Snapshot(
             card.id, (card.day, card.slug, card.suffix), [], hashlib.sha256(data).digest()
         )
-
-    def index(self, files: Iterable[tuple[str, bytes]]) -> bytes:
-        rows = []
-        for name, data in files:
-            with suppress(InputError):  # Somebody else's page.
-                rows.append((_card_of(data), quote(name, safe="", errors="replace")))
-        return _render("index.html", rows=sorted(rows, key=lambda row: row[0].time, reverse=True))
-
-    def is_own_index(self, data: bytes) -> bool:
-        return b'<meta name="curtmap-index">' in data
 
 
 def _card_of(data: bytes) -> Card:

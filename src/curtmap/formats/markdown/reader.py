@@ -1,7 +1,6 @@
 """Curtis markdown as an input. The text is the truth, since people edit these files."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
@@ -11,10 +10,9 @@ from curtmap.context import Context
 from curtmap.conversation import document
 from curtmap.errors import InputError
 from curtmap.formats.markdown.text import HEADINGS, MARKER_START, SPACE, exact_content, shown_title
-from curtmap.formats.spoke import Outcome, Reader, Unit
-from curtmap.inputs.files import File
+from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.options import Options
+from curtmap.interfaces import Source
 from curtmap.wire.codec import MAX_DEPTH, Json, decode_text, loads, too_deep
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure, unstructure
@@ -37,20 +35,16 @@ _MARKER_START = re.compile(MARKER_START)
 _TITLE = re.compile(r"^# (.*)$", re.MULTILINE)
 
 
-class MarkdownReader(Reader):
-    name = "markdown"
+class MarkdownReader:
+    def find(self, entry: Probe | Folder, context: Context) -> list[Source] | None:
+        if isinstance(entry, Folder) or not (entry.is_forced or _SIGN.search(entry.text)):
+            return None
+        file = entry.file
+        return [Source(file.label, partial(_load, file), file.size, file.portable, file=file)]
 
-    def claims_file(self, probe: Probe) -> bool:
-        return probe.text.lstrip().startswith("---") and bool(_SIGN.search(probe.text))
 
-    def file_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
-        file = probe.file
-        yield Unit(file.label, partial(self._read, file, options), file.size, file.portable, file)
-
-    def _read(self, file: File, options: Options) -> Iterator[Outcome]:
-        context = Context()
-        curt = markdown_to_curt(decode_text(file.read(options.max_size)), context)
-        yield self.outcome(file.label, curt, context)
+def _load(file: File, context: Context) -> list[Envelope]:
+    return [markdown_to_curt(decode_text(file.read(context.options.max_size)), context)]
 
 
 def markdown_to_curt(text: str, context: Context) -> Envelope:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from curtmap.context import Context
 from curtmap.conversation import document, spellings
-from curtmap.formats.curt.spoke import snapshot_of
+from curtmap.conversation.snapshots import snapshot_of
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
     MARKER_NAMES,
@@ -13,8 +13,7 @@ from curtmap.formats.markdown.reader import (
     markdown_to_curt,
 )
 from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
-from curtmap.formats.spoke import Reading, Snapshot, Writer
-from curtmap.options import Options
+from curtmap.interfaces import Snapshot, Writer
 from curtmap.wire.codec import Json, decode_text, dumps, escaped
 from curtmap.wire.hooks import structure, unstructure
 from curtmap_models.curt import Envelope, Message
@@ -31,9 +30,9 @@ class MarkdownWriter(Writer):
     name = "markdown"
     extensions = (".md", ".markdown")
 
-    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
-        conversation = reading.curt.conversation
-        blocks = [_front_matter(reading.curt), f"# {shown_title(conversation.title)}"]
+    def write(self, curt: Envelope, context: Context) -> bytes:
+        conversation = curt.conversation
+        blocks = [_front_matter(curt), f"# {shown_title(conversation.title)}"]
         blocks += [_block(message, context) for message in conversation.messages]
         return ("\n\n".join(blocks) + "\n").encode()
 

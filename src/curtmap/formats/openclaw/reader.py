@@ -1,78 +1,62 @@
 """OpenClaw as an input: a state, agent or sessions folder, a database, or one transcript."""
 
-from collections.abc import Iterator
-
 from curtmap.context import Context
+from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
-from curtmap.formats.curt.importer import Importer
 from curtmap.formats.openclaw.messages import message_for
+from curtmap.formats.openclaw.sources import session_source, store_sources
 from curtmap.formats.openclaw.stores import file_store, layout
-from curtmap.formats.openclaw.units import session_unit, store_units
-from curtmap.formats.spoke import PassedOver, Remark, Unit, Walk
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.options import Options
+from curtmap.interfaces import Found
+from curtmap.outcomes import BatchNotices, PassedOver
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
-_NEVER_OPENED = (*layout.SETTINGS_NAMES, "auth-profiles.json", "openclaw.sqlite")
 
 
 class OpenClawReader(Importer):
-    name = "openclaw"
     message_hook = message_for
 
-    def claims_folder(self, folder: Folder) -> bool:
-        return layout.agents_in(folder) is not None
-
-    def folder_units(self, folder: Folder, options: Options, walk: Walk) -> Iterator[Unit]:
-        return store_units(folder.label, layout.agents_in(folder) or [], self, options)
-
-    def shuns(self, name: str) -> bool:
-        return (
-            name.startswith(_NEVER_OPENED) or ".trajectory.json" in name or ".trajectory-" in name
-        )
-
-    def claims_file(self, probe: Probe) -> bool:
-        if probe.head.startswith(_SQLITE_MAGIC):
-            return probe.named or "openclaw-agent" in probe.file.name
-        return _is_trace(probe.file) or layout.is_transcript(probe)
-
-    def file_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
-        if _is_trace(probe.file):
+    def find(self, entry: Probe | Folder, context: Context) -> Found | None:
+        if isinstance(entry, Folder):
+            agents = layout.agents_in(entry)
+            return None if agents is None else _store(entry.label, agents, context)
+        if entry.head.startswith(_SQLITE_MAGIC):
+            is_ours = entry.named or "openclaw-agent" in entry.file.name
+            return _database(entry, context) if is_ours else None
+        if ".trajectory.jsonl" in entry.file.name:
             raise InputError("an OpenClaw runtime trace, not a transcript")
-        if probe.head.startswith(_SQLITE_MAGIC):
-            return self._database_units(probe, options)
-        return self._transcript_units(probe, options)
-
-    def _database_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
-        file = probe.file
-        agent = layout.Agent(None, file, _home(file))
-        count = 0
-        for unit in store_units(file.label, [agent], self, options):
-            count += 1
-            yield unit
-        if count > 1:  # Every store gets one remark.
-            return
-        if probe.named:
-            raise InputError("a database without OpenClaw sessions; name the agent's folder")
-        yield Unit.settled(PassedOver(file.label))
-
-    def _transcript_units(self, probe: Probe, options: Options) -> Iterator[Unit]:
-        file, context = probe.file, Context()
-        is_in_store = not probe.named and ".jsonl" in file.name
-        if not (is_in_store and file_store.is_left_out(file.name, context)):
-            index = file_store.Index(
-                file.folder if probe.named else None, options.max_size, context
-            )
-            session = index.session(file)
-            session.is_archived &= not probe.named
-            session.media = layout.Agent(None, None, _home(file)).media
-            yield session_unit(session, self, options)
-        yield Unit.settled(Remark(file.label, context._counter.notices()))
+        is_ours = entry.is_forced or layout.is_transcript(entry)
+        return _transcript(entry, context) if is_ours else None
 
 
-def _is_trace(file: File) -> bool:
-    return ".trajectory.jsonl" in file.name
+def _store(label: str, agents: list[layout.Agent], context: Context) -> Found:
+    yield BatchNotices(label, ())  # Even a store without sessions was recognised.
+    yield from store_sources(agents, context)
+
+
+def _database(probe: Probe, context: Context) -> Found:
+    file, is_empty = probe.file, True
+    for found in store_sources([layout.Agent(None, file, _home(file))], context):
+        is_empty = False
+        yield found
+    if is_empty and probe.named:
+        raise InputError("a database without OpenClaw sessions; name the agent's folder")
+    if is_empty:
+        yield PassedOver(file.label)
+
+
+def _transcript(probe: Probe, context: Context) -> Found:
+    file = probe.file
+    if not probe.named and ".jsonl" in file.name and file_store.is_left_out(file.name, context):
+        return
+    index = file_store.Index(
+        file.folder if probe.named else None, context.options.max_size, context
+    )
+    session = index.session(file)
+    session.is_archived &= not probe.named
+    session.media = layout.Agent(None, None, _home(file)).media
+    yield session_source(session, context.options)
 
 
 def _home(file: File) -> Folder | None:

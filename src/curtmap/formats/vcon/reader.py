@@ -1,56 +1,57 @@
 """vCon as an input."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 from cattrs import BaseConverter
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.spoke import Attached, Reader, Unit
 from curtmap.formats.vcon import forms, to_curt
 from curtmap.formats.vcon.document import vcon_from_json
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
-from curtmap.options import Options
+from curtmap.interfaces import Source
 from curtmap.wire.codec import Json
 from curtmap_models.curt import Envelope
+from curtmap_models.vcon import Vcon
 
 
-class VconReader(Reader):
-    name = "vcon"
-    suffixes = (".vcon", ".vcon.json")
-    signs = ('"vcon"', '"parties"')
+class VconReader(ValueReader):
+    comes_in_bulk = False
 
     def make_converter(self) -> BaseConverter:
         return to_curt.make_converter()
 
-    def claims_value(self, value: Json) -> bool:
+    def matches(self, value: Json) -> bool:
         return forms.is_vcon(value)
 
-    def read_value(
-        self, value: Json, attached: Attached, options: Options, context: Context
-    ) -> Envelope:
-        return to_curt.vcon_to_curt(
-            vcon_from_json(value, options.max_size, context),
-            roles=options.roles,
-            transcripts=options.transcripts,
-            keep_private=options.keep_private,
-            converter=self.converter(options),
-            on_notice=lambda notice: context._counter.extend([notice]),
-        )
+    def find(self, entry: Probe | Folder, context: Context) -> None:
+        # In a folder, a file that begins as a compact JWS is more likely an access token.
+        if isinstance(entry, Probe) and (entry.named or entry.file.name.lower().endswith(".vcon")):
+            forms.refuse_compact_form(entry.text)
 
-    def faults(self, value: Json) -> list[InputError]:
-        from curtmap.formats.vcon.validation import faults  # The validator is slow to import.
+    def source_maker(self, file: File) -> Callable[[str, Json], Source]:
+        return _source
 
-        return faults(value)
+    def to_curt(self, vcon: Vcon, context: Context) -> Envelope:
+        return to_curt.map_vcon(vcon, context)
 
-    def claims_file(self, probe: Probe) -> bool:
-        # In a folder, a file that begins so is far more likely to be somebody's access token.
-        is_ours = probe.named or probe.file.name.lower().endswith(".vcon")
-        return is_ours and forms.is_compact_form(probe.text)
 
-    def file_units(self, probe: Probe, options: Options) -> Iterator[Unit] | None:
-        forms.refuse_compact_form(probe.text)
-        return None
+def _source(label: str, value: Json) -> Source:
+    held = [value]  # Loading empties it, so that the value does not outlive the model.
+    return Source(label, partial(_load, held), validate=partial(_faults, held))
+
+
+def _load(held: list[Json], context: Context) -> list[Vcon]:
+    return [vcon_from_json(held.pop(), context.options.max_size, context)]
+
+
+def _faults(held: list[Json]) -> list[InputError]:
+    from curtmap.formats.vcon.validation import faults  # The validator is slow to import.
+
+    return faults(held[0])
 
 
 READER = VconReader()

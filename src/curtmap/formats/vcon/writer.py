@@ -3,15 +3,16 @@
 from cattrs import BaseConverter
 
 from curtmap.context import Context
+from curtmap.conversation.snapshots import snapshot_of
 from curtmap.errors import UnsupportedError
-from curtmap.formats.curt.spoke import snapshot_of
-from curtmap.formats.spoke import Reading, Snapshot, Writer
 from curtmap.formats.vcon import from_curt
 from curtmap.formats.vcon.document import parse_vcon, vcon_bytes
 from curtmap.formats.vcon.identity import EXTRAS_VENDOR
+from curtmap.interfaces import Snapshot, Writer
 from curtmap.notices import Notice
-from curtmap.options import Options
 from curtmap.wire.hooks import unstructure
+from curtmap_models.curt import Envelope
+from curtmap_models.vcon import Vcon
 
 
 class VconWriter(Writer):
@@ -21,20 +22,14 @@ class VconWriter(Writer):
     def make_converter(self) -> BaseConverter:
         return from_curt.make_converter()
 
-    def write(self, reading: Reading, options: Options, context: Context) -> bytes:
-        if reading.format == self.name:
-            raise UnsupportedError(
-                "already a vCon, and rewriting it would lose its recordings and parties; to keep "
-                "only the text, go through .curt: curtmap curt FILE | curtmap vcon --text-only -"
-            )
-        vcon = from_curt.curt_to_vcon(
-            reading.curt,
-            text_only=options.text_only,
-            vcon_version=options.vcon_version,
-            converter=self.converter(options),
-            on_notice=lambda notice: context._counter.extend([notice]),
+    def write(self, curt: Envelope, context: Context) -> bytes:
+        return vcon_bytes(from_curt.map_curt(curt, context))
+
+    def rewrite(self, original: Vcon, context: Context) -> bytes:
+        raise UnsupportedError(
+            "already a vCon, and rewriting it would lose its recordings and parties; to keep "
+            "only the text, go through .curt: curtmap curt FILE | curtmap vcon --text-only -"
         )
-        return vcon_bytes(vcon)
 
     def snapshot_of(self, data: bytes) -> Snapshot:
         from curtmap.formats.vcon.to_curt import vcon_to_curt  # Only a re-run needs it.

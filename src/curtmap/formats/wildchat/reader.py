@@ -1,47 +1,41 @@
 """WildChat as an input: JSON Lines, a JSON array, or Parquet."""
 
-from collections.abc import Iterator
-
 from curtmap.context import Context
-from curtmap.formats.curt.importer import Importer
-from curtmap.formats.spoke import Attached
+from curtmap.conversation.importer import Importer
 from curtmap.formats.wildchat import parquet
 from curtmap.formats.wildchat.to_curt import message_for, row_to_curt
-from curtmap.inputs.files import File
+from curtmap.inputs.files import Folder
+from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.inputs.probe import Probe
-from curtmap.options import Options
+from curtmap.interfaces import Found
 from curtmap.wire.codec import Json
-from curtmap.wire.hooks import structure
 from curtmap_models.curt import Envelope
 from curtmap_models.wildchat import Row
 
+_TYPICAL_ROW_SIZE = 16_384
 
-class WildChatReader(Importer):
-    name = "wildchat"
-    comes_in_bulk = True
+
+class WildChatReader(ValueReader, Importer):
     message_hook = message_for
-    signs = ('"conversation_hash"',)
 
-    def claims_value(self, value: Json) -> bool:
+    def matches(self, value: Json) -> bool:
         if not isinstance(value, dict):
             return False
         return "conversation_hash" in value or {"conversation_id", "conversation"} <= value.keys()
 
-    def read_value(
-        self, value: Json, attached: Attached, options: Options, context: Context
-    ) -> Envelope:
-        return row_to_curt(structure(value, Row), context)
+    def id_of(self, value: Json) -> str | None:
+        return string_at(value, "conversation_hash", "conversation_id")
 
-    def claims_file(self, probe: Probe) -> bool:
-        is_parquet = probe.head.startswith(parquet.MAGIC)
-        is_seekable = probe.file.path is not None
-        return is_parquet and (
-            probe.named or not is_seekable or parquet.may_be_wildchat(probe.file)
-        )
+    def read(self, value: Json, context: Context) -> Envelope:
+        return row_to_curt(model_of(value, Row, context), context)
 
-    def file_values(self, file: File, options: Options) -> Iterator[Json] | None:
-        is_parquet = file.head(len(parquet.MAGIC)) == parquet.MAGIC
-        return parquet.rows(file, options.max_size) if is_parquet else None
+    def find(self, entry: Probe | Folder, context: Context) -> Found | None:
+        if not (isinstance(entry, Probe) and entry.head.startswith(parquet.MAGIC)):
+            return super().find(entry, context)
+        if entry.file.path and not entry.named and not parquet.may_be_wildchat(entry.file):
+            return None
+        rows = enumerate(parquet.rows(entry.file, context.options.max_size))
+        return self.sources(((f"[{i}]", row, _TYPICAL_ROW_SIZE) for i, row in rows), entry.file)
 
 
 READER = WildChatReader()

@@ -8,8 +8,8 @@ from curtmap.formats.openclaw.stores import file_store, sqlite_store
 from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
-from curtmap.formats.spoke import Failure
 from curtmap.inputs.files import on_disk
+from curtmap.outcomes import Failure
 
 
 def sessions_of(

@@ -1,16 +1,14 @@
-"""The base of the readers of other programs' histories."""
+"""What the readers of other programs' histories share."""
 
 from typing import Any, ClassVar
 
 from cattrs import BaseConverter
 
 from curtmap.conversation.building import keep_mapped
-from curtmap.formats.spoke import Reader
 from curtmap_models.curt import Conversation, Message
 
 
-class Importer(Reader):
-    skips_empty = True
+class Importer:
     message_hook: ClassVar[Any]
     """Maps an `Imported` to a `Message`."""
 

@@ -1,4 +1,4 @@
-"""From the sessions of a store to units of work, and the work of one unit."""
+"""From the sessions of a store to sources, and the loading of one."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -15,23 +15,20 @@ from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
 from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
 from curtmap.formats.openclaw.to_curt import part_to_curt
-from curtmap.formats.spoke import Outcome, Reader, Remark, Skip, Unit
-from curtmap.notices import Notice
+from curtmap.interfaces import Aliased, Found, Source
 from curtmap.options import Options
+from curtmap.outcomes import Skipped
 from curtmap.wire.times import parse_time
 from curtmap_models.openclaw import IndexEntry, Link
 
 
-def store_units(
-    label: str, agents: list[Agent], reader: Reader, options: Options
-) -> Iterator[Unit]:
-    context, sessions = Context(options), []
+def store_sources(agents: list[Agent], context: Context) -> Found:
+    options, sessions = context.options, []
     with ExitStack() as stack:
         for agent in agents:
             found, failures = sessions_of(agent, options.max_size, stack, context)
             sessions += found
-            yield from map(Unit.settled, failures)
-        yield Unit.settled(Remark(label, context._counter.notices()))
+            yield from failures
         by_name = {
             name: s for s in sessions for name in (s.id, s.key) if name and not s.is_archived
         }
@@ -39,18 +36,20 @@ def store_units(
         for session in sessions:
             if session.record.spawned_by in by_name:
                 session.spawners = beginnings(session.record.spawned_by)
-            yield session_unit(session, reader, options)
+            yield session_source(session, options)
 
 
-def session_unit(session: Session, reader: Reader, options: Options) -> Unit:
+def session_source(session: Session, options: Options) -> Source | Skipped:
     if session.is_archived and not options.archived:
-        return Unit.settled(_skip(session, "archivedSessions"))
-    load = partial(_read_session, session, reader, options)
-    return Unit(session.source, load, session.size, session.portable)
-
-
-def _skip(session: Session, code: str) -> Skip:
-    return Skip(session.source, (Notice(code, 1),), _aliases(session))
+        return Skipped.because("archivedSessions", session.source, _aliases(session))
+    return Source(
+        session.source,
+        partial(_load, session),
+        session.size,
+        session.portable,
+        id=None if session.id_is_a_guess else session.id,
+        aliases=_aliases(session),
+    )
 
 
 def _aliases(session: Session) -> tuple[str, ...]:
@@ -74,13 +73,13 @@ def _beginnings(session: Session, limit: int) -> list[tuple[float, str]]:
     return found
 
 
-def _read_session(session: Session, reader: Reader, options: Options) -> Iterator[Outcome]:
-    context = Context(options)
+def _load(session: Session, context: Context) -> Iterator[Aliased | Skipped]:
+    options = context.options
     header, entries = read_entries(session.transcript, options.max_size, context)
     if session.id_is_a_guess and header.id:
         session = evolve(session, id=header.id)
     if code := _redundancy(session, entries, options):
-        yield _skip(session, code)
+        yield Skipped.because(code, session.source, _aliases(session))
         return
 
     def find_image(path: str) -> str | None:
@@ -95,8 +94,8 @@ def _read_session(session: Session, reader: Reader, options: Options) -> Iterato
         )
         id_ = _conversation_id(session.id, resets)
         curt = part_to_curt(id_, part, facts, find_image, context)
-        yield reader.outcome(session.source, curt, context, _aliases(session))
-        context = Context(options)
+        # The id of the session, which may be known only now, finds all its conversations.
+        yield Aliased(curt, (session.id,))
 
 
 def _redundancy(session: Session, entries: list[Link], options: Options) -> str | None:

@@ -1,0 +1,46 @@
+""".curt as an input and an output."""
+
+from curtmap.context import Context
+from curtmap.conversation.document import parse_curt
+from curtmap.conversation.snapshots import snapshot_of
+from curtmap.converters import wire_converter
+from curtmap.errors import InputError
+from curtmap.inputs.json_reader import ValueReader, model_of
+from curtmap.interfaces import Snapshot, Writer
+from curtmap.wire.codec import Json, dump_tabbed
+from curtmap.wire.hooks import unstructure
+from curtmap_models.curt import Envelope
+
+
+class CurtReader(ValueReader):
+    comes_in_bulk = False
+
+    def matches(self, value: Json) -> bool:
+        return isinstance(value, dict) and "curt" in value
+
+    def read(self, value: Json, context: Context) -> Envelope:
+        return model_of(value, Envelope, context)
+
+
+class CurtWriter(Writer):
+    name = "curt"
+    extensions = (".curt",)
+
+    def write(self, curt: Envelope, context: Context) -> bytes:
+        data = self.rewrite(curt, context)
+        try:
+            parse_curt(data)
+        except InputError as error:
+            error.reason = f"the result would not be valid .curt: {error.reason}"
+            raise
+        return data
+
+    def rewrite(self, original: Envelope, context: Context) -> bytes:
+        return dump_tabbed(unstructure(original, wire_converter(context.options)))
+
+    def snapshot_of(self, data: bytes) -> Snapshot:
+        return snapshot_of(parse_curt(data))
+
+
+READER = CurtReader()
+WRITER = CurtWriter()

@@ -1,1 +1,0 @@
-"""The .curt format: the hub, and the one format that every other may import."""

@@ -1,0 +1,137 @@
+"""Readers of formats whose conversation is one JSON value: alone, in an array or on a line."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+from curtmap.context import Context
+from curtmap.conversation.document import envelope_of
+from curtmap.converters import wire_converter
+from curtmap.errors import InputError
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.probe import Probe
+from curtmap.interfaces import Found, Source
+from curtmap.outcomes import Failure
+from curtmap.wire import streams
+from curtmap.wire.codec import Json, loads
+from curtmap.wire.fates import count_unknown
+from curtmap.wire.hooks import structure
+from curtmap_models.curt import Conversation, Envelope
+
+Model = TypeVar("Model")
+# Each item's place in its file, its value or why it has none, and its size.
+Items = Iterable[tuple[str, Json | InputError, int]]
+
+
+class ValueReader:
+    """Finds and loads the values. A subclass gives `matches` and `read`."""
+
+    comes_in_bulk = True
+    """Whether a file may hold many conversations, as an array or as JSON Lines."""
+
+    def matches(self, value: Json) -> bool:
+        raise NotImplementedError
+
+    def read(self, value: Json, context: Context) -> Any:
+        """The conversation in a value, as `Source.load` gives it."""
+        raise NotImplementedError
+
+    def id_of(self, value: Json) -> str | None:
+        """The id that the conversation will have, if the value shows it."""
+        return None
+
+    def find(self, entry: Probe | Folder, context: Context) -> Found | None:
+        """The sources of a file of many values. A single document is parsed later, by a worker."""
+        if not (isinstance(entry, Probe) and self.comes_in_bulk and entry.first_values):
+            return None
+        if not (entry.is_forced or any(map(self.matches, entry.first_values))):
+            return None
+        items = _array_items if entry.items else _line_items
+        return self.sources(items(entry.file, context.options.max_size), entry.file)
+
+    def sources(self, items: Items, file: File) -> Iterator[Source | Failure]:
+        source_of = self.source_maker(file)
+        for place, item, size in items:
+            if isinstance(item, InputError):
+                yield Failure(file.label + place, item)
+            else:
+                yield source_of(file.label + place, item)._replace(size=size, holds_data=True)
+
+    def source_maker(self, file: File) -> Callable[[str, Json], Source]:
+        """The function that makes a source of a label and one of this file's values."""
+        return lambda label, value: value_source(label, value, self.read, self.id_of(value))
+
+
+def value_source(
+    label: str, value: Json, read: Callable[[Json, Context], Any], id_: str | None
+) -> Source:
+    return Source(label, partial(_load, [value], read), id=id_)
+
+
+def _load(held: list[Json], read: Callable[[Json, Context], Any], context: Context) -> list[Any]:
+    """Take the value out of `held`, or it would stay in memory while the output is written."""
+    return [read(held.pop(), context)]
+
+
+def model_of(value: Json, model: type[Model], context: Context) -> Model:
+    """Build a model with the caller's wire hooks."""
+    return structure(value, model, wire_converter(context.options))
+
+
+def string_at(value: Json, *keys: str) -> str | None:
+    """The first of these members that is a string with something in it."""
+    members = (value.get(key) for key in keys) if isinstance(value, dict) else ()
+    return next((member for member in members if member and isinstance(member, str)), None)
+
+
+class JsonReader(ValueReader):
+    """A whole reader of a JSON format, be its conversations alone, in an array or on lines.
+
+    `model` is an attrs class, which is filled strictly. Members that land in its `extras`, or in
+    those of a class within it, are counted as `unknownFields`. `matches` says whether a JSON
+    object is a conversation in the format, and `convert` maps a model to .curt. Worker processes
+    must be able to import `convert`. The reader's methods are for curtmap alone.
+    """
+
+    def __init__(
+        self,
+        model: type[Model],
+        *,
+        matches: Callable[[dict[str, Any]], bool],
+        convert: Callable[[Model, Context], Envelope | Conversation],
+    ) -> None:
+        self._matches, self._read = matches, partial(_convert_value, model, convert)
+
+    def matches(self, value: Json) -> bool:
+        return isinstance(value, dict) and self._matches(value)
+
+    def source_maker(self, file: File) -> Callable[[str, Json], Source]:
+        # `matches` is often a lambda, so the reader itself would not pickle.
+        return lambda label, value: value_source(label, value, self._read, None)
+
+
+def _convert_value(
+    model: type[Model],
+    convert: Callable[[Model, Context], Envelope | Conversation],
+    value: Json,
+    context: Context,
+) -> Envelope:
+    built = model_of(value, model, context)
+    count_unknown(built, context)
+    return envelope_of(convert(built, context))
+
+
+def _array_items(file: File, limit: int) -> Items:
+    with file.open() as stream:
+        for index, (item, size) in enumerate(streams.ArrayItems(stream, limit)):
+            yield f"[{index}]", item, size
+
+
+def _line_items(file: File, limit: int) -> Items:
+    with file.open() as stream:
+        for number, line in streams.lines(stream, limit):
+            try:
+                item = loads(line)
+            except InputError as error:
+                item = error
+            yield f":{number}", item, len(line)

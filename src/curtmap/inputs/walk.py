@@ -1,0 +1,180 @@
+"""Walk the inputs through folders, zips and gzip files, and yield the sources in them."""
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import IO, cast
+
+from attrs import evolve
+
+from curtmap import registry
+from curtmap.context import Context, take_notices
+from curtmap.errors import InputError, LimitError
+from curtmap.inputs import detect
+from curtmap.inputs.files import (
+    DiskFolder,
+    File,
+    Folder,
+    on_disk,
+    open_binary,
+    reading_errors,
+    unreadable,
+)
+from curtmap.inputs.probe import Probe
+from curtmap.interfaces import Source, settled
+from curtmap.limits import out_of_memory
+from curtmap.options import Options
+from curtmap.outcomes import BatchNotices, Failure, PassedOver
+
+Input = str | os.PathLike[str] | IO[bytes]
+
+STDIN = "-"
+_MOST_WRAPPINGS = 4
+_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def label_of(given: Input) -> str:
+    if not isinstance(given, str | os.PathLike):
+        return "the stream"
+    return "stdin" if given == STDIN else os.fspath(given)
+
+
+class Walk:
+    """Yields sources lazily and in a fixed order. A failure to walk something is a source too."""
+
+    def __init__(self, options: Options, is_output: Callable[[Path], bool] | None = None) -> None:
+        self._options, self._context = options, Context(options)
+        self._is_output = is_output
+        self._walked: set[str] = set()
+
+    def sources(self, inputs: Iterable[Input]) -> Iterator[Source]:
+        for given in inputs:
+            yield from _guarded(label_of(given), self._named(given))
+
+    def _named(self, given: Input) -> Iterator[Source]:
+        label = label_of(given)
+        if not isinstance(given, str | os.PathLike):
+            yield from self._stream(label, lambda: nullcontext(given))
+            return
+        if given == STDIN:
+            yield from self._stream(label, lambda: nullcontext(sys.stdin.buffer))
+            return
+        with reading_errors():
+            path, status = Path(given), os.stat(given)
+        if stat.S_ISDIR(status.st_mode):
+            yield from self._folder(DiskFolder(path), 0)
+        elif stat.S_ISREG(status.st_mode):
+            yield from self.file(DiskFolder(path.parent).file_with_status(path.name, status))
+        else:
+            yield from self._stream(label, partial(open_binary, path))
+
+    def _stream(
+        self, label: str, opener: Callable[[], AbstractContextManager[IO[bytes]]]
+    ) -> Iterator[Source]:
+        """A pipe can be read only once, and telling its format takes several looks."""
+        pipe = File(label=label, name="", size=0, opener=opener, portable=False)
+        with on_disk(pipe, limit=self._options.max_size) as copy:
+            yield from self.file(copy)
+
+    def _entry(self, entry: File | Folder, wrappings: int) -> Iterator[Source]:
+        """The sources of something that the user did not name."""
+        if entry.path and self._is_output and self._is_output(entry.path):
+            return iter(())
+        if detect.must_not_open(entry.name):
+            return iter([settled(PassedOver(entry.label))])
+        if isinstance(entry, Folder):
+            return _guarded(entry.label, self._folder(entry, wrappings))
+        return _guarded(entry.label, self.file(entry, named=False, wrappings=wrappings))
+
+    def _folder(self, folder: Folder, wrappings: int) -> Iterator[Source]:
+        if folder.path:  # Links can lead in a circle.
+            if (real := os.path.realpath(folder.path)) in self._walked:
+                return
+            self._walked.add(real)
+        if claim := detect.claim_folder(folder, self._context):
+            if self._options.from_format in (None, claim[0]):
+                yield from self._claimed(folder.label, claim, wrappings)
+            else:
+                yield settled(PassedOver(folder.label))
+            return
+        for name in folder.names():
+            entries = folder.entries(name)
+            if not entries and folder.path and not name.startswith("."):
+                yield settled(_out_of_reach(folder.path / name, os.path.join(folder.label, name)))
+            for entry in entries:
+                if name != "__MACOSX" and (
+                    not name.startswith(".") or self._is_zipped_store(entry)
+                ):
+                    yield from self._entry(entry, wrappings)
+
+    def _is_zipped_store(self, entry: File | Folder) -> bool:
+        """Zipping a hidden folder, such as a state folder, leaves its name at the top."""
+        is_in_zip = isinstance(entry, Folder) and not entry.path
+        return is_in_zip and bool(detect.claim_folder(cast("Folder", entry), self._context))
+
+    def file(self, file: File, *, named: bool = True, wrappings: int = 0) -> Iterator[Source]:
+        options = self._options
+        is_forced = named and bool(options.from_format)
+        probe = Probe(file, named=named, is_forced=is_forced, limit=options.max_size)
+        if not probe.head.startswith((_GZIP_MAGIC, *_ZIP_MAGIC)):
+            yield from self._claimed(file.label, detect.claim_file(probe, self._context), wrappings)
+        elif wrappings == _MOST_WRAPPINGS:
+            raise LimitError(f"archives are nested past the limit of {_MOST_WRAPPINGS} levels")
+        elif probe.head.startswith(_GZIP_MAGIC):
+            name, opener = file.name.removesuffix(".gz"), partial(_gunzip, file)
+            unzipped = evolve(file, name=name, opener=opener, path=None)
+            yield from self.file(unzipped, named=named, wrappings=wrappings + 1)
+        else:
+            from curtmap.inputs.zips import open_zip
+
+            with open_zip(file, options.max_size) as root:
+                yield from self._folder(root, wrappings + 1)
+
+    def _claimed(self, label: str, claim: detect.Claim, wrappings: int) -> Iterator[Source]:
+        format_, found = claim
+        for item in found:
+            yield from self._reader_notices(label)
+            if isinstance(item, File | Folder):
+                yield from self._entry(item, wrappings)
+            elif isinstance(item, Source):
+                yield item._replace(format=format_)
+            else:
+                yield settled(item)
+        yield from self._reader_notices(label)
+
+    def _reader_notices(self, label: str) -> list[Source]:
+        notices = take_notices(self._context)
+        return [settled(BatchNotices(label, notices))] if notices else []
+
+
+def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:
+    """What is listed in a folder, but is no file that can be read: a device, or a dead link."""
+    try:
+        path.stat()
+    except OSError as error:
+        is_ours = any(detect.has_suffix(path.name, format_) for format_ in registry.formats())
+        if is_ours or isinstance(error, PermissionError):
+            return Failure(label, unreadable(error))
+    return PassedOver(label)
+
+
+def _guarded(label: str, sources: Iterator[Source]) -> Iterator[Source]:
+    try:
+        yield from sources
+    except InputError as error:
+        yield settled(Failure(label, error))
+    except MemoryError:
+        yield settled(Failure(label, out_of_memory()))
+
+
+@contextmanager
+def _gunzip(file: File) -> Iterator[IO[bytes]]:
+    import gzip
+
+    with file.opener() as stream, gzip.GzipFile(fileobj=stream, mode="rb") as unzipped:
+        yield cast("IO[bytes]", unzipped)

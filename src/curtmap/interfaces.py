@@ -1,0 +1,162 @@
+"""What a format gives the pipeline: a description, and a reader, a writer or both."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union
+
+from attrs import field, frozen
+
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.outcomes import NoConversation
+from curtmap_models.curt import Envelope
+
+if TYPE_CHECKING:
+    from curtmap.inputs.files import File, Folder
+    from curtmap.inputs.probe import Probe
+
+
+@frozen(kw_only=True)
+class Format:
+    """A format, as data. Its reader is imported only for an input that shows one of its signs."""
+
+    name: str
+    """What `--from` takes, and the command that writes it."""
+    title: str
+    """A few words for `--help`."""
+    reader: str | None = None
+    """Where its reader is, as `module:NAME`."""
+    writer: str | None = None
+    """Where its writer is."""
+    keys: tuple[str, ...] = ()
+    """A sign: a JSON object with one of these keys, alone, in an array or on a line."""
+    magic: tuple[bytes, ...] = ()
+    """A sign: a file that begins with one of these."""
+    names: str = ""
+    """A sign: this pattern fits the name of a file, of a folder, or of an entry of the folder."""
+    suffixes: tuple[str, ...] = ()
+    """A file with such a suffix must be valid, or it is a failure."""
+    markers: tuple[str, ...] = ()
+    """JSON with such text near its start must be valid, or it is a failure."""
+    never_open: str = ""
+    """A pattern for the names of account and settings files, which a walk must not open."""
+    is_history: bool = False
+    """Whether a program logs to it, as opposed to its being a document that people may edit."""
+    notices: Mapping[str, tuple[bool, str]] = field(factory=dict)
+    """Its own notice codes, each with whether it is a loss and what it counts."""
+
+
+class Source(NamedTuple):
+    """A piece of the input that succeeds or fails alone."""
+
+    label: str
+    load: Callable[[Context], Iterable[Any]]
+    """Yields each conversation: an `Envelope`, or a model that the reader's `to_curt` takes.
+
+    What it notes before a `yield` belongs to that conversation. It may yield a `Skipped` too.
+    """
+    size: int = 0
+    """Roughly how many bytes it will read."""
+    portable: bool = True
+    """Whether it pickles. If not, it is loaded here before the next source is asked for."""
+    id: str | None = None
+    """If known without loading: what the id of each of its conversations is, or begins with."""
+    aliases: tuple[str, ...] = ()
+    """Other names by which `--session` finds all its conversations."""
+    file: "File | None" = None
+    """The file, if the source is all of one."""
+    holds_data: bool = False
+    """Whether its bytes are in memory already."""
+    validate: Callable[[], list[InputError]] | None = None
+    """Lists what breaks the format's own rules, if those ask more than being readable."""
+    format: str | None = None
+    """Filled in by the walk. While it is None, `load` yields sources, not conversations."""
+
+    @property
+    def effort(self) -> int:
+        """Its size, plus what any source costs however small it is."""
+        return self.size + 8192
+
+
+class Aliased(NamedTuple):
+    """A conversation, with names for `--session` that showed only when it was loaded."""
+
+    curt: Envelope
+    aliases: tuple[str, ...]
+
+
+Found = Iterable[Union[Source, NoConversation, "File", "Folder"]]
+
+
+def settled(outcome: NoConversation) -> Source:
+    """A source whose outcome is already known, so that it keeps its place in the order."""
+    return Source(outcome.source, _Constant(outcome))
+
+
+class _Constant(NamedTuple):
+    outcome: NoConversation
+
+    def __call__(self, _: Context) -> list[NoConversation]:
+        return [self.outcome]
+
+
+class Reader(Protocol):
+    """Recognises a format. It may also have `make_converter` and `to_curt`."""
+
+    def find(self, entry: "Probe | Folder", context: Context) -> Found | None:
+        """What is in a file or folder, or None if it is not in this format.
+
+        A file or folder that is yielded is walked like any other.
+        """
+
+
+class Bundle(NamedTuple):
+    """How the pieces of a file that holds many conversations are joined."""
+
+    file_name: str
+    opening: bytes = b""
+    separator: bytes = b""
+    closing: bytes = b""
+
+
+class Snapshot(NamedTuple):
+    """What an archive must know of a file to tell whether a new one may replace it."""
+
+    id: str
+    name_parts: tuple[str, str, str]
+    turns: list[tuple[str, str]]
+    content: Hashable
+    fields: Mapping[str, str] = {}
+    is_replaceable: bool = True
+
+
+class Index(Protocol):
+    """The page that lists a folder of a writer's files."""
+
+    name: str
+
+    def write(self, files: Iterable[tuple[str, bytes]]) -> bytes: ...
+
+    def is_ours(self, data: bytes) -> bool:
+        """Whether a file of that name is such an index, and so may be replaced."""
+
+
+class Writer:
+    """Writes a format. It has either a `bundle` or a `snapshot_of`."""
+
+    name: str
+    extensions: tuple[str, ...]
+    """The first is the one that we write."""
+    bundle: Bundle | None = None
+    """If the format holds many conversations, `write` gives one piece of its file."""
+    index: Index | None = None
+
+    def write(self, curt: Envelope, context: Context) -> bytes:
+        raise NotImplementedError
+
+    def rewrite(self, original: Any, context: Context) -> bytes:
+        """Write a model that was read from this same format."""
+        return self.write(original, context)
+
+    def snapshot_of(self, data: bytes) -> Snapshot:
+        """Read back a file of this format, or raise InputError."""
+        raise NotImplementedError

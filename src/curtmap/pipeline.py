@@ -1,0 +1,132 @@
+"""The one way from a source to the output: each stage, in order.
+
+    load -> map to .curt -> select -> steps -> write -> store
+
+`inputs.walk` finds the sources. Everything up to `store` may run in a worker process.
+"""
+
+import gc
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from curtmap import registry
+from curtmap.context import Context, take_notices
+from curtmap.conversation.document import checked_copy
+from curtmap.conversation.naming import name_parts
+from curtmap.errors import InputError
+from curtmap.interfaces import Aliased, Source
+from curtmap.limits import out_of_memory
+from curtmap.notices import Notice, combined
+from curtmap.options import Options
+from curtmap.outcomes import BatchNotices, Failure, Loaded, NoConversation, Serialized, Skipped
+from curtmap.wire.times import milliseconds_of
+from curtmap_models.curt import Envelope
+
+Result = Serialized | NoConversation
+
+
+def identify(source: Source, options: Options) -> Iterable[Source | NoConversation]:
+    """The source with its format. A JSON document is parsed for that, and may hold several."""
+    if source.format:
+        return [source]
+    try:
+        return source.load(Context(options))
+    except (InputError, MemoryError) as error:
+        return [_failure(source, error)]
+
+
+def read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
+    """Load, map, select and run the steps."""
+    for found in identify(source, options):
+        if not isinstance(found, Source):
+            yield found
+        elif _is_ruled_out(found, options):
+            yield Skipped.because("notSelected", found.label, (found.id or "", *found.aliases))
+        else:
+            try:
+                yield from _conversations(found, Context(options))
+            except (InputError, MemoryError) as error:
+                yield _failure(found, error)
+
+
+def convert(sources: list[Source], target: str, options: Options) -> list[Result]:
+    """Read and write. This is a worker's task."""
+    results: list[Result] = []
+    for source in sources:
+        try:
+            results.extend(
+                _write(outcome, target, options) if isinstance(outcome, Loaded) else outcome
+                for outcome in read(source, options)
+            )
+        except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
+            results.append(unexpected(source, error))
+        # Templates leave a few cycles that hold whole conversations. The collector counts objects,
+        # not bytes, so it would come too late.
+        gc.collect(0)
+    return results
+
+
+def _is_ruled_out(source: Source, options: Options) -> bool:
+    """Whether `--session` can tell, before the source is loaded, that it is not wanted."""
+    if not options.sessions or source.id is None:
+        return False
+    return not any(w.startswith(source.id) or w in source.aliases for w in options.sessions)
+
+
+def _conversations(source: Source, context: Context) -> Iterator[Loaded | NoConversation]:
+    for model in source.load(context):
+        yield model if isinstance(model, Skipped) else _conversation(source, model, context)
+        take_notices(context)
+    if notices := take_notices(context):
+        yield BatchNotices(source.label, notices)
+
+
+def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skipped:
+    options, format_ = context.options, registry.named(source.format or "")
+    reader: Any = registry.reader(format_.name)
+    model, names = model if isinstance(model, Aliased) else (model, ())
+    curt = model if isinstance(model, Envelope) else reader.to_curt(model, context)
+    aliases = (curt.conversation.id, *source.aliases, *names)
+    if format_.is_history and not curt.conversation.messages:
+        return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
+    if not _is_selected(curt, aliases, options):
+        return Skipped.because("notSelected", source.label, aliases)
+    for step in options.steps:
+        model, curt = None, step(curt, context)
+        if curt is None:
+            notices = (Notice("leftOutByStep", 1), *take_notices(context))
+            return Skipped(source.label, notices, aliases)
+    if options.steps:
+        curt = checked_copy(curt)
+    return Loaded(source.label, format_.name, curt, take_notices(context), aliases, model)
+
+
+def _is_selected(curt: Envelope, aliases: tuple[str, ...], options: Options) -> bool:
+    if options.sessions and not any(alias in options.sessions for alias in aliases):
+        return False
+    return not options.since or curt.conversation.updated_at >= milliseconds_of(options.since)
+
+
+def _write(loaded: Loaded, target: str, options: Options) -> Serialized | Failure:
+    context, writer = Context(options), registry.writer(target)
+    try:
+        if loaded.format == target and loaded.original is not None:
+            data = writer.rewrite(loaded.original, context)
+        else:
+            data = writer.write(loaded.curt, context)
+    except InputError as error:
+        return Failure(loaded.source, error)
+    conversation = loaded.curt.conversation
+    notices = combined(loaded.notices, take_notices(context))
+    return Serialized(
+        loaded.source, conversation.id, name_parts(conversation), data, notices, loaded.aliases
+    )
+
+
+def _failure(source: Source, error: InputError | MemoryError) -> Failure:
+    return Failure(source.label, error if isinstance(error, InputError) else out_of_memory())
+
+
+def unexpected(source: Source, error: BaseException) -> Failure:
+    reason = f"could not be converted: {type(error).__name__}"
+    return Failure(source.label, InputError(reason, found=str(error)[:200]))

@@ -1,0 +1,172 @@
+"""The formats: ours, and those that other packages add. No reader is imported until it is used."""
+
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from curtmap.errors import UsageError
+from curtmap.interfaces import Format, Reader, Writer
+from curtmap.notices import CATALOGUE
+
+ENTRY_POINT = "curtmap.formats"
+
+# Readers are asked in this order whether an input is theirs.
+BUILT_IN = [
+    Format(
+        name="curt",
+        title=".curt, one conversation a file",
+        reader="curtmap.formats.curt:READER",
+        writer="curtmap.formats.curt:WRITER",
+        keys=("curt",),
+        suffixes=(".curt",),
+        markers=('"curtis-conversation"',),
+    ),
+    Format(
+        name="vcon",
+        title="vCon, the IETF's conversation container",
+        reader="curtmap.formats.vcon.reader:READER",
+        writer="curtmap.formats.vcon.writer:WRITER",
+        keys=("vcon", "uuid", "parties", "dialog", "payload", "ciphertext"),
+        magic=(b"eyJ", b'"'),
+        suffixes=(".vcon", ".vcon.json"),
+        markers=('"vcon"', '"parties"'),
+    ),
+    Format(
+        name="markdown",
+        title="Curtis markdown, which reads back whole",
+        reader="curtmap.formats.markdown.reader:READER",
+        writer="curtmap.formats.markdown.writer:WRITER",
+        magic=(b"---",),
+    ),
+    Format(
+        name="openclaw",
+        title="OpenClaw session stores",
+        reader="curtmap.formats.openclaw.reader:READER",
+        keys=("type",),
+        magic=(b"SQLite format 3\0", b"\x28\xb5\x2f\xfd", b'{"type":"session"'),
+        names=r"agents?|sessions|sessions\.json|openclaw-agent.*|.*\.trajectory\.jsonl.*",
+        never_open=r"((openclaw|clawdbot|moltbot|auth-profiles)\.json|openclaw\.sqlite).*"
+        r"|.*\.trajectory(\.json|-).*",
+        is_history=True,
+    ),
+    Format(
+        name="claude-code",
+        title="Claude Code transcripts",
+        reader="curtmap.formats.claude_code.reader:READER",
+        keys=("type", "leafUuid"),
+        names=r"projects|subagents|tool-results|(agent-.*|[0-9a-f-]{36})\.jsonl|-.+|[A-Za-z]--.*",
+        is_history=True,
+    ),
+    Format(
+        name="chatgpt",
+        title="ChatGPT's conversations.json",
+        reader="curtmap.formats.chatgpt.reader:READER",
+        writer="curtmap.formats.chatgpt.writer:WRITER",
+        keys=("mapping",),
+        names=r"conversations.*\.(json|gz|zip)|User Online Activity",
+        markers=('"current_node"', '"create_time"'),
+        is_history=True,
+    ),
+    Format(
+        name="claude-ai",
+        title="Claude.ai data exports",
+        reader="curtmap.formats.claude_ai.reader:READER",
+        keys=("chat_messages",),
+        names=r"conversations.*\.(json|gz|zip)",
+        markers=('"chat_messages"',),
+        never_open=r"(light_metadata|memories|projects)-\d{3}(\.zip)?",
+        is_history=True,
+    ),
+    Format(
+        name="wildchat",
+        title="WildChat data sets",
+        reader="curtmap.formats.wildchat.reader:READER",
+        keys=("conversation_hash", "conversation_id"),
+        magic=(b"PAR1",),
+        markers=('"conversation_hash"',),
+        is_history=True,
+    ),
+    Format(
+        name="jsonl",
+        title="JSON Lines, one chat request a line",
+        writer="curtmap.formats.jsonl:WRITER",
+    ),
+    Format(
+        name="html",
+        title="self-contained pages to read offline",
+        writer="curtmap.formats.html.writer:WRITER",
+    ),
+]
+
+
+def formats() -> Iterator[Format]:
+    """Ours come first, so a caller that stops at one of them never pays for finding plug-ins."""
+    yield from BUILT_IN
+    yield from plug_ins()
+
+
+@cache
+def plug_ins() -> list[Format]:
+    """The formats of other packages. One that cannot be loaded costs a warning."""
+    from importlib.metadata import entry_points
+
+    found: list[Format] = []
+    for entry_point in sorted(entry_points(group=ENTRY_POINT), key=lambda point: point.name):
+        try:
+            found.append(_checked(entry_point.load(), [*BUILT_IN, *found]))
+        except (Exception, SystemExit) as error:
+            cause = f"{type(error).__name__}: {error}"
+            warnings.warn(f"the plug-in {entry_point.name} was not loaded: {cause}", stacklevel=1)
+    return found
+
+
+def _checked(format_: Format, others: list[Format]) -> Format:
+    if not isinstance(format_, Format):
+        raise TypeError("its entry point is no curtmap.Format")
+    if any(other.name == format_.name for other in others):
+        raise ValueError(f"another format is called {format_.name}")
+    for place in filter(None, (format_.reader, format_.writer)):
+        _imported(place)
+    for code, meaning in format_.notices.items():
+        CATALOGUE.setdefault(code, meaning)
+    return format_
+
+
+def readable(only: str | None = None) -> Iterator[Format]:
+    return iter([named(only)]) if only else (format_ for format_ in formats() if format_.reader)
+
+
+def writable() -> Iterator[Format]:
+    return (format_ for format_ in formats() if format_.writer)
+
+
+def named(name: str) -> Format:
+    return next(format_ for format_ in formats() if format_.name == name)
+
+
+def reader(name: str) -> Reader:
+    place = next((format_.reader for format_ in readable() if format_.name == name), None)
+    if not place:
+        raise UsageError(f"cannot read {name!r}; choose from {_names(readable())}")
+    found: Reader = _imported(place)
+    return found
+
+
+def writer(name: str) -> Writer:
+    place = next((format_.writer for format_ in writable() if format_.name == name), None)
+    if not place:
+        raise UsageError(f"cannot write {name!r}; choose from {_names(writable())}")
+    found: Writer = _imported(place)
+    return found
+
+
+def _names(listed: Iterator[Format]) -> str:
+    return ", ".join(format_.name for format_ in listed)
+
+
+@cache
+def _imported(place: str) -> Any:
+    module, _, name = place.partition(":")
+    return getattr(import_module(module), name)
