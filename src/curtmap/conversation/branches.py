@@ -1,4 +1,4 @@
-"""The branch that a user saw, in an export that keeps every edit and regeneration."""
+"""Find the branch that a user saw, in an export that keeps every edit and regeneration."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 from curtmap.context import Context
 
 
-class Place(NamedTuple):
-    """Where one node hangs."""
+class TreeNode(NamedTuple):
+    """The id, parent and time of one node in a conversation's tree."""
 
     id: str | None
     parent: str | None
@@ -15,43 +15,44 @@ class Place(NamedTuple):
     is_message: bool = True
 
 
-def has_links(places: Sequence[Place]) -> bool:
-    ids = {place.id for place in places} - {None}
-    return any(place.parent in ids for place in places)
+def has_links(nodes: Sequence[TreeNode]) -> bool:
+    ids = {node.id for node in nodes} - {None}
+    return any(node.parent in ids for node in nodes)
 
 
-def visible_branch(places: Sequence[Place], leaf: str | None, context: Context) -> list[int]:
+def visible_branch(nodes: Sequence[TreeNode], leaf: str | None, context: Context) -> list[int]:
     """The positions of the messages from the root down to `leaf`, or else to the newest leaf.
 
-    Links give the order. Clocks can put a reply before its prompt, so only mend a broken link.
+    Parent links give the order. Times can put a reply before its prompt, so they are used only
+    where a link is missing.
     """
     # A node without a time is taken to be as old as the one listed before it.
     times: list[float] = []
-    for place in places:
-        times.append(place.time or (times[-1] if times else 0))
-    by_time = sorted(range(len(places)), key=times.__getitem__)
-    if not has_links(places):
-        return [position for position in by_time if places[position].is_message]
-    positions: dict[str | None, int] = {p.id: i for i, p in enumerate(places) if p.id is not None}
-    parents = [positions.get(place.parent) for place in places]
-    _mend(parents, places, by_time)
+    for node in nodes:
+        times.append(node.time or (times[-1] if times else 0))
+    by_time = sorted(range(len(nodes)), key=times.__getitem__)
+    if not has_links(nodes):
+        return [position for position in by_time if nodes[position].is_message]
+    positions: dict[str | None, int] = {p.id: i for i, p in enumerate(nodes) if p.id is not None}
+    parents = [positions.get(node.parent) for node in nodes]
+    _repair_links(parents, nodes, by_time)
     with_children = set(parents)
     leaves = [position for position in by_time if position not in with_children] or by_time
     at = positions.get(leaf)
-    if at is None or (parents[at] is None and not places[at].is_message):
+    if at is None or (parents[at] is None and not nodes[at].is_message):
         at = leaves[-1]
         context.note("branchGuessed", len(leaves) > 1)
     path: dict[int, None] = {}
     while at is not None and at not in path:
         path[at] = None
         at = parents[at]
-    shown = [position for position in reversed(path) if places[position].is_message]
-    context.note("skippedBranches", sum(place.is_message for place in places) - len(shown))
+    shown = [position for position in reversed(path) if nodes[position].is_message]
+    context.note("skippedBranches", sum(node.is_message for node in nodes) - len(shown))
     return shown
 
 
-def _mend(parents: list[int | None], places: Sequence[Place], by_time: list[int]) -> None:
-    """Hang a node whose parent is gone from the latest earlier node that is not below it."""
+def _repair_links(parents: list[int | None], nodes: Sequence[TreeNode], by_time: list[int]) -> None:
+    """Attach a node whose parent is missing to the latest earlier node outside its subtree."""
     children: dict[int | None, list[int]] = {}
     for position, parent in enumerate(parents):
         children.setdefault(parent, []).append(position)
@@ -59,9 +60,9 @@ def _mend(parents: list[int | None], places: Sequence[Place], by_time: list[int]
     latest = None
     for position in by_time:
         if parents[position] is None:
-            parents[position] = latest if places[position].parent else None
+            parents[position] = latest if nodes[position].parent else None
             below = [position]
-            for node in below:
-                below += children.get(node, [])
+            for descendant in below:
+                below += children.get(descendant, [])
             reached.update(below)
         latest = position if position in reached else latest

@@ -1,17 +1,17 @@
-"""What the readers of other programs' histories share when they make a conversation."""
+"""The arguments of the mappings' hooks, and helpers for building messages and conversations."""
 
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from attrs import define, field
+from cattrs import BaseConverter, StructureHandlerNotFoundError
 
 from curtmap.context import Context
-from curtmap.conversation.document import envelope_of
 from curtmap.conversation.naming import title_from
 from curtmap.wire.codec import Json, digest
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
-from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.curt import Conversation, Message
 
 Source = TypeVar("Source")
 Result = TypeVar("Result")
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 @define
 class Imported(Generic[Source]):
-    """What the hook for `Message` is given in each `FORMAT-to-curt` mapping but vCon's."""
+    """The argument of the `Message` hook in every `FORMAT-to-curt` mapping except vCon's."""
 
     source: Source
     """The message as the format has it: a model of `curtmap_models`."""
@@ -28,24 +28,50 @@ class Imported(Generic[Source]):
     keep_private: bool
     context: Context = field(factory=Context, eq=False, repr=False)
 
-    def _count(self, model: object) -> None:
-        """Count what is left out of the source, or of a part of it."""
-        count_left_out(model, self.context, keep_private=self.keep_private)
-
-    def _keep_unknown(self, kind: object, content: Json, kept: list[Json]) -> None:
-        self.context.note("unknownKept", name=kind)
-        kept.append(content)
-
 
 @define
 class Mapped(Generic[Source, Result]):
-    """What the hook for `Conversation`, or in `curt-to-vcon` for `Vcon`, is given."""
+    """The argument of the `Conversation` hook, and of the `Vcon` hook in `curt-to-vcon`."""
 
     source: Source
     """The whole conversation as it was read: a model of `curtmap_models`, or a list of lines."""
     result: Result
-    """What curtmap made of it, with the other hooks. The default hook returns this."""
+    """The result of the mapping and its other hooks. The default hook returns it."""
     context: Context = field(factory=Context, eq=False, repr=False)
+
+
+def keep_mapped(mapped: Mapped[object, Result], _: object) -> Result:
+    """The default hook for a whole conversation: return the result unchanged."""
+    return mapped.result
+
+
+def call_result_hook(
+    converter: BaseConverter, source: object, result: Result, context: Context
+) -> Result:
+    """Pass a finished `Conversation` or `Vcon` through the converter's hook for it, if any."""
+    target = type(result)
+    # A caller's converter need not have this hook. cattrs then fails, or offers a hook of its own
+    # that expects a dict: a method of the converter, or a generated function with `overrides`.
+    try:
+        hook = converter.get_structure_hook(target)
+    except StructureHandlerNotFoundError:
+        return result
+    generic = (converter.structure_attrs_fromdict, converter.structure_attrs_fromtuple)
+    if hook in generic or hasattr(hook, "overrides"):
+        return result
+    changed: Result = hook(Mapped(source, result, context), target)
+    return changed
+
+
+def count_unmapped(model: object, imported: Imported[Any]) -> None:
+    """Count the private, dropped and unknown members of a source message or of a part of it."""
+    count_left_out(model, imported.context, keep_private=imported.keep_private)
+
+
+def keep_unknown(kind: object, content: Json, kept: list[Json], context: Context) -> None:
+    """Add content of an unknown kind to `kept`, and count it."""
+    context.note("unknownKept", name=kind)
+    kept.append(content)
 
 
 def paragraphs(pieces: Iterable[str | None]) -> str:
@@ -53,7 +79,7 @@ def paragraphs(pieces: Iterable[str | None]) -> str:
 
 
 def count_if_ill_typed(model: object, wire: str, context: Context) -> None:
-    """Count a member that should have held content as a loss, not as one more unknown field."""
+    """Count a loss if a member that should hold content has a value of the wrong type."""
     if is_ill_typed(model, wire):
         context.note("unknownContent", name=wire)
 
@@ -61,19 +87,19 @@ def count_if_ill_typed(model: object, wire: str, context: Context) -> None:
 def time_or(
     time: float | None, model: object, wire: str, fallback: float, context: Context
 ) -> float:
-    """The time that was read from a member, or the fallback, counted if the member had a value."""
+    """Return `time`, or else the fallback. Count a member whose value was not a readable time."""
     if time is None and (getattr(model, wire) is not None or is_ill_typed(model, wire)):
         context.note("unreadableTimes", name=wire)
     return fallback if time is None else time
 
 
 def derived_id(opening: Sequence[object]) -> str:
-    """An id for a conversation that lacks one, from parts that stay the same as it grows."""
+    """Derive a missing conversation id from parts that do not change as messages are added."""
     return digest([unstructure(part) for part in opening])[:32]
 
 
 def with_fields(part: Message | Conversation, fields: object) -> None:
-    """Add the members that only one format gives, which that format's schema defines."""
+    """Add a format's own fields, a model from its schema, to the extras of `part`."""
     members: dict[str, Json] = unstructure(fields)
     part.extras |= {name: value for name, value in members.items() if value not in ({}, [])}
 
@@ -87,7 +113,7 @@ def conversation_of(
     created: float | None = None,
     updated: float | None = None,
 ) -> Conversation:
-    """A conversation whose times, unless given, are those of its messages."""
+    """Build a conversation. Its times default to those of its earliest and latest messages."""
     _count_unmatched(messages, context)
     times = [message.timestamp for message in messages]
     created = min(times, default=updated or 0) if created is None else created
@@ -101,7 +127,7 @@ def conversation_of(
 
 
 def first_prompt(messages: Iterable[Message]) -> str | None:
-    """A title from the first thing that the user wrote."""
+    """Make a title from the first text that the user wrote."""
     prompts = (m.content.partition("data:image/")[0] for m in messages if m.role == "user")
     return next(filter(None, map(title_from, prompts)), None)
 
@@ -110,25 +136,9 @@ def is_empty(message: Message) -> bool:
     return not (message.content or message.thinking or message.tool_calls or message.extras)
 
 
-def envelope_with_extensions(conversation: Conversation) -> Envelope:
-    """An envelope that declares the extensions which the conversation uses."""
-    messages = conversation.messages
-    used = {
-        "usage-metadata": any(m.tokens or m.cost is not None for m in messages),
-        "tool-linkage": any(m.tool_calls or m.tool_call_id for m in messages),
-        "agent-context": bool(conversation.swarm_role),
-    }
-    return envelope_of(conversation, [name for name, is_used in used.items() if is_used])
-
-
 def _count_unmatched(messages: list[Message], context: Context) -> None:
     calls = [call.id for message in messages for call in message.tool_calls or ()]
     results = [m.tool_call_id for m in messages if m.tool_call_id is not None]
     called, answered = set(calls), set(results)
     context.note("unmatchedToolCalls", sum(call not in answered for call in calls))
     context.note("unmatchedToolResults", sum(result not in called for result in results))
-
-
-def keep_mapped(mapped: Mapped[object, Result], _: object) -> Result:
-    """The default hook for a whole conversation."""
-    return mapped.result

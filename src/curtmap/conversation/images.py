@@ -1,4 +1,4 @@
-"""Images, which ride in a message's text as data URIs."""
+"""Turn images into the data URIs that a message's text holds."""
 
 from base64 import b64encode
 
@@ -24,7 +24,7 @@ def image_uri(media_type: str | None, base64: str) -> str:
 
 
 def image_from(file: File | None, limit: int) -> str | None:
-    """A file as a data URI. Its bytes must show an image, since an input chose its name."""
+    """Read a file as a data URI. An input chose the path, so return None unless it is an image."""
     try:
         head = file.head(12) if file else b""
         kind = next((k for at, sign, k in _IMAGE_SIGNATURES if head.startswith(sign, at)), None)

@@ -14,7 +14,7 @@ _ABOUT_THE_FILE = ("generator", "extensions")
 def count_dropped(
     curt: Envelope, kept: list[Message], fields: tuple[str, ...], context: Context
 ) -> None:
-    """For a writer that keeps these messages, and of all optional members only their `fields`."""
+    """Count the messages that are not in `kept`, and all optional members except `fields`."""
     if len(kept) < len(curt.conversation.messages):
         kept_ones = set(map(id, kept))
         for message in curt.conversation.messages:

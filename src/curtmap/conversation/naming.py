@@ -1,4 +1,4 @@
-"""The format's own rules for naming a conversation and for recognising its twin."""
+"""The .curt rules for file names, titles and recognising duplicate conversations."""
 
 import re
 from collections.abc import Mapping
@@ -59,14 +59,14 @@ def _utf16_slice(text: str, in_bytes: slice) -> str:
 
 
 def fingerprint(conversation: Conversation) -> str:
-    """Title, length and opening. Conversations that share it are likely, not surely, the same."""
+    """Join the title, message count and first prompt. Equal results suggest a duplicate."""
     opening = next((m.content for m in conversation.messages if m.role == "user"), "")
     title = conversation.title.strip(JS_SPACE).lower()
     return f"{title}|{len(conversation.messages)}|{_utf16_slice(opening[:200], slice(400))}"
 
 
 def title_from(text: str) -> str:
-    """A title made of a prompt: one line of at most 60 UTF-16 units, never half an emoji."""
+    """Make a title from a prompt: one line of at most 60 UTF-16 units, never half an emoji."""
     line = re.sub(f"[{JS_SPACE}]+", " ", text.lstrip(JS_SPACE)[:4096]).strip(" ")[:61]
     if _utf16_slice(line, slice(120)) == line:
         return line

@@ -55,6 +55,50 @@ def test_an_unknown_version_is_a_usage_error():
         vcon_of(curt(), vcon_version="0.3.0")
 
 
+def reserialised(value, version=None):
+    vcon = curtmap.parse_vcon(json.dumps(value))
+    vcon.vcon = version or vcon.vcon
+    return json.loads(curtmap.serialize_vcon(vcon))
+
+
+@pytest.mark.parametrize("place", ["dialog", "attachments", "analysis"])
+@pytest.mark.parametrize("alg", ["SHA-512", "SHA-256", "sha256", "LM-OTS", ""])
+@pytest.mark.parametrize("signature", ["a-b_c=", "", None])
+def test_a_0_0_1_vcon_keeps_its_alg_and_signature(place, alg, signature):
+    old = {"vcon": "0.0.1", place: [7, {"alg": alg, "signature": signature}]}
+    assert reserialised(old) == old
+
+
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [
+        ("0.0.1", {"alg": "SHA-512", "signature": "a-b", "session_id": "s"}),
+        ("0.0.2", {"content_hash": "sha512-a-b", "session_id": "s"}),
+        ("0.3.0", {"content_hash": "sha512-a-b", "session_id": "s"}),
+        ("0.4.0", {"content_hash": "sha512-a-b", "session_id": {"local": "s"}}),
+    ],
+)
+def test_parameters_take_the_shape_of_the_stated_version(version, expected):
+    oldest = {"alg": "SHA-512", "signature": "a-b", "session_id": "s"}
+    newest = {"content_hash": "sha512-a-b", "session_id": {"local": "s"}}
+    for stated, dialog in (("0.0.1", oldest), ("0.5.0", newest)):
+        assert reserialised({"vcon": stated, "dialog": [dialog]}, version)["dialog"] == [expected]
+
+
+@pytest.mark.parametrize(
+    "dialog",
+    [
+        {"content_hash": ["sha512-a", "sha256-b"]},
+        {"content_hash": "bare"},
+        {"content_hash": "sha512-a", "alg": "SHA-256", "signature": "b"},
+        {"session_id": {"local": "a", "remote": "b"}},
+    ],
+)
+def test_a_value_with_no_older_shape_is_left_whole(dialog):
+    old = {"vcon": "0.0.1", "dialog": [dialog]}
+    assert reserialised(old) == old
+
+
 def test_an_old_vcon_is_serialised_in_its_own_names():
     old = {"vcon": "0.0.1", "redacted": {}, "dialog": [{"type": "text", "mimetype": "text/plain"}]}
     vcon = curtmap.parse_vcon(json.dumps(old))

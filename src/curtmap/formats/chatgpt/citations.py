@@ -8,7 +8,7 @@ from curtmap_models.chatgpt import Metadata, Page, Reference
 
 # Private-use characters enclose a citation, and others the text that it supports.
 _MARK = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】†]*†[^【】]*】")
-# A mark can also stand for words of the reply: a kind of thing, and then its name.
+# An entity mark holds a category and a name. The name is part of the reply's text.
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]+)"')
 _INVISIBLE = re.compile("[\ue203\ue204\ue206]")
 
@@ -16,13 +16,13 @@ _INVISIBLE = re.compile("[\ue203\ue204\ue206]")
 def with_links(text: str, metadata: Metadata, context: Context) -> str:
     by_mark = {ref.matched_text: _markdown(ref) for ref in metadata.content_references or ()}
     cited = sorted(metadata.citations or (), key=lambda citation: citation.start_ix or 0)
-    by_place = {citation.start_ix: citation.metadata for citation in cited}
+    by_offset = {citation.start_ix: citation.metadata for citation in cited}
     marks = [mark.start() for mark in _MARK.finditer(text)]
-    if len(marks) == len(cited):  # Their places can count UTF-16 units, but their order holds.
-        by_place = {at: citation.metadata for at, citation in zip(marks, cited, strict=True)}
+    if len(marks) == len(cited):  # Offsets may be in UTF-16 units, so match by order.
+        by_offset = {at: citation.metadata for at, citation in zip(marks, cited, strict=True)}
 
     def replace(mark: re.Match[str]) -> str:
-        link = by_mark.get(mark[0]) or _link(by_place.get(mark.start()))
+        link = by_mark.get(mark[0]) or _link(by_offset.get(mark.start()))
         if link or mark[0].startswith("【"):
             return link or mark[0]
         if entity := _ENTITY.match(mark[0]):

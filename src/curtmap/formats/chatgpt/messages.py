@@ -4,7 +4,14 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from curtmap.conversation.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.conversation.building import (
+    Imported,
+    count_if_ill_typed,
+    count_unmapped,
+    keep_unknown,
+    paragraphs,
+    with_fields,
+)
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.citations import with_links
 from curtmap.roles import ROLES
@@ -50,7 +57,7 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
     ]
     with_fields(message, fields)
     for part in (turn, content, metadata):
-        imported._count(part)
+        count_unmapped(part, imported)
     return message
 
 
@@ -66,10 +73,10 @@ def _text(
         if isinstance(value, str) or part.text is not None:
             lines.append(value if isinstance(value, str) else part.text)
         elif value is not None and "asset_pointer" not in (part.content_type or ""):
-            imported._keep_unknown(part.content_type, value, unknown)
+            keep_unknown(part.content_type, value, unknown, imported.context)
     if content.content_type not in _KNOWN_CONTENT and (content.extras or content.content):
         unknown = []
-        imported._keep_unknown(content.content_type, unstructure(content), unknown)
+        keep_unknown(content.content_type, unstructure(content), unknown, imported.context)
     fields.non_text_content = unknown
     pieces = [content.title, content.url, "\n".join(filter(None, lines)), content.text]
     return paragraphs([*pieces, content.summary, content.result]) or metadata.finished_text or ""

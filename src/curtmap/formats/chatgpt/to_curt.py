@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from curtmap.context import Context
 from curtmap.conversation import building
-from curtmap.conversation.branches import Place, visible_branch
-from curtmap.converters import converter_for
+from curtmap.conversation.branches import TreeNode, visible_branch
+from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.messages import asset_ids, role_of
 from curtmap.wire.codec import describe
@@ -20,29 +20,19 @@ _ABOUT_THE_USER = ("user_editable_context", "model_editable_context")
 
 
 def chat_to_curt(chat: Chat, find_image: Callable[[str], str | None], context: Context) -> Envelope:
-    converter, keep_private = (
-        converter_for("chatgpt-to-curt", context.options),
-        context.options.keep_private,
-    )
     if is_ill_typed(chat, "mapping"):
         raise InputError(
             "expected an object", path="$.mapping", found=describe(chat.extras["mapping"])
         )
-    branch = _branch(chat, context)
-    created = parse_seconds(chat.create_time)
-    to_message = converter.get_structure_hook(Message)
-    times = (parse_seconds(turn.create_time) for turn in branch)
-    time: float = created or next(filter(None, times), 0)
-    messages = []
-    for turn in _shown(branch, context):
-        time = building.time_or(parse_seconds(turn.create_time), turn, "create_time", time, context)
-        imported = building.Imported(turn, turn.id or "", time, keep_private, context)
-        message: Message = to_message(imported, Message)
-        images = list(map(find_image, asset_ids(turn)))
-        context.note("mediaMissing", images.count(None))
-        message.content = building.paragraphs([message.content, *images])
-        messages.append((turn, message))
-    kept = _linked(_with_reasoning_joined(_without_fillers(messages, context)), chat)
+    branch, created = _branch(chat, context), parse_seconds(chat.create_time)
+    start = created or next(filter(None, (parse_seconds(turn.create_time) for turn in branch)), 0)
+    builder = ConversationBuilder("chatgpt-to-curt", context, start=start, drop_if=None)
+    shown = list(_shown(branch, context))
+    for turn in shown:
+        time = builder.time_or_previous(parse_seconds(turn.create_time), turn, "create_time")
+        builder.add(turn, turn.id or "", time, list(map(find_image, asset_ids(turn))))
+    kept = _with_reasoning_joined(_without_placeholders(shown, builder.messages, context))
+    _add_call_ids_and_models(kept, chat)
     id_ = chat.conversation_id or chat.id or building.derived_id([chat.create_time, *branch[:1]])
     title, updated = chat.title or building.first_prompt(kept), parse_seconds(chat.update_time)
     conversation = building.conversation_of(
@@ -52,12 +42,12 @@ def chat_to_curt(chat: Chat, find_image: Callable[[str], str | None], context: C
     conversation.model = next((m.model for m in kept if m.model), chat.default_model_slug)
     count_left_out(chat, context)
     private = [turn for turn in branch if _is_about_the_user(turn)]
-    if keep_private:
+    if context.options.keep_private:
         texts = dict.fromkeys(text for turn in private for text in _instructions(turn))
         building.with_fields(conversation, ConversationFields(custom_instructions=list(texts)))
     else:
         context.note("redactedFields", len(private), "custom-instructions")
-    return building.envelope_with_extensions(conversation)
+    return builder.finish(chat, conversation)
 
 
 def _branch(chat: Chat, context: Context) -> list[Turn]:
@@ -66,14 +56,14 @@ def _branch(chat: Chat, context: Context) -> list[Turn]:
     damaged = sum(is_ill_typed(node, "message") for node in nodes.values())
     context.note("unknownContent", len(values) - len(nodes) + damaged, "node")
     listed_under = {child: key for key, node in nodes.items() for child in node.children or ()}
-    places, turns = [], []
+    tree, turns = [], []
     for key, node in nodes.items():
         turn = node.message or Turn()
         turn.id = turn.id or key
         time = parse_seconds(turn.create_time) or 0
-        places.append(Place(key, node.parent or listed_under.get(key), time, bool(node.message)))
+        tree.append(TreeNode(key, node.parent or listed_under.get(key), time, bool(node.message)))
         turns.append(turn)
-    return [turns[position] for position in visible_branch(places, chat.current_node, context)]
+    return [turns[position] for position in visible_branch(tree, chat.current_node, context)]
 
 
 def _shown(branch: list[Turn], context: Context) -> Iterator[Turn]:
@@ -103,11 +93,13 @@ def _instructions(turn: Turn) -> list[str]:
     return [text for text in texts if text and isinstance(text, str)]
 
 
-def _without_fillers(mapped: list[tuple[Turn, Message]], context: Context) -> list[Message]:
-    """ChatGPT opens a chat with an empty system message, and many a reply with an empty one."""
+def _without_placeholders(
+    turns: list[Turn], messages: list[Message], context: Context
+) -> list[Message]:
+    """Drop the empty messages that ChatGPT puts at the start of a chat and of many replies."""
     kept = []
-    roles = [message.role for _, message in mapped]
-    for (turn, message), next_role in zip_longest(mapped, roles[1:]):
+    roles = [message.role for message in messages]
+    for turn, message, next_role in zip_longest(turns, messages, roles[1:]):
         opens_reply = turn.status and message.role == next_role == "assistant"
         if building.is_empty(message) and (opens_reply or message.role == "system"):
             context.note("emptyDropped")
@@ -117,7 +109,7 @@ def _without_fillers(mapped: list[tuple[Turn, Message]], context: Context) -> li
 
 
 def _with_reasoning_joined(messages: list[Message]) -> list[Message]:
-    """Reasoning has nodes of its own, and belongs to what the assistant does next."""
+    """Move each message that has only reasoning into the assistant's next message."""
     joined: list[Message] = []
     thoughts: list[str | None] = []
     for message, after in zip_longest(messages, messages[1:]):
@@ -131,8 +123,8 @@ def _with_reasoning_joined(messages: list[Message]) -> list[Message]:
     return joined
 
 
-def _linked(messages: list[Message], chat: Chat) -> list[Message]:
-    """Calls have no ids. The results of one are the tool messages below it."""
+def _add_call_ids_and_models(messages: list[Message], chat: Chat) -> None:
+    """Link each tool message to the call before it, and give replies the chat's default model."""
     call_id = None
     for message in messages:
         if message.role == "tool":
@@ -141,4 +133,3 @@ def _linked(messages: list[Message], chat: Chat) -> list[Message]:
             call_id = message.tool_calls[-1].id if message.tool_calls else None
         if message.role == "assistant":
             message.model = message.model or chat.default_model_slug
-    return messages

@@ -1,6 +1,13 @@
 """The hook that maps a prompt, a part of a reply or a tool's result to a .curt message."""
 
-from curtmap.conversation.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.conversation.building import (
+    Imported,
+    count_if_ill_typed,
+    count_unmapped,
+    keep_unknown,
+    paragraphs,
+    with_fields,
+)
 from curtmap.roles import Role
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import unstructure
@@ -31,7 +38,7 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
         message.is_error = source.is_error
     else:
         message.role = _ROLES.get(source.sender, "system")
-        flat = source.text or ""  # It can be the reasoning again, or a stand-in for a call.
+        flat = source.text or ""  # It may repeat the reasoning, or be a call's placeholder.
         repeats_reasoning = message.thinking and message.thinking.partition("\n")[0] in flat
         if not (message.content or message.tool_calls or repeats_reasoning):
             message.content = flat
@@ -41,7 +48,7 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
             for f in files
         ]
         for file in files:
-            imported._count(file)
+            count_unmapped(file, imported)
         imported.context.note("mediaMissing", sum(not file.text for file in fields.attachments))
     with_fields(message, fields)
     return message
@@ -68,9 +75,9 @@ def _fill_from_blocks(message: Message, imported: Imported[Turn | ToolResult]) -
         elif isinstance(block, TokenBudget):
             imported.context.note("hiddenEntries", name=block.type)
         else:
-            imported._keep_unknown(block.type, unstructure(block), unknown)
+            keep_unknown(block.type, unstructure(block), unknown, imported.context)
             continue
-        imported._count(block)
+        count_unmapped(block, imported)
     message.content = paragraphs(texts)
     message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
     return MessageFields(citations=citations, non_text_content=unknown)

@@ -8,68 +8,58 @@ from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.conversation import building
-from curtmap.conversation.branches import Place, has_links, visible_branch
-from curtmap.converters import converter_for
+from curtmap.conversation.branches import TreeNode, has_links, visible_branch
+from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
 from curtmap.wire.codec import describe
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_date
 from curtmap_models.claude_ai import Block, Chat, ToolResult, ToolUse, Turn
-from curtmap_models.curt import Envelope, Message
+from curtmap_models.curt import Envelope
 
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 
 
 def chat_to_curt(chat: Chat, context: Context) -> Envelope:
-    converter, keep_private = (
-        converter_for("claude-ai-to-curt", context.options),
-        context.options.keep_private,
-    )
     if is_ill_typed(chat, "chat_messages"):
         found = describe(chat.extras["chat_messages"])
         raise InputError("expected an array", path="$.chat_messages", found=found)
     branch = _branch(chat, context)
     id_ = chat.uuid or building.derived_id([chat.created_at, *branch[:1]])
-    created, to_message = parse_date(chat.created_at), converter.get_structure_hook(Message)
-    time: float = created or 0
-    messages = []
+    created = parse_date(chat.created_at)
+    builder = ConversationBuilder("claude-ai-to-curt", context, start=created or 0)
     for position, turn in enumerate(branch, 1):
-        time = building.time_or(parse_date(turn.created_at), turn, "created_at", time, context)
+        time = builder.time_or_previous(parse_date(turn.created_at), turn, "created_at")
         turn_id = turn.uuid or f"{id_}-{position}"
         count_left_out(turn, context)
-        for number, piece in enumerate(_pieces(turn, turn_id), 1):
-            piece_id = turn_id if number == 1 else f"{turn_id}-{number}"
-            imported = building.Imported(piece, piece_id, time, keep_private, context)
-            message: Message = to_message(imported, Message)
-            if message.role != "tool" and building.is_empty(message):
-                context.note("emptyDropped")
-            else:
-                messages.append(message)
+        for number, piece in enumerate(_split_at_results(turn, turn_id), 1):
+            builder.add(piece, turn_id if number == 1 else f"{turn_id}-{number}", time)
+    messages = builder.messages
     title, updated = chat.name or building.first_prompt(messages), parse_date(chat.updated_at)
     conversation = building.conversation_of(
         id_, title, messages, context, created=created, updated=updated
     )
     conversation.provider, conversation.model = "claude", chat.model
     count_left_out(chat, context)
-    return building.envelope_with_extensions(conversation)
+    return builder.finish(chat, conversation)
 
 
 def _branch(chat: Chat, context: Context) -> list[Turn]:
     turns = [turn for turn in chat.chat_messages or () if turn.key_order]
     context.note("unknownContent", len(chat.chat_messages or ()) - len(turns), "message")
-    places: list[Place] = []
+    tree: list[TreeNode] = []
     for before, turn in zip([None, *turns], turns, strict=False):
         earlier = before.uuid if before and _predates_links(turn, before) else None
         parent = None if turn.parent_message_uuid == _NO_PARENT else turn.parent_message_uuid
-        places.append(Place(turn.uuid, parent or earlier, parse_date(turn.created_at) or 0))
-    if any(turn.parent_message_uuid for turn in turns) and has_links(places):
-        return [turns[i] for i in visible_branch(places, chat.current_leaf_message_uuid, context)]
+        tree.append(TreeNode(turn.uuid, parent or earlier, parse_date(turn.created_at) or 0))
+    if any(turn.parent_message_uuid for turn in turns) and has_links(tree):
+        return [turns[i] for i in visible_branch(tree, chat.current_leaf_message_uuid, context)]
     context.note("possibleRetries", sum(a.sender == b.sender for a, b in pairwise(turns)))
     return turns
 
 
 def _predates_links(turn: Turn, before: Turn) -> bool:
-    """Such a message hangs from the one before it. A null parent can also mark a new root."""
+    """Whether a message has no parent because it is older than links, and is not a new root."""
     if turn.parent_message_uuid:
         return False
     if "parent_message_uuid" not in turn.key_order or turn.sender == "assistant":
@@ -77,8 +67,8 @@ def _predates_links(turn: Turn, before: Turn) -> bool:
     return before.sender != turn.sender and not before.parent_message_uuid
 
 
-def _pieces(turn: Turn, turn_id: str) -> Iterator[Turn | ToolResult]:
-    """A reply holds its tools' results. Cut it at each, so that all comes in the order seen."""
+def _split_at_results(turn: Turn, turn_id: str) -> Iterator[Turn | ToolResult]:
+    """Split a reply at each tool result in it, so that messages keep the order the user saw."""
     blocks = turn.content if isinstance(turn.content, list) else []
     _pair_calls(blocks, turn_id)
     if not any(isinstance(block, ToolResult) for block in blocks):
@@ -96,7 +86,7 @@ def _pieces(turn: Turn, turn_id: str) -> Iterator[Turn | ToolResult]:
 
 
 def _pair_calls(blocks: list[Block], turn_id: str) -> None:
-    """Ids are often null, so a result answers the earliest open call of its name."""
+    """Fill in missing call ids. A result without one answers the first open call of its name."""
     open_calls: dict[str | None, deque[str]] = defaultdict(deque)
     for number, block in enumerate(blocks, 1):
         if isinstance(block, ToolUse):

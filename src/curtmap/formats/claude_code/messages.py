@@ -3,9 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from curtmap.conversation.building import Imported, paragraphs, with_fields
+from curtmap.conversation.building import (
+    Imported,
+    count_unmapped,
+    keep_unknown,
+    paragraphs,
+    with_fields,
+)
 from curtmap.conversation.images import image_uri
-from curtmap.formats.claude_code.prompts import as_blocks, plain_text, said
+from curtmap.formats.claude_code.prompts import as_blocks, displayed, plain_text
 from curtmap.wire.codec import Json
 from curtmap.wire.hooks import unstructure
 from curtmap_models.claude_code import (
@@ -34,7 +40,7 @@ def message_for(imported: Imported[Source], _: type[Message]) -> Message:
         message.tool_call_id, message.is_error = source.tool_use_id or "", source.is_error
         text = "\n".join(block.text for block in blocks if isinstance(block, TextBlock))
     elif isinstance(source, UserLine):
-        message.role, text, _is_typed, hidden = said(plain_text(source.message.content))
+        message.role, text, _is_typed, hidden = displayed(plain_text(source.message.content))
         imported.context.note("hiddenEntries", hidden, "note")
     else:
         text = plain_text(source.message.content)
@@ -46,7 +52,7 @@ def message_for(imported: Imported[Source], _: type[Message]) -> Message:
 def _fill_from_blocks(
     message: Message, blocks: Sequence[Block], imported: Imported[Any]
 ) -> list[str]:
-    """Add all but the text and the images, and return the images."""
+    """Add reasoning, tool calls and unknown blocks to the message. Return the images' URIs."""
     images, thoughts, calls = [], [], []
     unknown: list[Json] = []
     for block in blocks:
@@ -57,9 +63,9 @@ def _fill_from_blocks(
         elif isinstance(block, ToolUse):
             calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
         elif not isinstance(block, TextBlock):
-            imported._keep_unknown(block.type, unstructure(block), unknown)
+            keep_unknown(block.type, unstructure(block), unknown, imported.context)
             continue
-        imported._count(block)
+        count_unmapped(block, imported)
     message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
     if unknown:
         with_fields(message, MessageFields(non_text_content=unknown))

@@ -1,4 +1,4 @@
-"""Tell what a person typed from the rest that Claude Code writes in a user's name."""
+"""Separate what a person typed from the text that Claude Code adds to user lines."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _FOR_THE_MODEL = re.compile(rf"<({_NOTE})>.*?(</\1>|\Z)", re.DOTALL)
 _COMMAND_TAG = "command-(?:name|message|args|contents)|skill-format"
 _TAG = rf"{_COMMAND_TAG}|bash-(?:input|exit-code)|(?:local-command|bash)-std(?:out|err)"
 _TAGGED = re.compile(rf"<({_TAG})>(.*?)(?:</\1>|\Z)", re.DOTALL)
-# A command, an output or a marker, with any notes before it. Only such things share its line.
+# A command, an output or a marker, with any notes before it. No prose follows on its line.
 _PROGRAM_PIECE = re.compile(
     rf"(?:\s*+<({_NOTE})>(?>.*?</\1>))*+\s*+"
     rf"(?:<(?P<tag>{_TAG})>(?>.*?</(?P=tag)>)|\[Request interrupted by user[^\]\n]*\])"
@@ -30,7 +30,7 @@ _FROM_THE_PROGRAM = (
 )
 
 
-class Said(NamedTuple):
+class Displayed(NamedTuple):
     role: Role
     text: str
     is_typed: bool = False
@@ -53,8 +53,8 @@ def plain_text(content: Content) -> str:
     return "\n\n".join(block.text for block in as_blocks(content) if isinstance(block, TextBlock))
 
 
-def said(text: str) -> Said:
-    """What the terminal showed for the text of a user line."""
+def displayed(text: str) -> Displayed:
+    """Return what the terminal showed for the text of a user line."""
     hidden = 0
 
     def cut(note: re.Match[str]) -> str:
@@ -66,20 +66,20 @@ def said(text: str) -> Said:
     shown = shown.strip() if hidden else shown
     if not _TAGGED.match(shown.lstrip()) or _TAGGED.sub("", shown).strip():
         is_typed = not shown.startswith(_FROM_THE_PROGRAM)
-        return Said("user" if is_typed else "system", shown, is_typed, hidden)
+        return Displayed("user" if is_typed else "system", shown, is_typed, hidden)
     tags = {name: _COLOUR.sub("", inner).strip() for name, inner in _TAGGED.findall(shown)}
     if "command-name" in tags:
         command = f"{tags['command-name']} {tags.get('command-args', '')}".strip()
-        return Said("user", command, hidden=hidden)
+        return Displayed("user", command, hidden=hidden)
     if "bash-input" in tags:
-        return Said("user", f"! {tags['bash-input']}", hidden=hidden)
+        return Displayed("user", f"! {tags['bash-input']}", hidden=hidden)
     if (code := tags.pop("bash-exit-code", "0")) != "0":
         tags["bash-exit-code"] = f"Exit code {code}"
-    return Said("system", "\n".join(filter(None, tags.values())), hidden=hidden)
+    return Displayed("system", "\n".join(filter(None, tags.values())), hidden=hidden)
 
 
-def pieces(text: str) -> list[str]:
-    """One line can hold a command, its output, a marker and then a prompt. Part them."""
+def split_prompt(text: str) -> list[str]:
+    """Split a user line's text into its commands, their output, markers and the prompt."""
     found: list[str] = []
     at, last_kind = 0, None
     while piece := _PROGRAM_PIECE.match(text, at):
@@ -95,18 +95,18 @@ def pieces(text: str) -> list[str]:
     return [*found, *filter(None, [rest])] if found else [text]
 
 
-def is_the_users(line: UserLine) -> bool:
+def has_user_input(line: UserLine) -> bool:
     """Whether the line has a prompt or a command."""
-    texts = pieces(plain_text(line.message.content))
-    return not has_results(line) and any(said(text).role == "user" for text in texts)
+    texts = split_prompt(plain_text(line.message.content))
+    return not has_results(line) and any(displayed(text).role == "user" for text in texts)
 
 
 def typed_text(line: UserLine) -> str | None:
-    """The prompt, or None if the line is anything else. That of a lone image is empty."""
+    """Return the typed prompt, or None if the line has none. An image alone gives empty text."""
     content = line.message.content
     blocks = as_blocks(content)
     if line.is_meta or line.is_compact_summary or has_results(line):
         return None
-    found = said(pieces(plain_text(content))[-1])
+    found = displayed(split_prompt(plain_text(content))[-1])
     has_more = any(not isinstance(block, TextBlock) for block in blocks)
     return found.text if found.is_typed and (found.text or has_more) else None

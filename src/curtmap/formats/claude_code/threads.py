@@ -1,4 +1,4 @@
-"""Which lines of a transcript make up its conversations.
+"""Select the lines of a transcript that make up its conversations.
 
 Parallel tool calls, hooks and compactions all fork or break the tree, so a walk along it would lose
 turns. File order decides instead, and the tree is used only to find what a real rewind left behind.
@@ -22,7 +22,7 @@ from curtmap_models.claude_code import (
 
 
 def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
-    """A compaction can append old lines again, under their own ids or under new ones."""
+    """Drop the lines that a compaction appended again, under their old ids or new ones."""
     seen: set[str] = set()
     originals: dict[tuple[str | None, str | None], list[Link]] = {}
     renamed: dict[str | None, str | None] = {}
@@ -30,10 +30,10 @@ def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
         line.parent_uuid = renamed.get(line.parent_uuid, line.parent_uuid)
         original: Link | None = line if line.uuid in seen else None
         if not original and (_is_turn(line) or _queued(line)) and line.timestamp:
-            twins = originals.setdefault((line.parent_uuid, line.timestamp), [])
-            # Comparing with the last few is enough, and keeps a file of twins linear.
-            original = next((twin for twin in twins[-8:] if _is_same(twin, line)), None)
-            twins.append(line)
+            candidates = originals.setdefault((line.parent_uuid, line.timestamp), [])
+            # Comparing with the last few is enough, and avoids quadratic time.
+            original = next((other for other in candidates[-8:] if _is_same(other, line)), None)
+            candidates.append(line)
         if original and line.uuid:
             renamed[line.uuid] = renamed.get(original.uuid, original.uuid)
             context.note("echoesDropped")
@@ -43,14 +43,14 @@ def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
 
 
 def _is_same(one: Link, other: Link) -> bool:
-    """A replay need not repeat the usage."""
+    """Compare two lines by content only, because a repeated line may lack the usage."""
     if isinstance(one, UserLine | AssistantLine) and isinstance(other, type(one)):
         return one.message.content == other.message.content
     return _queued(one) is not None and _queued(one) == _queued(other)
 
 
 def by_agent(lines: Sequence[Link]) -> dict[str | None, list[Link]]:
-    """The main thread under None, and each subagent's under its id or that of its first line."""
+    """Group lines by subagent id, or else by their first line's id. None is the main thread."""
     threads: dict[str | None, list[Link]] = {None: []}
     owners: dict[str | None, str] = {}
     latest = "sidechain"
@@ -75,9 +75,9 @@ def without_rewound(lines: Sequence[Link], context: Context) -> list[Link]:
         if leads_to_turn and (parent := parents[position]) is not None:
             last_below[parent] = max(last_below[parent], last_below[position])
     rewound: set[int] = set()
-    for rivals in _rival_prompts(lines, parents):
-        kept = lines[max(rivals, key=last_below.__getitem__)]
-        rewound.update(rival for rival in rivals if lines[rival].timestamp != kept.timestamp)
+    for siblings in _sibling_prompts(lines, parents):
+        kept = lines[max(siblings, key=last_below.__getitem__)]
+        rewound.update(other for other in siblings if lines[other].timestamp != kept.timestamp)
     for position, parent in enumerate(parents):
         # The queue's lines have no links, and belong with the line that they follow.
         if (position - 1 if isinstance(lines[position], QueueOperation) else parent) in rewound:
@@ -92,7 +92,7 @@ def _is_turn(line: Link) -> bool:
 
 
 def _parents(lines: Sequence[Link]) -> list[int | None]:
-    """Only an earlier line can be a parent, so there is no cycle."""
+    """Find the position of each line's parent. Only earlier lines count, which prevents cycles."""
     positions: dict[str | None, int] = {}
     parents = []
     for position, line in enumerate(lines):
@@ -102,19 +102,19 @@ def _parents(lines: Sequence[Link]) -> list[int | None]:
     return parents
 
 
-def _rival_prompts(lines: Sequence[Link], parents: list[int | None]) -> Iterable[list[int]]:
-    """Typed prompts under one parent. A compaction between two can fork the tree by mistake."""
-    rivals: dict[tuple[int, int], list[int]] = {}
+def _sibling_prompts(lines: Sequence[Link], parents: list[int | None]) -> Iterable[list[int]]:
+    """Group typed prompts that share a parent, unless a compaction between them made the fork."""
+    siblings: dict[tuple[int, int], list[int]] = {}
     compactions = 0
     for position, (line, parent) in enumerate(zip(lines, parents, strict=True)):
         compactions += isinstance(line, SystemLine) and line.subtype == "compact_boundary"
         if parent is not None and isinstance(line, UserLine) and typed_text(line) is not None:
-            rivals.setdefault((parent, compactions), []).append(position)
-    return (group for group in rivals.values() if len(group) > 1)
+            siblings.setdefault((parent, compactions), []).append(position)
+    return (group for group in siblings.values() if len(group) > 1)
 
 
 def with_queued_prompts(lines: Sequence[Link]) -> Iterator[Link]:
-    """Give a user line for each prompt that was typed during a reply, in either of its forms."""
+    """Turn each prompt typed during a reply (an attachment or a queue line) into a user line."""
     attached = Counter(plain_text(_queued(line)) for line in lines if _queued(line))
     queue: deque[Content] = deque()
     prompts = count(1)
@@ -140,7 +140,7 @@ def _queued(line: Link) -> Content:
 
 
 def _consumed(line: QueueOperation, queue: deque[Content]) -> Content:
-    """The prompt that an operation gives the model in mid-reply. It need not repeat the text."""
+    """Apply an operation to the queue. Return the prompt that it sends during a reply, if any."""
     if line.operation == "enqueue":
         queue.append(line.content)
         return None

@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import evolve
-from cattrs import BaseConverter
 
 from curtmap.context import Context
 from curtmap.conversation import building
+from curtmap.conversation.importing import ConversationBuilder
 from curtmap.conversation.naming import title_from
-from curtmap.converters import converter_for
 from curtmap.formats.claude_code import threads
 from curtmap.formats.claude_code.messages import Source
 from curtmap.formats.claude_code.prompts import (
     as_blocks,
-    is_the_users,
-    pieces,
+    has_user_input,
     plain_text,
+    split_prompt,
     typed_text,
 )
 from curtmap.wire.fates import count_left_out
@@ -37,7 +36,7 @@ from curtmap_models.claude_code import (
     ToolResult,
     UserLine,
 )
-from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.curt import Conversation, Envelope
 
 BOOKKEEPING = frozenset(
     {"progress", "file-history-snapshot", "last-prompt", "permission-mode", "mode", "agent-name"}
@@ -52,13 +51,6 @@ class Subagent(NamedTuple):
     sidecar: Sidecar
 
 
-class Surroundings(NamedTuple):
-    converter: BaseConverter
-    keep_private: bool
-    find_output: Callable[[str], str | None]
-    """The text of a large tool result, by the path in its stub."""
-
-
 def thread_to_curt(
     id_: str,
     lines: Sequence[Link],
@@ -66,37 +58,33 @@ def thread_to_curt(
     find_output: Callable[[str], str | None],
     context: Context,
 ) -> Envelope:
-    converter, keep_private = (
-        converter_for("claude-code-to-curt", context.options),
-        context.options.keep_private,
-    )
-    surroundings = Surroundings(converter, keep_private, find_output)
+    """Map one thread. `find_output` reads a large tool result, given the path in its stub."""
     live = threads.without_rewound(lines, context)
-    turns = _with_joined_replies(
-        list(_turns(threads.with_queued_prompts(live), surroundings, context))
-    )
+    turns = _with_joined_replies(list(_turns(threads.with_queued_prompts(live), context)))
     prompts = [text for turn in turns if isinstance(turn, UserLine) and (text := typed_text(turn))]
     if subagent and prompts == ["Warmup"]:
         context.note("hiddenEntries", len(turns), "warmup")
         turns = []
     title = _given_title(lines) or next(filter(None, map(title_from, prompts)), None)
-    conversation = building.conversation_of(
-        id_, title, _messages(id_, turns, surroundings, context), context
-    )
-    _add_details(conversation, lines, subagent, surroundings.keep_private)
-    return building.envelope_with_extensions(conversation)
+    start = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
+    builder = ConversationBuilder("claude-code-to-curt", context, start=start)
+    for turn in turns:
+        time = builder.time_or_previous(parse_date(turn.timestamp), turn, "timestamp")
+        for suffix, source in _sources(turn, find_output, context):
+            builder.add(source, (turn.uuid or f"{id_}-{len(builder.messages)}") + suffix, time)
+    conversation = building.conversation_of(id_, title, builder.messages, context)
+    _add_details(conversation, lines, subagent, context)
+    return builder.finish(lines, conversation)
 
 
-def _turns(
-    lines: Iterator[Link], surroundings: Surroundings, context: Context
-) -> Iterator[UserLine | AssistantLine]:
-    """The lines that the user saw. Every other is counted."""
+def _turns(lines: Iterator[Link], context: Context) -> Iterator[UserLine | AssistantLine]:
+    """Yield the lines that the user saw, and count all others."""
     for line in lines:
         if isinstance(line, UserLine) and (line.is_meta or line.is_compact_summary):
             context.note("hiddenEntries", name="isMeta" if line.is_meta else "isCompactSummary")
         elif isinstance(line, UserLine | AssistantLine):
             building.count_if_ill_typed(line.message, "content", context)
-            count_left_out(line, context, keep_private=surroundings.keep_private)
+            count_left_out(line, context, keep_private=context.options.keep_private)
             yield line
         elif isinstance(line, SystemLine) and line.subtype == "local_command":
             prompt = Prompt(content=line.content)
@@ -109,13 +97,14 @@ def _turns(
 
 
 def _with_joined_replies(turns: list[UserLine | AssistantLine]) -> list[UserLine | AssistantLine]:
-    """A reply has a line for each block. Each repeats the usage, whose output can grow."""
+    """Join the lines of each reply. Claude Code writes one line, with usage, for each block."""
     joined: list[UserLine | AssistantLine] = []
     replies: dict[str, AssistantLine] = {}
     for turn in turns:
         if isinstance(turn, UserLine):
-            # Some gateways give all replies one id. A queued prompt has no parent, and ends none.
-            if turn.parent_uuid and is_the_users(turn):
+            # Some gateways give all replies one id, so a prompt ends the open replies. A queued
+            # prompt, which has no parent, arrives during a reply and does not end it.
+            if turn.parent_uuid and has_user_input(turn):
                 replies.clear()
             joined.append(turn)
         elif first := replies.get(turn.message.id or ""):
@@ -137,43 +126,24 @@ def _extend(first: AssistantLine, later: AssistantLine) -> None:
     reply.usage = max(usages, key=lambda usage: usage.output_tokens or 0, default=None)
 
 
-def _messages(
-    id_: str, turns: list[UserLine | AssistantLine], surroundings: Surroundings, context: Context
-) -> list[Message]:
-    to_message = surroundings.converter.get_structure_hook(Message)
-    messages: list[Message] = []
-    time: float = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
-    for turn in turns:
-        time = building.time_or(parse_date(turn.timestamp), turn, "timestamp", time, context)
-        for suffix, source in _sources(turn, surroundings, context):
-            own_id = (turn.uuid or f"{id_}-{len(messages)}") + suffix
-            imported = building.Imported(source, own_id, time, surroundings.keep_private, context)
-            message: Message = to_message(imported, Message)
-            if message.role != "tool" and building.is_empty(message) and not message.tokens:
-                context.note("emptyDropped")
-            else:
-                messages.append(message)
-    return messages
-
-
 def _sources(
-    turn: UserLine | AssistantLine, surroundings: Surroundings, context: Context
+    turn: UserLine | AssistantLine, find_output: Callable[[str], str | None], context: Context
 ) -> Iterator[tuple[str, Source]]:
-    """Each result on a user line is a message of its own, with a suffix for its id."""
+    """Split a line into one source for each message, and yield each with its id suffix."""
     blocks = as_blocks(turn.message.content) if isinstance(turn, UserLine) else []
     results = [block for block in blocks if isinstance(block, ToolResult)]
     for number, result in enumerate(results, 1):
         building.count_if_ill_typed(result, "content", context)
         inner = as_blocks(result.content)
         if len(inner) == 1 and (stub := _STUB.match(plain_text(inner))):
-            output = surroundings.find_output(stub[1].strip())
+            output = find_output(stub[1].strip())
             context.note("mediaMissing", output is None, "tool-results")
             result.content = output or result.content
         yield "-tool" if number == 1 else f"-tool-{number}", result
     if not isinstance(turn, UserLine):
         yield "", turn
     elif len(blocks) > len(results) or not results:
-        *before, last = pieces(plain_text(blocks))
+        *before, last = split_prompt(plain_text(blocks))
         rest: list[Block] = [block for block in blocks if not isinstance(block, ToolResult)]
         for number, text in enumerate(before, 1):
             yield f"-part-{number}", evolve(turn, message=Prompt(content=text))
@@ -192,7 +162,7 @@ def _given_title(lines: Sequence[Link]) -> str | None:
 
 
 def _add_details(
-    conversation: Conversation, lines: Sequence[Link], subagent: Subagent | None, keep_private: bool
+    conversation: Conversation, lines: Sequence[Link], subagent: Subagent | None, context: Context
 ) -> None:
     models = Counter(filter(None, (message.model for message in conversation.messages)))
     conversation.provider = "anthropic"
@@ -200,7 +170,7 @@ def _add_details(
     fields = ConversationFields(
         claude_code_version=next((x.version for x in lines if x.version), None)
     )
-    if keep_private:
+    if context.options.keep_private:
         fields.cwd = next((line.cwd for line in lines if line.cwd), None)
         fields.git_branch = next((line.git_branch for line in lines if line.git_branch), None)
     if subagent:

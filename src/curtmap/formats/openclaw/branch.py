@@ -1,4 +1,4 @@
-"""Which entries of a transcript make up its conversations."""
+"""Select the entries of a transcript that make up its conversations."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ _NO_LINK = object()
 
 
 def split_at_resets(entries: Iterable[Link]) -> list[list[Link]]:
-    """No link leads back across a reset, so each part is a transcript of its own."""
+    """Split a transcript at each reset. No link crosses a reset, so each part stands alone."""
     parts: list[list[Link]] = [[]]
     for entry in entries:
         if isinstance(entry, Reset):
@@ -20,9 +20,9 @@ def split_at_resets(entries: Iterable[Link]) -> list[list[Link]]:
 
 
 def live_branch(entries: Sequence[Link]) -> list[Link]:
-    """The path from the root to where the cursor ends.
+    """Return the entries from the root to the current leaf.
 
-    Ids are resolved to positions that have been passed, so no input can make a cycle.
+    An id can refer only to an earlier entry, so no input can make a cycle.
     """
     positions: dict[object, int] = {None: _ROOT}
     parents = [_ROOT] * len(entries)
@@ -55,7 +55,7 @@ def live_branch(entries: Sequence[Link]) -> list[Link]:
 
 
 def is_of_unknown_kind(entry: Link) -> bool:
-    """As opposed to a message that is too damaged to be read as one."""
+    """Whether an entry has an unknown type. A damaged message is an `UnknownEntry` too."""
     return isinstance(entry, UnknownEntry) and entry.type != "message"
 
 

@@ -28,16 +28,19 @@ _WITHHELD = "sessionDetailsWithheld"
 
 
 class Facts(NamedTuple):
+    """What is known about a conversation besides its entries."""
+
     header: Header
     record: IndexEntry
     """Empty unless the index describes this conversation."""
     spawners: Sequence[tuple[float, str]]
     """When each conversation of the session that `spawnedBy` names began, and its id."""
-    keep_private: bool
+    keep_private: bool = False
+    """Not read: `context.options` has the setting."""
 
 
 def add_to(conversation: Conversation, branch: list[Link], facts: Facts, context: Context) -> None:
-    record = facts.record
+    record, keep_private = facts.record, context.options.keep_private
     spawner = _spawner(facts, conversation.created_at)
     conversation.created_at = min(conversation.created_at, record.started_at or float("inf"))
     conversation.updated_at = max(conversation.updated_at, record.ended_at or float("-inf"))
@@ -63,7 +66,7 @@ def add_to(conversation: Conversation, branch: list[Link], facts: Facts, context
         ),
         openclaw_compactions=_compactions(branch, record),
     )
-    if facts.keep_private:
+    if keep_private:
         names = [record.label, record.display_name, record.subject]
         names += [entry.name for entry in branch if isinstance(entry, SessionInfo)]
         fields.openclaw_names = list(dict.fromkeys(filter(None, names)))
@@ -71,11 +74,11 @@ def add_to(conversation: Conversation, branch: list[Link], facts: Facts, context
     with_fields(conversation, fields)
     context.note(_WITHHELD, bool(record.spawned_by and not spawner), "spawnedBy")
     for model in filter(None, (facts.header, record, record.delivery, origin)):
-        count_left_out(model, context, keep_private=facts.keep_private, private_code=_WITHHELD)
+        count_left_out(model, context, keep_private=keep_private, private_code=_WITHHELD)
 
 
 def _spawner(facts: Facts, began: float) -> str | None:
-    """A session key can hold a phone number, and outlives the conversations that have had it."""
+    """Find the spawning conversation's id. A session key is reused and can hold a phone number."""
     if UUID.fullmatch(facts.record.spawned_by or ""):
         return facts.record.spawned_by
     return next((id_ for start, id_ in reversed(facts.spawners) if start <= began), None)
@@ -84,7 +87,7 @@ def _spawner(facts: Facts, began: float) -> str | None:
 def _provider_and_model(
     conversation: Conversation, branch: list[Link], record: IndexEntry
 ) -> tuple[str | None, str | None]:
-    """From the index, else the last switch of model, else the last reply. Never the gateway."""
+    """Take both from the index, else from the last model change, else from the last real reply."""
     candidates = [(record.model_provider, record.model)]
     for entry in reversed(branch):
         if isinstance(entry, ModelChange):

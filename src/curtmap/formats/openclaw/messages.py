@@ -2,7 +2,13 @@
 
 from typing import Any
 
-from curtmap.conversation.building import Imported, count_if_ill_typed, paragraphs, with_fields
+from curtmap.conversation.building import (
+    Imported,
+    count_if_ill_typed,
+    count_unmapped,
+    paragraphs,
+    with_fields,
+)
 from curtmap.conversation.images import image_uri
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Message, ToolCall
@@ -30,7 +36,7 @@ _TOKEN_COUNTS = ("input", "output", "cacheRead", "cacheWrite", "reasoningTokens"
 
 def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
     source = imported.source
-    imported._count(source)
+    count_unmapped(source, imported)
     message = Message(id=imported.id, role="system", content="", timestamp=imported.timestamp)
     if isinstance(source, BashExecution):
         count_if_ill_typed(source, "output", imported.context)
@@ -65,7 +71,7 @@ def _fill_content(message: Message, source: WithContent, imported: Imported[Any]
         elif not isinstance(block, TextBlock):
             imported.context.note("unknownContent", name=block.type)
             continue
-        imported._count(block)
+        count_unmapped(block, imported)
     message.content = paragraphs([text_of(source), *images])
     message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
 
@@ -88,7 +94,7 @@ def _fill_assistant(message: Message, source: AssistantMessage) -> None:
 
 def _fill_user(message: Message, source: UserMessage, imported: Imported[Any]) -> None:
     message.role = "user"
-    # These lead to an image, so are mapped, but they are withheld themselves.
+    # These members are used to find images, but their own values are withheld.
     for wire in ("__openclaw", "MediaPath", "MediaPaths"):
         if wire in source.key_order:
             imported.context.note("redactedFields", name=wire)
@@ -97,13 +103,13 @@ def _fill_user(message: Message, source: UserMessage, imported: Imported[Any]) -
 
 
 def _fill_bash(message: Message, source: BashExecution) -> None:
-    """A command that the user ran, as a terminal showed it."""
+    """Write a command that the user ran, and its output, as a terminal would show them."""
     message.role, message.tool_name = "tool", "bash"
     message.content = paragraphs([source.command and f"$ {source.command}", source.output])
     message.is_error = bool(source.exit_code or source.cancelled)
 
 
-def media_beside(source: UserMessage) -> list[str]:
+def attached_paths(source: UserMessage) -> list[str]:
     """The paths of the attached files that are not inline already."""
     media = source.openclaw.media if source.openclaw else None
     paths = [item.path or item.url or "" for item in media or ()] or source.media_paths

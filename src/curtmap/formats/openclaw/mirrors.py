@@ -1,4 +1,7 @@
-"""The gateway mirrors what it delivers. A mirror stays only if it is the one record of that."""
+"""Drop the copies of replies that OpenClaw logs as `delivery-mirror` messages.
+
+A copy is kept if its original is missing.
+"""
 
 import re
 from bisect import bisect
@@ -18,14 +21,14 @@ def without_mirrored_replies(
 ) -> list[tuple[Link, Shown]]:
     if not any(_is_mirror(source) for _, source in shown):
         return shown
-    unechoed: dict[int, str] = {}  # By position, what of each reply no mirror has repeated yet.
+    unmatched: dict[int, str] = {}  # Each reply's text that no copy has matched, by position.
     turn_of, turn = [], 0
     for position, (_, source) in enumerate(shown):
         turn += isinstance(source, UserMessage)
         turn_of.append(turn)
         if isinstance(source, AssistantMessage) and not _is_mirror(source) and text_of(source):
-            unechoed[position] = _delivered(source)
-    replies, kept = list(unechoed), []
+            unmatched[position] = _delivered(source)
+    replies, kept = list(unmatched), []
     for position, (entry, source) in enumerate(shown):
         if isinstance(source, AssistantMessage) and _is_mirror(source) and not _has_image(source):
             at = bisect(replies, position)
@@ -34,18 +37,18 @@ def without_mirrored_replies(
             # A delivery can be recorded after the user has written again.
             lags = (0, 1) if len(text) >= _SHORTEST_PIECE else (0,)
             near = [r for lag in lags for r in near if turn_of[r] + lag == turn_of[position]]
-            if _take_echo(text, near, unechoed):
+            if _match_reply(text, near, unmatched):
                 context.note("echoesDropped")
                 continue
         kept.append((entry, source))
     return kept
 
 
-def _take_echo(text: str, replies: list[int], unechoed: dict[int, str]) -> bool:
-    """A reply accounts for one delivery. The same words sent again, as reminders are, stay."""
+def _match_reply(text: str, replies: list[int], unmatched: dict[int, str]) -> bool:
+    """Find a copy's text in a reply and remove it there, so that a second delivery is kept."""
     for reply in replies if text else ():
-        if text == unechoed[reply] or (len(text) >= _SHORTEST_PIECE and text in unechoed[reply]):
-            unechoed[reply] = unechoed[reply].replace(text, "", 1).strip()
+        if text == unmatched[reply] or (len(text) >= _SHORTEST_PIECE and text in unmatched[reply]):
+            unmatched[reply] = unmatched[reply].replace(text, "", 1).strip()
             return True
     return False
 

@@ -1,4 +1,4 @@
-"""Find what a user typed among all that the gateway wraps around it, which can name people."""
+"""Make a title from a prompt, without the gateway's added text, which can name people."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from curtmap.conversation.naming import title_from
 _TIME = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\[\]\n]{0,60}\]"
 # The times within notices have seconds, and no weekday.
 _STAMP = rf"\[(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) |(?!.{{16}}:)){_TIME}"
-# A channel and whom it is with. Some channels' names are also words, as in [Signal processing].
+# A channel and its contact. Some channel names are also words, as in [Signal processing].
 _CHANNEL = (
     rf"(?:\[[^\[\]\n]{{5,300}}?{_TIME}"
     r"|\[(?:Telegram|WhatsApp|Discord|Slack|iMessage|BlueBubbles|Mattermost|Google Chat|WebChat"
@@ -21,7 +21,7 @@ _SENDER = (
 _HEADING = r"^[^\n]{0,200}(?:\(untrusted[^)\n]{0,40}\):|⟦openclaw:ctx⟧)[ \t]*$"
 _NOTICE = r"System(?: \(untrusted\))?: \["
 
-# Each is cut out, in this order, and then all again, since the forms stack.
+# These are removed in order, and repeatedly, because they can be nested.
 _WRAPPINGS = [
     re.compile(pattern, re.MULTILINE | re.DOTALL)
     for pattern in (

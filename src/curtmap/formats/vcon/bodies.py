@@ -1,4 +1,4 @@
-"""The text of an inline body, by its encoding and media type."""
+"""Decode an inline body to text, by its encoding and media type."""
 
 import email
 import email.message
@@ -49,7 +49,7 @@ def _by_media_type(body: str | bytes, mediatype: str, context: Context) -> str |
 
 
 def _mail_text(body: str | bytes, mediatype: str, context: Context) -> str | None:
-    """The first plain-text part. The boundary is only in the media type, so that leads."""
+    """Return a mail's first text part. The media type holds the boundary, so is put in front."""
     data = body if isinstance(body, bytes) else body.encode("utf-8", "surrogatepass")
     mail = email.message_from_bytes(f"Content-Type: {mediatype}\r\n\r\n".encode() + data)
     parts = [part for part in mail.walk() if not part.is_multipart()]

@@ -6,7 +6,7 @@ from curtmap.formats.vcon import forms, upgrade
 from curtmap.limits import DEFAULT_MAX_SIZE
 from curtmap.notices import OnNotice
 from curtmap.wire.codec import Json, describe, dump_indented
-from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.hooks import unstructure
 from curtmap_models.vcon import Vcon
 
 _SUPPORTED_EXTENSIONS = ["agent_session"]
@@ -28,14 +28,13 @@ def parse_vcon(data: str | bytes, *, on_notice: OnNotice | None = None) -> Vcon:
 
 def vcon_from_json(value: Json, limit: int, context: Context) -> Vcon:
     document = forms.unsigned(value, limit, context)
-    upgrade.upgrade(document)
-    vcon = structure(document, Vcon)
+    vcon = upgrade.upgraded_model(document)
     refuse_unsupported(vcon)
     return vcon
 
 
 def refuse_unsupported(vcon: Vcon) -> None:
-    # Even an ill-typed list, or one under its old name beside the new, is the writer's warning.
+    # A list of the wrong type, or under the old name, still names critical extensions.
     for names in (vcon.critical, vcon.extras.get("critical"), vcon.extras.get("must_support")):
         for name in names if isinstance(names, list) else filter(None, [names]):
             if name not in _SUPPORTED_EXTENSIONS:
@@ -44,7 +43,7 @@ def refuse_unsupported(vcon: Vcon) -> None:
 
 
 def serialize_vcon(vcon: Vcon) -> str:
-    """The text of an unsigned vCon, in the names of the syntax version that it states.
+    """Write an unsigned vCon, with the names and shapes of the syntax version that it states.
 
     Raises InputError if a model holds something that is not JSON, such as NaN.
     """

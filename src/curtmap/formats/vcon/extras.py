@@ -1,4 +1,4 @@
-"""Read back the extras entry. It is untrusted: the vCon's own parameters are the truth."""
+"""Restore fields from the extras entry. Where it disagrees with the vCon, the vCon wins."""
 
 from collections.abc import Mapping
 
@@ -21,7 +21,7 @@ def is_extras_entry(entry: Analysis) -> bool:
 
 
 def find_extras(vcon: Vcon, context: Context) -> Extras | None:
-    """The first entry that can be read."""
+    """Return the first readable extras entry, and count the others as discarded."""
     found = None
     for entry in filter(is_extras_entry, vcon.analysis or []):
         extras = None if found else _parse(entry)
@@ -52,8 +52,8 @@ def restore_messages(
 ) -> None:
     """Add each entry to the message of its dialog. `fixed_roles` are dialogs with a chosen role."""
     entries = extras.messages or []
-    dialogs_went = len(vcon.dialog or []) < (extras.dialog_count or 0)
-    if dialogs_went or _is_redacted(vcon):
+    dialogs_were_removed = len(vcon.dialog or []) < (extras.dialog_count or 0)
+    if dialogs_were_removed or _is_redacted(vcon):
         context.note(_DISCARDED, len(entries))
         return
     for entry in entries:

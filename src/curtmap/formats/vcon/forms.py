@@ -1,4 +1,4 @@
-"""Get from the forms in which a vCon travels to its unsigned JSON object."""
+"""Recognise plain, gzipped, signed and encrypted vCons, and extract the unsigned object."""
 
 import binascii
 import io

@@ -2,10 +2,11 @@
 
 from operator import ne
 
-from attrs import define
+from attrs import define, field
 from cattrs import BaseConverter
 
 from curtmap.context import Context
+from curtmap.conversation.building import call_result_hook, keep_mapped
 from curtmap.conversation.document import (
     MESSAGE_CORE,
     envelope_of,
@@ -29,19 +30,21 @@ from curtmap_models.vcon_extras import Extras, MessageExtras
 
 @define
 class Speaker:
-    """What the `curt-to-vcon` hook for `Party` is given."""
+    """The argument of the `Party` hook in `curt-to-vcon`."""
 
     role: Role
     conversation: Conversation
+    context: Context = field(factory=Context, eq=False, repr=False)
 
 
 @define
 class Turn:
-    """What the `curt-to-vcon` hook for `Dialog` is given."""
+    """The argument of the `Dialog` hook in `curt-to-vcon`."""
 
     message: Message
     party: int
     """The index of the party that has the message's role."""
+    context: Context = field(factory=Context, eq=False, repr=False)
 
 
 def party_for(speaker: Speaker, _: type[Party]) -> Party:
@@ -65,6 +68,7 @@ def make_converter() -> BaseConverter:
     converter = BaseConverter()
     converter.register_structure_hook(Party, party_for)
     converter.register_structure_hook(Dialog, dialog_for)
+    converter.register_structure_hook(Vcon, keep_mapped)
     return converter
 
 
@@ -78,34 +82,42 @@ def curt_to_vcon(
 ) -> Vcon:
     """Map a conversation to a vCon: a party for each role and a text dialog for each message.
 
-    All else rides in one analysis entry, unless `text_only` leaves that out. `converter` is one
-    from `get_converter("curt-to-vcon")`.
+    Everything else is stored in one analysis entry, unless `text_only` leaves that out.
+    `converter` is one from `get_converter("curt-to-vcon")`.
 
     Raises UsageError for another `vcon_version`, and InputError if a model holds something that
     is not JSON.
     """
-    options = Options(vcon_version=vcon_version)
-    options._check()
-    converter = converter or converter_for("curt-to-vcon", options)
+    context = Context(Options(text_only=text_only, vcon_version=vcon_version))
+    context.options._check()
+    vcon = map_curt(curt, context, converter)
+    context._counter.send(on_notice)
+    return vcon
+
+
+def map_curt(
+    curt: Envelope | Conversation, context: Context, converter: BaseConverter | None = None
+) -> Vcon:
+    """Do the work of `curt_to_vcon`, with the settings in `context.options`."""
+    converter = converter or converter_for("curt-to-vcon", context.options)
     curt = envelope_of(curt)
-    vcon = _core(curt.conversation, vcon_version, converter)
-    context = Context()
-    if text_only:
+    vcon = _core(curt.conversation, converter, context)
+    if context.options.text_only:
         _count_dropped(curt, context)
     else:
         extras = _extras(curt, vcon)
         vcon.analysis = [_entry(extras, len(curt.conversation.messages))]
         sensitive = (has_more_content(m.fields or ()) for m in extras.messages or [])
         context.note("extrasCarried", sum(sensitive))
-    context._counter.send(on_notice)
-    return vcon
+    return call_result_hook(converter, curt, vcon, context)
 
 
-def _core(conversation: Conversation, version: VconVersion, converter: BaseConverter) -> Vcon:
+def _core(conversation: Conversation, converter: BaseConverter, context: Context) -> Vcon:
+    version = context.options.vcon_version
     roles = dict.fromkeys(message.role for message in conversation.messages)
     party_of = {role: index for index, role in enumerate(roles)}
     to_dialog = converter.get_structure_hook(Dialog)
-    dialogs = [to_dialog(Turn(m, party_of[m.role]), Dialog) for m in conversation.messages]
+    dialogs = [to_dialog(Turn(m, party_of[m.role], context), Dialog) for m in conversation.messages]
     created = format_date(written_time(conversation.created_at))
     updated = date_milliseconds(conversation.updated_at)
     # A dialog outside its session's period would not count as part of it.
@@ -119,7 +131,7 @@ def _core(conversation: Conversation, version: VconVersion, converter: BaseConve
         updated_at=None if updated is None else format_date(updated),
         subject=conversation.title or None,
         sessions=None if version == "0.4.0" else [session],
-        parties=[converter.structure(Speaker(role, conversation), Party) for role in roles],
+        parties=[converter.structure(Speaker(r, conversation, context), Party) for r in roles],
         dialog=dialogs,
     )
 
@@ -132,7 +144,7 @@ def _earliest_written(times: list[float]) -> int:
 
 
 def _extras(curt: Envelope, vcon: Vcon) -> Extras:
-    """All that the vCon's own parameters do not give back."""
+    """Collect everything that cannot be restored from the vCon's own parameters."""
     conversation, messages = curt.conversation, curt.conversation.messages
     of_envelope, of_conversation = outer_members(curt)
     roles = dict.fromkeys(message.role for message in messages)
@@ -187,9 +199,7 @@ def _entry(extras: Extras, dialog_count: int) -> Analysis:
 def _count_dropped(curt: Envelope, context: Context) -> None:
     conversation = curt.conversation
     count_dropped(curt, conversation.messages, (), context)
-    context.note(
-        "droppedFields", name="id"
-    )  # The uuid is derived from it, but cannot give it back.
+    context.note("droppedFields", name="id")  # The uuid is only a hash of the id.
     context.note("droppedFields", not conversation.title, "title")
     times = [conversation.created_at, conversation.updated_at]
     times += [message.timestamp for message in conversation.messages]

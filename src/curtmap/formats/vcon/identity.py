@@ -1,4 +1,4 @@
-"""What both mappings must agree on: the uuid, the dates and the label of the extras entry."""
+"""The uuid, the dates and the label of the extras entry, which both mappings use."""
 
 from uuid import UUID, uuid5
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from attrs import define
+from attrs import define, field
 
+from curtmap.context import Context
 from curtmap.roles import ROLES, Role
 from curtmap.wire.codec import Json
 from curtmap.wire.fates import is_ill_typed
@@ -24,12 +25,13 @@ _SIP_PASSWORD = re.compile(r"(sips?:[^:@]*):[^:@]*@")
 
 @define
 class Sender:
-    """What the `vcon-to-curt` hook for `Role` is given."""
+    """The argument of the `Role` hook in `vcon-to-curt`."""
 
     party: Party
     """Empty if the sender is unknown."""
     roles: Mapping[str, Role]
     """The caller's choices, by name or role."""
+    context: Context = field(factory=Context, eq=False, repr=False)
 
 
 def role_for(sender: Sender, _: object) -> Role:
@@ -53,7 +55,7 @@ def _roles(party: Party) -> list[str]:
 
 
 def _is_machine(party: Party) -> bool:
-    """A plain `agent` is nearly always a human employee, so it does not count."""
+    """Whether a party is a program. The role `agent` alone nearly always means an employee."""
     roles = {role.casefold().replace("-", " ").replace("_", " ") for role in _roles(party)}
     return (
         (party.type or "").lower() == "bot"
@@ -64,7 +66,7 @@ def _is_machine(party: Party) -> bool:
 
 
 def sender_index(dialog: Dialog) -> int | None:
-    """One rule for all versions: before 0.5.0, `parties` also listed the receivers."""
+    """Return the originator, or else the first party. Before 0.5.0 the others are receivers."""
     if is_ill_typed(dialog, "originator"):
         return None
     sender: object = dialog.parties if dialog.originator is None else dialog.originator
@@ -74,7 +76,7 @@ def sender_index(dialog: Dialog) -> int | None:
 
 
 def model_and_provider(party: Party) -> tuple[str | None, str | None]:
-    """The hints of the two AI-agent extensions."""
+    """Read the model and provider from either of the two AI-agent extensions."""
     if party.agent_meta:
         return party.agent_meta.model_id, party.agent_meta.model_provider
     if party.meta and party.meta.agent_session:
@@ -91,6 +93,6 @@ def identity(party: Party) -> dict[str, Json]:
 
 
 def is_anonymous(party: Party) -> bool:
-    """Whether the party says no more than a role does."""
+    """Whether the party has no identifying details, apart from a role as its name."""
     told = identity(party).keys() - {"type", "validation"}
     return not told or (told == {"name"} and party.name in ROLES)

@@ -14,7 +14,7 @@ from curtmap.formats.vcon.bodies import body_text
 from curtmap.wire.codec import Json, loads
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_date
-from curtmap_models.vcon import Analysis, Attachment
+from curtmap_models.vcon import Analysis, Attachment, Vcon
 from curtmap_models.vcon_transcript import Segment, Transcript
 
 _CLOCK = r"[\[(](\d{1,3}(?::\d\d){1,2})(?:\.\d+)?[\])]"
@@ -47,10 +47,15 @@ def is_transcript(entry: Analysis | Attachment) -> bool:
     return "transcript" in label.lower() or label.lower() == "diarized"
 
 
+def transcripts_in(vcon: Vcon) -> list[Analysis | Attachment]:
+    entries: list[Analysis | Attachment] = [*(vcon.analysis or []), *(vcon.attachments or [])]
+    return [entry for entry in entries if is_transcript(entry)]
+
+
 def speeches(
     entry: Analysis | Attachment, start: int, names: Set[str], context: Context
 ) -> list[Speech]:
-    """The pieces of one transcript. Offsets count from `start`, and `names` are the parties'."""
+    """Parse one transcript. Its offsets count from `start`. `names` are the parties' names."""
     if entry.body is None:
         context.note("externalDialogs" if entry.url else "unknownTranscripts")
         return []
@@ -113,7 +118,7 @@ def _of_deepgram(transcript: Transcript, start: int) -> list[Speech] | None:
 
 
 def _of_prose(text: str, start: int, names: Set[str]) -> list[Speech]:
-    """`Name: words` lines, or else paragraphs by speakers unknown."""
+    """Parse `Name: words` lines, or else paragraphs without speakers."""
     labels = _speaker_labels(text, names)
     if not labels:
         return [Speech(part.strip()) for part in re.split(r"\n\s*\n", text) if part.strip()]
@@ -126,7 +131,7 @@ def _of_prose(text: str, start: int, names: Set[str]) -> list[Speech]:
 
 
 def _speaker_labels(text: str, names: Set[str]) -> list[re.Match[str]]:
-    """A label is cut from the text, so prose with a colon must not be taken for one."""
+    """Find the speaker labels. They are removed from the text, so doubtful ones do not count."""
     labels = list(_LABELLED_LINE.finditer(text))
     uses = Counter(label[2] for label in labels)
     sure = {name for name, count in uses.items() if count > 1 or name.casefold() in names}
@@ -147,7 +152,7 @@ def _milliseconds(clock: str) -> int:
 
 
 def interleaved(transcripts: list[list[Speech]]) -> list[Speech] | None:
-    """The whole of a dialog that has a transcript for each party, or None if these are not so."""
+    """Merge transcripts by time if each is of a different party. Otherwise return None."""
     parties = [{turn.party for turn in turns} for turns in transcripts]
     if not 1 < len(transcripts) == len(set().union(*parties) - {None}) == sum(map(len, parties)):
         return None

@@ -1,9 +1,12 @@
-"""The spellings of older syntax versions. A new draft adds rows to the two tables."""
+"""Convert between older vCon syntax versions and the current one, by two tables of changes."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from curtmap.wire.codec import Json
+from curtmap.wire.hooks import structure
+from curtmap_models.vcon import Vcon
 
 TOP = ""
 _WITH_CONTENT = ("dialog", "attachments", "analysis")
@@ -30,10 +33,35 @@ RENAMES = [
 ]
 
 
+class _JoinedHash(str):
+    """A `content_hash` that remembers the `alg` and `signature` that it was made from."""
+
+    parts: dict[str, Json]
+
+
+def _has_old_hash(item: Json) -> bool:
+    return "signature" in item and isinstance(item.get("alg"), str) and "content_hash" not in item
+
+
 def _hash_from_signature(item: Json) -> None:
-    if isinstance(item.get("alg"), str) and "signature" in item and "content_hash" not in item:
+    if _has_old_hash(item):
         algorithm = item.pop("alg").lower().replace("-", "")
         item["content_hash"] = f"{algorithm}-{item.pop('signature')}"
+
+
+def _signature_from_hash(item: Json) -> None:
+    """Split a `content_hash`. A list of hashes has no older form, and is left as it is."""
+    hash_ = item.get("content_hash")
+    if not isinstance(hash_, str) or "alg" in item or "signature" in item:
+        return
+    if isinstance(hash_, _JoinedHash):
+        item.update(hash_.parts)
+    elif "-" in hash_:
+        algorithm, _, signature = hash_.partition("-")
+        item.update(alg=re.sub(r"^sha(?=\d{3}$)", "SHA-", algorithm), signature=signature)
+    else:
+        return
+    del item["content_hash"]
 
 
 def _session_id_as_object(dialog: Json) -> None:
@@ -41,8 +69,15 @@ def _session_id_as_object(dialog: Json) -> None:
         dialog["session_id"] = {"local": dialog["session_id"]}
 
 
+def _session_id_as_string(dialog: Json) -> None:
+    """Unwrap a `session_id`. One with more than a local id has no older form, and is left."""
+    id_ = dialog.get("session_id")
+    if isinstance(id_, dict) and id_.keys() == {"local"} and isinstance(id_["local"], str):
+        dialog["session_id"] = id_["local"]
+
+
 def _indices_as_integers(dialog: Json) -> None:
-    """JSON has one kind of number, and some writers spell every one as 1.0."""
+    """Turn party indices such as 1.0 into integers. In JSON they are the same number."""
     for name in ("originator", "parties"):
         if type(index := dialog.get(name)) is float:
             dialog[name] = _integer(index)
@@ -54,29 +89,64 @@ def _integer(value: Json) -> Json:
     return int(value) if type(value) is float and value.is_integer() else value
 
 
-# Changes of shape, with the places that they apply to.
-RESHAPES: list[tuple[tuple[str, ...], Callable[[Json], None]]] = [
-    (_WITH_CONTENT, _hash_from_signature),
-    (("dialog",), _session_id_as_object),
-    (("dialog",), _indices_as_integers),
+class Reshape(NamedTuple):
+    since: str
+    """The first syntax version with the new shape."""
+    places: tuple[str, ...]
+    apply: Callable[[Json], None]
+    undo: Callable[[Json], None]
+
+
+RESHAPES = [
+    Reshape("0.0.2", _WITH_CONTENT, _hash_from_signature, _signature_from_hash),
+    Reshape("0.4.0", ("dialog",), _session_id_as_object, _session_id_as_string),
 ]
 
 
+def upgraded_model(document: Json) -> Vcon:
+    """Upgrade a vCon's JSON in place, and build its model."""
+    # A `content_hash` does not show how `alg` was spelled, which writing 0.0.1 again needs.
+    signatures = [
+        (place, index, {"alg": item["alg"], "signature": item["signature"]})
+        for place in _WITH_CONTENT
+        if _is_before(document, "0.0.2") and isinstance(document.get(place), list)
+        for index, item in enumerate(document[place])
+        if isinstance(item, dict) and _has_old_hash(item)
+    ]
+    upgrade(document)
+    vcon = structure(document, Vcon)
+    for place, index, parts in signatures:
+        model = getattr(vcon, place)[index]
+        model.content_hash = _JoinedHash(model.content_hash)
+        model.content_hash.parts = parts
+    return vcon
+
+
 def upgrade(document: Json) -> None:
-    """Respell a vCon in place. Every row applies, as real files misstate their version."""
+    """Upgrade a vCon's JSON in place. All changes apply, as real files misstate their version."""
     for rename in RENAMES:
         _rename(document, rename.places, rename.old, rename.new)
-    for places, reshape in RESHAPES:
-        for item in _objects(document, places):
-            reshape(item)
+    for reshape in RESHAPES:
+        for item in _objects(document, reshape.places):
+            reshape.apply(item)
+    for dialog in _objects(document, ("dialog",)):
+        _indices_as_integers(dialog)
 
 
 def respell_for_its_version(document: Json) -> None:
-    """Give parameters, in place, the names that they had in the version that the vCon states."""
-    version = document.get("vcon")
+    """Undo, in place, every change that is newer than the version that the vCon states."""
+    for reshape in reversed(RESHAPES):
+        if _is_before(document, reshape.since):
+            for item in _objects(document, reshape.places):
+                reshape.undo(item)
     for rename in reversed(RENAMES):
-        if isinstance(version, str) and _numbers(version) < _numbers(rename.since):
+        if _is_before(document, rename.since):
             _rename(document, rename.places, rename.new, rename.old)
+
+
+def _is_before(document: Json, version: str) -> bool:
+    stated = document.get("vcon")
+    return isinstance(stated, str) and _numbers(stated) < _numbers(version)
 
 
 def _numbers(version: str) -> list[str]:

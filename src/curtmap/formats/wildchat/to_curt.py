@@ -2,8 +2,8 @@
 
 from curtmap.context import Context
 from curtmap.conversation import building
-from curtmap.conversation.building import Imported
-from curtmap.converters import converter_for
+from curtmap.conversation.building import Imported, count_unmapped
+from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
 from curtmap.roles import ROLES
 from curtmap.wire.fates import count_left_out
@@ -22,26 +22,23 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
         usage=turn.usage,
     )
     fields = MessageFields(turn_identifier=turn.turn_identifier)
-    building.with_fields(message, _labelled(fields, turn, imported.keep_private))
+    building.with_fields(message, _with_labels(fields, turn, imported.keep_private))
     building.count_if_ill_typed(turn, "content", imported.context)
     imported.context.note("unknownContent", turn.role not in ROLES, "role")
-    imported._count(turn)
+    count_unmapped(turn, imported)
     return message
 
 
 def row_to_curt(row: Row, context: Context) -> Envelope:
-    """Every turn is kept, even an empty one, since the moderation lists line up with them."""
-    converter, keep_private = (
-        converter_for("wildchat-to-curt", context.options),
-        context.options.keep_private,
-    )
-    id_, to_message = _id(row), converter.get_structure_hook(Message)
-    messages: list[Message] = [
-        to_message(Imported(turn, f"{id_}-{number}", time, keep_private, context), Message)
-        for number, (turn, time) in enumerate(
-            zip(row.conversation, _times(row, context), strict=True), 1
-        )
-    ]
+    """Map a row. Empty turns are kept, because the moderation lists have an item for each turn."""
+    id_, keep_private = _id(row), context.options.keep_private
+    builder = ConversationBuilder("wildchat-to-curt", context, drop_if=None)
+    # A prompt has no time and takes its reply's, so read backwards. The row has the last reply's.
+    dated: list[Row | Turn] = [row, *reversed(row.conversation)]
+    times = [builder.time_or_previous(parse_time(x.timestamp), x, "timestamp") for x in dated]
+    for number, turn in enumerate(row.conversation, 1):
+        builder.add(turn, f"{id_}-{number}", times[-number])
+    messages = builder.messages
     for message in messages:
         if message.role == "assistant":
             message.model = message.model or row.model
@@ -52,13 +49,13 @@ def row_to_curt(row: Row, context: Context) -> Envelope:
         openai_moderation=row.openai_moderation,
         detoxify_moderation=row.detoxify_moderation,
     )
-    building.with_fields(conversation, _labelled(fields, row, keep_private))
+    building.with_fields(conversation, _with_labels(fields, row, keep_private))
     count_left_out(row, context, keep_private=keep_private)
-    return building.envelope_with_extensions(conversation)
+    return builder.finish(row, conversation)
 
 
 def _id(row: Row) -> str:
-    """The hash is of the content alone, so two people's conversations can share it."""
+    """Make a unique id. The row's hash covers only content, so two conversations can share it."""
     hash_ = row.conversation_hash or row.conversation_id
     if not hash_:
         raise InputError("missing; expected a string", path="$.conversation_hash")
@@ -67,17 +64,7 @@ def _id(row: Row) -> str:
     return hash_ if distinction is None else f"{hash_}-{distinction}"
 
 
-def _times(row: Row, context: Context) -> list[float]:
-    """A prompt has no time, and takes its reply's. The row's own is that of the last reply."""
-    time = building.time_or(parse_time(row.timestamp), row, "timestamp", 0, context)
-    times = []
-    for turn in reversed(row.conversation):
-        time = building.time_or(parse_time(turn.timestamp), turn, "timestamp", time, context)
-        times.append(time)
-    return times[::-1]
-
-
-def _labelled(fields: Labels, source: Row | Turn, keep_private: bool) -> Labels:
+def _with_labels(fields: Labels, source: Row | Turn, keep_private: bool) -> Labels:
     fields.language, fields.toxic, fields.redacted = source.language, source.toxic, source.redacted
     if keep_private:
         fields.country, fields.state = source.country, source.state
