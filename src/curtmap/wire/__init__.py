@@ -1,1 +1,1 @@
-"""Bytes, JSON values and models, and the steps between them. Nothing here knows a format."""
+"""Conversions between bytes, JSON values and models. Nothing here knows a format."""

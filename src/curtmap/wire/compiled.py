@@ -1,10 +1,11 @@
 """Straight-line code for the hooks of one model, compiled on first use as cattrs does its own.
 
-A loop over the members would read more easily, but these two functions run for every object of
+A loop over the members would read more easily, but these functions run for every object of
 every file. `curtmap.wire.hooks` states the rules that they follow.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import attrs
@@ -12,10 +13,11 @@ import attrs
 from curtmap.errors import InputError
 from curtmap.wire.codec import Json, describe
 
-Step = Callable[[Any], Any]
+# Turns a JSON value into a model, or a model into a JSON value.
+Convert = Callable[[Any], Any]
 
 # The key in `extras` under which an empty model remembers a list item that was no object.
-STRAY = "(not an object)"
+NON_OBJECT_ITEM = "(not an object)"
 
 
 class Member(NamedTuple):
@@ -28,9 +30,9 @@ class Member(NamedTuple):
     """The types of value that fit as they are."""
     tags: frozenset[str]
     """The strings that fit, if only some do."""
-    structure: Callable[[], Step] | None
-    """Makes the step that builds or refuses any other value. Most are never needed."""
-    unstructure: Step | None
+    structure: Callable[[], Convert] | None
+    """Returns the function that builds or refuses any other value. Called on first need."""
+    unstructure: Convert | None
 
 
 _STRUCTURE = """
@@ -43,7 +45,7 @@ def hook(raw):
 {members}
     keys = tuple(raw)
     self.key_order = shared_orders.get(keys) or share(keys)
-    self.extras = {{}} if fitted == len(keys) else leftovers(self, raw)
+    self.extras = {{}} if fitted == len(keys) else extras_of(self, raw)
     return self
 """
 _STRUCTURE_MEMBER = """
@@ -55,15 +57,15 @@ _STRUCTURE_MEMBER = """
 {otherwise}"""
 _REQUIRED = """\
         try:
-            self.{attribute} = step_{index}(value)
+            self.{attribute} = convert_{index}(value)
         except InputError as error:
-            raise blame(error, raw, {wire!r}) from None
+            raise member_error(error, raw, {wire!r}) from None
         fitted += 1"""
 _NESTED = """\
         self.{attribute} = None
         if value is not None:
             try:
-                self.{attribute} = step_{index}(value)
+                self.{attribute} = convert_{index}(value)
                 fitted += 1
             except InputError:
                 pass"""
@@ -86,30 +88,31 @@ _UNSTRUCTURE_MEMBER = """
 _MOST_SHARED_ORDERS = 256
 
 
-def structurer(model: Any, members: list[Member]) -> Step:
+def structurer(model: Any, members: list[Member]) -> Convert:
     attributes = {member.wire: member.attribute for member in members}
     shared_orders: dict[tuple[str, ...], tuple[str, ...]] = {}
 
     def share(keys: tuple[str, ...]) -> tuple[str, ...]:
-        """A file has few shapes of object, and one tuple for each saves much memory."""
+        """Let objects with the same keys share one `key_order` tuple, which saves memory."""
         if len(shared_orders) < _MOST_SHARED_ORDERS:
             shared_orders[keys] = keys
         return keys
 
-    def leftovers(self: object, raw: Json) -> dict[str, Json]:
+    def extras_of(self: object, raw: Json) -> dict[str, Json]:
         return {
             key: value
             for key, value in raw.items()
             if key not in attributes or getattr(self, attributes[key]) is None
         }
 
-    scope = {"model": model, "new": object.__new__, "mismatch": mismatch, "blame": _blame}
-    scope |= {"shared_orders": shared_orders, "share": share, "leftovers": leftovers}
+    scope = {"model": model, "new": object.__new__}
+    scope |= {"mismatch": mismatch, "member_error": member_error}
+    scope |= {"shared_orders": shared_orders, "share": share, "extras_of": extras_of}
     lines = []
     for index, member in enumerate(members):
         scope[f"fitting_{index}"] = member.tags or member.plain_types
         if member.structure:
-            _bind_on_first_call(scope, f"step_{index}", member.structure)
+            _bind_on_first_call(scope, f"convert_{index}", member.structure)
         names = {"index": index, "attribute": member.attribute, "wire": member.wire}
         otherwise = _REQUIRED if member.required else _NESTED if member.structure else _ABSENT
         fits = "type(value) is str and value" if member.tags else "type(value)"
@@ -122,27 +125,34 @@ def structurer(model: Any, members: list[Member]) -> Step:
     return _compile(_STRUCTURE.format(members="".join(lines)), scope)
 
 
-def unstructurer(members: list[Member]) -> Step:
+def unstructurer(members: list[Member]) -> Convert:
     scope: dict[str, Any] = {"with_extras": _with_extras, "in_order": _in_order}
     lines = []
     for index, member in enumerate(members):
-        scope[f"step_{index}"] = member.unstructure
-        value = f"step_{index}(value)" if member.unstructure else "value"
+        scope[f"convert_{index}"] = member.unstructure
+        value = f"convert_{index}(value)" if member.unstructure else "value"
         lines.append(
             _UNSTRUCTURE_MEMBER.format(attribute=member.attribute, wire=member.wire, value=value)
         )
     return _compile(_UNSTRUCTURE.format(members="".join(lines)), scope)
 
 
-def _compile(source: str, scope: dict[str, Any]) -> Step:
+@lru_cache(maxsize=1024)
+def any_is_set(attributes: tuple[str, ...]) -> Convert:
+    """A function that says whether any of these attributes of a model is not None."""
+    tests = " or ".join(f"self.{attribute} is not None" for attribute in attributes)
+    return _compile(f"def hook(self): return {tests or False}", {})
+
+
+def _compile(source: str, scope: dict[str, Any]) -> Convert:
     """The source holds names from our own schemas, and nothing from an input."""
     scope["InputError"] = InputError
     exec(source, scope)
-    hook: Step = scope["hook"]
+    hook: Convert = scope["hook"]
     return hook
 
 
-def _bind_on_first_call(scope: dict[str, Any], name: str, make: Callable[[], Step]) -> None:
+def _bind_on_first_call(scope: dict[str, Any], name: str, make: Callable[[], Convert]) -> None:
     def first_call(value: Json) -> Any:
         scope[name] = make()
         return scope[name](value)
@@ -154,15 +164,16 @@ def mismatch(expected: str, value: Json) -> InputError:
     return InputError(f"expected {expected}", path="$", found=describe(value))
 
 
-def _blame(error: InputError, raw: Json, key: str) -> InputError:
+def member_error(error: InputError, raw: Json, key: str) -> InputError:
+    """Add the member's name to the path of an error, and say so if the member is missing."""
     if key not in raw:
         error.reason, error.found = f"missing; {error.reason}", ""
     return error._inside(f".{key}")
 
 
 def _with_extras(raw: Json, extras: Json, order: tuple[str, ...]) -> Json:
-    if not order and STRAY in extras and not raw:
-        return extras[STRAY]
+    if not order and NON_OBJECT_ITEM in extras and not raw:
+        return extras[NON_OBJECT_ITEM]
     for key, value in extras.items():
         raw.setdefault(key, value)
     return _in_order(raw, order) if order else raw

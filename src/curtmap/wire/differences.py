@@ -19,11 +19,11 @@ def differences(before: Json, after: Json, path: str) -> Iterator[str]:
 
 
 def _item_differences(before: list[Json], after: list[Json], path: str) -> Iterator[str]:
-    """Ids show which items went, so that one lost message does not shift all that follow it."""
+    """Match items by id, so that one lost message does not make all later ones differ."""
     kept = 0
     for index, item in enumerate(before):
-        some_went = len(before) - index > len(after) - kept
-        if kept == len(after) or (some_went and _id_of(item) != _id_of(after[kept])):
+        some_are_lost = len(before) - index > len(after) - kept
+        if kept == len(after) or (some_are_lost and _id_of(item) != _id_of(after[kept])):
             yield f"{path}[{index}]: lost"
         else:
             yield from differences(item, after[kept], f"{path}[{index}]")

@@ -1,6 +1,7 @@
-"""The generic cattrs hooks between JSON values and the generated models.
+"""The generic cattrs hooks between JSON values and attrs models.
 
-They are strict and lossless:
+They are strict and lossless. These are the rules for the generated models, and
+`curtmap.wire.plain_classes` says what differs for any other attrs class:
 
 - A scalar must have exactly its type. Nothing is coerced, and `true` is no number.
 - A required member that does not fit raises an error with its JSON path.
@@ -8,13 +9,15 @@ They are strict and lossless:
   stays None. So annotations are true, and absent differs from null.
 - `key_order` restores the order of the members.
 - A union of models is told apart by its tag, and its last member takes whatever fits no other.
+
+A model looks up the hooks of the models within it on its converter, so a caller's hook is used at
+any depth. Scalars and free-form objects are checked in place, and take no hooks.
 """
 
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
+from functools import partial, reduce
 from itertools import chain
-from operator import attrgetter, countOf
+from operator import attrgetter, countOf, or_
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -22,14 +25,14 @@ import attrs
 from cattrs import BaseConverter
 
 from curtmap.errors import InputError
-from curtmap.wire import compiled
-from curtmap.wire.codec import NUMBER_TYPES, Json, describe, dumps
-from curtmap.wire.compiled import STRAY, Member, Step
+from curtmap.wire import compiled, plain_classes
+from curtmap.wire.codec import NUMBER_TYPES, Json, dumps
+from curtmap.wire.compiled import NON_OBJECT_ITEM, Convert, Member
 
 Model = TypeVar("Model")
 
 # For each annotation of a scalar or a free-form object: the types that fit it, and their name.
-_PLAIN: dict[Any, tuple[frozenset[type], str]] = {
+_JSON_TYPES: dict[Any, tuple[frozenset[type], str]] = {
     str: (frozenset({str}), "a string"),
     int: (frozenset({int}), "an integer"),
     float: (NUMBER_TYPES, "a number"),
@@ -40,44 +43,86 @@ _PLAIN: dict[Any, tuple[frozenset[type], str]] = {
 }
 
 
-def structure(value: Json, model: type[Model]) -> Model:
-    """Build a model from a JSON value, or raise InputError."""
-    return _converter.structure(value, model)
+class WireConverter(BaseConverter):
+    """A cattrs converter with the strict hooks, ready for hooks of the caller's own."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.register_structure_hook_factory(lambda _: True, _structure_hook)
+        for scalar in (str, int, float):  # cattrs has hooks for these that coerce.
+            self.register_structure_hook(scalar, lambda value, to: _json_checker(to)(value))
+        self.register_unstructure_hook_factory(attrs.has, _model_unstructurer)
+        self.register_unstructure_hook_factory(lambda kind: kind is list, _list_unstructurer)
+
+    def register_structure_hook(self, cl: Any, func: Any = None) -> Any:
+        # cattrs looks up a hook for a union after all factories, so ours would hide it.
+        if _is_union(cl):
+            return self.register_structure_hook_func(lambda annotation: annotation == cl, func)
+        return super().register_structure_hook(cl, func)
 
 
-def unstructure(model: object) -> Json:
-    """The JSON value of a model. It shares its free-form values with the model."""
-    return _converter.unstructure(model)
+def structure(value: Json, model: type[Model], converter: BaseConverter | None = None) -> Model:
+    """Build a model from a JSON value.
+
+    Raises InputError, with the JSON path of the fault, if the value does not fit, and TypeError
+    if the model has an annotation that is no JSON type and has no hook.
+    """
+    return (converter or DEFAULT).structure(value, model)
 
 
-@cache
-def structurer(annotation: Any) -> Step:
-    """The function that builds values of any annotation that the generator writes."""
-    if attrs.has(annotation):
-        return compiled.structurer(annotation, _members(annotation))
-    if get_origin(annotation) is list:
-        return _list_structurer(get_args(annotation)[0])
-    if get_origin(annotation) is Literal:
-        return _literal_structurer(get_args(annotation))
-    if _is_union(annotation):
-        return _union_structurer(get_args(annotation))
-    types, expected = _PLAIN[get_origin(annotation) or annotation]
+def unstructure(model: object, converter: BaseConverter | None = None) -> Json:
+    """The JSON value of a model. It shares its free-form values with the model.
 
-    def check(value: Json) -> Json:
-        if type(value) not in types:
-            raise compiled.mismatch(expected, value)
-        return value
+    Raises nothing.
+    """
+    return (converter or DEFAULT).unstructure(model)
 
-    return check
+
+def structurer(annotation: Any, converter: BaseConverter | None = None) -> Convert:
+    """The function that `structure` uses for an annotation, to be called with the value alone."""
+    if annotation in _JSON_TYPES:
+        return _json_checker(annotation)
+    hook = (converter or DEFAULT).get_structure_hook(annotation)
+    return hook.convert if isinstance(hook, _DefaultHook) else lambda value: hook(value, annotation)
 
 
 def count_members(models: list[Any]) -> Counter[str]:
     """How many of these models of one class have each member, without building their JSON."""
     counts: Counter[str] = Counter()
-    for member in _members(models[0].__class__) if models else ():
-        counts[member.wire] = len(models) - countOf(map(attrgetter(member.attribute), models), None)
+    for field in _wire_fields(models[0].__class__) if models else ():
+        absent = countOf(map(attrgetter(field.name), models), None)
+        counts[field.metadata["wire"]] = len(models) - absent
     counts.update(chain.from_iterable(filter(None, map(attrgetter("extras"), models))))
     return counts
+
+
+class _DefaultHook:
+    """One of our functions as a cattrs hook. `structurer` unwraps it, to save a call an object."""
+
+    def __init__(self, convert: Convert) -> None:
+        self.convert = convert
+
+    def __call__(self, value: Json, _: Any = None) -> Any:
+        return self.convert(value)
+
+
+def _structure_hook(annotation: Any, converter: BaseConverter) -> _DefaultHook:
+    origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
+    if _wire_fields(annotation):
+        convert = compiled.structurer(annotation, _members(annotation, converter))
+    elif attrs.has(annotation):
+        convert = plain_classes.structurer(annotation, partial(_member_structurer, converter))
+    elif origin is list:
+        convert = _list_structurer(arguments[0] if arguments else Any, converter)
+    elif origin is dict and arguments and arguments[1] is not Any:
+        convert = plain_classes.dict_structurer(structurer(arguments[1], converter))
+    elif origin is Literal:
+        convert = _literal_checker(arguments)
+    elif _is_union(annotation):
+        convert = _union_structurer(arguments, converter)
+    else:
+        convert = _json_checker(annotation)
+    return _DefaultHook(convert)
 
 
 def _is_union(annotation: Any) -> bool:
@@ -92,15 +137,18 @@ def _holds_models(annotation: Any) -> bool:
     return attrs.has(annotation) or any(map(_holds_models, get_args(annotation)))
 
 
-@cache
-def _members(model: Any) -> list[Member]:
+def _wire_fields(model: Any) -> list[Any]:
+    """The fields that have a wire name. Only generated models have any."""
+    return [f for f in attrs.fields(model) if "wire" in f.metadata] if attrs.has(model) else []
+
+
+def _members(model: Any, converter: BaseConverter) -> list[Member]:
     members = []
-    for field in attrs.fields(model):
-        if "wire" not in field.metadata:
-            continue
-        choices = tuple(choice for choice in _choices(field.type) if choice is not NoneType)
-        plain = [_PLAIN.get(get_origin(choice) or choice) for choice in choices]
+    for field in _wire_fields(model):
+        choices = [choice for choice in _choices(field.type) if choice is not NoneType]
+        plain = [_JSON_TYPES.get(get_origin(choice) or choice) for choice in choices]
         tags = [tag for c in choices if get_origin(c) is Literal for tag in get_args(c)]
+        find_structurer = partial(_member_structurer, converter, field.type)
         members.append(
             Member(
                 attribute=field.name,
@@ -108,32 +156,56 @@ def _members(model: Any) -> list[Member]:
                 required=field.default is attrs.NOTHING,
                 plain_types=frozenset().union(*(found[0] for found in plain if found)),
                 tags=frozenset(tag for tag in tags if isinstance(tag, str)),
-                structure=None if all(plain) and field.default is None else _later(choices),
-                unstructure=_unstructure_any if _holds_models(field.type) else None,
+                structure=None if all(plain) and field.default is None else find_structurer,
+                unstructure=converter.unstructure if _holds_models(field.type) else None,
             )
         )
     return members
 
 
-def _later(choices: tuple[Any, ...]) -> Callable[[], Step]:
-    return lambda: structurer(choices[0]) if len(choices) == 1 else _union_structurer(choices)
+def _member_structurer(converter: BaseConverter, annotation: Any) -> Convert:
+    """The function for a member's values other than null."""
+    choices = [choice for choice in _choices(annotation) if choice is not NoneType]
+    return structurer(reduce(or_, choices or [NoneType]), converter)
 
 
-def _literal_structurer(allowed: tuple[Json, ...]) -> Step:
-    expected = " or ".join(map(dumps, allowed))
+def _json_types(annotation: Any) -> tuple[frozenset[type], str]:
+    try:
+        return _JSON_TYPES[get_origin(annotation) or annotation]
+    except KeyError:
+        raise TypeError(f"{annotation} is no JSON type, and has no structure hook") from None
+
+
+def _json_checker(annotation: Any) -> Convert:
+    types, expected = _json_types(annotation)
 
     def check(value: Json) -> Json:
-        if value not in allowed or value is True:
-            raise InputError(f"expected {expected}", path="$", found=describe(value))
+        if type(value) not in types:
+            raise compiled.mismatch(expected, value)
         return value
 
     return check
 
 
-def _list_structurer(item_type: Any) -> Step:
-    structure_item: Step = (lambda item: item) if item_type is Any else structurer(item_type)
+def _literal_checker(allowed: tuple[Json, ...]) -> Convert:
+    # Python takes True for 1, and JSON does not.
+    fitting = [(value, type(value) is bool) for value in allowed]
+    expected = " or ".join(map(dumps, allowed))
+
+    def check(value: Json) -> Json:
+        if (value, type(value) is bool) not in fitting:
+            raise compiled.mismatch(expected, value)
+        return value
+
+    return check
+
+
+def _list_structurer(item_type: Any, converter: BaseConverter) -> Convert:
+    structure_item: Convert
+    structure_item = (lambda item: item) if item_type is Any else structurer(item_type, converter)
     last = _choices(item_type)[-1]
-    takes_strays = attrs.has(last) and not any(member.required for member in _members(last))
+    fields = _wire_fields(last)
+    keeps_non_objects = fields and all(field.default is None for field in fields)
 
     def structure_list(value: Json) -> list[Any]:
         if type(value) is not list:
@@ -143,76 +215,85 @@ def _list_structurer(item_type: Any) -> Step:
             try:
                 items.append(structure_item(item))
             except InputError as error:
-                if not takes_strays:
+                if not keeps_non_objects:
                     raise error._inside(f"[{len(items)}]") from None
-                # An item that is no object costs only itself, and keeps its index.
-                items.append(last(extras={STRAY: item}))
+                # An empty model stands in for the item, so that the other items keep their index.
+                items.append(last(extras={NON_OBJECT_ITEM: item}))
         return items
 
     return structure_list
 
 
-def _union_structurer(choices: tuple[Any, ...]) -> Step:
-    steps: dict[type, Step] = {}
+def _union_structurer(choices: tuple[Any, ...], converter: BaseConverter) -> Convert:
+    by_type: dict[type, Convert] = {}
     for choice in choices:
-        if get_origin(choice) is list:
-            steps[list] = structurer(choice)
+        if (get_origin(choice) or choice) is list:
+            by_type[list] = structurer(choice, converter)
+        elif get_origin(choice) is Literal:
+            by_type |= dict.fromkeys(map(type, get_args(choice)), structurer(choice, converter))
         elif not attrs.has(choice):
-            steps |= dict.fromkeys(_PLAIN[get_origin(choice) or choice][0], structurer(choice))
+            by_type |= dict.fromkeys(_json_types(choice)[0], structurer(choice, converter))
     if models := [choice for choice in choices if attrs.has(choice)]:
-        steps[dict] = _tagged_structurer(models) if models[1:] else structurer(models[0])
-        if len(steps) == 1:
-            return steps[dict]
+        by_type[dict] = _tagged_structurer(models, converter)
+        if len(by_type) == 1:
+            return by_type[dict]
 
     def structure_union(value: Json) -> Any:
-        step = steps.get(type(value))
-        if step is None:
-            raise compiled.mismatch("an object" if dict in steps else "another type", value)
-        return step(value)
+        convert = by_type.get(type(value))
+        if convert is None:
+            raise compiled.mismatch("an object" if dict in by_type else "another type", value)
+        return convert(value)
 
     return structure_union
 
 
-def _tagged_structurer(models: list[Any]) -> Step:
-    *tagged, fallback = models
-    by_tag: dict[Json, Step] = {}
+def _tag_field(model: Any) -> Any:
+    fields = _wire_fields(model) or plain_classes.member_fields(model)
+    return next((field for field in fields if get_origin(field.type) is Literal), None)
+
+
+def _tagged_structurer(models: list[Any], converter: BaseConverter) -> Convert:
+    *tagged, last = models
+    structure_last = structurer(last, converter)
+    if not tagged:
+        return structure_last
+    by_tag: dict[Json, Convert] = {}
     for model in tagged:
-        tag = next(f for f in attrs.fields(model) if get_origin(f.type) is Literal)
-        by_tag |= dict.fromkeys(get_args(tag.type), structurer(model))
-    key, structure_fallback = tag.metadata["wire"], structurer(fallback)
+        if not (tag := _tag_field(model)):
+            raise TypeError(f"{model.__name__} needs a Literal attribute to be told apart by")
+        by_tag |= dict.fromkeys(get_args(tag.type), structurer(model, converter))
+    key = tag.metadata.get("wire", tag.name)
+    last_takes_any_tag = _wire_fields(last) or not _tag_field(last)
 
     def structure_tagged(value: Json) -> Any:
         try:
-            return by_tag[value[key]](value)
-        except (KeyError, TypeError, InputError):
-            return structure_fallback(value)
+            convert = by_tag[value[key]]
+        except (KeyError, TypeError):
+            return structure_last(value)
+        try:
+            return convert(value)
+        except InputError:
+            if not last_takes_any_tag:
+                raise
+            return structure_last(value)
 
     return structure_tagged
 
 
-@cache
-def _unstructurer(model: Any) -> Step:
-    if attrs.has(model):
-        return compiled.unstructurer(_members(model))
-    if model is list:
-        return _unstructure_list
-    return lambda value: value
+def _model_unstructurer(model: Any, converter: BaseConverter) -> Convert:
+    if members := _members(model, converter):
+        return compiled.unstructurer(members)
+    return plain_classes.unstructurer(model, converter.unstructure)
 
 
-def _unstructure_list(items: list[Any]) -> Json:
-    kinds: set[Any] = set(map(type, items))
-    return list(map(_unstructurer(kinds.pop()) if len(kinds) == 1 else _unstructure_any, items))
+def _list_unstructurer(_: Any, converter: BaseConverter) -> Convert:
+    def unstructure_list(items: list[Any]) -> Json:
+        kinds = set(map(type, items))
+        if len(kinds) == 1:  # One look-up then serves all the items.
+            return list(map(converter.get_unstructure_hook(kinds.pop()), items))
+        return list(map(converter.unstructure, items))
+
+    return unstructure_list
 
 
-def _unstructure_any(value: Any) -> Json:
-    return _unstructurer(value.__class__)(value)
-
-
-def _structure_hook(model: Any) -> Callable[[Json, Any], Any]:
-    step = structurer(model)
-    return lambda value, _: step(value)
-
-
-_converter = BaseConverter()
-_converter.register_structure_hook_factory(attrs.has, _structure_hook)
-_converter.register_unstructure_hook_factory(attrs.has, _unstructurer)
+DEFAULT = WireConverter()

@@ -13,7 +13,7 @@ from curtmap.wire.codec import MAX_DEPTH, Json, loads, parse_at
 _SPACE = re.compile(r"[ \t\r\n]*")
 _ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')
 # What is left of the text when an item may be cut short: nothing, or more of a number.
-_MAY_GO_ON = re.compile(r"[.eE+-]*")
+_POSSIBLY_CUT_OFF = re.compile(r"[.eE+-]*")
 # A whole string, a bracket or comma, or the opening of a string that the text cuts off.
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[][{},"]', re.DOTALL)
 
@@ -30,13 +30,13 @@ def lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, bytes]]:
 
 
 def line_objects(texts: Iterable[str | bytes], context: Context) -> Iterator[Json]:
-    """The objects of a transcript. A damaged line is counted, unless all are: that is an error."""
-    first_error, is_any_sound = None, False
+    """Yield the object on each line, and count damaged lines. Raise if all are damaged."""
+    first_error, has_valid_line = None, False
     for text in texts:
         if not text or text.isspace():
             continue
         try:
-            # What a line holds lies a few levels deeper in a conversation.
+            # Leave room for the levels that a conversation adds around the line's values.
             value = loads(text, max_depth=MAX_DEPTH - 10)
             if type(value) is not dict:
                 raise InputError("expected a JSON object on each line")
@@ -45,9 +45,9 @@ def line_objects(texts: Iterable[str | bytes], context: Context) -> Iterator[Jso
             # The error itself would keep the whole transcript alive, through its traceback.
             first_error = first_error or type(error)(error.reason)
         else:
-            is_any_sound = True
+            has_valid_line = True
             yield value
-    if first_error and not is_any_sound:
+    if first_error and not has_valid_line:
         raise first_error
 
 
@@ -59,7 +59,7 @@ def opens_array(text: str) -> bool:
 class ArrayItems:
     """The items of a JSON array of any size, each with its length.
 
-    A damaged item is yielded as its error, and costs only itself if its brackets balance.
+    A damaged item is yielded as its error. If its brackets balance, the later items are still read.
     """
 
     def __init__(self, stream: IO[bytes], limit: int, chunk_size: int = MIB) -> None:
@@ -100,12 +100,12 @@ class ArrayItems:
                 if not isinstance(error, LimitError):
                     # Its line and column would count from the buffer, not from the file.
                     value = InputError(error.reason.partition(" (line")[0])
-            if not _MAY_GO_ON.fullmatch(self._text, end):
+            if not _POSSIBLY_CUT_OFF.fullmatch(self._text, end):
                 start, self._at = self._at, end
-                return self._fault(self._text[start:end]) or value, end - start
+                return self._item_error(self._text[start:end]) or value, end - start
             self._need_more()
 
-    def _fault(self, item: str) -> InputError | None:
+    def _item_error(self, item: str) -> InputError | None:
         if len(item) > self._limit:
             return too_large(self._limit)
         try:

@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta
 from functools import cache, lru_cache
 
+from curtmap.errors import InputError
+
 _EPOCH = datetime(1970, 1, 1)
 _EPOCH_IN_UTC = _EPOCH.replace(tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -48,13 +50,31 @@ def parse_date(text: str | None) -> int | None:
     if not text or text.isdigit():  # The parser would find a date in the first digits of a number.
         return None
     try:
-        return milliseconds_of(datetime.fromisoformat(text))
+        return from_datetime(datetime.fromisoformat(text))
     except ValueError:
         return _parse_rare_date(text.strip().upper())
 
 
-def milliseconds_of(moment: datetime) -> int:
+def to_datetime(milliseconds: float) -> datetime:
+    """A time of .curt, in epoch milliseconds, as a datetime in UTC. A fraction is cut off.
+
+    Raises InputError if the time is not within the years 1 to 9999.
+    """
+    whole = date_milliseconds(milliseconds)
+    if whole is None:
+        raise InputError("expected a time within the years 1 to 9999")
+    return _EPOCH_IN_UTC + whole * _MILLISECOND
+
+
+def from_datetime(moment: datetime) -> int:
+    """A datetime as a time of .curt, in whole epoch milliseconds. Without a zone it is UTC.
+
+    Raises nothing.
+    """
     return (moment - (_EPOCH_IN_UTC if moment.tzinfo else _EPOCH)) // _MILLISECOND
+
+
+milliseconds_of = from_datetime
 
 
 def _parse_rare_date(text: str) -> int | None:
@@ -63,7 +83,7 @@ def _parse_rare_date(text: str) -> int | None:
     text = _LEAP_SECOND.sub("59", text)
     for parse in (datetime.fromisoformat, parsedate_to_datetime):
         try:
-            return milliseconds_of(parse(text.replace(" UTC", " +0000")))
+            return from_datetime(parse(text.replace(" UTC", " +0000")))
         except (ValueError, OverflowError):
             continue
     return None
