@@ -13,7 +13,7 @@ IMAGE_URI = re.compile(r"data:image/[\w.+-]+;base64,[A-Za-z0-9+/]+=*")
 _TOTAL = ("totalTokens", "total_tokens", "total")
 # What makes up a total that is not given. The cached and reasoning counts of other writers are
 # already within their input and output, so they are not here.
-_PARTS = (
+TOKEN_PARTS = (
     ("input", "promptTokens", "inputTokens", "input_tokens", "prompt_tokens"),
     ("output", "completionTokens", "outputTokens", "output_tokens", "completion_tokens"),
     ("cacheRead", "cache_read_input_tokens"),
@@ -60,14 +60,14 @@ def is_error(message: Message) -> bool:
 
 
 def message_tokens(message: Message) -> float | None:
-    by_tokens = _token_total(message.tokens)
-    return _token_total(message.usage) if by_tokens is None else by_tokens
+    by_tokens = token_total(message.tokens)
+    return token_total(message.usage) if by_tokens is None else by_tokens
 
 
 def total_tokens(conversation: Conversation) -> float | None:
     """The sum over the messages, or else the count that some writers put on the conversation."""
     summed = total(map(message_tokens, conversation.messages))
-    return _token_total(conversation.extras.get("tokens")) if summed is None else summed
+    return token_total(conversation.extras.get("tokens")) if summed is None else summed
 
 
 def total_cost(conversation: Conversation) -> float | None:
@@ -85,14 +85,16 @@ def total(values: Iterable[Json]) -> float | None:
     return round(sum(amounts), 10) if amounts else None
 
 
-def _token_total(counts: Json) -> float | None:
+def token_total(counts: Json) -> float | None:
+    """The total that a `tokens` or `usage` object states, or else the sum of its parts."""
     if not isinstance(counts, dict):
         return None
-    given = _first(counts, _TOTAL)
-    return total(_first(counts, names) for names in _PARTS) if given is None else total([given])
+    given = first_number(counts, _TOTAL)
+    parts = (first_number(counts, names) for names in TOKEN_PARTS)
+    return total(parts if given is None else [given])
 
 
-def _first(counts: Json, names: tuple[str, ...]) -> Json:
+def first_number(counts: Json, names: tuple[str, ...]) -> Json:
     return next((counts[name] for name in names if type(counts.get(name)) in NUMBER_TYPES), None)
 
 

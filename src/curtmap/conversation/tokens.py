@@ -1,0 +1,89 @@
+"""The token counts of a message, whichever way its writer spelled them."""
+
+from attrs import frozen
+
+from curtmap.conversation.spellings import TOKEN_PARTS, first_number, token_total, total
+from curtmap.wire.codec import Json
+from curtmap_models.curt import Message
+
+# The writers that use these names count the cached tokens within the input as well.
+_CACHE_READ_WITHIN_INPUT = (
+    "cachedTokens",
+    "cachedInputTokens",
+    "cached_tokens",
+    "cached_input_tokens",
+)
+_CACHE_WRITE_WITHIN_INPUT = (
+    "cacheWriteInputTokens",
+    "cache_write_input_tokens",
+    "cache_write_tokens",
+)
+_REASONING = (
+    "reasoningTokens",
+    "reasoningOutputTokens",
+    "reasoning_tokens",
+    "reasoning_output_tokens",
+)
+# OpenAI puts the cached and reasoning counts in these objects.
+_DETAILS = (
+    "prompt_tokens_details",
+    "input_tokens_details",
+    "completion_tokens_details",
+    "output_tokens_details",
+)
+
+
+@frozen(kw_only=True)
+class Tokens:
+    """The token counts of one message. A count that the file does not give is None."""
+
+    input: float | None = None
+    """The prompt's tokens, without those read from or written to the cache."""
+    output: float | None = None
+    """The reply's tokens, as the file gives them."""
+    cache_read: float | None = None
+    """The prompt's tokens that were read from the cache."""
+    cache_write: float | None = None
+    """The prompt's tokens that were written to the cache."""
+    reasoning: float | None = None
+    """The tokens spent on reasoning. Most writers count them within `output` too."""
+    total: float | None = None
+    """The total that the file states, or else the sum of the input, output and cache counts."""
+
+
+def tokens_of(message: Message) -> Tokens | None:
+    """The counts in a message's `tokens`, or else in its `usage`. None if it has no counts.
+
+    Raises nothing.
+    """
+    found = [_read(counts) for counts in (message.tokens, message.usage) if counts]
+    with_total = [tokens for tokens in found if tokens.total is not None]
+    return next((tokens for tokens in with_total or found if tokens != Tokens()), None)
+
+
+def _read(counts: Json) -> Tokens:
+    details = [counts[name] for name in _DETAILS if isinstance(counts.get(name), dict)]
+
+    def count(names: tuple[str, ...], places: list[Json]) -> float | None:
+        numbers = (total([first_number(place, names)]) for place in places)
+        return next((number for number in numbers if number is not None), None)
+
+    prompt, output, cache_read, cache_write = (count(names, [counts]) for names in TOKEN_PARTS)
+    within_input: float = 0
+    if cache_read is None:
+        cache_read = count(_CACHE_READ_WITHIN_INPUT, [counts, *details])
+        within_input += cache_read or 0
+    if cache_write is None:
+        cache_write = count(_CACHE_WRITE_WITHIN_INPUT, [counts, *details])
+        within_input += cache_write or 0
+    # An input that is smaller than the cached tokens cannot include them.
+    if prompt is not None and prompt >= within_input:
+        prompt -= within_input
+    return Tokens(
+        input=prompt,
+        output=output,
+        cache_read=cache_read,
+        cache_write=cache_write,
+        reasoning=count(_REASONING, [counts, *details]),
+        total=token_total(counts),
+    )
