@@ -1,16 +1,15 @@
 """The API reference, from the source of the public names."""
 
-import ast
 import inspect
+import re
+import sys
 from collections.abc import Iterator
-from importlib import import_module
-from itertools import pairwise
-from typing import get_args
+from pathlib import Path
+from typing import Any, get_args
+
+import griffe
 
 import curtmap
-from curtmap.batch.report import Status
-from curtmap.limits import DEFAULT_MAX_SIZE
-from curtmap.options import LATEST_VCON, VconVersion
 from tools.site.markup import page, prose, table
 
 _INTRODUCTION = """\
@@ -35,84 +34,62 @@ def api_page() -> str:
     for heading, names in sections.items():
         blocks.append(f"## {heading}")
         for name in names:
-            blocks += [f"### `{name}`", *_entry(values[name].__module__, name)]
+            blocks += [f"### `{name}`", *_entry(values[name], name)]
     roles = ", ".join(f'`"{role}"`' for role in get_args(curtmap.Role))
     return page([*blocks, "## Others", f"`Role` is one of {roles}. `__version__` is a string."])
 
 
-def _entry(module: str, name: str) -> Iterator[str]:
-    statements = ast.parse(inspect.getsource(import_module(module))).body
-    definitions = (s for s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef))
-    node = next(definition for definition in definitions if definition.name == name)
-    if isinstance(node, ast.FunctionDef):
-        yield f"```python\n{_signature(node)}\n```"
-    elif node.bases:
-        yield f"```python\nclass {name}({', '.join(map(ast.unparse, node.bases))})\n```"
-    yield from map(prose, (ast.get_docstring(node) or "").split("\n\n"))
-    if isinstance(node, ast.ClassDef) and (rows := list(_members(node.body))):
-        yield table(("Member", "Type", "Default", "Meaning"), rows)
+def _entry(value: Any, name: str) -> Iterator[str]:
+    path = Path(inspect.getfile(value))
+    item = griffe.visit(value.__module__, path, path.read_text("utf-8"))[value.__name__]
+    if item.is_function:
+        yield f"```python\n{_signature(item)}\n```"
+    elif item.bases:
+        yield f"```python\nclass {name}({', '.join(map(str, item.bases))})\n```"
+    yield from map(prose, _docstring(item).split("\n\n"))
+    members = [m for m in item.members.values() if not m.name.startswith("_")]
+    if item.is_class and members:
+        yield table(("Member", "Type", "Default", "Meaning"), map(_row, members))
 
 
-def _signature(function: ast.FunctionDef) -> str:
-    arguments, returns = ast.unparse(function.args), _source(function.returns)
-    line = f"def {function.name}({arguments}) -> {returns}"
-    if len(line) <= _LONGEST_SIGNATURE:
-        return _spelled_out(line)
-    pieces, depth = [""], 0
-    for piece in arguments.split(", "):
-        pieces[-1] += piece
-        depth += piece.count("[") - piece.count("]")
-        if depth:
-            pieces[-1] += ", "
-        else:
-            pieces.append("")
-    listed = "".join(f"    {piece.replace('=', ' = ')},\n" for piece in filter(None, pieces))
-    return _spelled_out(f"def {function.name}(\n{listed}) -> {returns}")
+def _signature(function: griffe.Function) -> str:
+    parameters = []
+    for parameter in function.parameters:
+        if parameter.kind is griffe.ParameterKind.keyword_only and "*" not in parameters:
+            parameters.append("*")
+        default = f" = {_source(parameter.default, function)}" if parameter.default else ""
+        parameters.append(f"{parameter.name}: {_source(parameter.annotation, function)}{default}")
+    start, end = f"def {function.name}(", f") -> {_source(function.returns, function)}"
+    line = start + ", ".join(parameters) + end
+    lines = [start, *(f"    {parameter}," for parameter in parameters), end]
+    return line if len(line) <= _LONGEST_SIGNATURE else "\n".join(lines)
 
 
-def _spelled_out(text: str) -> str:
-    """The source has private aliases, and quotes what it imports late."""
-    aliases = {
-        "OnNotice": "Callable[[Notice], object]",
-        "Status": str(Status).removeprefix("typing."),
-        "Json": "Any",
-        "StrPath": "str | PathLike",
-        "VconVersion": str(VconVersion).removeprefix("typing."),
-        "LATEST_VCON": repr(LATEST_VCON),
-        "DEFAULT_MAX_SIZE": str(DEFAULT_MAX_SIZE),
-        "'Executor | None'": "Executor | None",
-    }
-    for alias, meaning in aliases.items():
-        text = text.replace(alias, meaning)
+def _row(member: Any) -> tuple[str, ...]:
+    if member.is_function:
+        cells = [f"{member.name}()", _source(member.returns, member), ""]
+    else:
+        default = member.value if member.annotation else None
+        cells = [member.name, _source(member.annotation, member), _source(default, member)]
+    name, annotation, default = (f"`{cell}`" if cell else "" for cell in cells)
+    is_call = isinstance(getattr(member, "value", None), griffe.ExprCall)
+    return name, annotation, "empty" if default and is_call else default, prose(_docstring(member))
+
+
+def _docstring(item: griffe.Object) -> str:
+    return item.docstring.value if item.docstring else ""
+
+
+def _source(expression: griffe.Expr | str | None, owner: griffe.Object) -> str:
+    """An annotation or a default, with the private aliases and constants in it spelled out."""
+    if not isinstance(expression, griffe.Expr):
+        return expression or ""
+    namespace, text = vars(sys.modules[owner.module.path]), ""
+    for piece in expression.iterate(flat=True):
+        name = str(piece)
+        # `Line` is public too, as a part of `curtmap_models`.
+        is_private = name in namespace and name not in (*curtmap.__all__, "Line")
+        if is_private and getattr(namespace[name], "__name__", None) != name:
+            name = re.sub(r"\b[a-z_][\w.]*\.", "", inspect.formatannotation(namespace[name]))
+        text += name
     return text
-
-
-def _members(body: list[ast.stmt]) -> Iterator[tuple[str, str, str, str]]:
-    for statement, following in pairwise([*body, ast.Pass()]):
-        # By convention, the string after an attribute describes it.
-        meaning = prose(ast.get_docstring(ast.Module([following], [])) or "")
-        match statement:
-            case ast.FunctionDef(name="__init__"):
-                yield from _members(statement.body)
-            case ast.FunctionDef(name=name) if not name.startswith("_"):
-                call = "" if statement.decorator_list else "()"
-                meaning = prose(ast.get_docstring(statement) or "")
-                yield f"`{name}{call}`", _code(statement.returns), "", meaning
-            case ast.AnnAssign(target=ast.Name(id=name)) if not name.startswith("_"):
-                default = "empty" if isinstance(statement.value, ast.Call) else None
-                yield (
-                    f"`{name}`",
-                    _code(statement.annotation),
-                    default or _code(statement.value),
-                    meaning,
-                )
-            case ast.Assign(targets=[ast.Attribute(attr=name)]):
-                yield f"`{name}`", "", "", meaning
-
-
-def _source(node: ast.expr | None) -> str:
-    return ast.unparse(node) if node else ""
-
-
-def _code(node: ast.expr | None) -> str:
-    return f"`{_spelled_out(_source(node))}`" if node else ""
