@@ -31,3 +31,5 @@ from .interfaces import Format as Format
 from .notices import Notice as Notice
 from .options import Options as Options
 from .roles import Role as Role
+from .conversation.tokens import Tokens as Tokens
+from .conversation.tokens import tokens_of as tokens_of

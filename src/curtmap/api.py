@@ -81,9 +81,7 @@ def write(
 
 
 def _load_given(given: Envelope | Conversation, _: Context) -> list[Envelope]:
-    if not isinstance(given, Envelope | Conversation):
-        raise InputError(f"expected a Conversation or an Envelope, not {type(given).__name__}")
-    return [checked_copy(envelope_of(given))]
+    return [checked_copy(given)]
 
 
 def convert(

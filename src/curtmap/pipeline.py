@@ -92,12 +92,10 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
     if not _is_selected(curt, aliases, options):
         return Skipped.because("notSelected", source.label, aliases)
     for step in options.steps:
-        model, curt = None, step(curt, context)
-        if curt is None:
+        if (changed := step(curt, context)) is None:
             notices = (Notice("leftOutByStep", 1), *take_notices(context))
             return Skipped(source.label, notices, aliases)
-    if options.steps:
-        curt = checked_copy(curt)
+        model, curt = None, checked_copy(changed)
     return Loaded(source.label, format_.name, curt, take_notices(context), aliases, model)
 
 

@@ -1,5 +1,6 @@
 """Read, write and make .curt documents."""
 
+from curtmap.errors import InputError
 from typing import TypeVar
 
 from attrs import evolve
@@ -43,8 +44,11 @@ def curt_bytes(curt: Envelope) -> bytes:
     return dump_tabbed(unstructure(curt))
 
 
-def checked_copy(curt: Envelope) -> Envelope:
+def checked_copy(curt: object) -> Envelope:
     """A copy of a model that a caller made or changed, or an InputError if it is not valid."""
+    curt = envelope_of(curt) if isinstance(curt, Conversation) else curt
+    if not isinstance(curt, Envelope):
+        raise InputError(f"expected a Conversation or an Envelope, not {type(curt).__name__}")
     return structure(loads(dumps(unstructure(curt))), Envelope)
 
 
