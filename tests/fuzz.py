@@ -13,14 +13,13 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["curtmap"]):
-    from curtmap import CurtmapError, Options, formats
-    from curtmap.formats.spoke import Reading
+    from curtmap import Context, CurtmapError, Options, pipeline, registry
     from curtmap.inputs.files import File
-    from curtmap.inputs.finder import Finder
-    from curtmap.notices import Tally
+    from curtmap.inputs.walk import Walk
+    from curtmap.outcomes import Loaded
 
-    WRITERS = [formats.writer(name) for name in formats.WRITABLE]
-    list(formats.readers())
+    WRITERS = [registry.writer(format_.name) for format_ in registry.writable()]
+    READERS = [registry.reader(format_.name) for format_ in registry.readable()]
 
 from tests.fates import specimens
 from tests.support import ROOT, as_bytes, save_zip
@@ -48,10 +47,10 @@ ODD_VALUES = [
 def convert(data):
     file = File(label="input", name="input", size=len(data), opener=lambda: BytesIO(data))
     try:
-        for unit in Finder(OPTIONS).file_units(file):
-            for reading in (outcome for outcome in unit.load() if isinstance(outcome, Reading)):
-                for writer in WRITERS:
-                    writer.write(reading, OPTIONS, Tally())
+        for source in Walk(OPTIONS).file(file):
+            for outcome in pipeline.read(source, OPTIONS):
+                for writer in WRITERS if isinstance(outcome, Loaded) else ():
+                    writer.write(outcome.curt, Context(OPTIONS))
     except CurtmapError:
         pass
 

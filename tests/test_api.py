@@ -1,7 +1,6 @@
 """`write`, streams and steps."""
 
 import io
-import json
 from pathlib import Path
 
 import pytest

@@ -10,6 +10,8 @@ from .conversation.building import Mapped as Mapped
 from .conversation.document import parse_curt as parse_curt
 from .conversation.document import serialize_curt as serialize_curt
 from .conversation.naming import curt_filename as curt_filename
+from .conversation.tokens import Tokens as Tokens
+from .conversation.tokens import tokens_of as tokens_of
 from .converters import get_converter as get_converter
 from .errors import CurtmapError as CurtmapError
 from .errors import InputError as InputError
@@ -31,5 +33,5 @@ from .interfaces import Format as Format
 from .notices import Notice as Notice
 from .options import Options as Options
 from .roles import Role as Role
-from .conversation.tokens import Tokens as Tokens
-from .conversation.tokens import tokens_of as tokens_of
+from .wire.times import from_datetime as from_datetime
+from .wire.times import to_datetime as to_datetime

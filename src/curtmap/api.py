@@ -11,7 +11,7 @@ from curtmap.batch.observer import Observer
 from curtmap.batch.report import Report
 from curtmap.batch.run import Inputs, convert_all, convert_sources, read_all
 from curtmap.context import Context
-from curtmap.conversation.document import checked_copy, envelope_of
+from curtmap.conversation.document import checked_copy
 from curtmap.errors import InputError, UsageError
 from curtmap.interfaces import Source
 from curtmap.notices import NoticeCounter, OnNotice

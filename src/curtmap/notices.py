@@ -42,14 +42,14 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     # Markdown
     "hiddenInComments": (
         False,
-        "messages whose reasoning, tool arguments or files are stored in comments, which a viewer hides",
+        "messages whose reasoning, tool arguments or files are in comments, which a viewer hides",
     ),
     "damagedMarkers": (True, "message markers that could not be read, kept as text"),
     # Writing vCon
     "extrasCarried": (
         False,
-        "messages whose reasoning, tool arguments or images are stored in the vCon's analysis entry, "
-        "where redacting the dialogs misses them; --text-only leaves the entry out",
+        "messages whose reasoning, tool arguments or images are stored in the vCon's analysis "
+        "entry, where redacting the dialogs misses them; --text-only leaves the entry out",
     ),
     # Reading vCon
     "signatureUnchecked": (False, "signatures not checked"),
@@ -84,7 +84,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     ),
     "indexUnreadable": (
         False,
-        "session indexes or entries that are missing or broken; the sessions were read without them",
+        "session indexes or entries that are missing or broken; sessions are read without them",
     ),
     "transcriptsMissing": (False, "sessions in the index that have no transcript"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),

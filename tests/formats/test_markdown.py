@@ -9,7 +9,6 @@ import curtmap
 from curtmap.context import Context
 from curtmap.formats.markdown.reader import markdown_to_curt
 from curtmap.formats.markdown.writer import WRITER
-from curtmap.formats.spoke import Reading
 from tests import strategies
 from tests.support import TIME, counts, curt, json_of, message, parsed, read, save, texts
 
@@ -39,8 +38,7 @@ No.
 
 
 def written(value):
-    reading = Reading("", "curt", parsed(value))
-    return WRITER.write(reading, curtmap.Options(), Context()).decode()
+    return WRITER.write(parsed(value), Context()).decode()
 
 
 def back(text):

@@ -5,6 +5,7 @@ import pkgutil
 from importlib import import_module
 
 import attrs
+import click
 
 import curtmap
 import curtmap_models
@@ -30,7 +31,10 @@ def members(value):
 
 def surface():
     found = {f"curtmap.{name}": members(getattr(curtmap, name)) for name in curtmap.__all__}
-    for name, command in command_line.commands.items():
+    found["curtmap.JsonReader"] = list(parameters(curtmap.JsonReader))  # Its methods are ours.
+    context = click.Context(command_line)
+    for name in command_line.list_commands(context):
+        command = command_line.get_command(context, name)
         found[f"command {name}"] = [flag for p in command.params for flag in p.opts]
     for module in pkgutil.iter_modules(curtmap_models.__path__):
         classes = inspect.getmembers(import_module(f"curtmap_models.{module.name}"), attrs.has)

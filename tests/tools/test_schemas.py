@@ -3,10 +3,11 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from curtmap.formats import READABLE
+from curtmap import registry
 from tests.support import EXAMPLES
 from tools.schemas import load_all, objects
 
+READABLE = [format_.name for format_ in registry.BUILT_IN if format_.reader]
 SCHEMAS = load_all()
 
 

@@ -20,7 +20,7 @@ MANUAL = {
         *("curt", "vcon", "openclaw", "claude-code", "chatgpt", "claude-ai", "wildchat"),
         *("markdown", "html", "jsonl"),
     ],
-    "Python": ["recipes", "api"],
+    "Python": ["recipes", "plug-ins", "api"],
     "Maintaining": ["architecture", "new-draft"],
 }
 CORE_SCHEMAS = ["curt", "vcon", "vcon-extras", "vcon-transcript", "openclaw"]

@@ -38,7 +38,11 @@ def to_curt(chat: Chat, context: Context) -> Conversation:
     context.note("acmeStickersDropped", sum(bool(turn.sticker) for turn in chat.acme_turns))
     times = [message.timestamp for message in messages] or [0]
     return Conversation(
-        id=chat.id, title=chat.topic, created_at=min(times), updated_at=max(times), messages=messages
+        id=chat.id,
+        title=chat.topic,
+        created_at=min(times),
+        updated_at=max(times),
+        messages=messages,
     )
 
 

@@ -1,11 +1,11 @@
 """Read, write and make .curt documents."""
 
-from curtmap.errors import InputError
 from typing import TypeVar
 
 from attrs import evolve
 
 from curtmap._version import __version__
+from curtmap.errors import InputError
 from curtmap.wire.codec import Json, dump_tabbed, dumps, loads
 from curtmap.wire.hooks import structure, unstructure
 from curtmap_models.curt import Conversation, Envelope, Message

@@ -35,8 +35,6 @@ class Facts(NamedTuple):
     """Empty unless the index describes this conversation."""
     spawners: Sequence[tuple[float, str]]
     """When each conversation of the session that `spawnedBy` names began, and its id."""
-    keep_private: bool = False
-    """Not read: `context.options` has the setting."""
 
 
 def add_to(conversation: Conversation, branch: list[Link], facts: Facts, context: Context) -> None:

@@ -89,9 +89,7 @@ def _load(session: Session, context: Context) -> Iterator[Aliased | Skipped]:
     parts = split_at_resets(entries)
     for resets, part in enumerate(parts):
         record = session.record if part is parts[-1] else IndexEntry()
-        facts = Facts(
-            header, record, session.spawners if record.spawned_by else (), options.keep_private
-        )
+        facts = Facts(header, record, session.spawners if record.spawned_by else ())
         id_ = _conversation_id(session.id, resets)
         curt = part_to_curt(id_, part, facts, find_image, context)
         # The id of the session, which may be known only now, finds all its conversations.
