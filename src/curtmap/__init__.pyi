@@ -35,3 +35,5 @@ from .options import Options as Options
 from .roles import Role as Role
 from .wire.times import from_datetime as from_datetime
 from .wire.times import to_datetime as to_datetime
+
+__all__: list[str]

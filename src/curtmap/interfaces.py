@@ -1,6 +1,7 @@
 """What a format gives the pipeline: a description, and a reader, a writer or both."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union
 
 from attrs import field, frozen
@@ -45,6 +46,16 @@ class Format:
     """Its own notice codes, each with whether it is a loss and what it counts."""
 
 
+class Stamp(NamedTuple):
+    """Stands for all that loading a source reads. While it is the same, so is the result."""
+
+    key: str
+    """Which source it is, from any working folder."""
+    state: str
+    changed_at: float = 0
+    """The latest time of change that `state` relies on, in epoch seconds."""
+
+
 class Source(NamedTuple):
     """A piece of the input that succeeds or fails alone."""
 
@@ -62,6 +73,8 @@ class Source(NamedTuple):
     """If known without loading: what the id of each of its conversations is, or begins with."""
     aliases: tuple[str, ...] = ()
     """Other names by which `--session` finds all its conversations."""
+    stamp: Stamp | None = None
+    """None if it must always be read."""
     file: "File | None" = None
     """The file, if the source is all of one."""
     holds_data: bool = False
@@ -89,14 +102,15 @@ Found = Iterable[Union[Source, NoConversation, "File", "Folder"]]
 
 def settled(outcome: NoConversation) -> Source:
     """A source whose outcome is already known, so that it keeps its place in the order."""
-    return Source(outcome.source, _Constant(outcome))
+    return Source(outcome.source, partial(_load_outcome, outcome))
 
 
-class _Constant(NamedTuple):
-    outcome: NoConversation
+def _load_outcome(outcome: NoConversation, _: Context) -> list[NoConversation]:
+    return [outcome]
 
-    def __call__(self, _: Context) -> list[NoConversation]:
-        return [self.outcome]
+
+# Given a label, a stamp and the sources that it covers, yields those or what became of them before.
+SkipIfUnchanged = Callable[[str, Stamp, Iterable[Source]], Iterator[Source]]
 
 
 class Reader(Protocol):

@@ -19,7 +19,7 @@ from curtmap.limits import out_of_memory
 from curtmap.notices import Notice, combined
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Failure, Loaded, NoConversation, Serialized, Skipped
-from curtmap.wire.times import milliseconds_of
+from curtmap.wire.times import from_datetime
 from curtmap_models.curt import Envelope
 
 Result = Serialized | NoConversation
@@ -102,7 +102,7 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
 def _is_selected(curt: Envelope, aliases: tuple[str, ...], options: Options) -> bool:
     if options.sessions and not any(alias in options.sessions for alias in aliases):
         return False
-    return not options.since or curt.conversation.updated_at >= milliseconds_of(options.since)
+    return not options.since or curt.conversation.updated_at >= from_datetime(options.since)
 
 
 def _write(loaded: Loaded, target: str, options: Options) -> Serialized | Failure:

@@ -20,9 +20,9 @@ from curtmap.inputs.walk import Walk
 from curtmap.interfaces import Source, settled
 from curtmap.options import Options
 from curtmap.outcomes import Failure, Loaded, PassedOver
-from curtmap.wire.codec import Json
 from curtmap.wire.differences import differences
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.values import Json
 
 
 class Finding(NamedTuple):

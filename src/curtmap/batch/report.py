@@ -6,7 +6,7 @@ from typing import Literal
 from attrs import define, field, frozen
 
 from curtmap.notices import Notice, NoticeCounter
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 
 Status = Literal["converted", "unchanged", "skipped", "failed"]
 

@@ -7,7 +7,7 @@ from curtmap.errors import InputError, UsageError
 from curtmap.options import Options
 from curtmap.outcomes import Failure, Loaded, NoConversation, PassedOver, Serialized, Skipped
 from curtmap.pipeline import Result
-from curtmap.wire.codec import dumps
+from curtmap.wire.writing import dumps
 
 Event = TypeVar("Event", Loaded | NoConversation, Result)
 

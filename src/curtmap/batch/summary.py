@@ -5,8 +5,8 @@ from typing import NamedTuple
 from curtmap.conversation import spellings
 from curtmap.conversation.naming import fingerprint
 from curtmap.outcomes import Loaded
-from curtmap.wire.codec import digest
 from curtmap.wire.times import format_minute
+from curtmap.wire.writing import digest
 
 
 class Summary(NamedTuple):

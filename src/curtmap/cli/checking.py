@@ -12,8 +12,8 @@ from curtmap.cli.console import say, say_json
 from curtmap.errors import UsageError
 from curtmap.inputs.walk import STDIN
 from curtmap.options import Options
-from curtmap.wire.codec import Json
 from curtmap.wire.times import format_minute
+from curtmap.wire.values import Json
 
 _MOST_DIFFERENCES_SHOWN = 50
 

@@ -9,7 +9,8 @@ from unicodedata import category
 from curtmap.batch.observer import Observer
 from curtmap.errors import OutputError
 from curtmap.outputs.atomic import writing_errors
-from curtmap.wire.codec import Json, dumps, escaped
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps, escaped
 
 _JOINERS = "\u200c\u200d"
 

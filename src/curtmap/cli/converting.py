@@ -12,7 +12,7 @@ from curtmap.options import Options
 from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
 from curtmap.outputs.destination import InputPaths, real
 from curtmap.outputs.sinks import path_sink, stream_sink
-from curtmap.wire.codec import dump_indented
+from curtmap.wire.writing import dump_indented
 
 
 def convert(

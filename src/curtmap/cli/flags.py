@@ -16,7 +16,7 @@ from curtmap.roles import ROLES, Role
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
 
 
-class FormatChoice(click.ParamType):
+class FormatChoice(click.ParamType):  # type: ignore[type-arg]  # It is generic in newer versions only.
     """The name of a format. Plug-ins are looked for only if it is none of ours."""
 
     name = "format"
@@ -94,7 +94,7 @@ def detection() -> list[click.Parameter]:
     ]
 
 
-def loaded() -> list[click.Parameter]:
+def reading() -> list[click.Parameter]:
     return [
         click.Option(
             ["--session", "sessions"],

@@ -8,9 +8,10 @@ from cattrs import BaseConverter, StructureHandlerNotFoundError
 
 from curtmap.context import Context
 from curtmap.conversation.naming import title_from
-from curtmap.wire.codec import Json, digest
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.values import Json
+from curtmap.wire.writing import digest
 from curtmap_models.curt import Conversation, Message
 
 Source = TypeVar("Source")

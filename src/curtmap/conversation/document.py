@@ -6,8 +6,11 @@ from attrs import evolve
 
 from curtmap._version import __version__
 from curtmap.errors import InputError
-from curtmap.wire.codec import Json, dump_tabbed, dumps, loads
 from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.javascript import dump_tabbed
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 from curtmap_models.curt import Conversation, Envelope, Message
 
 Part = TypeVar("Part", Envelope, Conversation, Message)

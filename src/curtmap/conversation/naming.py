@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from curtmap.wire.codec import NUMBER_TYPES, Json
 from curtmap.wire.times import format_date
+from curtmap.wire.values import NUMBER_TYPES, Json
 from curtmap_models.curt import Conversation, Envelope
 
 _DAY = 86_400_000

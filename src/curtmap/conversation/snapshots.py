@@ -3,8 +3,9 @@
 from curtmap.conversation.document import MESSAGE_CORE, outer_members
 from curtmap.conversation.naming import name_parts
 from curtmap.interfaces import Snapshot
-from curtmap.wire.codec import Json, digest
 from curtmap.wire.hooks import count_members, unstructure
+from curtmap.wire.values import Json
+from curtmap.wire.writing import digest
 from curtmap_models.curt import Envelope
 
 

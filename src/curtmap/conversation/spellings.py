@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from curtmap.wire.codec import NUMBER_TYPES, Json
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.values import NUMBER_TYPES, Json
 from curtmap_models.curt import Conversation, Message
 
 IMAGE_URI = re.compile(r"data:image/[\w.+-]+;base64,[A-Za-z0-9+/]+=*")

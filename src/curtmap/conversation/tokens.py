@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from curtmap.conversation.spellings import TOKEN_PARTS, first_number, token_total, total
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 from curtmap_models.curt import Message
 
 # The writers that use these names count the cached tokens within the input as well.

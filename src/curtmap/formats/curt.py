@@ -7,8 +7,9 @@ from curtmap.converters import wire_converter
 from curtmap.errors import InputError
 from curtmap.inputs.json_reader import ValueReader, model_of
 from curtmap.interfaces import Snapshot, Writer
-from curtmap.wire.codec import Json, dump_tabbed
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.javascript import dump_tabbed
+from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope
 
 

@@ -3,7 +3,7 @@
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped
 from curtmap.interfaces import Bundle, Writer
-from curtmap.wire.codec import dumps, encode_text, escaped
+from curtmap.wire.writing import dumps, encode_text, escaped
 from curtmap_models.curt import Envelope
 
 # JSON allows these in a string, but many readers of JSON Lines end a line at them.

@@ -14,7 +14,8 @@ from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Format, Found, Source
 from curtmap.outcomes import NoConversation, PassedOver
-from curtmap.wire.codec import Json, loads
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
 
 # A format's name, and what its reader found.
 Claim = tuple[str | None, Found]

@@ -13,9 +13,10 @@ from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Found, Source
 from curtmap.outcomes import Failure
 from curtmap.wire import streams
-from curtmap.wire.codec import Json, loads
 from curtmap.wire.fates import count_unknown
 from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation, Envelope
 
 Model = TypeVar("Model")

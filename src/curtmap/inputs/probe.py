@@ -8,7 +8,8 @@ from curtmap.errors import InputError, LimitError
 from curtmap.inputs.files import File
 from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.wire import streams
-from curtmap.wire.codec import BOM, Json, loads
+from curtmap.wire.reading import BOM, loads
+from curtmap.wire.values import Json
 
 _HEAD_SIZE = 8192
 # The first values can be empty shells or bookkeeping, so look well past them.

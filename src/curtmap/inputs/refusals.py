@@ -5,7 +5,8 @@ import re
 from curtmap.errors import InputError
 from curtmap.inputs.files import File
 from curtmap.limits import MIB
-from curtmap.wire.codec import Json, dumps
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 
 _CHATS_ZIP = re.compile(r"conversations-\d+\.zip")
 

@@ -25,7 +25,7 @@ from curtmap.inputs.files import (
     unreadable,
 )
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Source, settled
+from curtmap.interfaces import SkipIfUnchanged, Source, settled
 from curtmap.limits import out_of_memory
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Failure, PassedOver
@@ -47,9 +47,14 @@ def label_of(given: Input) -> str:
 class Walk:
     """Yields sources lazily and in a fixed order. A failure to walk something is a source too."""
 
-    def __init__(self, options: Options, is_output: Callable[[Path], bool] | None = None) -> None:
+    def __init__(
+        self,
+        options: Options,
+        is_output: Callable[[Path], bool] | None = None,
+        skip_if_unchanged: SkipIfUnchanged | None = None,
+    ) -> None:
         self._options, self._context = options, Context(options)
-        self._is_output = is_output
+        self._is_output, self._skip_if_unchanged = is_output, skip_if_unchanged
         self._walked: set[str] = set()
 
     def sources(self, inputs: Iterable[Input]) -> Iterator[Source]:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from curtmap.errors import InputError
-from curtmap.wire.codec import Json, describe
+from curtmap.wire.values import Json
+from curtmap.wire.writing import describe
 
 # Turns a JSON value into a model, or a model into a JSON value.
 Convert = Callable[[Any], Any]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 
 
 def differences(before: Json, after: Json, path: str) -> Iterator[str]:

@@ -26,8 +26,9 @@ from cattrs import BaseConverter
 
 from curtmap.errors import InputError
 from curtmap.wire import compiled, plain_classes
-from curtmap.wire.codec import NUMBER_TYPES, Json, dumps
 from curtmap.wire.compiled import NON_OBJECT_ITEM, Convert, Member
+from curtmap.wire.values import NUMBER_TYPES, Json
+from curtmap.wire.writing import dumps
 
 Model = TypeVar("Model")
 

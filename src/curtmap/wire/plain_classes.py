@@ -15,8 +15,9 @@ from typing import Any, Union, get_args, get_origin
 import attrs
 
 from curtmap.errors import InputError
-from curtmap.wire.codec import Json, describe
 from curtmap.wire.compiled import Convert, member_error, mismatch
+from curtmap.wire.values import Json
+from curtmap.wire.writing import describe
 
 
 def member_fields(model: Any) -> list[Any]:

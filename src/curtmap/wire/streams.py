@@ -8,7 +8,8 @@ from typing import IO
 from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
 from curtmap.limits import MIB, too_large
-from curtmap.wire.codec import MAX_DEPTH, Json, loads, parse_at
+from curtmap.wire.reading import loads, parse_at
+from curtmap.wire.values import MAX_DEPTH, Json
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')

@@ -74,9 +74,6 @@ def from_datetime(moment: datetime) -> int:
     return (moment - (_EPOCH_IN_UTC if moment.tzinfo else _EPOCH)) // _MILLISECOND
 
 
-milliseconds_of = from_datetime
-
-
 def _parse_rare_date(text: str) -> int | None:
     from email.utils import parsedate_to_datetime
 

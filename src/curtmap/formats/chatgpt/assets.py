@@ -7,7 +7,8 @@ from functools import cached_property
 
 from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder
-from curtmap.wire.codec import Json, dumps
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 
 _ID = re.compile(r"file[-_][A-Za-z0-9]+")
 # On disk the file may be anywhere, a home folder included, so only these are looked into.

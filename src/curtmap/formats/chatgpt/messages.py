@@ -15,8 +15,9 @@ from curtmap.conversation.building import (
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.citations import with_links
 from curtmap.roles import ROLES
-from curtmap.wire.codec import Json, loads
 from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Content, MessageFields, Metadata, Part, Turn, Upload
 from curtmap_models.curt import Message, ToolCall
 

@@ -19,7 +19,7 @@ from curtmap.inputs.json_reader import ValueReader, model_of, string_at, value_s
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Found, Source
 from curtmap.outcomes import Failure
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Chat
 from curtmap_models.curt import Envelope
 

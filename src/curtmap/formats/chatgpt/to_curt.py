@@ -9,10 +9,10 @@ from curtmap.conversation.branches import TreeNode, visible_branch
 from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.messages import asset_ids, role_of
-from curtmap.wire.codec import describe
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_seconds
+from curtmap.wire.writing import describe
 from curtmap_models.chatgpt import Chat, Content, ConversationFields, Metadata, Node, Turn
 from curtmap_models.curt import Envelope, Message
 

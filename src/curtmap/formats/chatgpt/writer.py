@@ -5,8 +5,8 @@ import math
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped
 from curtmap.interfaces import Bundle, Writer
-from curtmap.wire.codec import dump_tabbed
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.times import date_milliseconds
 from curtmap_models.chatgpt import Author, Chat, Content, Metadata, Node, Turn
 from curtmap_models.curt import Envelope, Message

@@ -9,8 +9,8 @@ from curtmap.conversation.building import (
     with_fields,
 )
 from curtmap.roles import Role
-from curtmap.wire.codec import Json
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.values import Json
 from curtmap_models.claude_ai import (
     Knowledge,
     MessageFields,

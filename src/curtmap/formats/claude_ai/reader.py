@@ -10,7 +10,7 @@ from curtmap.inputs.files import Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Found
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 from curtmap_models.claude_ai import Chat
 from curtmap_models.curt import Envelope
 

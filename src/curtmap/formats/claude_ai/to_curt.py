@@ -11,9 +11,9 @@ from curtmap.conversation import building
 from curtmap.conversation.branches import TreeNode, has_links, visible_branch
 from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
-from curtmap.wire.codec import describe
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_date
+from curtmap.wire.writing import describe
 from curtmap_models.claude_ai import Block, Chat, ToolResult, ToolUse, Turn
 from curtmap_models.curt import Envelope
 

@@ -8,8 +8,9 @@ from itertools import islice
 from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.wire.codec import Json, decode_text, loads
 from curtmap.wire.hooks import structure
+from curtmap.wire.reading import decode_text, loads
+from curtmap.wire.values import Json
 from curtmap_models.claude_code import Sidecar
 
 # A project's folder is named after its working directory, with dashes for the separators.

@@ -12,8 +12,8 @@ from curtmap.conversation.building import (
 )
 from curtmap.conversation.images import image_uri
 from curtmap.formats.claude_code.prompts import as_blocks, displayed, plain_text
-from curtmap.wire.codec import Json
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.values import Json
 from curtmap_models.claude_code import (
     AssistantLine,
     Block,

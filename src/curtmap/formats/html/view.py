@@ -8,8 +8,9 @@ from attrs import define, field
 
 from curtmap.conversation import document, spellings
 from curtmap.formats.html.prose import Piece, pieces
-from curtmap.wire.codec import Json, dumps
 from curtmap.wire.times import format_minute
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 from curtmap_models.curt import Conversation, Envelope, Message
 
 _SPEAKERS = {"user": "User", "assistant": "Assistant", "system": "System", "tool": "Tool"}

@@ -18,8 +18,9 @@ from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
 from curtmap.formats.html import prose, view
 from curtmap.interfaces import Snapshot, Writer
-from curtmap.wire.codec import dumps, encode_text, loads
+from curtmap.wire.reading import loads
 from curtmap.wire.times import format_minute
+from curtmap.wire.writing import dumps, encode_text
 from curtmap_models.curt import Envelope
 
 _CARD = re.compile(rb'<meta name="curtmap" content="([^"]*)">')

@@ -13,10 +13,11 @@ from curtmap.formats.markdown.text import HEADINGS, MARKER_START, SPACE, exact_c
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Source
-from curtmap.wire.codec import MAX_DEPTH, Json, decode_text, loads, too_deep
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.reading import decode_text, loads
 from curtmap.wire.times import parse_date
+from curtmap.wire.values import MAX_DEPTH, Json, too_deep
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.markdown import FileExtras, FrontMatter, Marker, MessageExtras
 

@@ -14,8 +14,10 @@ from curtmap.formats.markdown.reader import (
 )
 from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
 from curtmap.interfaces import Snapshot, Writer
-from curtmap.wire.codec import Json, decode_text, dumps, escaped
 from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.reading import decode_text
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps, escaped
 from curtmap_models.curt import Envelope, Message
 from curtmap_models.markdown import FileExtras, FrontMatter, Marker
 

@@ -6,8 +6,9 @@ from email.errors import InvalidBase64LengthDefect
 
 from curtmap.context import Context
 from curtmap.formats.vcon.forms import decode_base64url
-from curtmap.wire.codec import BOM, dumps
 from curtmap.wire.fates import is_ill_typed
+from curtmap.wire.reading import BOM
+from curtmap.wire.writing import dumps
 from curtmap_models.vcon import Analysis, Attachment, Dialog
 
 _TEXTUAL_APPLICATION_TYPES = ("json", "xml", "yaml", "ndjson")

@@ -5,8 +5,9 @@ from curtmap.errors import UnsupportedError
 from curtmap.formats.vcon import forms, upgrade
 from curtmap.limits import DEFAULT_MAX_SIZE
 from curtmap.notices import OnNotice
-from curtmap.wire.codec import Json, describe, dump_indented
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.values import Json
+from curtmap.wire.writing import describe, dump_indented
 from curtmap_models.vcon import Vcon
 
 _SUPPORTED_EXTENSIONS = ["agent_session"]

@@ -7,8 +7,9 @@ from curtmap.conversation import document
 from curtmap.errors import InputError
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
 from curtmap.roles import ROLES
-from curtmap.wire.codec import MAX_DEPTH, Json, loads
 from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
+from curtmap.wire.values import MAX_DEPTH, Json
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras

@@ -8,7 +8,8 @@ from base64 import b64decode
 from curtmap.context import Context
 from curtmap.errors import InputError, UnsupportedError
 from curtmap.inputs.files import read_limited, reading_errors
-from curtmap.wire.codec import Json, loads
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
 
 _CONTENT_ARRAYS = ("parties", "dialog", "analysis", "attachments", "sessions", "events")
 _COMPACT_JOSE = re.compile(r'\s*"?eyJ[\w-]*(\.|$)', re.ASCII)

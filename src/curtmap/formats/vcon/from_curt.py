@@ -20,9 +20,9 @@ from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for
 from curtmap.notices import OnNotice
 from curtmap.options import LATEST_VCON, Options, VconVersion
 from curtmap.roles import Role
-from curtmap.wire.codec import dumps, encode_text
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
+from curtmap.wire.writing import dumps, encode_text
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Dialog, Party, Session, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras

@@ -7,9 +7,9 @@ from attrs import define, field
 
 from curtmap.context import Context
 from curtmap.roles import ROLES, Role
-from curtmap.wire.codec import Json
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.values import Json
 from curtmap_models.vcon import Dialog, Party
 
 _MACHINE_ROLES = frozenset(

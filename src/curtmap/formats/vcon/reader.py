@@ -13,7 +13,7 @@ from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Source
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope
 from curtmap_models.vcon import Vcon
 

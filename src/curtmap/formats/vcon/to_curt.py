@@ -18,8 +18,8 @@ from curtmap.formats.vcon.transcript_messages import transcript_messages
 from curtmap.notices import OnNotice
 from curtmap.options import Options
 from curtmap.roles import Role
-from curtmap.wire.codec import digest
 from curtmap.wire.hooks import unstructure
+from curtmap.wire.writing import digest
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Vcon
 

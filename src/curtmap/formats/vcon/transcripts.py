@@ -11,9 +11,10 @@ from typing import NamedTuple
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.vcon.bodies import body_text
-from curtmap.wire.codec import Json, loads
 from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
 from curtmap.wire.times import parse_date
+from curtmap.wire.values import Json
 from curtmap_models.vcon import Analysis, Attachment, Vcon
 from curtmap_models.vcon_transcript import Segment, Transcript
 

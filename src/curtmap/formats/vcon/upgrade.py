@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from curtmap.wire.codec import Json
 from curtmap.wire.hooks import structure
+from curtmap.wire.values import Json
 from curtmap_models.vcon import Vcon
 
 TOP = ""

@@ -11,8 +11,9 @@ from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.vcon import forms
 from curtmap.limits import DEFAULT_MAX_SIZE
-from curtmap.wire.codec import Json, describe
 from curtmap.wire.times import parse_date
+from curtmap.wire.values import Json
+from curtmap.wire.writing import describe
 
 _SCHEMA = json.loads(files("curtmap_models").joinpath("schemas/vcon.schema.json").read_bytes())
 # A zero fraction is let through: JMAP forbids it, but the draft's own examples have it.

@@ -8,8 +8,8 @@ from datetime import datetime
 from curtmap.errors import InputError, UnsupportedError
 from curtmap.inputs.files import File, on_disk
 from curtmap.limits import MIB
-from curtmap.wire.codec import Json
-from curtmap.wire.times import milliseconds_of
+from curtmap.wire.times import from_datetime
+from curtmap.wire.values import Json
 
 MAGIC = b"PAR1"
 _ROWS_AT_A_TIME = 64
@@ -48,7 +48,7 @@ def _as_json(value: object) -> Json:
     if isinstance(value, list | tuple):
         return list(map(_as_json, value))
     if isinstance(value, datetime):
-        return milliseconds_of(value)
+        return from_datetime(value)
     if isinstance(value, float) and math.isnan(value):
         return None
     return value if isinstance(value, str | int | float | None) else str(value)

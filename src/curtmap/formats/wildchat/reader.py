@@ -8,7 +8,7 @@ from curtmap.inputs.files import Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Found
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope
 from curtmap_models.wildchat import Row
 

@@ -10,7 +10,7 @@ from curtmap.errors import InputError
 from curtmap.formats.openclaw.details import UUID
 from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
 from curtmap.inputs.files import File, Folder, base_name
-from curtmap.wire.codec import loads
+from curtmap.wire.reading import loads
 from curtmap_models.openclaw import IndexEntry
 
 INDEX_NAME = "sessions.json"

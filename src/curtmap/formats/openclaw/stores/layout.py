@@ -8,7 +8,7 @@ from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
 from curtmap.formats.openclaw.stores.session import ZSTD_MAGIC
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.wire.codec import Json
+from curtmap.wire.values import Json
 
 DATABASE_NAME = "openclaw-agent.sqlite"
 SETTINGS_NAMES = ("openclaw.json", "clawdbot.json", "moltbot.json")

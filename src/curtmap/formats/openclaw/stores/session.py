@@ -11,9 +11,9 @@ from curtmap.errors import InputError
 from curtmap.formats.openclaw.document import to_lines
 from curtmap.inputs.files import Folder
 from curtmap.limits import too_large
-from curtmap.wire.codec import Json
 from curtmap.wire.hooks import structure
 from curtmap.wire.streams import line_objects
+from curtmap.wire.values import Json
 from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Link
 
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"

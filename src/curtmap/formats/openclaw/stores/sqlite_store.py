@@ -12,7 +12,7 @@ from curtmap.errors import InputError, LimitError
 from curtmap.formats.openclaw.stores.session import Session, decompress, index_record, stored_lines
 from curtmap.inputs.files import File, Folder
 from curtmap.limits import too_large
-from curtmap.wire.codec import loads
+from curtmap.wire.reading import loads
 from curtmap_models.openclaw import IndexEntry
 
 # The same file holds credentials and system prompts. SQLite is told to refuse all other tables.

@@ -1,0 +1,85 @@
+"""Parse JSON strictly, from bytes or text."""
+
+import gc
+from typing import NoReturn
+
+import simplejson
+
+from curtmap.errors import InputError
+from curtmap.wire.values import MAX_DEPTH, HugeInteger, Json, too_deep
+
+BOM = "\ufeff"
+_SHORT_TEXT = 4096
+
+
+def decode_text(data: bytes | str) -> str:
+    """UTF-8 as text, without the one byte-order mark that editors may add."""
+    try:
+        return (data if isinstance(data, str) else data.decode()).removeprefix(BOM)
+    except UnicodeDecodeError as error:
+        reason = f"not UTF-8 text (at byte {error.start}); save the file as UTF-8"
+        raise InputError(reason) from None
+
+
+def loads(data: bytes | str, *, max_depth: int = MAX_DEPTH) -> Json:
+    """Parse one JSON document."""
+    text = decode_text(data)
+    del data  # Free the bytes of a large file before parsing its text.
+    value, end = parse_at(text, 0, max_depth=max_depth)
+    if end < len(text) and (rest := text[end:].lstrip(" \t\r\n")):
+        _raise_not_json(simplejson.JSONDecodeError("Extra data", text, len(text) - len(rest)))
+    return value
+
+
+def parse_at(text: str, start: int, *, max_depth: int = MAX_DEPTH) -> tuple[Json, int]:
+    """Parse the value that follows `start`, and say where it ends."""
+    try:
+        # The parser would skip a second byte-order mark, or a garbled one.
+        if text.startswith((BOM, "\xef"), start):
+            raise simplejson.JSONDecodeError("Unexpected byte-order mark", text, start)
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except simplejson.JSONDecodeError:
+            raise
+        except ValueError:
+            # The depth is checked on plain values, as a HugeInteger refers to its class.
+            _check_depth(_DEPTH_DECODER.raw_decode(text, start)[0], max_depth)
+            return _HUGE_INTEGER_DECODER.raw_decode(text, start)
+    except simplejson.JSONDecodeError as error:
+        _raise_not_json(error)
+    except RecursionError:
+        raise too_deep() from None
+    # Counting the brackets of a short text is quicker than walking its value.
+    is_long = end - start > _SHORT_TEXT
+    if is_long or text.count("{", start, end) + text.count("[", start, end) > max_depth:
+        _check_depth(value, max_depth)
+    return value, end
+
+
+def _raise_not_json(error: simplejson.JSONDecodeError) -> NoReturn:
+    if not error.doc.strip():
+        raise InputError("not JSON: the file is empty") from None
+    cause = error.msg.split(" %r")[0].removesuffix(" at").removesuffix(" starting")
+    raise InputError(f"not JSON: {cause} (line {error.lineno}, column {error.colno})") from None
+
+
+def _check_depth(value: Json, max_depth: int) -> None:
+    """Raise if the value is nested too deeply. `gc` lists children ten times as fast as a loop."""
+    level = [value]
+    for _ in range(max_depth):
+        if not (level := gc.get_referents(*level)):
+            return
+    if any(isinstance(child, dict | list) for child in level):
+        raise too_deep()
+
+
+def _parse_integer(digits: str) -> float:
+    try:
+        return int(digits)
+    except ValueError:
+        return HugeInteger(digits)
+
+
+_DECODER = simplejson.JSONDecoder()
+_DEPTH_DECODER = simplejson.JSONDecoder(parse_int=len)
+_HUGE_INTEGER_DECODER = simplejson.JSONDecoder(parse_int=_parse_integer)

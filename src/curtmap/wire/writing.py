@@ -1,0 +1,110 @@
+"""Write JSON values as text: for files, for error messages and for digests."""
+
+import io
+import math
+from collections.abc import Callable, Iterator
+
+import simplejson
+
+from curtmap.errors import InputError
+from curtmap.wire.values import HugeInteger, Json, too_deep
+
+_OUTER_LEVELS = 2
+_SLICE_SIZE = 100_000
+
+
+def encode_text(text: str) -> bytes:
+    """JSON text as UTF-8. A lone surrogate becomes its JSON escape."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+def dumps(value: Json, *, indent: str | None = None, sort_keys: bool = False) -> str:
+    """JSON text, compact unless `indent` is given."""
+    encoder = simplejson.JSONEncoder(
+        indent=indent,
+        separators=(",", ": " if indent else ":"),
+        sort_keys=sort_keys,
+        ensure_ascii=False,
+        check_circular=False,
+        namedtuple_as_object=False,
+        use_decimal=False,
+    )
+    try:
+        try:
+            return encoder.encode(value)
+        except ValueError:
+            return encoder.encode(_with_finite_spellings(value))
+    except RecursionError:
+        raise too_deep() from None
+    except TypeError as error:
+        raise InputError(f"not a JSON value: {error}") from None
+
+
+def _with_finite_spellings(value: Json) -> Json:
+    """JSON has no infinity, but `1e999` reads as one and so must be written again."""
+    if isinstance(value, dict):
+        return dict(zip(value, map(_with_finite_spellings, value.values()), strict=True))
+    if isinstance(value, list | tuple):
+        return list(map(_with_finite_spellings, value))
+    if isinstance(value, HugeInteger):
+        return simplejson.RawJSON(value.digits)
+    if isinstance(value, float) and math.isnan(value):
+        raise InputError("not a JSON value: NaN")
+    if isinstance(value, float) and math.isinf(value):
+        return simplejson.RawJSON("1e999" if value > 0 else "-1e999")
+    return value
+
+
+def dump_indented(value: Json, indent: str) -> bytes:
+    collected = io.BytesIO()
+    collected.writelines(_indented_pieces(value, indent, 0))
+    return collected.getvalue()
+
+
+def _indented_pieces(value: Json, indent: str, level: int) -> Iterator[bytes | memoryview]:
+    """Write long arrays a slice at a time: one emoji makes a string take four bytes a character."""
+    margin = f"\n{indent * level}".encode()
+    if type(value) is dict and level < _OUTER_LEVELS and set(map(type, value)) == {str}:
+        for position, (key, member) in enumerate(value.items()):
+            yield (b"," if position else b"{") + margin + encode_text(f"{indent}{dumps(key)}: ")
+            yield from _indented_pieces(member, indent, level + 1)
+        yield margin + b"}"
+    elif type(value) is list and value:
+        start, count = 0, 8
+        while start < len(value):
+            piece = _indented_items(value[start : start + count], indent, level)
+            yield from (b"," if start else b"[", piece)
+            start, count = start + count, 1 + min(count * _SLICE_SIZE // len(piece), 4 * count)
+        yield margin + b"]"
+    else:
+        yield encode_text(dumps(value, indent=indent)).replace(b"\n", margin)
+
+
+def _indented_items(items: list[Json], indent: str, level: int) -> memoryview:
+    """Wrap the items in `level` arrays, so that the encoder indents them and no copy is needed."""
+    for _ in range(level):
+        items = [items]
+    closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
+    return memoryview(encode_text(dumps(items, indent=indent)))[closings - 1 : -closings]
+
+
+def escaped(text: str, may_stay: Callable[[str], bool]) -> str:
+    """The same JSON text, with each character that `may_stay` rejects written as an escape."""
+    if text.isprintable():
+        return text
+    return "".join(c if may_stay(c) else simplejson.dumps(c)[1:-1] for c in text)
+
+
+def describe(value: Json) -> str:
+    """A short rendering of a value for an error message."""
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "an array"
+    text = dumps(value[:50] if isinstance(value, str) else value)
+    return text if len(text) <= 42 else f"{text[:40]}..."
+
+
+def digest(value: Json) -> str:
+    """A hash that is the same for two values that differ only in the order of their keys."""
+    import hashlib
+
+    return hashlib.sha256(encode_text(dumps(value, sort_keys=True))).hexdigest()
