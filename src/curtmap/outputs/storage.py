@@ -3,6 +3,7 @@
 import lzma
 import os
 import shutil
+import stat
 import tempfile
 import warnings
 import zipfile
@@ -10,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, NamedTuple, Protocol
 
 from curtmap.errors import OutputError
 from curtmap.outputs.atomic import prepare_folder, replacing, sole_writer, writing_errors
@@ -28,6 +29,11 @@ class Storage(Protocol):
 
     def write(self, name: str, data: bytes) -> None: ...
     def rename(self, old: str, new: str) -> None: ...
+    def stamp(self, name: str) -> str | None:
+        """Changes whenever the file does, and costs no reading. None if it is no ordinary file."""
+
+    def path_of(self, name: str) -> Path:
+        """The path to report for the file."""
 
 
 class FolderStorage:
@@ -39,20 +45,40 @@ class FolderStorage:
             return sorted(os.listdir(self.path))
 
     def read(self, name: str) -> bytes | None:
-        file = self.path / name
+        file = self.path_of(name)
         try:
             return file.read_bytes() if file.is_file() and not file.is_symlink() else None
         except OSError:
             return None
 
     def write(self, name: str, data: bytes) -> None:
-        with replacing(self.path / name) as stream:
+        with replacing(self.path_of(name)) as stream:
             stream.write(data)
-        self._on_written(self.path / name)
+        self._on_written(self.path_of(name))
 
     def rename(self, old: str, new: str) -> None:
-        with writing_errors(self.path / new):
-            os.rename(self.path / old, self.path / new)
+        with writing_errors(self.path_of(new)):
+            os.rename(self.path_of(old), self.path_of(new))
+
+    def stamp(self, name: str) -> str | None:
+        try:
+            status = self.path_of(name).lstat()
+        except OSError:
+            return None
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+    def path_of(self, name: str) -> Path:
+        return self.path / name
+
+
+class _NewEntry(NamedTuple):
+    """Where an entry's bytes are in the scratch file."""
+
+    offset: int
+    file_size: int
+    CRC: int
 
 
 class ZipStorage:
@@ -60,7 +86,7 @@ class ZipStorage:
 
     def __init__(self, path: Path, old: zipfile.ZipFile | None, scratch: IO[bytes]) -> None:
         self.path, self._old, self._scratch = path, old, scratch
-        self._entries: dict[str, zipfile.ZipInfo | tuple[int, int]] = {}
+        self._entries: dict[str, zipfile.ZipInfo | _NewEntry] = {}
         # A zip can hold a name twice. The earlier entries are out of reach here, but are kept.
         self._shadowed: list[zipfile.ZipInfo] = []
         for entry in old.infolist() if old else []:
@@ -74,9 +100,9 @@ class ZipStorage:
 
     def read(self, name: str) -> bytes | None:
         entry = self._entries[name]
-        if isinstance(entry, tuple):
-            self._scratch.seek(entry[0])
-            return self._scratch.read(entry[1])
+        if isinstance(entry, _NewEntry):
+            self._scratch.seek(entry.offset)
+            return self._scratch.read(entry.file_size)
         try:
             return self._old.read(entry) if self._old else None
         except (*_ZIP_ERRORS, OSError):
@@ -87,11 +113,18 @@ class ZipStorage:
             offset = self._scratch.seek(0, os.SEEK_END)
             self._scratch.write(data)
             self._scratch.flush()
-        self._entries[name] = (offset, len(data))
+        self._entries[name] = _NewEntry(offset, len(data), zlib.crc32(data))
         self.changed = True
 
     def rename(self, old: str, new: str) -> None:
         self._entries[new] = self._entries.pop(old)
+
+    def stamp(self, name: str) -> str | None:
+        entry = self._entries.get(name)
+        return None if entry is None else f"{entry.CRC:08x} {entry.file_size}"
+
+    def path_of(self, name: str) -> Path:
+        return self.path / name
 
     def save(self, stream: IO[bytes]) -> None:
         with zipfile.ZipFile(stream, "w") as new, warnings.catch_warnings(action="ignore"):
@@ -100,7 +133,7 @@ class ZipStorage:
                 # The default date is fixed, so the zip does not depend on the clock.
                 info = zipfile.ZipInfo(name)
                 info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, 0o100600 << 16
-                if isinstance(entry, tuple):
+                if isinstance(entry, _NewEntry):
                     new.writestr(info, self.read(name) or b"")
                 elif self._old:
                     info.date_time, info.external_attr = entry.date_time, entry.external_attr
