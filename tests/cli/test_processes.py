@@ -119,3 +119,18 @@ def test_a_full_disk_ends_a_zip_in_one_line(inputs):
     command = f"ulimit -f 20; {shlex.join(COMMAND)} curt in -o out.zip -j1"
     result = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (1, "out.zip: cannot be written: File too large\n")
+
+
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+def test_a_file_has_the_same_name_in_any_locale(here):
+    def archive(settings):
+        return run_process("curt", "a.curt", "-o", "out", env=os.environ | settings)
+
+    name = "2026-01-01 œufs-卵 1.curt"
+    save("a.curt", curt("Hi", title="Œufs 卵"))
+    assert archive(ASCII_LOCALE).stdout == f"out/{name}\n"
+    assert os.listdir(b"out") == [name.encode()]
+    for settings in (ASCII_LOCALE, {"PYTHONUTF8": "1"}):
+        assert "0 converted, 1 unchanged" in archive(settings).stderr

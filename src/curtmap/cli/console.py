@@ -9,6 +9,7 @@ from unicodedata import category
 from curtmap.batch.observer import Observer
 from curtmap.errors import OutputError
 from curtmap.outputs.atomic import writing_errors
+from curtmap.outputs.names import from_disk
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps, escaped
 
@@ -82,7 +83,7 @@ class Console(Observer):
             self._clear_bar()
         try:
             if self._stdout_is_open:
-                say(str(path))
+                say(from_disk(path))
         except (BrokenPipeError, OutputError):
             self._stdout_is_open = False  # The files matter more than the list of them.
 

@@ -61,6 +61,16 @@ def prepare_folder(folder: Path) -> None:
                 draft.unlink()
 
 
+def exit_if_worker_is_starting() -> None:
+    """End a new worker that is running its parent's script again, for lack of a `__main__` guard.
+
+    It must neither start workers nor wait for its parent's lock. The parent reports the cause.
+    """
+    module = sys.modules.get("multiprocessing")
+    if module and getattr(module.current_process(), "_inheriting", False):
+        sys.exit(1)
+
+
 @contextmanager
 def sole_writer_by_lock_file(folder: Path) -> Iterator[None]:
     """Wait for other runs, on a system that cannot lock the folder itself."""
@@ -68,8 +78,12 @@ def sole_writer_by_lock_file(folder: Path) -> Iterator[None]:
 
     lock = FileLock(folder / ".curtmap.lock", timeout=_LONGEST_WAIT)
     with writing_errors(folder):
+        with suppress(Timeout):
+            lock.acquire(timeout=0)
         try:
-            lock.acquire()
+            if not lock.is_locked:
+                exit_if_worker_is_starting()
+                lock.acquire()
         except Timeout:
             raise _locked_too_long(folder) from None
     try:
@@ -92,6 +106,15 @@ if sys.platform == "win32":
 else:
     import fcntl
 
+    _folder_descriptors: set[int] = set()
+
+    def _leave_locks_to_parent() -> None:
+        """A forked process shares its parent's locks, and would keep them if the parent died."""
+        while _folder_descriptors:
+            os.close(_folder_descriptors.pop())
+
+    os.register_at_fork(after_in_child=_leave_locks_to_parent)
+
     def _try_lock(descriptor: int) -> bool:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -104,14 +127,16 @@ else:
         """Wait for other runs, as two that overlapped could give one name to two conversations."""
         with writing_errors(folder):
             descriptor = os.open(folder, os.O_RDONLY)
+        _folder_descriptors.add(descriptor)
         try:
             deadline = time.monotonic() + _LONGEST_WAIT
             while not _try_lock(descriptor):
+                exit_if_worker_is_starting()
                 if time.monotonic() > deadline:
                     raise _locked_too_long(folder)
                 time.sleep(0.05)
             yield
         finally:
-            with suppress(OSError):  # A forked worker may still share the descriptor.
-                fcntl.flock(descriptor, fcntl.LOCK_UN)
-            os.close(descriptor)
+            if descriptor in _folder_descriptors:
+                _folder_descriptors.remove(descriptor)
+                os.close(descriptor)

@@ -1,6 +1,8 @@
 """File names that are safe on Linux, macOS and Windows, whatever the data holds."""
 
+import os
 import re
+import sys
 import unicodedata
 
 _FORBIDDEN = frozenset('<>:"/\\|?*')
@@ -21,6 +23,16 @@ def safe_stem(parts: tuple[str, str, str]) -> str:
 
 def _cut(text: str, size: int) -> str:
     return text.encode()[:size].decode(errors="ignore")
+
+
+def to_disk(name: str) -> str:
+    """What to give Python's file functions so that the name is stored as UTF-8, in any locale."""
+    return os.fsdecode(name.encode("utf-8", sys.getfilesystemencodeerrors()))
+
+
+def from_disk(name: str | os.PathLike[str]) -> str:
+    """The reverse of `to_disk`."""
+    return os.fsencode(name).decode("utf-8", sys.getfilesystemencodeerrors())
 
 
 def folded(name: str) -> str:

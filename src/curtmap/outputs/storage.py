@@ -4,20 +4,24 @@ import lzma
 import os
 import shutil
 import stat
+import struct
 import tempfile
 import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from curtmap.errors import OutputError
 from curtmap.outputs.atomic import prepare_folder, replacing, sole_writer, writing_errors
+from curtmap.outputs.names import from_disk, to_disk
 
 OnWritten = Callable[[Path], object]
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_UTF8_FLAG = 0x800
+_ZIP64_FIELD = 1
 
 
 class Storage(Protocol):
@@ -42,7 +46,7 @@ class FolderStorage:
 
     def names(self) -> list[str]:
         with writing_errors(self.path):
-            return sorted(os.listdir(self.path))
+            return sorted(map(from_disk, os.listdir(self.path)))
 
     def read(self, name: str) -> bytes | None:
         file = self.path_of(name)
@@ -70,7 +74,7 @@ class FolderStorage:
         return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
     def path_of(self, name: str) -> Path:
-        return self.path / name
+        return self.path / to_disk(name)
 
 
 class _NewEntry(NamedTuple):
@@ -79,6 +83,51 @@ class _NewEntry(NamedTuple):
     offset: int
     file_size: int
     CRC: int
+
+
+def true_name(entry: zipfile.ZipInfo) -> str:
+    """Many programs write names in UTF-8 without the flag, which zipfile then reads as cp437."""
+    if not entry.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
+
+
+class _SameName(zipfile.ZipInfo):
+    """An entry that is written with the very name bytes, and UTF-8 flag, of an old one."""
+
+    def __init__(self, old: zipfile.ZipInfo) -> None:
+        super().__init__(old.filename)
+        self._flag = old.flag_bits & _UTF8_FLAG
+        self._name = old.orig_filename.encode("utf-8" if self._flag else "cp437")
+
+    def _encodeFilenameFlags(self) -> tuple[bytes, int]:
+        # zipfile has no public way to write a name in anything but ASCII or flagged UTF-8.
+        return self._name, self.flag_bits | self._flag
+
+
+def _copy_entry(
+    old: zipfile.ZipFile, entry: zipfile.ZipInfo, new: zipfile.ZipFile, name: str
+) -> None:
+    info = _SameName(entry) if name == true_name(entry) else zipfile.ZipInfo(name)
+    info.date_time, info.comment = entry.date_time, entry.comment
+    info.compress_type, info.file_size = entry.compress_type, entry.file_size
+    info.create_system, info.internal_attr = entry.create_system, entry.internal_attr
+    info.extra = _without_zip64(entry.extra)
+    with old.open(entry) as source, new.open(info, "w") as target:
+        shutil.copyfileobj(source, target)
+    info.external_attr = entry.external_attr  # Last, because `open` replaces a zero.
+
+
+def _without_zip64(extra: bytes) -> bytes:
+    """An entry's extra fields, less the one that holds its sizes and place in the old zip."""
+    kept = b""
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        if kind != _ZIP64_FIELD:
+            kept += extra[: 4 + size]
+        extra = extra[4 + size :]
+    return kept
 
 
 class ZipStorage:
@@ -90,9 +139,10 @@ class ZipStorage:
         # A zip can hold a name twice. The earlier entries are out of reach here, but are kept.
         self._shadowed: list[zipfile.ZipInfo] = []
         for entry in old.infolist() if old else []:
-            if isinstance(earlier := self._entries.get(entry.filename), zipfile.ZipInfo):
+            name = true_name(entry)
+            if isinstance(earlier := self._entries.get(name), zipfile.ZipInfo):
                 self._shadowed.append(earlier)
-            self._entries[entry.filename] = entry
+            self._entries[name] = entry
         self.changed = False
 
     def names(self) -> list[str]:
@@ -124,22 +174,20 @@ class ZipStorage:
         return None if entry is None else f"{entry.CRC:08x} {entry.file_size}"
 
     def path_of(self, name: str) -> Path:
-        return self.path / name
+        return self.path / to_disk(name)
 
     def save(self, stream: IO[bytes]) -> None:
         with zipfile.ZipFile(stream, "w") as new, warnings.catch_warnings(action="ignore"):
             new.comment = self._old.comment if self._old else b""
-            for name, entry in [*((e.filename, e) for e in self._shadowed), *self._entries.items()]:
-                # The default date is fixed, so the zip does not depend on the clock.
-                info = zipfile.ZipInfo(name)
-                info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, 0o100600 << 16
+            shadowed = ((true_name(entry), entry) for entry in self._shadowed)
+            for name, entry in [*shadowed, *self._entries.items()]:
                 if isinstance(entry, _NewEntry):
+                    # The default date is fixed, so the zip does not depend on the clock.
+                    info = zipfile.ZipInfo(name)
+                    info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, 0o100600 << 16
                     new.writestr(info, self.read(name) or b"")
                 elif self._old:
-                    info.date_time, info.external_attr = entry.date_time, entry.external_attr
-                    info.file_size = entry.file_size
-                    with self._old.open(entry) as source, new.open(info, "w") as target:
-                        shutil.copyfileobj(source, target)
+                    _copy_entry(self._old, entry, new, name)
 
 
 @contextmanager
