@@ -4,12 +4,13 @@ import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from curtmap import registry
 from curtmap.batch.observer import Observer
 from curtmap.batch.report import Report
-from curtmap.batch.run import Inputs, convert_all, convert_sources, read_all
+from curtmap.batch.run import Batch, Inputs, cache_for, convert_all, convert_sources, read_all
 from curtmap.context import Context
 from curtmap.conversation.document import checked_copy
 from curtmap.errors import InputError, UsageError
@@ -75,8 +76,8 @@ def write(
         Source(f"conversations[{index}]", partial(_load_given, given), format="curt")
         for index, given in enumerate(listed)
     )
-    observer, sink = Observer(), _sink(output, to, [])
-    convert_sources(sources, None, to, sink, options or Options(), observer)
+    options, observer = options or Options(), Observer()
+    convert_sources(sources, None, Batch(to, _sink(output, to, [], options), options, observer))
     return observer.report
 
 
@@ -92,12 +93,16 @@ def convert(
     options: Options | None = None,
     jobs: int | None = None,
     executor: "Executor | None" = None,
+    cache: bool | str | os.PathLike[str] = False,
 ) -> Report:
     """Convert a batch to the format `to`, into a file, folder, zip or stream, as the command does.
 
     An input that fails is an item of the report, and the others are still converted. The work is
     done in this process, unless `jobs` asks for more processes or an `executor` is given. With an
     executor, `jobs` says how many workers to keep busy; the default is this machine's cores.
+
+    With `cache`, the sources that an archive has unchanged are not read. True uses the command's
+    cache, and a path one in that folder.
 
     Raises UsageError for an unknown format, or if several conversations are meant for one file,
     and OutputError if the output as a whole cannot be written.
@@ -106,15 +111,16 @@ def convert(
         raise UsageError("jobs must be 1 or more")
     if options and jobs and jobs > 1 and not executor:
         _check_picklable(options)
-    listed, observer = _listed(inputs), Observer()
-    sink, jobs = _sink(output, to, listed), jobs if executor else jobs or 1
-    convert_all(listed, to, sink, options or Options(), observer, jobs=jobs, executor=executor)
+    listed, options, observer = _listed(inputs), options or Options(), Observer()
+    sink, jobs = _sink(output, to, listed, options), jobs if executor else jobs or 1
+    known = cache_for(sink, options, None if cache is True else Path(cache)) if cache else None
+    convert_all(listed, Batch(to, sink, options, observer, jobs, executor, known))
     return observer.report
 
 
-def _sink(output: Place, to: str, inputs: Inputs) -> Sink:
+def _sink(output: Place, to: str, inputs: Inputs, options: Options) -> Sink:
     if isinstance(output, str | os.PathLike):
-        return path_sink(output, registry.writer(to), InputPaths(inputs), lambda _: None)
+        return path_sink(output, registry.writer(to), options, InputPaths(inputs), lambda _: None)
     return stream_sink(_binary(output), registry.writer(to), several=False, label="the stream")
 
 

@@ -1,6 +1,6 @@
 """What a format gives the pipeline: a description, and a reader, a writer or both."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union
 
@@ -8,7 +8,8 @@ from attrs import field, frozen
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.outcomes import NoConversation
+from curtmap.options import Options
+from curtmap.outcomes import FromCache, NoConversation
 from curtmap_models.curt import Envelope
 
 if TYPE_CHECKING:
@@ -84,10 +85,13 @@ class Source(NamedTuple):
     format: str | None = None
     """Filled in by the walk. While it is None, `load` yields sources, not conversations."""
 
+    is_settled: bool = False
+    """Whether its outcome is known already."""
+
     @property
     def effort(self) -> int:
         """Its size, plus what any source costs however small it is."""
-        return self.size + 8192
+        return 0 if self.is_settled else self.size + 8192
 
 
 class Aliased(NamedTuple):
@@ -100,12 +104,12 @@ class Aliased(NamedTuple):
 Found = Iterable[Union[Source, NoConversation, "File", "Folder"]]
 
 
-def settled(outcome: NoConversation) -> Source:
+def settled(outcome: NoConversation | FromCache) -> Source:
     """A source whose outcome is already known, so that it keeps its place in the order."""
-    return Source(outcome.source, partial(_load_outcome, outcome))
+    return Source(outcome.source, partial(_load_outcome, outcome), is_settled=True)
 
 
-def _load_outcome(outcome: NoConversation, _: Context) -> list[NoConversation]:
+def _load_outcome(outcome: object, _: Context) -> list[object]:
     return [outcome]
 
 
@@ -127,20 +131,29 @@ class Bundle(NamedTuple):
     """How the pieces of a file that holds many conversations are joined."""
 
     file_name: str
+    is_ours: Callable[[bytes], bool]
+    """Whether a file that begins so is one that curtmap wrote, and so may be replaced."""
     opening: bytes = b""
     separator: bytes = b""
     closing: bytes = b""
 
 
-class Snapshot(NamedTuple):
-    """What an archive must know of a file to tell whether a new one may replace it."""
+class Archived(NamedTuple):
+    """A file of an archive, read back."""
 
+    data: bytes
+    curt: Any
+    """The JSON value of its envelope. None for a rendering, which cannot be read back."""
     id: str
     name_parts: tuple[str, str, str]
-    turns: list[tuple[str, str]]
-    content: Hashable
-    fields: Mapping[str, str] = {}
-    is_replaceable: bool = True
+    """The date, slug and suffix of the name that the conversation asks for."""
+    identity: str
+    """The same for all versions of one conversation."""
+    version: str = ""
+    """What tells this version from the others, in a format that has such a thing."""
+    is_text_only: bool = False
+    is_whole: bool = True
+    """Whether the envelope has all that the file has."""
 
 
 class Index(Protocol):
@@ -155,7 +168,7 @@ class Index(Protocol):
 
 
 class Writer:
-    """Writes a format. It has either a `bundle` or a `snapshot_of`."""
+    """Writes a format. It has either a `bundle` or a `read_back`."""
 
     name: str
     extensions: tuple[str, ...]
@@ -171,6 +184,31 @@ class Writer:
         """Write a model that was read from this same format."""
         return self.write(original, context)
 
-    def snapshot_of(self, data: bytes) -> Snapshot:
-        """Read back a file of this format, or raise InputError."""
+    # The rest serves archives. A format with a bundle needs none of it.
+
+    is_rendering = False
+    """Whether its files are written afresh, as opposed to merged."""
+
+    def read_back(self, data: bytes) -> Archived:
+        """Read a file of this format, or raise InputError."""
         raise NotImplementedError
+
+    def identity(self, conversation_id: str) -> str:
+        return conversation_id
+
+    def is_text_only(self, options: Options) -> bool:
+        return False
+
+    def has_all_of(self, archived: Archived, curt: Any, options: Options) -> bool:
+        """Whether writing this JSON value of an envelope would add nothing to the file."""
+        return bool(archived.curt == curt)
+
+    def can_rewrite(self, archived: Archived, options: Options) -> bool:
+        """Whether writing its envelope again would keep all that the file has."""
+        return archived.is_whole
+
+    def new_version(self, conversation_id: str, taken: Collection[str]) -> str:
+        return ""
+
+    def write_version(self, curt: Envelope, version: str, context: Context) -> bytes:
+        return self.write(curt, context)

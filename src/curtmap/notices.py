@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 # Code: (is content lost?, what was counted). Codes are permanent; the wording is not.
 # What is left out on purpose, such as private fields and abandoned branches, is no loss.
@@ -35,7 +35,14 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "unmatchedToolResults": (False, "tool results without a call, kept"),
     # Any output
     "nameTaken": (False, "files given a numbered name, because another version has the plain name"),
-    "fieldsReplaced": (False, "fields of a replaced file that its new version does not have"),
+    "keptFromArchive": (
+        False,
+        "messages and fields that the source has lost and the archive keeps",
+    ),
+    "fieldsReplaced": (False, "details that differ from the archived ones; the newer is kept"),
+    "titleChanged": (False, "archived conversations that took a new title"),
+    "earlierLosses": (False, "losses that are not new to this archive"),
+    "newerVersionTaken": (False, "older versions of the chosen conversation left out"),
     "extrasDropped": (True, "fields that the output has no place for"),
     "messagesDropped": (True, "messages of a role that the output has no place for"),
     "timesRounded": (False, "times rounded to the second"),
@@ -169,3 +176,15 @@ class NoticeCounter:
 def combined(*groups: Iterable[Notice]) -> tuple[Notice, ...]:
     """One notice for each code."""
     return NoticeCounter(chain(*groups)).notices()
+
+
+def without_reported(notices: Iterable[Notice], reported: dict[str, int]) -> tuple[Notice, ...]:
+    """The notices, with the losses that an earlier run reported turned into one note."""
+    left, earlier = [], {}
+    for notice in notices:
+        if old := min(notice.count, reported.get(notice.code, 0)) if notice.is_loss else 0:
+            earlier[notice.code] = old
+        left += [evolve(notice, count=notice.count - old)] if notice.count > old else []
+    if earlier:
+        left.append(Notice("earlierLosses", sum(earlier.values()), tuple(sorted(earlier))))
+    return tuple(left)

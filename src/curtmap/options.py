@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Step = Callable[["Envelope", "Context"], "Envelope | None"]
 VconVersion = Literal["0.5.0", "0.4.0"]
+VCON_VERSIONS = get_args(VconVersion)
 LATEST_VCON: VconVersion = "0.5.0"
 
 
@@ -63,7 +64,7 @@ class Options:
             raise UsageError("sample must be 1 or more")
         if not isinstance(self.since, datetime | None):
             raise UsageError("since takes a datetime")
-        if self.vcon_version not in get_args(VconVersion):
+        if self.vcon_version not in VCON_VERSIONS:
             raise UsageError(f"cannot write vCon syntax {self.vcon_version!r}")
         if not all(role in ROLES for role in self.roles.values()):
             raise UsageError(f"a role must be one of {', '.join(get_args(Role))}")

@@ -1,6 +1,7 @@
 """What can become of a source, at each stage of the pipeline."""
 
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from curtmap.errors import InputError
 from curtmap.notices import Notice
@@ -29,6 +30,46 @@ class Serialized(NamedTuple):
     data: bytes
     notices: tuple[Notice, ...]
     aliases: tuple[str, ...]
+    updated_at: float
+    is_history: bool
+    value: Any = None
+    """The JSON value of its envelope, if an archive may have a copy to merge it with."""
+
+
+Change = Literal["new", "grew"]
+
+
+class Stored(NamedTuple):
+    """Where a conversation went."""
+
+    output: Path | None
+    change: Change | None = "new"
+    """None if its file was left untouched."""
+    notices: tuple[Notice, ...] = ()
+    name: str = ""
+    """Its name in an archive."""
+    kept_files: int = 0
+    """How many attached files the archive has that the source has lost."""
+    is_shortened: bool = False
+    """Whether the archive has messages that the source has lost."""
+
+
+class Unchanged(NamedTuple):
+    """A conversation that was not read, since the cache knows it and its file."""
+
+    source: str
+    notices: tuple[Notice, ...]
+    id: str | None
+    name: str
+
+
+class Boundary(NamedTuple):
+    """Comes before the outcomes that the cache files under one key. An empty one ends them."""
+
+    source: str
+    key: str = ""
+    state: str = ""
+    label: str = ""
 
 
 class Failure(NamedTuple):
@@ -65,3 +106,4 @@ class BatchNotices(NamedTuple):
 
 
 NoConversation = Failure | PassedOver | Skipped | BatchNotices
+FromCache = Unchanged | Boundary

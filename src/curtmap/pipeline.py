@@ -1,28 +1,56 @@
 """The one way from a source to the output: each stage, in order.
 
-    load -> map to .curt -> select -> steps -> write -> store
+    find -> skip if unchanged -> load -> map to .curt -> select -> steps -> write -> store
 
-`inputs.walk` finds the sources. Everything up to `store` may run in a worker process.
+Everything from `load` to `write` may run in a worker process. If the archive turns out to have a
+copy of the conversation, storing merges the two and writes the result instead.
 """
 
 import gc
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from curtmap import registry
 from curtmap.context import Context, take_notices
 from curtmap.conversation.document import checked_copy
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
+from curtmap.inputs.walk import Input, Walk
 from curtmap.interfaces import Aliased, Source
 from curtmap.limits import out_of_memory
 from curtmap.notices import Notice, combined
 from curtmap.options import Options
-from curtmap.outcomes import BatchNotices, Failure, Loaded, NoConversation, Serialized, Skipped
+from curtmap.outcomes import (
+    BatchNotices,
+    Failure,
+    FromCache,
+    Loaded,
+    NoConversation,
+    Serialized,
+    Skipped,
+)
+from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import from_datetime
 from curtmap_models.curt import Envelope
 
-Result = Serialized | NoConversation
+if TYPE_CHECKING:
+    from curtmap.outputs.cache import Cache
+    from curtmap.outputs.sinks import Sink
+
+Result = Serialized | NoConversation | FromCache
+
+
+def find(
+    inputs: Iterable[Input],
+    options: Options,
+    sink: "Sink | None" = None,
+    cache: "Cache | None" = None,
+) -> Iterator[Source]:
+    """The sources of the inputs, without the run's own output and those that are unchanged."""
+    walk = Walk(
+        options, sink.is_output if sink else None, cache.skip_if_unchanged if cache else None
+    )
+    return walk.sources(inputs)
 
 
 def identify(source: Source, options: Options) -> Iterable[Source | NoConversation]:
@@ -49,20 +77,23 @@ def read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
                 yield _failure(found, error)
 
 
-def convert(sources: list[Source], target: str, options: Options) -> list[Result]:
+def convert(sources: list[Source], target: str, options: Options, may_merge: bool) -> list[Result]:
     """Read and write. This is a worker's task."""
     results: list[Result] = []
     for source in sources:
         try:
             results.extend(
-                _write(outcome, target, options) if isinstance(outcome, Loaded) else outcome
+                _write(outcome, target, options, may_merge)
+                if isinstance(outcome, Loaded)
+                else outcome
                 for outcome in read(source, options)
             )
         except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
             results.append(unexpected(source, error))
         # Templates leave a few cycles that hold whole conversations. The collector counts objects,
         # not bytes, so it would come too late.
-        gc.collect(0)
+        if not source.is_settled:
+            gc.collect(0)
     return results
 
 
@@ -105,7 +136,7 @@ def _is_selected(curt: Envelope, aliases: tuple[str, ...], options: Options) -> 
     return not options.since or curt.conversation.updated_at >= from_datetime(options.since)
 
 
-def _write(loaded: Loaded, target: str, options: Options) -> Serialized | Failure:
+def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Serialized | Failure:
     context, writer = Context(options), registry.writer(target)
     try:
         if loaded.format == target and loaded.original is not None:
@@ -117,7 +148,15 @@ def _write(loaded: Loaded, target: str, options: Options) -> Serialized | Failur
     conversation = loaded.curt.conversation
     notices = combined(loaded.notices, take_notices(context))
     return Serialized(
-        loaded.source, conversation.id, name_parts(conversation), data, notices, loaded.aliases
+        loaded.source,
+        conversation.id,
+        name_parts(conversation),
+        data,
+        notices,
+        loaded.aliases,
+        conversation.updated_at,
+        registry.named(loaded.format).is_history,
+        unstructure(loaded.curt) if may_merge else None,
     )
 
 

@@ -40,13 +40,15 @@ JOBS = [
     Job("curt store -o out", "store", "tenfold"),
     Job("curt store -o out", "store", "tenfold", is_rerun=True),
     Job("curt sqlite -o out", "store", "tenfold"),
+    Job("curt sqlite -o out", "store", "tenfold", is_rerun=True),
 ]
 
 
 def measure(command, folder):
     """Wall seconds, and the peak MiB of the largest process."""
     began = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    environment = os.environ | {"HOME": str(folder), "XDG_CACHE_HOME": str(folder / "cache")}
+    process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
     process.returncode = os.waitstatus_to_exitcode(status)

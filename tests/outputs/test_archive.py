@@ -162,6 +162,8 @@ def test_a_vcon_that_holds_more_than_we_would_write_is_never_replaced(here):
     enriched = json.loads(item.output.read_bytes())
     enriched["dialog"].append({"type": "recording"})
     save(item.output, enriched)
+    assert curtmap.convert(source, "vcon", "out").unchanged == 1
+    save(source, curt("a", "b"))
     assert [curtmap.convert(source, "vcon", "out").converted for _ in range(2)] == [1, 0]
     assert json.loads(item.output.read_bytes()) == enriched
 
@@ -180,10 +182,11 @@ def test_of_two_twins_the_one_that_grew_is_replaced(archive):
     assert archive.held() == {STEM: ["a"], f"{STEM}-2": ["a", "b"]}
 
 
-def test_fields_that_go_with_a_replaced_file_are_counted(here):
+def test_fields_that_the_source_has_lost_are_kept_and_counted(here):
     curtmap.convert(save("a.curt", curt(message("a", thinking="t"), model="m")), "curt", "out")
     report = curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
-    assert report.notices == (curtmap.Notice("fieldsReplaced", 2, ("messages.thinking", "model")),)
+    assert report.notices == (curtmap.Notice("keptFromArchive", 2, ("model", "thinking")),)
+    assert read("out")[0][0]["messages"][0]["thinking"] == "t"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links")

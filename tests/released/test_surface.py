@@ -37,7 +37,7 @@ def test_a_function_states_its_errors(name):
 def test_the_report_keeps_its_fields(here):
     report = curtmap.convert(EXAMPLES / "eggs.curt", "vcon", "out").to_json()
     assert " ".join(report) == "converted unchanged skipped failed counts items passedOver"
-    assert " ".join(report["items"][0]) == "source status id output error counts"
+    assert " ".join(report["items"][0]) == "source status id output error counts change"
 
 
 def test_the_manual_lists_each_notice_code_and_whether_it_is_a_loss():

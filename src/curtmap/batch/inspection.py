@@ -41,7 +41,7 @@ class Finding(NamedTuple):
 def _identified(inputs: Inputs, options: Options) -> Iterator[Source]:
     """The sources, with their documents parsed. If there are none, a failure that says so."""
     recognised = False
-    for source in Walk(options).sources(inputs):
+    for source in pipeline.find(inputs, options):
         for found in pipeline.identify(source, options):
             recognised = recognised or not isinstance(found, PassedOver)
             yield found if isinstance(found, Source) else settled(found)._replace(file=source.file)

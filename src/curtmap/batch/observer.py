@@ -11,7 +11,7 @@ class Observer:
 
     def __init__(self, *, keeps_items: bool = True) -> None:
         self.report = Report()
-        self._keeps_items = keeps_items
+        self.keeps_items = keeps_items
 
     def expect(self, sources: int | None) -> None:
         """How many sources there are, if that is known."""
@@ -32,7 +32,7 @@ class Observer:
         elif isinstance(outcome, PassedOver):
             self.report.skipped += 1
             self.report._counter.extend(outcome.notices)
-            self.report.passed_over += [outcome.source] if self._keeps_items else []
+            self.report.passed_over += [outcome.source] if self.keeps_items else []
         elif isinstance(outcome, Skipped):
             id_ = outcome.aliases[0] if outcome.aliases else None
             self.add(Item(source=outcome.source, status="skipped", id=id_, notices=outcome.notices))
@@ -42,5 +42,5 @@ class Observer:
     def add(self, item: Item) -> None:
         setattr(self.report, item.status, getattr(self.report, item.status) + 1)
         self.report._counter.extend(item.notices)
-        if self._keeps_items:
+        if self.keeps_items:
             self.report.items.append(item)

@@ -6,6 +6,7 @@ from typing import Literal
 from attrs import define, field, frozen
 
 from curtmap.notices import Notice, NoticeCounter
+from curtmap.outputs.names import from_disk
 from curtmap.wire.values import Json
 
 Status = Literal["converted", "unchanged", "skipped", "failed"]
@@ -25,6 +26,8 @@ class Item:
     error: str | None = None
     """For a failure, the place and the cause. It quotes none of the input."""
     notices: tuple[Notice, ...] = ()
+    change: Literal["new", "grew"] | None = None
+    """For a converted one: whether its file in an archive is new, or was there and has gained."""
 
 
 @define(kw_only=True)
@@ -69,9 +72,10 @@ def _item_json(item: Item) -> dict[str, Json]:
         "source": item.source,
         "status": item.status,
         "id": item.id,
-        "output": None if item.output is None else str(item.output),
+        "output": None if item.output is None else from_disk(item.output),
         "error": item.error,
         "counts": _counts(item.notices),
+        "change": item.change,
     }
 
 

@@ -5,23 +5,25 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from curtmap import pipeline, registry
 from curtmap.batch import selection
 from curtmap.batch.observer import Observer
-from curtmap.batch.report import Item
-from curtmap.errors import OutputError
-from curtmap.inputs.walk import Input, Walk, label_of
+from curtmap.batch.storing import Storer
+from curtmap.inputs.walk import Input, label_of
 from curtmap.interfaces import Source
 from curtmap.limits import MIB
 from curtmap.options import Options
-from curtmap.outcomes import Loaded, NoConversation, Serialized
-from curtmap.outputs.sinks import Sink
+from curtmap.outcomes import Boundary, Loaded, NoConversation
+from curtmap.outputs.sinks import ArchiveSink, Sink
 from curtmap.pipeline import Result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from curtmap.outputs.cache import Cache
 
 Inputs = Sequence[Input]
 T = TypeVar("T")
@@ -33,47 +35,64 @@ _LONGEST_LOOK_AHEAD = 50_000
 
 def read_all(inputs: Inputs, options: Options) -> Iterator[Loaded | NoConversation]:
     _check(options)
-    sources = Walk(options).sources(inputs)
+    sources = pipeline.find(inputs, options)
     outcomes = (outcome for source in sources for outcome in pipeline.read(source, options))
     return selection.checked(outcomes, label_of_all(inputs), options)
 
 
-def convert_all(
-    inputs: Inputs,
-    target: str,
-    sink: Sink,
-    options: Options,
-    observer: Observer,
-    *,
-    jobs: int | None = 1,
-    executor: "Executor | None" = None,
-) -> None:
-    """`jobs` of None means all cores, if the batch is big enough to gain."""
-    sources = Walk(options, sink.is_output).sources(inputs)
-    convert_sources(sources, label_of_all(inputs), target, sink, options, observer, jobs, executor)
+class Batch(NamedTuple):
+    """Where a run's conversations go, and how."""
+
+    target: str
+    sink: Sink
+    options: Options
+    observer: Observer
+    jobs: int | None = 1
+    """None means all cores, if the batch is big enough to gain."""
+    executor: "Executor | None" = None
+    cache: "Cache | None" = None
 
 
-def convert_sources(
-    sources: Iterator[Source],
-    label: str | None,
-    target: str,
-    sink: Sink,
-    options: Options,
-    observer: Observer,
-    jobs: int | None = 1,
-    executor: "Executor | None" = None,
-) -> None:
+def convert_all(inputs: Inputs, batch: Batch) -> None:
+    sources = pipeline.find(inputs, batch.options, batch.sink, batch.cache)
+    convert_sources(sources, label_of_all(inputs), batch)
+
+
+def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) -> None:
     """`label` names the inputs, if it is a failure that they hold nothing."""
+    sink, options, cache = batch.sink, batch.options, batch.cache
     _check(options)
-    with sink, closing(_results(sources, target, options, observer, jobs, executor)) as produced:
-        results = selection.checked(produced, label, options)
-        if sink.holds_one:
-            results = selection.at_most_one(results, options)
-        for result in results:
-            if isinstance(result, Serialized):
-                observer.add(_store(result, sink, observer))
-            else:
-                observer.note(result)
+    with sink:
+        archive = sink.existing_archive()
+        if archive and cache:
+            cache.use(archive)
+        may_merge = (
+            bool(archive and archive.names) and not registry.writer(batch.target).is_rendering
+        )
+        with closing(_results(sources, batch, may_merge)) as produced:
+            results = selection.checked(
+                cache.watch(produced) if cache else produced, label, options
+            )
+            storer = Storer(sink, batch.observer, cache)
+            for result in selection.at_most_one(results, options) if sink.holds_one else results:
+                storer.take(result)
+    if cache:
+        cache.save()
+
+
+def cache_for(
+    sink: Sink, options: Options, folder: Path | None, *, is_trusted: bool = True
+) -> "Cache | None":
+    """The cache of an archive, in the folder or else the user's. Other outputs have none."""
+    if not isinstance(sink, ArchiveSink):
+        return None
+    from curtmap.outputs.cache import Cache, default_folder
+
+    path, writer = sink.destination.path, sink.destination.writer
+    try:
+        return Cache(folder or default_folder(), path, writer.name, options, is_trusted=is_trusted)
+    except (RuntimeError, KeyError):  # The user has no home folder.
+        return None
 
 
 def label_of_all(inputs: Inputs) -> str:
@@ -87,14 +106,10 @@ def _check(options: Options) -> None:
 
 
 def _results(
-    sources: Iterator[Source],
-    target: str,
-    options: Options,
-    observer: Observer,
-    jobs: int | None,
-    executor: "Executor | None",
+    sources: Iterator[Source], batch: Batch, may_merge: bool
 ) -> Generator[Result, None, None]:
-    work = partial(pipeline.convert, target=target, options=options)
+    target, _, options, observer, jobs, executor, _ = batch
+    work = partial(pipeline.convert, target=target, options=options, may_merge=may_merge)
     first, total = _look_ahead(sources, observer.wants_total)
     observer.expect(total)
     if jobs is None:
@@ -110,22 +125,25 @@ def _results(
     else:
         done = ((1, work([source])) for source in every)
     for count, results in done:
+        boundaries = sum(isinstance(result, Boundary) for result in results)
         yield from _drained(results)
-        observer.advance(count)
+        observer.advance(count - boundaries)
 
 
 def _look_ahead(sources: Iterator[Source], wants_total: bool) -> tuple[list[Source], int | None]:
     """The first sources, and their number if they are all."""
     first: list[Source] = []
-    effort = held = 0
+    effort = held = first_effort = 0
     for source in sources:
         first.append(source)
-        effort += source.effort if len(first) > 1 else 0
+        # One large source alone gains nothing from workers.
+        effort += source.effort if first_effort else 0
+        first_effort = first_effort or source.effort
         held += source.size if source.holds_data else 0
         is_enough = held > _WORTH_WORKERS or len(first) > _LONGEST_LOOK_AHEAD
         if not source.portable or is_enough or (effort > _WORTH_WORKERS and not wants_total):
             return first, None
-    return first, len(first)
+    return first, sum(bool(source.label) for source in first)  # A boundary has no label.
 
 
 def _drained(items: list[T]) -> Iterator[T]:
@@ -137,20 +155,3 @@ def _drained(items: list[T]) -> Iterator[T]:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _store(serialized: Serialized, sink: Sink, observer: Observer) -> Item:
-    try:
-        put = sink.put(serialized.name_parts, serialized.data)
-    except OutputError as error:
-        if not sink.survives_errors:
-            raise
-        observer.failure(f"{serialized.source}: {error}")
-        return Item(source=serialized.source, status="failed", id=serialized.id, error=str(error))
-    return Item(
-        source=serialized.source,
-        status="converted" if put.is_new else "unchanged",
-        id=serialized.id,
-        output=put.output,
-        notices=serialized.notices + put.notices,
-    )

@@ -46,6 +46,9 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
         elif held and held.id in options.sessions and result.id not in options.sessions:
             # A session's id finds all its conversations, but it is the first one's own.
             yield Skipped.because("notSelected", result.source, result.aliases)
+        elif held and held.id == result.id and options.sessions:
+            older, held = sorted((held, result), key=_age)
+            yield Skipped.because("newerVersionTaken", older.source, older.aliases)
         elif held:
             raise UsageError(
                 "there are several conversations: name a folder or a zip with -o, "
@@ -55,3 +58,8 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
             held = result
     if held:
         yield held
+
+
+def _age(result: Serialized) -> tuple[float, int, str]:
+    """Of two versions with one time, the later has the higher number in its name."""
+    return result.updated_at, len(result.source), result.source

@@ -28,7 +28,7 @@ def in_parallel(
     with closing(_Workers(work, jobs, executor)) as workers:
         task = _Task()
         for source in sources:
-            if getattr(source, "is_settled", False):
+            if source.is_settled:
                 task.add_done(work([source]))
                 is_complete = task.is_full or not (task.to_send or workers.under_way)
             elif source.portable:

@@ -60,6 +60,7 @@ def _conversion(name: str) -> click.Command:
             help="Write what became of each conversation, as JSON.",
         ),
         flags.flag("--strict", "Exit with 1 if any content was lost."),
+        flags.flag("--full", "Read every source, even if the cache knows it as unchanged."),
         click.Option(
             ["-j", "--jobs"],
             type=click.IntRange(1),

@@ -7,6 +7,7 @@ from typing import IO, Any
 from unicodedata import category
 
 from curtmap.batch.observer import Observer
+from curtmap.batch.report import Item
 from curtmap.errors import OutputError
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.names import from_disk
@@ -61,6 +62,7 @@ class Console(Observer):
         self._quiet = quiet
         self.wants_total = not quiet and sys.stderr.isatty()
         self._bar: Any = None
+        self._with_losses: dict[str, None] = {}
         self._stdout_is_open = True
 
     def expect(self, sources: int | None) -> None:
@@ -95,9 +97,21 @@ class Console(Observer):
         if self._bar is not None:
             self._bar.close()
 
-    def show_notices(self) -> None:
+    def add(self, item: Item) -> None:
+        super().add(item)
+        if any(notice.is_loss for notice in item.notices):
+            self._with_losses[item.source] = None
+
+    def where_lost(self) -> str:
+        """The first few sources that had a loss, as the end of a sentence."""
+        named, others = list(self._with_losses)[:3], len(self._with_losses) - 3
+        return f" in {', '.join(named)}" * bool(named) + f" and {others} more" * (others > 0)
+
+    def show_notices(self, *, losses_always: bool = False) -> None:
         """Losses come last, next to the summary, where they are seen."""
-        for notice in () if self._quiet else sorted(self.report.notices, key=lambda n: n.is_loss):
+        for notice in sorted(self.report.notices, key=lambda n: n.is_loss):
+            if self._quiet and not (losses_always and notice.is_loss):
+                continue
             warn(f"{'lost' if notice.is_loss else 'note'}: {notice.message} [{notice.code}]")
 
     def show_summary(self) -> None:

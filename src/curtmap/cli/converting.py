@@ -5,7 +5,7 @@ from typing import Any
 
 from curtmap import registry
 from curtmap.batch.report import Report
-from curtmap.batch.run import Inputs, convert_all
+from curtmap.batch.run import Batch, Inputs, cache_for, convert_all
 from curtmap.cli.console import Console, stdout_stream, warn
 from curtmap.errors import UsageError
 from curtmap.options import Options
@@ -22,6 +22,7 @@ def convert(
     stdout: bool,
     report_path: Path | None,
     strict: bool,
+    full: bool,
     jobs: int | None,
     quiet: bool,
     **settings: Any,
@@ -32,17 +33,19 @@ def convert(
         raise UsageError("-o and --stdout exclude each other")
     if report_path:
         _check_report_path(report_path, output, input_paths)
+    options = Options(**settings)
     console = Console(quiet=quiet, keeps_items=report_path is not None)
     if output:
-        sink = path_sink(output, writer, input_paths, console.written)
+        sink = path_sink(output, writer, options, input_paths, console.written)
     else:
         sink = stream_sink(stdout_stream(), writer, several=stdout)
+    cache = cache_for(sink, options, None, is_trusted=not full)
     try:
-        convert_all(inputs, target, sink, Options(**settings), console, jobs=jobs)
+        convert_all(inputs, Batch(target, sink, options, console, jobs, None, cache))
     finally:
         console.close_bar()
     report = console.report
-    console.show_notices()
+    console.show_notices(losses_always=strict)
     total = report.converted + report.unchanged + report.skipped + report.failed
     if total > 1 or (output and not sink.holds_one and not report.failed):
         console.show_summary()
@@ -50,7 +53,7 @@ def convert(
         _write_report(report, report_path)
     lost = [notice.code for notice in report.notices if notice.is_loss]
     if strict and lost:
-        warn(f"curtmap: --strict: content was lost ({', '.join(lost)})")
+        warn(f"curtmap: --strict: content was lost ({', '.join(lost)}){console.where_lost()}")
     return 1 if report.failed or (strict and lost) else 0
 
 

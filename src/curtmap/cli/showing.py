@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from curtmap import registry
-from curtmap.batch.run import Inputs, convert_all
+from curtmap.batch.run import Batch, Inputs, convert_all
 from curtmap.cli.console import Console, say, write_stdout
 from curtmap.errors import UsageError
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import InputPaths
+from curtmap.outputs.names import from_disk
 from curtmap.outputs.sinks import path_sink
 
 _SCHEMA_SUFFIX = ".schema.json"
@@ -24,16 +25,17 @@ def view(inputs: Inputs, quiet: bool, **settings: Any) -> int:
         folder = Path(tempfile.mkdtemp(prefix="curtmap-view-"))
     console = Console(quiet=quiet)
     written: list[Path] = []
-    sink = path_sink(folder, registry.writer("html"), InputPaths(inputs), written.append)
+    options = Options(**settings)
+    sink = path_sink(folder, registry.writer("html"), options, InputPaths(inputs), written.append)
     try:
-        convert_all(inputs, "html", sink, Options(**settings), console, jobs=None)
+        convert_all(inputs, Batch("html", sink, options, console, jobs=None))
     finally:
         console.close_bar()
         if not any(folder.iterdir()):
             folder.rmdir()
     console.show_notices()
     if written:  # The index, if there is one, is written last.
-        say(str(written[-1]))
+        say(from_disk(written[-1]))
         webbrowser.open(written[-1].as_uri())
     return 1 if console.report.failed else 0
 

@@ -5,7 +5,9 @@ from typing import TypeVar
 from attrs import evolve
 
 from curtmap._version import __version__
+from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
+from curtmap.interfaces import Archived
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.reading import loads
@@ -53,6 +55,11 @@ def checked_copy(curt: object) -> Envelope:
     if not isinstance(curt, Envelope):
         raise InputError(f"expected a Conversation or an Envelope, not {type(curt).__name__}")
     return structure(loads(dumps(unstructure(curt))), Envelope)
+
+
+def as_archived(curt: Envelope, data: bytes) -> Archived:
+    id_ = curt.conversation.id
+    return Archived(data, unstructure(curt), id_, name_parts(curt), identity=id_)
 
 
 def envelope_of(curt: Envelope | Conversation, extensions: list[str] | None = None) -> Envelope:

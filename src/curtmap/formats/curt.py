@@ -1,12 +1,11 @@
 """.curt as an input and an output."""
 
 from curtmap.context import Context
-from curtmap.conversation.document import parse_curt
-from curtmap.conversation.snapshots import snapshot_of
+from curtmap.conversation.document import as_archived, parse_curt
 from curtmap.converters import wire_converter
 from curtmap.errors import InputError
 from curtmap.inputs.json_reader import ValueReader, model_of
-from curtmap.interfaces import Snapshot, Writer
+from curtmap.interfaces import Archived, Writer
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.values import Json
@@ -39,8 +38,8 @@ class CurtWriter(Writer):
     def rewrite(self, original: Envelope, context: Context) -> bytes:
         return dump_tabbed(unstructure(original, wire_converter(context.options)))
 
-    def snapshot_of(self, data: bytes) -> Snapshot:
-        return snapshot_of(parse_curt(data))
+    def read_back(self, data: bytes) -> Archived:
+        return as_archived(parse_curt(data), data)
 
 
 READER = CurtReader()

@@ -1,5 +1,7 @@
 """One chat request a line. Without tool calls and ids, it can be sent to any model again."""
 
+import re
+
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped
 from curtmap.interfaces import Bundle, Writer
@@ -8,12 +10,13 @@ from curtmap_models.curt import Envelope
 
 # JSON allows these in a string, but many readers of JSON Lines end a line at them.
 _LINE_BREAKS = "\x85\u2028\u2029"
+_OUR_LINE = re.compile(rb'\{"messages":\[(\]\}\n|\{"role":"\w+","content":")')
 
 
 class JsonlWriter(Writer):
     name = "jsonl"
     extensions = (".jsonl",)
-    bundle = Bundle("conversations.jsonl")
+    bundle = Bundle("conversations.jsonl", is_ours=lambda start: bool(_OUR_LINE.match(start)))
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         kept = [

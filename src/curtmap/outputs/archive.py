@@ -1,137 +1,199 @@
-"""Decide which file of a folder or zip a conversation becomes. The archive may be the only copy.
+"""Decide which file of a folder or zip a conversation joins. The archive may be the only copy.
 
-- A file that is equal, its generator aside, is left untouched.
-- A conversation replaces the file of the same id whose turns are a prefix of its own.
-- Anything else gets a free name.
-- A file that this run has written or matched is never replaced by it. So two inputs never share
-  a file, and a second run finds each of them unchanged.
-
-Files are read only when their name shows that they may be the same conversation, and then once.
+- A conversation is merged with the file that holds an earlier state of it.
+- If that adds nothing, the file is left untouched.
+- A second version, or one whose file must not be rewritten, gets a numbered name.
+- A rendering replaces the file of the same id.
 """
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
+from curtmap.context import Context, take_notices
+from curtmap.conversation.merging import Merged, Origin, merge
+from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
-from curtmap.interfaces import Snapshot, Writer
-from curtmap.notices import Notice, NoticeCounter
+from curtmap.interfaces import Archived, Writer
+from curtmap.options import Options
+from curtmap.outcomes import Change, Serialized, Stored
 from curtmap.outputs import names
+from curtmap.outputs.archive_index import ArchiveIndex
 from curtmap.outputs.storage import Storage
+from curtmap.wire.hooks import structure
+from curtmap.wire.values import Json
+from curtmap_models.curt import Envelope
 
-_MOST_TWINS = 20
 
-
-class Placed(NamedTuple):
+class _Candidate(NamedTuple):
     name: str
-    is_new: bool
-    notices: tuple[Notice, ...] = ()
+    archived: Archived
+    merged: Merged
 
-
-class _Known(NamedTuple):
-    """A file that a grown conversation may replace."""
-
-    name: str
-    snapshot: Snapshot
-    """Without its turns, which would fill the memory."""
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """The best fit shares most messages, differs least, and then is the latest version."""
+        merged, updated = self.merged, self.archived.curt["conversation"]["updatedAt"]
+        differing = merged.combiner.differing.total()
+        return merged.shared, -differing, updated, len(self.name), self.name
 
 
 class Archive:
-    def __init__(self, storage: Storage, writer: Writer, is_input: Callable[[str], bool]) -> None:
-        self._storage, self._writer, self._is_input = storage, writer, is_input
-        self._extension = writer.extensions[0]
-        self._taken: set[str] = set()
+    def __init__(
+        self, storage: Storage, writer: Writer, options: Options, is_input: Callable[[str], bool]
+    ) -> None:
+        self.storage, self._writer, self._options = storage, writer, options
+        self._is_input, self._extension = is_input, writer.extensions[0]
+        listed, index_name = storage.names(), writer.index and writer.index.name
+        self.names = [
+            n for n in listed if n.endswith(self._extension) and n != index_name and n[0] != "."
+        ]
+        """The conversations' files, as they were before this run."""
+        self.claimed: set[str] = set()
+        """The files that hold an input of this run."""
+        self._index = ArchiveIndex(storage, writer, self.names)
+        self._taken = {names.folded(name): name for name in listed}
         self._next_number: dict[str, int] = {}
-        self._unread: dict[str | None, dict[str, None]] = defaultdict(dict)
-        self._claimed: set[str] = set()
-        self._by_content: dict[Hashable, str] = {}
-        # By id, then number of turns, then digest of those turns.
-        self._replaceable: dict[str, dict[int, dict[bytes, list[_Known]]]] = {}
-        for name in storage.names():
-            self._taken.add(names.folded(name))
-            if (
-                name.endswith(self._extension)
-                and name != (writer.index and writer.index.name)
-                and name[0] != "."
-            ):
-                self._unread[names.family(name)][name] = None
 
-    def place(self, name_parts: tuple[str, str, str], data: bytes) -> Placed:
-        stem = names.safe_stem(name_parts)
-        wanted = stem + self._extension
-        family = names.family(wanted)
-        if wanted in self._unread.get(family, ()) and self._storage.read(wanted) == data:
-            self._claimed.add(wanted)
-            return Placed(wanted, is_new=False)
-        # Files that were renamed by hand have no family, and could be any conversation.
-        self._read_family(None)
-        self._read_family(family)
-        name, counter = None, NoticeCounter()
-        if family in self._unread or None in self._unread:
-            snapshot = self._writer.snapshot_of(data)
-            if name := self._by_content.get(snapshot.content):
-                self._claimed.add(name)
-                return Placed(name, is_new=False)
-            name = self._replace_earlier(snapshot, name_parts, counter)
-        counter.add("nameTaken", name is None and names.folded(wanted) in self._taken)
-        name = name or self._free_name(stem)
-        self._storage.write(name, data)
-        self._taken.add(names.folded(name))
-        self._claimed.add(name)
-        self._unread[family][name] = None
-        return Placed(name, is_new=True, notices=counter.notices())
+    def store(self, fresh: Serialized) -> Stored:
+        wanted = names.safe_stem(fresh.name_parts) + self._extension
+        if (
+            self._taken.get(names.folded(wanted)) == wanted
+            and self.storage.read(wanted) == fresh.data
+        ):
+            return self._stored(wanted, None)
+        self._index.read_family(wanted)
+        if name := self._index.with_bytes(fresh.data):
+            return self._stored(name, None)
+        identity = self._writer.identity(fresh.id)
+        if identity not in self._index.versions_of:
+            return self._add(fresh.name_parts, fresh.data, Context())
+        if self._writer.is_rendering:
+            return self._replace_rendering(fresh, identity)
+        return self._merge(fresh, identity)
 
-    def _read_family(self, family: str | None) -> None:
-        unread = self._unread.get(family, {})
-        for name in unread:
-            try:
-                snapshot = self._writer.snapshot_of(self._storage.read(name) or b"")
-            except InputError:
-                continue  # Whatever it is, it keeps its name.
-            self._by_content.setdefault(snapshot.content, name)
-            if snapshot.is_replaceable and name not in self._claimed and not self._is_input(name):
-                known = _Known(name, snapshot._replace(turns=[]))
-                *_, turns = _prefix_digests(snapshot)
-                by_length = self._replaceable.setdefault(snapshot.id, {})
-                by_length.setdefault(len(snapshot.turns), {}).setdefault(turns, []).append(known)
-        unread.clear()
-
-    def _replace_earlier(
-        self, snapshot: Snapshot, name_parts: tuple[str, str, str], counter: NoticeCounter
-    ) -> str | None:
-        """The name to write under, if the archive has an earlier state of this conversation."""
-        earlier = self._take_longest_prefix(snapshot)
-        if earlier is None:
-            return None
-        if self._by_content.get(earlier.snapshot.content) == earlier.name:
-            del self._by_content[earlier.snapshot.content]
-        for field in earlier.snapshot.fields:
-            counter.add("fieldsReplaced", field not in snapshot.fields, field)
-        stem = names.safe_stem(name_parts)
-        old_stem = names.safe_stem((*earlier.snapshot.name_parts[:2], name_parts[2]))
-        if names.has_stem(earlier.name, stem) or not names.has_stem(earlier.name, old_stem):
-            return earlier.name
-        # Renaming comes first: a run that is killed here has lost and doubled nothing.
-        name = self._free_name(stem)
-        self._storage.rename(earlier.name, name)
-        self._taken.discard(names.folded(earlier.name))
-        self._next_number.pop(names.folded(old_stem), None)
-        return name
-
-    def _take_longest_prefix(self, snapshot: Snapshot) -> _Known | None:
-        by_length = self._replaceable.get(snapshot.id)
-        if not by_length:
-            return None
-        for length, turns in reversed(list(enumerate(_prefix_digests(snapshot)))):
-            twins = by_length.get(length, {}).get(turns, [])
-            while twins:
-                known = max(twins[:_MOST_TWINS], key=lambda twin: _likeness(twin, snapshot))
-                twins.remove(known)
-                if known.name not in self._claimed:
-                    return known
+    def id_in(self, name: str) -> str | None:
+        with suppress(InputError):
+            return self._writer.read_back(self.storage.read(name) or b"").id
         return None
+
+    def _replace_rendering(self, fresh: Serialized, identity: str) -> Stored:
+        for name, archived in self._index.files_of(identity, None):
+            if name not in self.claimed and not self._is_input(name):
+                return self._replace(name, archived, fresh.name_parts, fresh.data, Context())
+        return self._add(fresh.name_parts, fresh.data, Context())
+
+    def _merge(self, fresh: Serialized, identity: str) -> Stored:
+        # A worker sends no JSON value if the archive was empty when the run began.
+        value = _with(fresh.value or self._writer.read_back(fresh.data).curt, id=fresh.id)
+        candidates = self._candidates(fresh, value, identity)
+        fitting = [each for each in candidates if not each.merged.is_second_version]
+        # A file that shares fewer messages is an abandoned version, and must not take new turns.
+        best = [each for each in fitting if each.merged.shared == fitting[0].merged.shared]
+        for name, archived, merged in best:
+            if self._has_all_of(archived, merged.curt):
+                return self._stored(name, None, _notes(archived, merged), merged)
+        for name, archived, merged in best:
+            if not self._is_input(name) and self._writer.can_rewrite(archived, self._options):
+                data = self._write(merged.curt, archived.version)
+                parts = name_parts(merged.curt["conversation"])
+                return self._replace(name, archived, parts, data, _notes(archived, merged), merged)
+        closest = next(iter(best or candidates), None)
+        curt = closest.merged.curt if closest else value
+        taken = self._index.versions_of[identity]
+        data = self._write(curt, self._writer.new_version(fresh.id, taken))
+        parts, merged_ = name_parts(curt["conversation"]), closest and closest.merged
+        return self._add(parts, data, Context(), merged_, is_version=bool(closest))
+
+    def _candidates(self, fresh: Serialized, value: Json, identity: str) -> list[_Candidate]:
+        """The files of the conversation, each merged with it, the best fit first."""
+        has_branches = any(notice.code == "skippedBranches" for notice in fresh.notices)
+        found = []
+        for name, archived in self._index.files_of(identity, value):
+            if archived.is_text_only != self._writer.is_text_only(self._options):
+                continue
+            archived = archived._replace(curt=_with(archived.curt, id=fresh.id))
+            # A name that fits the source's title, but not the file's, shows a person's title.
+            is_retitled = archived.name_parts[1] != fresh.name_parts[1] and names.has_stem(
+                name, names.safe_stem((archived.name_parts[0], *fresh.name_parts[1:]))
+            )
+            title = archived.curt["conversation"]["title"]
+            origin = Origin(fresh.is_history, has_branches, name in self.claimed)
+            merged = merge(
+                archived.curt, _with(value, title=title) if is_retitled else value, origin
+            )
+            found.append(_Candidate(name, archived, merged))
+        return sorted(found, key=lambda candidate: candidate.rank, reverse=True)
+
+    def _has_all_of(self, archived: Archived, curt: Json) -> bool:
+        """Upgrading curtmap changes the generator, which is no reason to rewrite a file."""
+        own = {key: value for key, value in archived.curt.items() if key == "generator"}
+        curt = {k: v for k, v in (curt | own).items() if k != "generator" or own}
+        return self._writer.has_all_of(archived, curt, self._options)
+
+    def _write(self, curt: Json, version: str) -> bytes:
+        return self._writer.write_version(
+            structure(curt, Envelope), version, Context(self._options)
+        )
+
+    def _add(
+        self,
+        parts: tuple[str, str, str],
+        data: bytes,
+        notes: Context,
+        merged: Merged | None = None,
+        *,
+        is_version: bool = False,
+    ) -> Stored:
+        stem = names.safe_stem(parts)
+        name = self._free_name(stem)
+        notes.note("nameTaken", is_version or name != stem + self._extension)
+        self._save(name, data)
+        return self._stored(name, "new", notes, merged)
+
+    def _replace(
+        self,
+        name: str,
+        archived: Archived,
+        parts: tuple[str, str, str],
+        data: bytes,
+        notes: Context,
+        merged: Merged | None = None,
+    ) -> Stored:
+        stem = names.safe_stem(parts)
+        old_stem = names.safe_stem((*archived.name_parts[:2], parts[2]))
+        self._index.remove(name)
+        if names.has_stem(name, old_stem) and not names.has_stem(name, stem):
+            # Renaming comes first: a run that is killed here has lost and doubled nothing.
+            old_name, name = name, self._free_name(stem)
+            self.storage.rename(old_name, name)
+            del self._taken[names.folded(old_name)]
+            self._next_number.pop(names.folded(old_stem), None)
+        self._save(name, data)
+        return self._stored(name, "grew", notes, merged)
+
+    def _save(self, name: str, data: bytes) -> None:
+        self.storage.write(name, data)
+        self._taken[names.folded(name)] = name
+        self._index.add(name)
+
+    def _stored(
+        self,
+        name: str,
+        change: Change | None,
+        notes: Context | None = None,
+        merged: Merged | None = None,
+    ) -> Stored:
+        self.claimed.add(name)
+        return Stored(
+            self.storage.path_of(name),
+            change,
+            take_notices(notes) if notes else (),
+            name,
+            kept_files=merged.combiner.kept_files if merged else 0,
+            is_shortened=bool(merged and merged.kept_messages),
+        )
 
     def _free_name(self, stem: str) -> str:
         key = names.folded(stem)
@@ -146,15 +208,17 @@ class Archive:
         return free + self._extension
 
 
-def _likeness(known: _Known, snapshot: Snapshot) -> tuple[int, int]:
-    """Of files with the same turns, prefer the same fields, and then the plainer name."""
-    return len(known.snapshot.fields.items() & snapshot.fields.items()), -len(known.name)
+def _with(curt: Json, **members: Json) -> Json:
+    return curt | {"conversation": curt["conversation"] | members}
 
 
-def _prefix_digests(snapshot: Snapshot) -> Iterator[bytes]:
-    """A digest of the first 0, 1, 2, ... turns."""
-    running = hashlib.sha256()
-    yield running.digest()
-    for role, text in snapshot.turns:
-        running.update(f"{role} {len(text)} {text}".encode("utf-8", "surrogatepass"))
-        yield running.digest()
+def _notes(archived: Archived, merged: Merged) -> Context:
+    notes = Context()
+    notes.note("keptFromArchive", merged.kept_messages, "messages")
+    for name, number in merged.combiner.kept.items():
+        notes.note("keptFromArchive", number, name)
+    for name, number in merged.combiner.differing.items():
+        notes.note("fieldsReplaced", number, name)
+    old, new = (curt["conversation"]["title"] for curt in (archived.curt, merged.curt))
+    notes.note("titleChanged", old != new)
+    return notes

@@ -1,8 +1,10 @@
 """The path that `-o` names, and the rule that no output overwrites an input."""
 
+import errno
 import os
+import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from io import BytesIO
 from itertools import count
 from pathlib import Path
@@ -11,10 +13,12 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from curtmap import registry
 from curtmap.errors import OutputError
 from curtmap.interfaces import Writer
-from curtmap.outputs.atomic import prepare_folder, replacing
+from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
 
 if TYPE_CHECKING:
     from curtmap.outputs.storage import Storage
+
+_PIPE_SECONDS = 3
 
 
 class InputPaths:
@@ -107,3 +111,28 @@ def on_success(stack: ExitStack, action: Callable[[], object]) -> None:
             action()
 
     stack.push(on_exit)
+
+
+def open_device(path: Path) -> IO[bytes]:
+    """Open a pipe or a device. Simply opening a pipe that nobody reads would wait for good."""
+    deadline, no_wait = time.monotonic() + _PIPE_SECONDS, getattr(os, "O_NONBLOCK", 0)
+    with writing_errors(path):
+        while True:
+            try:
+                descriptor = os.open(path, os.O_WRONLY | no_wait)
+                break
+            except OSError as error:
+                if error.errno != errno.ENXIO:
+                    raise
+                if time.monotonic() > deadline:
+                    raise OutputError(f"{path}: is a pipe that no program reads") from None
+                time.sleep(0.02)
+        if no_wait:
+            os.set_blocking(descriptor, True)
+        return os.fdopen(descriptor, "wb")
+
+
+def close_quietly(stream: IO[bytes]) -> None:
+    """All was flushed when it was written, so an error here has been reported already."""
+    with suppress(OSError):
+        stream.close()

@@ -1,35 +1,35 @@
 """Where a run's results go, chosen by what `-o` names."""
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cached_property, partial
+from itertools import count
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING
 
-from curtmap.errors import InputError, UsageError
+from curtmap.errors import OutputError, UsageError
 from curtmap.interfaces import Bundle, Writer
-from curtmap.notices import Notice
+from curtmap.options import Options
+from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import (
     Destination,
     InputPaths,
+    close_quietly,
     on_success,
+    open_device,
     real,
     write_beside_others,
 )
-from curtmap.outputs.names import family
+from curtmap.outputs.names import family, from_disk
 
 if TYPE_CHECKING:
     from curtmap.outputs.archive import Archive
     from curtmap.outputs.storage import Storage
 
-
-class Stored(NamedTuple):
-    """What became of one conversation's bytes."""
-
-    output: Path | None
-    is_new: bool = True
-    notices: tuple[Notice, ...] = ()
+_GENERATOR = re.compile(rb'generator\\?": ?\\?"[^"\\]*')
 
 
 class Sink(ExitStack):
@@ -39,12 +39,16 @@ class Sink(ExitStack):
     survives_errors = False
     """Whether an error in `put` concerns that conversation alone, so that the run can go on."""
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
+    def put(self, conversation: Serialized) -> Stored:
         raise NotImplementedError
 
     def is_output(self, path: Path) -> bool:
         """Whether a path that is met in an input folder is this run's own output."""
         return False
+
+    def existing_archive(self) -> "Archive | None":
+        """Open the archive, if the output is one and is there already."""
+        return None
 
 
 class StreamSink(Sink):
@@ -52,7 +56,8 @@ class StreamSink(Sink):
         super().__init__()
         self._stream, self._label, self.holds_one = stream, label, holds_one
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
+    def put(self, conversation: Serialized) -> Stored:
+        data = conversation.data
         with writing_errors(self._label):
             self._stream.write(data)
             self._stream.write(b"" if data.endswith(b"\n") else b"\n")
@@ -70,12 +75,12 @@ class BundleSink(Sink):
         self._bundle, self._output, self._opener = bundle, output, opener
         self._stream: IO[bytes] | None = None
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
+    def put(self, conversation: Serialized) -> Stored:
         joint = self._bundle.separator if self._stream else self._bundle.opening
         if self._stream is None:
             self._stream = self._opener(self)
             on_success(self, self._finish)
-        self._stream.write(joint + data)
+        self._stream.write(joint + conversation.data)
         return Stored(self._output)
 
     def _finish(self) -> None:
@@ -95,21 +100,21 @@ class FileSink(Sink):
         super().__init__()
         self._destination = destination
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
+    def put(self, conversation: Serialized) -> Stored:
         path = self._destination.path
-        if self._already_holds(data):
-            return Stored(path, is_new=False)
+        if self._already_holds(conversation.data):
+            return Stored(path, None)
         with ExitStack() as stack:
-            self._destination.open_file(stack).write(data)
+            self._destination.open_file(stack).write(conversation.data)
         return Stored(path)
 
     def _already_holds(self, data: bytes) -> bool:
-        snapshot_of = self._destination.writer.snapshot_of
+        """Another version of curtmap as the generator is no reason to write again."""
         try:
             held = self._destination.path.read_bytes()
-            return held == data or snapshot_of(held).content == snapshot_of(data).content
-        except (OSError, InputError):
+        except OSError:
             return False
+        return held == data or _GENERATOR.sub(b"", held, 1) == _GENERATOR.sub(b"", data, 1)
 
     def is_output(self, path: Path) -> bool:
         return real(path) == real(self._destination.path)
@@ -118,39 +123,45 @@ class FileSink(Sink):
 class ArchiveSink(Sink):
     """A folder or zip with a file for each conversation. It is not made until one arrives."""
 
-    def __init__(self, destination: Destination) -> None:
+    def __init__(self, destination: Destination, options: Options) -> None:
         super().__init__()
-        self._destination, self._real = destination, real(destination.path)
-        self._archive: Archive | None = None
+        self.destination, self._options, self._real = destination, options, real(destination.path)
 
-    def put(self, name_parts: tuple[str, str, str], data: bytes) -> Stored:
-        placed = (self._archive or self._open()).place(name_parts, data)
-        return Stored(self._destination.path / placed.name, placed.is_new, placed.notices)
+    def put(self, conversation: Serialized) -> Stored:
+        return self.archive.store(conversation)
 
-    def _open(self) -> "Archive":
+    def existing_archive(self) -> "Archive | None":
+        return self.archive if self._real.exists() else None
+
+    @cached_property
+    def archive(self) -> "Archive":
         from curtmap.outputs.archive import Archive
 
-        storage = self._destination.open_storage(self)
-        self._archive = Archive(storage, self._destination.writer, self._is_input)
-        self.survives_errors = not self._destination.is_zip
+        storage = self.destination.open_storage(self)
+        self.survives_errors = not self.destination.is_zip
         on_success(self, lambda: self._write_index(storage))
-        return self._archive
+        is_input = partial(self._is_input, storage)
+        return Archive(storage, self.destination.writer, self._options, is_input)
 
-    def _is_input(self, name: str) -> bool:
-        path, input_paths = self._destination.path / name, self._destination.input_paths
+    def _is_input(self, storage: "Storage", name: str) -> bool:
+        path, input_paths = storage.path_of(name), self.destination.input_paths
         return input_paths.names(path) or (
             input_paths.names(path.parent) and not self.is_output(path)
         )
 
     def is_output(self, path: Path) -> bool:
-        if not self._destination.input_paths.names(self._real):
+        if not self.destination.input_paths.names(self._real):
             return path.name == self._real.name and real(path) == self._real
         # The folder is an input too, so only names tell our files from the user's.
-        has_extension = path.suffix == self._destination.writer.extensions[0]
-        return has_extension and family(path.name) is not None and real(path.parent) == self._real
+        has_extension = path.suffix == self.destination.writer.extensions[0]
+        return (
+            has_extension
+            and family(from_disk(path.name)) is not None
+            and real(path.parent) == self._real
+        )
 
     def _write_index(self, storage: "Storage") -> None:
-        writer = self._destination.writer
+        writer = self.destination.writer
         if not (index := writer.index):
             return
         pages = [name for name in storage.names() if name.endswith(writer.extensions[0])]
@@ -170,6 +181,7 @@ def stream_sink(stream: IO[bytes], writer: Writer, *, several: bool, label: str 
 def path_sink(
     output: str | os.PathLike[str],
     writer: Writer,
+    options: Options,
     input_paths: InputPaths,
     on_written: Callable[[Path], object],
 ) -> Sink:
@@ -177,6 +189,9 @@ def path_sink(
     destination = Destination(path, writer, input_paths, on_written)
     with writing_errors(path):
         is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
+        is_device = path.exists() and not (is_folder or path.is_file())
+    if is_device and not input_paths.names(path):
+        return _device_sink(path, writer)
     is_file = path.suffix.lower() in writer.extensions and not is_folder
     if (is_file or destination.is_zip) and input_paths.names(path):
         raise UsageError(f"{path} is an input, and an input is never overwritten")
@@ -184,8 +199,31 @@ def path_sink(
         kinds = ", ".join((*writer.extensions, ".zip"))
         raise UsageError(f"{path} is a file, but -o takes a folder or a name ending in {kinds}")
     if not (bundle := writer.bundle):
-        return FileSink(destination) if is_file else ArchiveSink(destination)
+        return FileSink(destination) if is_file else ArchiveSink(destination, options)
     if destination.is_zip:
         return BundleSink(bundle, path, lambda s: destination.open_zip_entry(s, bundle.file_name))
-    file = destination if is_file else destination._replace(path=path / bundle.file_name)
-    return BundleSink(bundle, file.path, file.open_file)
+    if is_file and path.name == bundle.file_name and not _may_replace(path, bundle):
+        raise OutputError(f"{path}: curtmap did not write it, so it is not overwritten")
+    if not is_file:
+        stem, extension = os.path.splitext(bundle.file_name)
+        paths = (path / f"{stem}{f'-{n}' * (n > 1)}{extension}" for n in count(1))
+        destination = destination._replace(path=next(p for p in paths if _may_replace(p, bundle)))
+    return BundleSink(bundle, destination.path, destination.open_file)
+
+
+def _may_replace(path: Path, bundle: Bundle) -> bool:
+    """A folder can hold a real export under the name that we use."""
+    with writing_errors(path):
+        if not path.is_file():
+            return not os.path.lexists(path)
+        with path.open("rb") as stream:
+            start = stream.read(1 << 16)
+    return not start or bundle.is_ours(start)
+
+
+def _device_sink(path: Path, writer: Writer) -> Sink:
+    """A pipe or a device is written to as stdout is. It must be neither read nor replaced."""
+    stream = open_device(path)
+    sink = stream_sink(stream, writer, several=False, label=str(path))
+    sink.callback(close_quietly, stream)
+    return sink

@@ -33,3 +33,12 @@ def _item_differences(before: list[Json], after: list[Json], path: str) -> Itera
 
 def _id_of(item: Json) -> Json:
     return item.get("id") if isinstance(item, dict) else None
+
+
+def is_within(part: Json, whole: Json) -> bool:
+    """Whether `whole` has all of `part`, and at most more members and more items at the end."""
+    if isinstance(part, dict) and isinstance(whole, dict):
+        return all(key in whole and is_within(part[key], whole[key]) for key in part)
+    if isinstance(part, list) and isinstance(whole, list):
+        return part == whole or (len(part) <= len(whole) and all(map(is_within, part, whole)))
+    return bool(part == whole)

@@ -14,10 +14,17 @@ from curtmap_models.curt import Envelope, Message
 _ROOT = "root"
 
 
+def _is_ours(start: bytes) -> bool:
+    """A real export is not indented with tabs, and has no node of this name."""
+    return start.startswith(b"[\n\t{\n") and f'\n\t\t\t"{_ROOT}": {{\n'.encode() in start
+
+
 class ChatGptWriter(Writer):
     name = "chatgpt"
     extensions = (".json",)
-    bundle = Bundle("conversations.json", opening=b"[\n", separator=b",\n", closing=b"\n]")
+    bundle = Bundle(
+        "conversations.json", _is_ours, opening=b"[\n", separator=b",\n", closing=b"\n]"
+    )
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         conversation = curt.conversation

@@ -17,7 +17,7 @@ from curtmap.context import Context
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
 from curtmap.formats.html import prose, view
-from curtmap.interfaces import Snapshot, Writer
+from curtmap.interfaces import Archived, Writer
 from curtmap.wire.reading import loads
 from curtmap.wire.times import format_minute
 from curtmap.wire.writing import dumps, encode_text
@@ -57,6 +57,7 @@ class HtmlWriter(Writer):
     name = "html"
     extensions = (".html", ".htm")
     index = IndexPage()
+    is_rendering = True
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         conversation = curt.conversation
@@ -71,11 +72,9 @@ class HtmlWriter(Writer):
             turns=view.turns(conversation),
         )
 
-    def snapshot_of(self, data: bytes) -> Snapshot:
+    def read_back(self, data: bytes) -> Archived:
         card = _card_of(data)
-        return Snapshot(
-            card.id, (card.day, card.slug, card.suffix), [], hashlib.sha256(data).digest()
-        )
+        return Archived(data, None, card.id, (card.day, card.slug, card.suffix), card.id)
 
 
 def _card_of(data: bytes) -> Card:

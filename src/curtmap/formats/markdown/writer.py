@@ -3,9 +3,10 @@
 import re
 from typing import TypeVar
 
-from curtmap.context import Context
+from curtmap.context import Context, take_notices
 from curtmap.conversation import document, spellings
-from curtmap.conversation.snapshots import snapshot_of
+from curtmap.conversation.document import as_archived
+from curtmap.conversation.pruning import has_all_words
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
     MARKER_NAMES,
@@ -13,7 +14,7 @@ from curtmap.formats.markdown.reader import (
     markdown_to_curt,
 )
 from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
-from curtmap.interfaces import Snapshot, Writer
+from curtmap.interfaces import Archived, Writer
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import decode_text
 from curtmap.wire.values import Json
@@ -38,8 +39,13 @@ class MarkdownWriter(Writer):
         blocks += [_block(message, context) for message in conversation.messages]
         return ("\n\n".join(blocks) + "\n").encode()
 
-    def snapshot_of(self, data: bytes) -> Snapshot:
-        return snapshot_of(markdown_to_curt(decode_text(data), Context()))
+    def read_back(self, data: bytes) -> Archived:
+        context = Context()
+        curt = markdown_to_curt(decode_text(data), context)
+        # An editor may respell the front matter, but a word that we would not write is a person's.
+        ours, theirs = _front_matter(curt), decode_text(data).lstrip().partition("\n---")[0]
+        is_whole = not take_notices(context) and has_all_words(ours, theirs)
+        return as_archived(curt, data)._replace(is_whole=is_whole)
 
 
 def _front_matter(curt: Envelope) -> str:

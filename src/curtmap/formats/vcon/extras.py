@@ -5,7 +5,13 @@ from collections.abc import Mapping
 from curtmap.context import Context
 from curtmap.conversation import document
 from curtmap.errors import InputError
-from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
+from curtmap.formats.vcon.identity import (
+    EXTRAS_SCHEMA,
+    EXTRAS_VENDOR,
+    shared_by_versions,
+    uuid_for,
+    written_time,
+)
 from curtmap.roles import ROLES
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
@@ -91,7 +97,7 @@ def _restored(
 def restore_conversation(
     extras: Extras, vcon: Vcon, conversation: Conversation, context: Context
 ) -> Envelope:
-    if uuid_for(extras.id) == conversation.id.lower():
+    if shared_by_versions(uuid_for(extras.id)) == shared_by_versions(conversation.id):
         conversation.id = extras.id
     else:
         context.note(_DISCARDED, name="id")

@@ -1,18 +1,26 @@
 """vCon as an output."""
 
+from collections.abc import Collection
+from itertools import count
+
+from attrs import evolve
 from cattrs import BaseConverter
 
-from curtmap.context import Context
-from curtmap.conversation.snapshots import snapshot_of
+from curtmap.context import Context, take_notices
+from curtmap.conversation.document import as_archived
 from curtmap.errors import UnsupportedError
-from curtmap.formats.vcon import from_curt
-from curtmap.formats.vcon.document import parse_vcon, vcon_bytes
-from curtmap.formats.vcon.identity import EXTRAS_VENDOR
-from curtmap.interfaces import Snapshot, Writer
-from curtmap.notices import Notice
-from curtmap.wire.hooks import unstructure
+from curtmap.formats.vcon import forms, from_curt, identity
+from curtmap.formats.vcon.document import vcon_bytes, vcon_from_json
+from curtmap.interfaces import Archived, Writer
+from curtmap.options import VCON_VERSIONS, Options
+from curtmap.wire.differences import is_within
+from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope
 from curtmap_models.vcon import Vcon
+
+_NO_LIMIT = 1 << 62
 
 
 class VconWriter(Writer):
@@ -23,7 +31,16 @@ class VconWriter(Writer):
         return from_curt.make_converter()
 
     def write(self, curt: Envelope, context: Context) -> bytes:
-        return vcon_bytes(from_curt.map_curt(curt, context))
+        return self.write_version(curt, "", context)
+
+    def new_version(self, conversation_id: str, taken: Collection[str]) -> str:
+        uuids = (identity.uuid_of_version(conversation_id, n) for n in count(len(taken)))
+        return next(uuid for uuid in uuids if uuid not in taken)
+
+    def write_version(self, curt: Envelope, version: str, context: Context) -> bytes:
+        vcon = from_curt.map_curt(curt, context)
+        vcon.uuid = version or vcon.uuid
+        return vcon_bytes(vcon)
 
     def rewrite(self, original: Vcon, context: Context) -> bytes:
         raise UnsupportedError(
@@ -31,19 +48,46 @@ class VconWriter(Writer):
             "only the text, go through .curt: curtmap curt FILE | curtmap vcon --text-only -"
         )
 
-    def snapshot_of(self, data: bytes) -> Snapshot:
-        from curtmap.formats.vcon.to_curt import vcon_to_curt  # Only a re-run needs it.
+    def identity(self, conversation_id: str) -> str:
+        return identity.shared_by_versions(identity.uuid_for(conversation_id))
 
-        notices: list[Notice] = []
-        vcon = parse_vcon(data, on_notice=notices.append)
-        curt = vcon_to_curt(vcon, on_notice=notices.append)
-        vcon.analysis = [entry for entry in vcon.analysis or [] if entry.vendor != EXTRAS_VENDOR]
-        # With both ids, a conversation matches neither the vCon that it was read from, nor a
-        # file of its own that has the extras entry when this one has not.
-        return snapshot_of(curt, also=unstructure(vcon))._replace(
-            id=f"{vcon.uuid} {curt.conversation.id}",
-            is_replaceable=not any(n.is_loss or n.code == "signatureUnchecked" for n in notices),
+    def is_text_only(self, options: Options) -> bool:
+        return options.text_only
+
+    def read_back(self, data: bytes) -> Archived:
+        from curtmap.formats.vcon import extras, to_curt  # Only a later run needs these.
+
+        context = Context()
+        vcon = vcon_from_json(forms.load(data, _NO_LIMIT), _NO_LIMIT, context)
+        curt = to_curt.map_vcon(vcon, context)
+        notices = take_notices(context)
+        return as_archived(curt, data)._replace(
+            identity=identity.shared_by_versions(vcon.uuid or ""),
+            version=vcon.uuid or "",
+            is_text_only=not any(map(extras.is_extras_entry, vcon.analysis or [])),
+            is_whole=not any(n.is_loss or n.code == "signatureUnchecked" for n in notices),
         )
+
+    def has_all_of(self, archived: Archived, curt: Json, options: Options) -> bool:
+        """The options and hooks shape a vCon too, so it is the vCons that are compared."""
+        curt = archived.curt if curt == archived.curt else curt
+        return is_within(self._as_json(curt, archived, options), _unsigned(archived))
+
+    def can_rewrite(self, archived: Archived, options: Options) -> bool:
+        """Not if it has what we would not write again, such as a party's `tel`."""
+        held = _unsigned(archived)
+        if not archived.is_whole or held.get("vcon") not in VCON_VERSIONS:
+            return False
+        options = evolve(options, vcon_version=held["vcon"])
+        return is_within(held, self._as_json(archived.curt, archived, options))
+
+    def _as_json(self, curt: Json, archived: Archived, options: Options) -> Json:
+        envelope = structure(curt, Envelope)
+        return loads(self.write_version(envelope, archived.version, Context(options)))
+
+
+def _unsigned(archived: Archived) -> Json:
+    return forms.unsigned(forms.load(archived.data, _NO_LIMIT), _NO_LIMIT, Context())
 
 
 WRITER = VconWriter()
