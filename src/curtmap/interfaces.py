@@ -14,6 +14,7 @@ from curtmap_models.curt import Envelope
 if TYPE_CHECKING:
     from curtmap.inputs.files import File, Folder
     from curtmap.inputs.probe import Probe
+    from curtmap.inputs.stamps import Unit
 
 
 @frozen(kw_only=True)
@@ -97,7 +98,7 @@ class Aliased(NamedTuple):
     aliases: tuple[str, ...]
 
 
-Found = Iterable[Union[Source, NoConversation, "File", "Folder"]]
+Found = Iterable[Union[Source, NoConversation, "File", "Folder", "Unit"]]
 
 
 def settled(outcome: NoConversation) -> Source:
@@ -119,7 +120,8 @@ class Reader(Protocol):
     def find(self, entry: "Probe | Folder", context: Context) -> Found | None:
         """What is in a file or folder, or None if it is not in this format.
 
-        A file or folder that is yielded is walked like any other.
+        A file or folder that is yielded is walked like any other. Sources that a later run may
+        skip are yielded within a `Unit`, or each with its `stamp`.
         """
 
 

@@ -8,11 +8,12 @@ from functools import partial
 from curtmap import registry
 from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
-from curtmap.inputs import refusals
+from curtmap.inputs import exports, refusals
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Format, Found, Source
+from curtmap.inputs.stamps import Unit, stamp_of
+from curtmap.interfaces import Format, Found, Source, Stamp
 from curtmap.outcomes import NoConversation, PassedOver
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
@@ -48,8 +49,23 @@ def claim_file(probe: Probe, context: Context) -> Claim:
             break
     if probe.is_json or probe.named or probe.is_blank or claimed_format(probe, only):
         load = partial(_open_document, file, probe.named)
-        return None, [Source(file.label, load, file.size, file.portable, file=file)]
+        source = Source(file.label, load, file.size, file.portable, file=file)
+        return None, [Unit(file.label, partial(document_stamp, probe), source)]
     return None, [PassedOver(file.label)]
+
+
+def looks_like_document(probe: Probe) -> bool:
+    """Whether its name and head show a .curt or a vCon. Making sure can take the whole file."""
+    is_named_so = any(has_suffix(probe.file.name, format_) for format_ in registry.BUILT_IN)
+    return is_named_so and probe.start.startswith(b"{") and b"\n{" not in probe.start
+
+
+def document_stamp(probe: Probe) -> Stamp | None:
+    """A document's format shows only when it is parsed, so this covers what any format reads."""
+    file, has_downloads = probe.file, False
+    if file.folder and not probe.named:
+        has_downloads = refusals.has_downloads(file.folder)
+    return stamp_of(exports.stamp_with_assets(file), values=has_downloads)
 
 
 def _likely_formats(probe: Probe, only: str | None) -> Iterator[Format]:

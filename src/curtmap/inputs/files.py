@@ -13,6 +13,7 @@ from typing import IO
 from attrs import evolve, frozen
 
 from curtmap.errors import InputError
+from curtmap.interfaces import Stamp
 from curtmap.limits import MIB, too_large
 
 # A file that holds many conversations may pass the size limit, but a copy of it must end somewhere.
@@ -34,6 +35,8 @@ class File:
     portable: bool = True
     """Whether another process can open it too."""
     is_link: bool = False
+    stamp: Stamp | None = None
+    """Stands for its bytes. A pipe has none."""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -89,7 +92,11 @@ class DiskFolder(Folder):
 
     def __init__(self, given: Path) -> None:
         self._given, self.path, self.label = given, given.absolute(), str(given)
-        self.name = os.path.basename(os.path.normpath(self.path))
+        normal = os.path.normpath(self.path)
+        self.name = os.path.basename(normal)
+        # Joining with pathlib would be most of what it costs to walk past a file.
+        self._label_prefix = str(given / "x").removesuffix("x")
+        self._key_prefix = os.path.join(normal, "")
 
     @property
     def parent(self) -> Folder:
@@ -102,11 +109,11 @@ class DiskFolder(Folder):
     def entries(self, name: str) -> list[File | Folder]:
         if name in ("", os.curdir, os.pardir) or name != os.path.basename(name):
             return []
-        path = self.path / name
+        path = os.path.join(self.path, name)
         try:
-            status = path.lstat()
+            status = os.lstat(path)
             is_link = stat.S_ISLNK(status.st_mode)
-            status = path.stat() if is_link else status
+            status = os.stat(path) if is_link else status
         except (OSError, ValueError):
             return []
         if stat.S_ISDIR(status.st_mode):
@@ -117,14 +124,16 @@ class DiskFolder(Folder):
 
     def file_with_status(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
         path = self.path / name
+        state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         return File(
-            label=str(self._given / name),
+            label=self._label_prefix + name,
             name=name,
             size=status.st_size,
             opener=partial(open_binary, path),
             folder=self,
             path=path,
             is_link=is_link,
+            stamp=Stamp(self._key_prefix + name, state, status.st_mtime),
         )
 
 

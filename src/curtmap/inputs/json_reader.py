@@ -10,7 +10,8 @@ from curtmap.converters import wire_converter
 from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Found, Source
+from curtmap.inputs.stamps import Unit
+from curtmap.interfaces import Found, Source, Stamp
 from curtmap.outcomes import Failure
 from curtmap.wire import streams
 from curtmap.wire.fates import count_unknown
@@ -48,7 +49,15 @@ class ValueReader:
         if not (entry.is_forced or any(map(self.matches, entry.first_values))):
             return None
         items = _array_items if entry.items else _line_items
-        return self.sources(items(entry.file, context.options.max_size), entry.file)
+        return [self.unit(items(entry.file, context.options.max_size), entry.file)]
+
+    def stamp(self, file: File) -> Stamp | None:
+        """The stamp of a file of many values. A reader that opens other files too must add them."""
+        return file.stamp
+
+    def unit(self, items: Items, file: File) -> Unit:
+        """`items` must read nothing until it is iterated."""
+        return Unit(file.label, partial(self.stamp, file), self.sources(items, file))
 
     def sources(self, items: Items, file: File) -> Iterator[Source | Failure]:
         source_of = self.source_maker(file)

@@ -5,7 +5,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, cast
 
@@ -25,10 +25,11 @@ from curtmap.inputs.files import (
     unreadable,
 )
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.stamps import Unit
 from curtmap.interfaces import SkipIfUnchanged, Source, settled
 from curtmap.limits import out_of_memory
 from curtmap.options import Options
-from curtmap.outcomes import BatchNotices, Failure, PassedOver
+from curtmap.outcomes import BatchNotices, Failure, NoConversation, PassedOver
 
 Input = str | os.PathLike[str] | IO[bytes]
 
@@ -56,6 +57,8 @@ class Walk:
         self._options, self._context = options, Context(options)
         self._is_output, self._skip_if_unchanged = is_output, skip_if_unchanged
         self._walked: set[str] = set()
+        # Files named from one folder share it, so that what lies beside them is stamped once.
+        self._disk_folder = cache(DiskFolder)
 
     def sources(self, inputs: Iterable[Input]) -> Iterator[Source]:
         for given in inputs:
@@ -74,7 +77,7 @@ class Walk:
         if stat.S_ISDIR(status.st_mode):
             yield from self._folder(DiskFolder(path), 0)
         elif stat.S_ISREG(status.st_mode):
-            yield from self.file(DiskFolder(path.parent).file_with_status(path.name, status))
+            yield from self.file(self._disk_folder(path.parent).file_with_status(path.name, status))
         else:
             yield from self._stream(label, partial(open_binary, path))
 
@@ -127,7 +130,7 @@ class Walk:
         is_forced = named and bool(options.from_format)
         probe = Probe(file, named=named, is_forced=is_forced, limit=options.max_size)
         if not probe.head.startswith((_GZIP_MAGIC, *_ZIP_MAGIC)):
-            yield from self._claimed(file.label, detect.claim_file(probe, self._context), wrappings)
+            yield from self._plain_file(probe, wrappings)
         elif wrappings == _MOST_WRAPPINGS:
             raise LimitError(f"archives are nested past the limit of {_MOST_WRAPPINGS} levels")
         elif probe.head.startswith(_GZIP_MAGIC):
@@ -140,21 +143,71 @@ class Walk:
             with open_zip(file, options.max_size) as root:
                 yield from self._folder(root, wrappings + 1)
 
-    def _claimed(self, label: str, claim: detect.Claim, wrappings: int) -> Iterator[Source]:
+    def _plain_file(self, probe: Probe, wrappings: int) -> Iterator[Source]:
+        def detected(*, may_skip: bool) -> Iterator[Source]:
+            claim = detect.claim_file(probe, self._context)
+            return self._claimed(label, claim, wrappings, named=probe.named, may_skip=may_skip)
+
+        label = probe.file.label
+        if self._skip_if_unchanged and detect.looks_like_document(probe):
+            # Detection reads a document that is one line to its end, so it waits for a miss too.
+            def sources() -> Iterator[Source]:
+                yield from detected(may_skip=False)
+
+            unit = Unit(label, partial(detect.document_stamp, probe), sources())
+            return self._unit(unit, None, named=probe.named, may_skip=True)
+        return detected(may_skip=True)
+
+    def _claimed(
+        self,
+        label: str,
+        claim: detect.Claim,
+        wrappings: int,
+        *,
+        named: bool = False,
+        may_skip: bool = True,
+    ) -> Iterator[Source]:
         format_, found = claim
         for item in found:
             yield from self._reader_notices(label)
             if isinstance(item, File | Folder):
                 yield from self._entry(item, wrappings)
-            elif isinstance(item, Source):
-                yield item._replace(format=format_)
+            elif isinstance(item, Unit):
+                yield from self._unit(item, format_, named=named, may_skip=may_skip)
+            elif isinstance(item, Source) and item.stamp:
+                yield from self._unit(_as_unit(item), format_, named=named, may_skip=may_skip)
             else:
-                yield settled(item)
+                yield _as_source(item, format_)
         yield from self._reader_notices(label)
+
+    def _unit(
+        self, unit: Unit, format_: str | None, *, named: bool, may_skip: bool
+    ) -> Iterator[Source]:
+        skip = self._skip_if_unchanged if may_skip else None
+        stamp = unit.make_stamp() if skip else None
+        if stamp:
+            stamp = stamp._replace(state=f"{format_} {'named' if named else 'met'} {stamp.state}")
+        sources: Iterable[Source]
+        if isinstance(unit.contents, Source):
+            sources = [unit.contents._replace(format=format_, stamp=stamp)]
+        else:
+            # A file that breaks off fails within its unit, or the part before would pass for all.
+            sources = _guarded(unit.label, (_as_source(item, format_) for item in unit.contents))
+        yield from skip(unit.label, stamp, sources) if skip and stamp else sources
 
     def _reader_notices(self, label: str) -> list[Source]:
         notices = take_notices(self._context)
         return [settled(BatchNotices(label, notices))] if notices else []
+
+
+def _as_unit(source: Source) -> Unit:
+    return Unit(source.label, lambda: source.stamp, source)
+
+
+def _as_source(item: Source | NoConversation, format_: str | None) -> Source:
+    if not isinstance(item, Source):
+        return settled(item)
+    return item._replace(format=format_) if format_ else item
 
 
 def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:

@@ -9,9 +9,11 @@ from typing import IO
 
 from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder, on_disk
+from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
 
 _DEEPEST_FOLDER = 100
+_ENCRYPTED = 1
 
 
 class ZipFolder(Folder):
@@ -31,7 +33,9 @@ class ZipFolder(Folder):
         folders = [self._folders[name]] if name in self._folders else []
         return [*self._files.get(name, []), *folders]
 
-    def _add(self, zip_: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int) -> None:
+    def _add(
+        self, zip_: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int, outer: Stamp | None
+    ) -> None:
         steps = [
             s for s in entry.filename.replace("\\", "/").split("/") if s not in ("", ".", "..")
         ]
@@ -41,6 +45,11 @@ class ZipFolder(Folder):
             if step not in folder._folders:
                 folder._folders[step] = ZipFolder(f"{folder.label}/{step}", step, folder)
             folder = folder._folders[step]
+        namesakes = folder._files.setdefault(name, [])
+        stamp = None
+        if outer:
+            key = f"{outer.key}!{entry.filename}!{len(namesakes)}"
+            stamp = Stamp(key, f"{entry.file_size} {entry.CRC} {entry.flag_bits & _ENCRYPTED}")
         file = File(
             label=f"{self.label}/{entry.filename}",
             name=name,
@@ -48,8 +57,9 @@ class ZipFolder(Folder):
             opener=partial(_open_entry, zip_, entry, limit),
             folder=folder,
             portable=False,
+            stamp=stamp,
         )
-        folder._files.setdefault(name, []).append(file)
+        namesakes.append(file)
 
 
 @contextmanager
@@ -63,13 +73,13 @@ def open_zip(file: File, limit: int) -> Iterator[Folder]:
             root = ZipFolder(file.label, file.name, None)
             for entry in zip_.infolist():
                 if not entry.filename.endswith(("/", "\\")):
-                    root._add(zip_, entry, limit)
+                    root._add(zip_, entry, limit, file.stamp)
             yield root
 
 
 @contextmanager
 def _open_entry(zip_: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int) -> Iterator[IO[bytes]]:
-    if entry.flag_bits & 1:
+    if entry.flag_bits & _ENCRYPTED:
         raise InputError("the zip entry is encrypted; unzip it with its password first")
     # zipfile unpacks these two methods without bound, however little is asked for.
     if entry.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA) and entry.file_size > limit:

@@ -189,7 +189,7 @@ def test_a_read_only_folder_is_read_unless_a_log_would_be_missed(database, monke
 
 def test_the_credential_tables_cannot_be_read(database):
     refusal = pytest.raises(curtmap.InputError, match="prohibited")
-    with refusal, sqlite_store._transaction(database.path) as connection:
+    with refusal, sqlite_store.transaction(database.path) as connection:
         connection.execute("select store_json from auth_profile_store")
 
 

@@ -17,7 +17,7 @@ from curtmap.inputs import exports
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at, value_source
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Found, Source
+from curtmap.interfaces import Found, Source, Stamp
 from curtmap.outcomes import Failure
 from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Chat
@@ -41,6 +41,9 @@ class ChatGptReader(ValueReader, Importer):
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
         return partial(_source, Assets(file.folder))
+
+    def stamp(self, file: File) -> Stamp | None:
+        return exports.stamp_with_assets(file)
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         if not isinstance(entry, Folder):

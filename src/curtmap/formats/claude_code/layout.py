@@ -8,6 +8,8 @@ from itertools import islice
 from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.stamps import once_per_folder, shared_stamp, stamp_of
+from curtmap.interfaces import Stamp
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import decode_text, loads
 from curtmap.wire.values import Json
@@ -75,8 +77,12 @@ def stem(file: File) -> str:
     return re.sub(r"(?i)\.jsonl$", "", file.name)
 
 
+def _sidecar_file(file: File) -> File | None:
+    return file.folder.file(f"{stem(file)}.meta.json") if file.folder else None
+
+
 def sidecar(file: File, limit: int) -> Sidecar:
-    found = file.folder.file(f"{stem(file)}.meta.json") if file.folder else None
+    found = _sidecar_file(file)
     with suppress(InputError):  # It only adds detail.
         if found:
             return structure(loads(found.read(limit)), Sidecar)
@@ -85,21 +91,22 @@ def sidecar(file: File, limit: int) -> Sidecar:
 
 def leader_id(file: File, session_id: str | None) -> str | None:
     """A conversation's id is its file's name, which is its session's unless it was renamed."""
-    if session := _session_folder_above(file):
+    if session := _session_folder_above(file.folder):
         return session.name
     if file.folder and session_id and not file.folder.file(f"{session_id}.jsonl"):
-        names = (
-            n for n in file.folder.names() if n.endswith(".jsonl") and not _USUAL_NAME.match(n)
-        )
-        for sibling in islice(filter(None, map(file.folder.file, names)), _MOST_FILES_TRIED):
+        for sibling in _renamed_transcripts(file.folder):
             main_lines = (line for line in Probe(sibling).lines if not line.get("isSidechain"))
             if any(line.get("sessionId") == session_id for line in main_lines):
                 return stem(sibling)
     return session_id
 
 
-def _session_folder_above(file: File) -> Folder | None:
-    folder = file.folder
+def _renamed_transcripts(folder: Folder) -> list[File]:
+    names = (n for n in folder.names() if n.endswith(".jsonl") and not _USUAL_NAME.match(n))
+    return list(islice(filter(None, map(folder.file, names)), _MOST_FILES_TRIED))
+
+
+def _session_folder_above(folder: Folder | None) -> Folder | None:
     for _ in range(3):  # A workflow's agents are two levels deeper.
         if folder and folder.name == "subagents":
             return folder.parent
@@ -109,10 +116,61 @@ def _session_folder_above(file: File) -> Folder | None:
 
 def tool_output(file: File, path: str, limit: int) -> str | None:
     """A stub's path comes from the input, so only its last step is used."""
-    session = _session_folder_above(file) or (file.folder and file.folder.folder(stem(file)))
+    session = _session_folder_above(file.folder) or (file.folder and file.folder.folder(stem(file)))
     results = session.folder("tool-results") if session else None
     found = results.file_named_by_input(path) if results else None
     try:
         return decode_text(found.read(limit)) if found else None
     except InputError:
         return None
+
+
+def stamp(file: File) -> Stamp | None:
+    """Covers all that `sidecar`, `leader_id` and `tool_output` may read for this transcript."""
+    if not file.folder:
+        return file.stamp
+    parts: list[File | Stamp | None] = [*filter(None, [_sidecar_file(file)])]
+    try:
+        if _is_below_a_session(file.folder):
+            return stamp_of(file, *parts, _results_above_stamp(file.folder))
+        parts += _tool_results(file.folder.folder(stem(file)))
+        if _has_renamed_transcripts(file.folder) and _may_be_a_subagent(file):
+            parts.append(_leaders_stamp(file.folder))
+    except InputError:
+        return None
+    return stamp_of(file, *parts)
+
+
+def _tool_results(session: Folder | None) -> list[File]:
+    results = session.folder("tool-results") if session else None
+    return list(filter(None, map(results.file_named_by_input, results.names()))) if results else []
+
+
+def _may_be_a_subagent(file: File) -> bool:
+    """Only a file that was renamed has to be looked into."""
+    if _USUAL_NAME.fullmatch(file.name):
+        return file.name.startswith("agent-")
+    text = Probe(file).text
+    is_sidechain = re.search(r'"isSidechain":\s*true', text)
+    return bool(is_sidechain or not re.search(r'"type":\s*"(user|assistant)"', text))
+
+
+@once_per_folder
+def _is_below_a_session(folder: Folder) -> bool:
+    return _session_folder_above(folder) is not None
+
+
+@once_per_folder
+def _results_above_stamp(folder: Folder) -> Stamp | None:
+    return shared_stamp(_tool_results(_session_folder_above(folder)))
+
+
+@once_per_folder
+def _has_renamed_transcripts(folder: Folder) -> bool:
+    return bool(_renamed_transcripts(folder))
+
+
+@once_per_folder
+def _leaders_stamp(folder: Folder) -> Stamp | None:
+    names = [name for name in folder.names() if name.endswith(".jsonl")]
+    return shared_stamp(_renamed_transcripts(folder), values=names)

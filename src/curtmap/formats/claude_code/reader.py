@@ -11,6 +11,7 @@ from curtmap.formats.claude_code.messages import message_for
 from curtmap.formats.claude_code.to_curt import Subagent, thread_to_curt
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.stamps import Unit
 from curtmap.interfaces import Found, Source
 from curtmap.wire.hooks import structurer
 from curtmap.wire.streams import line_objects
@@ -24,13 +25,14 @@ class ClaudeCodeReader(Importer):
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         if isinstance(entry, Folder):
             root = layout.transcripts_root(entry)
-            return map(_source, layout.transcripts(root)) if root else None
-        return [_source(entry.file)] if entry.is_forced or layout.is_transcript(entry) else None
+            return map(_unit, layout.transcripts(root)) if root else None
+        return [_unit(entry.file)] if entry.is_forced or layout.is_transcript(entry) else None
 
 
-def _source(file: File) -> Source:
+def _unit(file: File) -> Unit:
     load = partial(_load, file)
-    return Source(file.label, load, file.size, file.portable, id=layout.stem(file) or None)
+    source = Source(file.label, load, file.size, file.portable, id=layout.stem(file) or None)
+    return Unit(file.label, partial(layout.stamp, file), source)
 
 
 def _load(file: File, context: Context) -> Iterator[Envelope]:

@@ -41,7 +41,8 @@ class MarkdownReader:
         if isinstance(entry, Folder) or not (entry.is_forced or _SIGN.search(entry.text)):
             return None
         file = entry.file
-        return [Source(file.label, partial(_load, file), file.size, file.portable, file=file)]
+        load = partial(_load, file)
+        return [Source(file.label, load, file.size, file.portable, stamp=file.stamp, file=file)]
 
 
 def _load(file: File, context: Context) -> list[Envelope]:

@@ -4,7 +4,7 @@ from curtmap.context import Context
 from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.messages import message_for
-from curtmap.formats.openclaw.sources import session_source, store_sources
+from curtmap.formats.openclaw.sources import session_unit, store_sources
 from curtmap.formats.openclaw.stores import file_store, layout
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
@@ -56,7 +56,7 @@ def _transcript(probe: Probe, context: Context) -> Found:
     session = index.session(file)
     session.is_archived &= not probe.named
     session.media = layout.Agent(None, None, _home(file)).media
-    yield session_source(session, context.options)
+    yield session_unit(session, context.options)
 
 
 def _home(file: File) -> Folder | None:

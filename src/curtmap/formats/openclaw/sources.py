@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from attrs import evolve
 
@@ -10,12 +10,13 @@ from curtmap.context import Context
 from curtmap.conversation.images import image_from
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.branch import split_at_resets
-from curtmap.formats.openclaw.details import Facts
+from curtmap.formats.openclaw.details import UUID, Facts
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
 from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
 from curtmap.formats.openclaw.to_curt import part_to_curt
-from curtmap.interfaces import Aliased, Found, Source
+from curtmap.inputs.stamps import Unit, stamp_of
+from curtmap.interfaces import Aliased, Found, Source, Stamp
 from curtmap.options import Options
 from curtmap.outcomes import Skipped
 from curtmap.wire.times import parse_time
@@ -32,24 +33,61 @@ def store_sources(agents: list[Agent], context: Context) -> Found:
         by_name = {
             name: s for s in sessions for name in (s.id, s.key) if name and not s.is_archived
         }
-        beginnings = cache(lambda name: _beginnings(by_name[name], options.max_size))
+        spawner_named = cache(lambda name: _Spawner(by_name[name], options.max_size))
         for session in sessions:
-            if session.record.spawned_by in by_name:
-                session.spawners = beginnings(session.record.spawned_by)
-            yield session_source(session, options)
+            name = session.record.spawned_by or ""
+            # A UUID is the spawning conversation's id as it stands.
+            must_look_up = name in by_name and not UUID.fullmatch(name)
+            yield session_unit(session, options, spawner_named(name) if must_look_up else None)
 
 
-def session_source(session: Session, options: Options) -> Source | Skipped:
+class _Spawner:
+    """A session that started others. It is read only if one of those is loaded."""
+
+    def __init__(self, session: Session, limit: int) -> None:
+        self.session, self._limit = session, limit
+
+    @cached_property
+    def beginnings(self) -> list[tuple[float, str]]:
+        """When each of its conversations began, and that conversation's id."""
+        try:
+            _, entries = read_entries(self.session.transcript, self._limit, Context())
+        except InputError:
+            return []
+        found = []
+        for resets, part in enumerate(split_at_resets(entries)):
+            time = next(filter(None, (parse_time(entry.timestamp) for entry in part)), None)
+            found += [(time, _conversation_id(self.session.id, resets))] if time else []
+        return found
+
+
+def session_unit(
+    session: Session, options: Options, spawner: _Spawner | None = None
+) -> Unit | Skipped:
     if session.is_archived and not options.archived:
         return Skipped.because("archivedSessions", session.source, _aliases(session))
-    return Source(
+    source = Source(
         session.source,
-        partial(_load, session),
+        partial(_load, session, spawner),
         session.size,
-        session.portable,
+        session.portable and (not spawner or spawner.session.portable),
         id=None if session.id_is_a_guess else session.id,
         aliases=_aliases(session),
     )
+    return Unit(session.source, partial(_stamp, session, spawner), source)
+
+
+def _stamp(session: Session, spawner: _Spawner | None) -> Stamp | None:
+    """Photos are not covered: sessions share their folder, and only the text says whose each is."""
+    transcripts = [session.transcript]
+    values = [session.id, session.id_is_a_guess, session.key, session.stored_record]
+    if session.successor:
+        transcripts.append(session.successor[0])
+        values.append(session.successor[1])
+    if spawner:
+        transcripts.append(spawner.session.transcript)
+        values.append(spawner.session.id)
+    return stamp_of(*(transcript.stamp() for transcript in transcripts), values=values)
 
 
 def _aliases(session: Session) -> tuple[str, ...]:
@@ -60,20 +98,9 @@ def _conversation_id(session_id: str, resets: int) -> str:
     return f"{session_id}-r{resets}" if resets else session_id
 
 
-def _beginnings(session: Session, limit: int) -> list[tuple[float, str]]:
-    """When each conversation of a session began, and its id."""
-    try:
-        _, entries = read_entries(session.transcript, limit, Context())
-    except InputError:
-        return []
-    found = []
-    for resets, part in enumerate(split_at_resets(entries)):
-        time = next(filter(None, (parse_time(entry.timestamp) for entry in part)), None)
-        found += [(time, _conversation_id(session.id, resets))] if time else []
-    return found
-
-
-def _load(session: Session, context: Context) -> Iterator[Aliased | Skipped]:
+def _load(
+    session: Session, spawner: _Spawner | None, context: Context
+) -> Iterator[Aliased | Skipped]:
     options = context.options
     header, entries = read_entries(session.transcript, options.max_size, context)
     if session.id_is_a_guess and header.id:
@@ -89,7 +116,7 @@ def _load(session: Session, context: Context) -> Iterator[Aliased | Skipped]:
     parts = split_at_resets(entries)
     for resets, part in enumerate(parts):
         record = session.record if part is parts[-1] else IndexEntry()
-        facts = Facts(header, record, session.spawners if record.spawned_by else ())
+        facts = Facts(header, record, spawner.beginnings if spawner and record.spawned_by else ())
         id_ = _conversation_id(session.id, resets)
         curt = part_to_curt(id_, part, facts, find_image, context)
         # The id of the session, which may be known only now, finds all its conversations.

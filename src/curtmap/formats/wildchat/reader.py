@@ -35,7 +35,7 @@ class WildChatReader(ValueReader, Importer):
         if entry.file.path and not entry.named and not parquet.may_be_wildchat(entry.file):
             return None
         rows = enumerate(parquet.rows(entry.file, context.options.max_size))
-        return self.sources(((f"[{i}]", row, _TYPICAL_ROW_SIZE) for i, row in rows), entry.file)
+        return [self.unit(((f"[{i}]", row, _TYPICAL_ROW_SIZE) for i, row in rows), entry.file)]
 
 
 READER = WildChatReader()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from curtmap.context import Context
@@ -10,7 +11,9 @@ from curtmap.errors import InputError
 from curtmap.formats.openclaw.details import UUID
 from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
 from curtmap.inputs.files import File, Folder, base_name
+from curtmap.interfaces import Stamp
 from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
 from curtmap_models.openclaw import IndexEntry
 
 INDEX_NAME = "sessions.json"
@@ -44,6 +47,7 @@ _LEFT_OUT = {
 }
 
 
+@lru_cache(maxsize=65_536)  # Each name is asked about several times.
 def kind_of(name: str) -> Kind:
     return next((kind for pattern, kind in _KINDS if re.search(pattern, name)), Kind.NO_SESSION)
 
@@ -62,13 +66,16 @@ class FileTranscript(NamedTuple):
     def lines(self, limit: int, context: Context) -> list[bytes]:
         return stored_lines(self.file.read(limit), limit, context)
 
+    def stamp(self) -> Stamp | None:
+        return self.file.stamp
+
 
 class Index:
     """The entries of `sessions.json`, each with its session key."""
 
     def __init__(self, folder: Folder | None, limit: int, context: Context) -> None:
-        self._by_file: dict[str, tuple[str, IndexEntry]] = {}
-        self._by_id: dict[str, tuple[str, IndexEntry]] = {}
+        self._by_file: dict[str, tuple[str, IndexEntry, Json]] = {}
+        self._by_id: dict[str, tuple[str, IndexEntry, Json]] = {}
         file = folder.file(INDEX_NAME) if folder else None
         try:
             entries = loads(file.read(limit)) if file else {}
@@ -79,8 +86,8 @@ class Index:
             return
         for key, value in entries.items():
             if record := index_record(value, context):
-                self._by_file.setdefault(base_name(record.session_file or ""), (key, record))
-                self._by_id.setdefault(record.session_id or "", (key, record))
+                self._by_file.setdefault(base_name(record.session_file or ""), (key, record, value))
+                self._by_id.setdefault(record.session_id or "", (key, record, value))
 
     @property
     def ids(self) -> set[str]:
@@ -93,7 +100,7 @@ class Index:
         found = self._by_file.get(file.name) if file.name else None
         if not found and kind_of(file.name) is Kind.LIVE:
             found = self._by_id.get(named_id)
-        key, record = found or (None, IndexEntry())
+        key, record, stored_record = found or (None, IndexEntry(), None)
         return Session(
             source=file.label,
             id=record.session_id or named_id,
@@ -102,6 +109,7 @@ class Index:
             size=file.size,
             portable=file.portable,
             record=record,
+            stored_record=stored_record,
             key=key,
             aliases=(stem,),
             is_archived=kind_of(file.name) is Kind.DELETED,

@@ -1,14 +1,20 @@
 """One list of an agent's sessions, whether they are in files, in a database or in both."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.errors import InputError
+from curtmap.formats.openclaw.document import to_lines
 from curtmap.formats.openclaw.stores import file_store, sqlite_store
-from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
+from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, FileTranscript, Kind, kind_of
 from curtmap.formats.openclaw.stores.layout import Agent
-from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
+from curtmap.formats.openclaw.stores.session import Session, Transcript, entry_ids, read_entries
 from curtmap.inputs.files import on_disk
+from curtmap.inputs.probe import Probe
+from curtmap.inputs.stamps import stamp_of
+from curtmap.interfaces import Stamp
 from curtmap.outcomes import Failure
 
 
@@ -53,9 +59,8 @@ def _merged(
         _learn_id(session, limit)
     for session in live:
         if twin := rows.live.get(session.id):
-            if _goes_further(session, twin, limit):
-                twin.transcript = session.transcript
-                twin.portable &= session.portable
+            twin.transcript = _Fuller(twin.transcript, session.transcript)
+            twin.portable &= session.portable
             session.successor = (twin.transcript, "copiesSkipped")
     live_ids = rows.live.keys() | {session.id for session in live}
     for session in resets:
@@ -63,16 +68,34 @@ def _merged(
     return [*rows.live.values(), *(session for _, session in rows.archives + files)]
 
 
-def _goes_further(session: Session, other: Session, limit: int) -> bool:
-    try:
-        own, others = (entry_ids(s.transcript, limit) for s in (session, other))
-    except InputError:
-        return False
-    return own > others
+class _Fuller(NamedTuple):
+    """A session's rows, or its file if that has all their entries and more."""
+
+    rows: Transcript
+    file: Transcript
+
+    def lines(self, limit: int, context: Context) -> Iterable[bytes]:
+        try:
+            goes_further = entry_ids(self.file, limit) > entry_ids(self.rows, limit)
+        except InputError:
+            goes_further = False
+        return (self.file if goes_further else self.rows).lines(limit, context)
+
+    def stamp(self) -> Stamp | None:
+        return stamp_of(self.rows.stamp(), self.file.stamp())
 
 
 def _learn_id(session: Session, limit: int) -> None:
     if session.id_is_a_guess:
         with suppress(InputError):  # The failure is reported when the session is converted.
-            header, _ = read_entries(session.transcript, limit, Context(), most_lines=1)
-            session.id = header.id or session.id
+            session.id = _id_in_header(session.transcript, limit) or session.id
+
+
+def _id_in_header(transcript: Transcript, limit: int) -> str | None:
+    """Even a run that finds nothing new asks this, so a plain file is read only at its start."""
+    if isinstance(transcript, FileTranscript):
+        first, newline, _ = Probe(transcript.file).head.partition(b"\n")
+        if newline and first.startswith(b'{"type":"session"'):
+            with suppress(InputError):
+                return next((line.id for line in to_lines([first], Context())), None)
+    return read_entries(transcript, limit, Context(), most_lines=1)[0].id

@@ -1,6 +1,6 @@
 """What either kind of store yields: a session's entries and its index record."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 from typing import Protocol
 
@@ -10,6 +10,7 @@ from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.document import to_lines
 from curtmap.inputs.files import Folder
+from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
 from curtmap.wire.hooks import structure
 from curtmap.wire.streams import line_objects
@@ -26,6 +27,8 @@ class Transcript(Protocol):
 
     def lines(self, limit: int, context: Context) -> Iterable[bytes]: ...
 
+    def stamp(self) -> Stamp | None: ...
+
 
 @define(kw_only=True)
 class Session:
@@ -37,12 +40,13 @@ class Session:
     size: int
     portable: bool
     record: IndexEntry = field(factory=IndexEntry)
+    stored_record: object = None
+    """What `record` was made of, for the stamp."""
     key: str | None = None
     aliases: tuple[str, ...] = ()
     is_archived: bool = False
     successor: tuple[Transcript, str] | None = None
     """What makes this session redundant if it has all its entries, and the notice code for that."""
-    spawners: Sequence[tuple[float, str]] = ()
     media: Folder | None = None
 
 
