@@ -15,6 +15,7 @@ from curtmap_models.curt import Envelope
 if TYPE_CHECKING:
     from curtmap.inputs.files import File, Folder
     from curtmap.inputs.probe import Probe
+    from curtmap.inputs.stamps import Unit
 
 
 @frozen(kw_only=True)
@@ -101,7 +102,7 @@ class Aliased(NamedTuple):
     aliases: tuple[str, ...]
 
 
-Found = Iterable[Union[Source, NoConversation, "File", "Folder"]]
+Found = Iterable[Union[Source, NoConversation, "File", "Folder", "Unit"]]
 
 
 def settled(outcome: NoConversation | FromCache) -> Source:
@@ -123,7 +124,8 @@ class Reader(Protocol):
     def find(self, entry: "Probe | Folder", context: Context) -> Found | None:
         """What is in a file or folder, or None if it is not in this format.
 
-        A file or folder that is yielded is walked like any other.
+        A file or folder that is yielded is walked like any other. Sources that a later run may
+        skip are yielded within a `Unit`, or each with its `stamp`.
         """
 
 
