@@ -3,7 +3,7 @@
 import lzma
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO
 
@@ -12,8 +12,17 @@ from curtmap.inputs.files import File, Folder, on_disk
 from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
 
+UTF8_FLAG = 0x800
 _DEEPEST_FOLDER = 100
 _ENCRYPTED = 1
+
+
+def true_name(entry: zipfile.ZipInfo) -> str:
+    """Many programs write names in UTF-8 without the flag, which zipfile then reads as cp437."""
+    if not entry.flag_bits & UTF8_FLAG:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
 
 
 class ZipFolder(Folder):
@@ -37,7 +46,7 @@ class ZipFolder(Folder):
         self, zip_: zipfile.ZipFile, entry: zipfile.ZipInfo, limit: int, outer: Stamp | None
     ) -> None:
         steps = [
-            s for s in entry.filename.replace("\\", "/").split("/") if s not in ("", ".", "..")
+            s for s in true_name(entry).replace("\\", "/").split("/") if s not in ("", ".", "..")
         ]
         *above, name = steps or ["(no name)"]
         folder = self
@@ -51,7 +60,7 @@ class ZipFolder(Folder):
             key = f"{outer.key}!{entry.filename}!{len(namesakes)}"
             stamp = Stamp(key, f"{entry.file_size} {entry.CRC} {entry.flag_bits & _ENCRYPTED}")
         file = File(
-            label=f"{self.label}/{entry.filename}",
+            label=f"{self.label}/{true_name(entry)}",
             name=name,
             size=entry.file_size,
             opener=partial(_open_entry, zip_, entry, limit),

@@ -10,17 +10,17 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from curtmap.errors import OutputError
+from curtmap.inputs.zips import UTF8_FLAG, true_name
 from curtmap.outputs.atomic import prepare_folder, replacing, sole_writer, writing_errors
 from curtmap.outputs.names import from_disk, to_disk
 
 OnWritten = Callable[[Path], object]
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
-_UTF8_FLAG = 0x800
 _ZIP64_FIELD = 1
 
 
@@ -85,20 +85,12 @@ class _NewEntry(NamedTuple):
     CRC: int
 
 
-def true_name(entry: zipfile.ZipInfo) -> str:
-    """Many programs write names in UTF-8 without the flag, which zipfile then reads as cp437."""
-    if not entry.flag_bits & _UTF8_FLAG:
-        with suppress(UnicodeError):
-            return entry.filename.encode("cp437").decode()
-    return entry.filename
-
-
 class _SameName(zipfile.ZipInfo):
     """An entry that is written with the very name bytes, and UTF-8 flag, of an old one."""
 
     def __init__(self, old: zipfile.ZipInfo) -> None:
         super().__init__(old.filename)
-        self._flag = old.flag_bits & _UTF8_FLAG
+        self._flag = old.flag_bits & UTF8_FLAG
         self._name = old.orig_filename.encode("utf-8" if self._flag else "cp437")
 
     def _encodeFilenameFlags(self) -> tuple[bytes, int]:
