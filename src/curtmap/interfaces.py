@@ -56,6 +56,8 @@ class Stamp(NamedTuple):
     state: str
     changed_at: float = 0
     """The latest time of change that `state` relies on, in epoch seconds."""
+    shared_files: str = ""
+    """The state of a folder that many sources attach files from. It counts if one was missing."""
 
 
 class Source(NamedTuple):

@@ -68,7 +68,8 @@ class Boundary(NamedTuple):
 
     source: str
     key: str = ""
-    state: str = ""
+    stamp: Any = None
+    """None if the source changed too recently for its stamp to be trusted."""
     label: str = ""
 
 

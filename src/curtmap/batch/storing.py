@@ -83,8 +83,6 @@ class Storer:
             lasting = (notice for notice in notices if notice.code not in _ABOUT_ONE_WRITE)
             self._cache.record("stored", fresh.source, fresh.id, lasting)
             self._cache.record_output(self._sink.archive, stored.name)
-            if any(notice.code == "mediaMissing" for notice in notices):
-                self._cache.distrust()  # The file may still arrive, which no stamp would show.
         if earlier is None and not stored.change:
             earlier = {notice.code: notice.count for notice in notices}
         # After a trim, an equal count can stand for other losses.

@@ -82,17 +82,23 @@ class Cache:
     def skip_if_unchanged(
         self, label: str, stamp: Stamp, sources: Iterable[Source]
     ) -> Iterator[Source]:
-        key, state = digest(stamp.key), digest(stamp.state, self._settings)
+        key = digest(stamp.key)
         known_state, rows = self._entries.get(key, ("", []))
-        if self._is_trusted and known_state == state and all(map(self._is_still_there, rows)):
+        is_same = self._is_trusted and known_state == self._state(stamp, rows)
+        if is_same and all(map(self._is_still_there, rows)):
             # A list costs nothing to look into, and its source may know the id.
             id_ = sources[0].id if isinstance(sources, list) and sources else None
             yield from (settled(self._outcome(label, row, id_)) for row in rows)
             return
         is_settled = abs(time.time() - stamp.changed_at) > _SETTLING_SECONDS
-        yield settled(Boundary("", key, state if is_settled else "", label))
+        yield settled(Boundary("", key, stamp if is_settled else None, label))
         yield from sources
         yield settled(Boundary(""))
+
+    def _state(self, stamp: Stamp, rows: list[Row]) -> str:
+        """A new photo in a shared folder concerns only the sources that lacked one."""
+        lacks_files = any("mediaMissing" in row.counts for row in rows)
+        return digest(stamp.state, stamp.shared_files * lacks_files, self._settings)
 
     def _is_still_there(self, row: Row) -> bool:
         if row.kind != "stored":
@@ -127,12 +133,13 @@ class Cache:
                 self._earlier = {row.id: row.counts for row in earlier}
             elif self._open:
                 self._entries.pop(self._open.key, None)  # The oldest come first, and go first.
-                self._entries[self._open.key] = (self._open.state, self._rows)
+                state = self._state(self._open.stamp, self._rows) if self._open.stamp else ""
+                self._entries[self._open.key] = (state, self._rows)
                 self._open, self._earlier, self._is_changed = None, {}, True
 
     def distrust(self) -> None:
         """Have the next run read the source at hand again."""
-        self._open = self._open and self._open._replace(state="")
+        self._open = self._open and self._open._replace(stamp=None)
 
     def earlier_counts(self, id_: str | None) -> dict[str, int] | None:
         """The notices of this conversation on the last run that read it, if they are known."""

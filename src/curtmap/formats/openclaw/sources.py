@@ -15,11 +15,13 @@ from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
 from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
 from curtmap.formats.openclaw.to_curt import part_to_curt
-from curtmap.inputs.stamps import Unit, stamp_of
+from curtmap.inputs.files import Folder
+from curtmap.inputs.stamps import Unit, once_per_folder, stamp_of
 from curtmap.interfaces import Aliased, Found, Source, Stamp
 from curtmap.options import Options
 from curtmap.outcomes import Skipped
 from curtmap.wire.times import parse_time
+from curtmap.wire.writing import digest
 from curtmap_models.openclaw import IndexEntry, Link
 
 
@@ -78,7 +80,6 @@ def session_unit(
 
 
 def _stamp(session: Session, spawner: _Spawner | None) -> Stamp | None:
-    """Photos are not covered: sessions share their folder, and only the text says whose each is."""
     transcripts = [session.transcript]
     values = [session.id, session.id_is_a_guess, session.key, session.stored_record]
     if session.successor:
@@ -87,7 +88,18 @@ def _stamp(session: Session, spawner: _Spawner | None) -> Stamp | None:
     if spawner:
         transcripts.append(spawner.session.transcript)
         values.append(spawner.session.id)
-    return stamp_of(*(transcript.stamp() for transcript in transcripts), values=values)
+    stamp = stamp_of(*(transcript.stamp() for transcript in transcripts), values=values)
+    return (
+        stamp._replace(shared_files=_listing(session.media)) if stamp and session.media else stamp
+    )
+
+
+@once_per_folder
+def _listing(folder: Folder) -> str:
+    try:
+        return digest(folder.names())
+    except InputError:
+        return ""
 
 
 def _aliases(session: Session) -> tuple[str, ...]:
