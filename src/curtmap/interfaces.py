@@ -39,7 +39,7 @@ class Format:
     suffixes: tuple[str, ...] = ()
     """A file with such a suffix must be valid, or it is a failure."""
     markers: tuple[str, ...] = ()
-    """JSON with such text near its start must be valid, or it is a failure."""
+    """JSON or front matter with such text near its start must be valid, or it is a failure."""
     never_open: str = ""
     """A pattern for the names of account and settings files, which a walk must not open."""
     is_history: bool = False

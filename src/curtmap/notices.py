@@ -13,6 +13,8 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     # Any input
     "passedOver": (False, "files of no known format passed over"),
     "storeFilesUnread": (False, "other files of a store or export, left unopened"),
+    "emptyStore": (False, "stores or exports in which no conversation was found"),
+    "hiddenStores": (False, "stores in hidden folders passed over; name one as INPUT to read it"),
     "notSelected": (False, "conversations outside the selection"),
     "leftOutByStep": (False, "conversations that a step left out"),
     "noMessages": (False, "conversations without a message"),

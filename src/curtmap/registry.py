@@ -39,6 +39,7 @@ BUILT_IN = [
         reader="curtmap.formats.markdown.reader:READER",
         writer="curtmap.formats.markdown.writer:WRITER",
         magic=(b"---",),
+        markers=("curtis: conversation",),
     ),
     Format(
         name="openclaw",

@@ -1,19 +1,22 @@
 """All that the command prints."""
 
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 from unicodedata import category
 
 from curtmap.batch.observer import Observer
 from curtmap.batch.report import Item
 from curtmap.errors import OutputError
+from curtmap.outcomes import BatchNotices, Loaded
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.names import from_disk
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps, escaped
 
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _JOINERS = "\u200c\u200d"
 
 
@@ -51,7 +54,18 @@ def warn(line: str) -> None:
 
 
 def stdout_stream() -> IO[bytes]:
-    return sys.stdout.buffer
+    return cast("IO[bytes]", _Terminal()) if sys.stdout.isatty() else sys.stdout.buffer
+
+
+class _Terminal:
+    """Stdout, with an escape for each control character. In JSON, that keeps the value."""
+
+    def write(self, data: bytes) -> None:
+        text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode(errors="replace"))
+        sys.stdout.buffer.write(text.encode())
+
+    def flush(self) -> None:
+        sys.stdout.buffer.flush()
 
 
 class Console(Observer):
@@ -101,6 +115,10 @@ class Console(Observer):
         super().add(item)
         if any(notice.is_loss for notice in item.notices):
             self._with_losses[item.source] = None
+
+    def note_losses(self, loaded: Loaded) -> None:
+        """For a command that only looks, to which a conversion's other notices mean nothing."""
+        self.note(BatchNotices(loaded.source, tuple(n for n in loaded.notices if n.is_loss)))
 
     def where_lost(self) -> str:
         """The first few sources that had a loss, as the end of a sentence."""

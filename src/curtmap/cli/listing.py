@@ -20,6 +20,7 @@ def list_conversations(inputs: Inputs, as_json: bool, quiet: bool, **settings: A
     rows: list[tuple[Summary, str | None]] = []
     for outcome in read_all(inputs, Options(**settings)):
         if isinstance(outcome, Loaded):
+            console.note_losses(outcome)
             summary = summarise(outcome)
             rows.append((summary, first_with.get(summary.fingerprint)))
             first_with.setdefault(summary.fingerprint, summary.id)

@@ -47,6 +47,8 @@ def claim_file(probe: Probe, context: Context) -> Claim:
             return format_.name, found
         if isinstance(reader, ValueReader) and any(map(reader.matches, probe.first_values)):
             break
+    if probe.named and (refusal := refusals.of_other_container(probe)):
+        raise refusal
     if probe.is_json or probe.named or probe.is_blank or claimed_format(probe, only):
         load = partial(_open_document, file, probe.named)
         source = Source(file.label, load, file.size, file.portable, file=file)
@@ -92,8 +94,12 @@ def _has_key(value: Json, format_: Format) -> bool:
 
 def claimed_format(probe: Probe, only: str | None) -> str | None:
     """The format that a file says it is in, by its name or its start, even if it is damaged."""
+    # In UTF-16, which is refused, the markers show once the zero bytes are gone.
+    text = probe.text.replace("\0", "").lstrip("\ufffd \t\r\n")
     for format_ in registry.readable(only):
-        by_content = probe.is_json and any(marker in probe.text for marker in format_.markers)
+        by_content = text.startswith(("{", "[", '"', "---")) and any(
+            marker in text for marker in format_.markers
+        )
         if by_content or has_suffix(probe.file.name, format_):
             return format_.name
     return None
@@ -109,7 +115,19 @@ def _open_document(file: File, named: bool, context: Context) -> list[Source | N
     try:
         value = loads(file.read(context.options.max_size))
     except InputError as error:
-        if named or isinstance(error, LimitError) or claimed_format(Probe(file), only):
+        probe = Probe(file)
+        is_transcript = ".jsonl" in file.name and not probe.lines
+        if "Extra data" in error.reason and (named or is_transcript):
+            first = next(filter(None, (_format_of(line, None) for line in probe.lines)), None)
+            raise refusals.of_several_values(probe, first, error) from None
+        is_export = file.name.startswith("conversations") and ".json" in file.name
+        is_damaged_export = is_export and not probe.lines
+        if (
+            named
+            or isinstance(error, LimitError)
+            or is_damaged_export
+            or claimed_format(probe, only)
+        ):
             raise
         return [PassedOver(file.label)]
     name = _format_of(value, only)

@@ -104,6 +104,7 @@ class DiskFolder(Folder):
 
     def names(self) -> list[str]:
         with reading_errors():
+            os.lstat(os.path.join(self.path, os.curdir))  # Some can be listed, but not entered.
             return sorted(os.listdir(self.path))
 
     def entries(self, name: str) -> list[File | Folder]:

@@ -26,8 +26,9 @@ from curtmap.inputs.files import (
 )
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import Unit
-from curtmap.interfaces import SkipIfUnchanged, Source, settled
+from curtmap.interfaces import Found, SkipIfUnchanged, Source, settled
 from curtmap.limits import out_of_memory
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Failure, NoConversation, PassedOver
 
@@ -106,7 +107,7 @@ class Walk:
             self._walked.add(real)
         if claim := detect.claim_folder(folder, self._context):
             if self._options.from_format in (None, claim[0]):
-                yield from self._claimed(folder.label, claim, wrappings)
+                yield from self._claimed(folder.label, (claim[0], self._store(claim[1])), wrappings)
             else:
                 yield settled(PassedOver(folder.label))
             return
@@ -114,16 +115,28 @@ class Walk:
             entries = folder.entries(name)
             if not entries and folder.path and not name.startswith("."):
                 yield settled(_out_of_reach(folder.path / name, os.path.join(folder.label, name)))
-            for entry in entries:
-                if name != "__MACOSX" and (
-                    not name.startswith(".") or self._is_zipped_store(entry)
-                ):
+            for entry in entries if name != "__MACOSX" else ():
+                if name.startswith("."):
+                    yield from self._hidden(entry, wrappings)
+                else:
                     yield from self._entry(entry, wrappings)
 
-    def _is_zipped_store(self, entry: File | Folder) -> bool:
-        """Zipping a hidden folder, such as a state folder, leaves its name at the top."""
-        is_in_zip = isinstance(entry, Folder) and not entry.path
-        return is_in_zip and bool(detect.claim_folder(cast("Folder", entry), self._context))
+    def _store(self, found: Found) -> Found:
+        """What a reader finds in a store or an export, with a notice if that is nothing."""
+        is_empty = True
+        for item in found:
+            is_empty = is_empty and isinstance(item, BatchNotices | PassedOver)
+            yield item
+        self._context.note("emptyStore", is_empty)
+
+    def _hidden(self, entry: File | Folder, wrappings: int) -> Iterator[Source]:
+        """Hidden things are not inputs. But a store is often hidden, and must not go unnoticed."""
+        if not (isinstance(entry, Folder) and detect.claim_folder(entry, Context(self._options))):
+            return
+        if entry.path:
+            yield settled(PassedOver(entry.label, (Notice("hiddenStores", 1),)))
+        else:  # Zipping a store leaves its name at the top.
+            yield from self._entry(entry, wrappings)
 
     def file(self, file: File, *, named: bool = True, wrappings: int = 0) -> Iterator[Source]:
         options = self._options
