@@ -7,7 +7,7 @@ from curtmap.conversation import pruning
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
 
-# The member of a message for text that had to give way to another text of the same message.
+# When a message has had two conflicting texts, this member of it keeps the shorter.
 OTHER_TEXTS = "otherTexts"
 # Facts about a message, which can be corrected. All its other members hold content.
 _DETAILS = frozenset(
@@ -18,7 +18,7 @@ _EMPTY: tuple[object, ...] = (None, "", [], {}, 0)
 
 
 class Combiner:
-    """`fresh_wins` says whose detail stays when the two differ. Of content, the fuller stays."""
+    """Keeps the fuller content. Where a detail differs, `fresh_wins` says which side is kept."""
 
     def __init__(self, *, fresh_wins: bool) -> None:
         self.fresh_wins = fresh_wins
@@ -73,14 +73,29 @@ class Combiner:
         if key not in fresh:
             self.kept[name] += 1
             return archived[key]
-        value = self._value(archived[key], fresh[key], name, is_content)
-        # Pruned arguments can have members of their own, which the model never wrote.
-        return archived[key] if key == "arguments" and value != fresh[key] else value
+        if key == "arguments" and archived[key] and fresh[key]:
+            return self._arguments(archived[key], fresh[key], name)
+        return self._value(archived[key], fresh[key], name, is_content)
+
+    def _arguments(self, archived: Json, fresh: Json, name: str) -> Json:
+        """Keep one side's arguments whole: a mix of both is a call that was never made."""
+        trial = Combiner(fresh_wins=True)
+        mixed = trial._value(archived, fresh, name, True)
+        if mixed in (archived, fresh) and not (trial.has_conflict or trial.differing):
+            is_fresh_fuller = mixed == fresh
+        elif _is_placeholder_for(fresh, archived) or _is_placeholder_for(archived, fresh):
+            is_fresh_fuller = not _is_placeholder_for(fresh, archived)
+        else:
+            old, new = (v if isinstance(v, str) else dumps(v) for v in (archived, fresh))
+            is_fresh_fuller = self._longer(old, new) == new
+        self.kept[name] += not is_fresh_fuller
+        return fresh if is_fresh_fuller else archived
 
     def _value(self, archived: Json, fresh: Json, name: str, is_content: bool) -> Json:
         if archived == fresh or (archived in _EMPTY and fresh not in _EMPTY):
             return fresh
-        if fresh in _EMPTY and not isinstance(fresh, bool):
+        is_emptied = fresh in _EMPTY and not isinstance(fresh, bool)
+        if is_emptied or (not is_content and _is_note(fresh)):
             self.kept[name] += 1
             return archived
         if isinstance(archived, dict) and isinstance(fresh, dict):
@@ -96,10 +111,15 @@ class Combiner:
     def _text(self, archived: str, fresh: str, name: str) -> str:
         text = pruning.fuller(archived, fresh)
         if text is None:
-            self.has_conflict = True
-            text, other = sorted((archived, fresh), key=len, reverse=True)
-            self._set_aside += [] if pruning.has_all_words(text, other) else [other]
+            text = self._longer(archived, fresh)
         self.kept[name] += text != fresh
+        return text
+
+    def _longer(self, archived: str, fresh: str) -> str:
+        """Choose between texts that conflict, and set the other aside for `otherTexts`."""
+        self.has_conflict = True
+        text, other = sorted((archived, fresh), key=len, reverse=True)
+        self._set_aside += [] if pruning.has_all_words(text, other) else [other]
         return text
 
     def _items(self, archived: list[Json], fresh: list[Json], name: str, is_content: bool) -> Json:
@@ -118,6 +138,21 @@ class Combiner:
         missing = sum(map(len, positions.values()))
         self.kept[name] += missing
         return in_old_order if missing else in_new_order
+
+
+def _is_note(value: Json) -> bool:
+    return isinstance(value, str) and pruning.is_stub(value) and pruning.says_removed(value)
+
+
+def _is_placeholder_for(arguments: Json, original: Json) -> bool:
+    """Whether the arguments have a mark of pruning that the others lack: {"_pruned": true}."""
+    members = arguments.items() if isinstance(arguments, dict) else ()
+    known = original if isinstance(original, dict) else {}
+    return any(
+        (pruning.says_removed(key) and key not in known)
+        or (_is_note(value) and value != known.get(key))
+        for key, value in members
+    )
 
 
 def _identity(item: Json) -> Hashable:

@@ -1,10 +1,11 @@
 """Find which messages of a fresh conversation are those of its archived copy.
 
 Ids are not enough. Some readers number messages by position, so a trim or a rewind gives an old
-id to another message. Messages that stay unmatched are both kept, so doubt costs no text.
+id to another message. Two messages that are not matched are both kept, so no text is lost.
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 from itertools import islice
@@ -15,7 +16,7 @@ from curtmap.wire.values import Json
 Key = Callable[[int, Json], Hashable]
 Test = Callable[[Json, Json], bool]
 
-# Comparing with the next few is enough, and keeps a conversation of look-alikes linear.
+# A message is compared with only this many, so time stays linear when thousands look alike.
 _MOST_TRIED = 16
 
 
@@ -31,7 +32,7 @@ class Matcher:
     def __init__(self, archived: list[Json], fresh: list[Json]) -> None:
         self._archived, self._fresh = archived, fresh
         self.pairs: dict[int, int] = {}
-        """For the position of a fresh message, that of the archived one."""
+        """Maps the position of a fresh message to the position of its archived copy."""
 
     def in_history(self, conversation_id: str) -> dict[int, int]:
         """A history never edits a message, but may prune it. A corrected reader may alter it."""
@@ -46,6 +47,9 @@ class Matcher:
         self._match(_role_and_time, _is_pruned_copy)
         self._match(lambda _, m: m["content"] and (m["id"], m["role"], m["content"]), _lacks_time)
         self._match_by_time_alone()
+        has_one_time = len({message["timestamp"] for message in self._fresh}) == 1
+        if has_one_time and not any(lasting_id(0, message) for message in self._fresh):
+            self._require_same_order()
         return self.pairs
 
     def in_document(self) -> dict[int, int]:
@@ -55,6 +59,22 @@ class Matcher:
         self._match(lambda position, m: (position, m["role"], m["content"]))
         self._match(lambda _, m: (m["id"], m["role"]), _lost_only_files_or_output)
         return self.pairs
+
+    def by_text_in_any_order(self) -> dict[int, int]:
+        self._match(lambda _, m: (m["timestamp"], m["role"], m["content"]))
+        self._match(lambda _, m: (m["role"], m["content"]))
+        return self.pairs
+
+    def _require_same_order(self) -> None:
+        """Without ids or times, only its place tells a repeated text from the earlier one."""
+        positions: dict[Hashable, list[int]] = defaultdict(list)
+        for position, message in enumerate(self._archived):
+            positions[_all_text(message)].append(position)
+        pairs, self.pairs, previous = self.pairs, {}, -1
+        for position, at in sorted(pairs.items()):
+            twins = positions[_all_text(self._archived[at])]
+            if (first := bisect_left(twins, max(at, previous + 1))) < len(twins):
+                self.pairs[position] = previous = twins[first]
 
     def _match(self, key: Key, test: Test = lambda *_: True) -> None:
         """Pair the unmatched messages that have the same key, in order."""
@@ -68,7 +88,7 @@ class Matcher:
         previous = -1
         for position, message in enumerate(self._fresh):
             if position not in self.pairs and (queue := waiting.get(key(position, message))):
-                # Of several, the right one follows the previous match.
+                # Of several candidates, take the first that comes after the previous match.
                 while len(queue) > 1 and queue[0] < previous:
                     queue.popleft()
                 fits = (

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from curtmap.conversation import pruning
 from curtmap.conversation.combining import Combiner
+from curtmap.conversation.document import GENERATOR
 from curtmap.conversation.matching import Matcher, is_positional
 from curtmap.wire.values import Json
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-# These have rules of their own.
+# The members that `merge` decides itself. All others are combined as details.
 _OWN_RULES = ("generator", "conversation", "id", "title", "createdAt", "updatedAt", "messages")
 
 
@@ -27,7 +28,7 @@ class Origin(NamedTuple):
 
 class Merged(NamedTuple):
     curt: Json
-    """All of both. For a second version: the fresh one, with what the two have in common."""
+    """All that either side has. A second version omits the archived turns that were abandoned."""
     is_second_version: bool
     shared: int
     """How many messages both have."""
@@ -39,6 +40,8 @@ class Merged(NamedTuple):
 
 def merge(archived: Json, fresh: Json, origin: Origin) -> Merged:
     """Both are the JSON values of envelopes with the same id."""
+    if not origin.is_history and fresh.get("generator") == GENERATOR:
+        archived = _in_corrected_order(archived, fresh)
     old, new = archived["conversation"], fresh["conversation"]
     matcher = Matcher(old["messages"], new["messages"])
     pairs = matcher.in_history(new["id"]) if origin.is_history else matcher.in_document()
@@ -52,8 +55,10 @@ def merge(archived: Json, fresh: Json, origin: Origin) -> Merged:
     has_grown = new_end < len(new["messages"])
     is_newer = has_grown or new["updatedAt"] > old["updatedAt"]
     combiner = Combiner(fresh_wins=is_newer or (is_tie and not is_poorer))
+    if is_newer and origin.is_history:
+        old = _with_newer_ids(old, new, pairs)
     messages = _messages(old, new, pairs, combiner)
-    # An older or trimmed source may have had another title. A complete one was renamed.
+    # An older source must not bring back an older title.
     may_rename = is_newer or (is_tie and not origin.shares_the_file)
     conversation = _with_details(old, new, combiner) | {
         "title": _title(old, new, may_rename, is_trimmed=pairs.get(0) != 0),
@@ -71,6 +76,30 @@ def merge(archived: Json, fresh: Json, origin: Origin) -> Merged:
     return Merged(curt, is_second, len(pairs), kept_messages, combiner)
 
 
+def _in_corrected_order(archived: Json, fresh: Json) -> Json:
+    """If another release put the same messages in another order, follow today's reader."""
+    generator = str(archived.get("generator"))
+    if generator == GENERATOR or not generator.startswith("curtmap@"):
+        return archived
+    old, new = archived["conversation"]["messages"], fresh["conversation"]["messages"]
+    pairs = sorted(Matcher(old, new).by_text_in_any_order().items())
+    if len(pairs) < len(old) or all(a[1] < b[1] for a, b in pairwise(pairs)):
+        return archived
+    messages = [old[at] | {"id": new[position]["id"]} for position, at in pairs]
+    return archived | {"conversation": archived["conversation"] | {"messages": messages}}
+
+
+def _with_newer_ids(old: Json, new: Json, pairs: dict[int, int]) -> Json:
+    """A reply that was archived half-written can have another id once it is complete."""
+    messages = list(old["messages"])
+    taken = {message["id"] for message in messages}
+    for position, at in pairs.items():
+        id_ = new["messages"][position]["id"]
+        if id_ not in taken and not is_positional(id_, new["id"]):
+            messages[at] = messages[at] | {"id": id_}
+    return old | {"messages": messages}
+
+
 def _has_diverged(archived: Json, fresh: Json, pairs: dict[int, int], origin: Origin) -> bool:
     """Whether each side has turns in place of the other's, as after a rewind or an edit."""
     old, new = archived["conversation"]["messages"], fresh["conversation"]["messages"]
@@ -86,7 +115,8 @@ def _has_diverged(archived: Json, fresh: Json, pairs: dict[int, int], origin: Or
         return True
     if not pairs:
         return not _is_another_part(archived["conversation"], fresh["conversation"], origin)
-    # Without a sign of a rewind, a corrected reader or pruning explains the turns that went.
+    # No branch was abandoned. The turns that it lacks still mean a rewind, unless a corrected
+    # reader or pruning could have removed them.
     is_other_reader = archived.get("generator") != fresh.get("generator")
     return not is_other_reader and not all(map(_may_be_pruned_away, old_tail))
 

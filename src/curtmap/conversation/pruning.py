@@ -4,15 +4,22 @@ import re
 
 from curtmap.conversation.spellings import IMAGE_URI
 
+_REMOVED = "removed|cleared|pruned|truncated|trimmed|omitted|elided|compacted|redacted|unavailable"
+_SAYS_REMOVED = re.compile(_REMOVED, re.IGNORECASE)
+_IN_BRACKETS = r'[^\[\]()<>"\n]{0,120}'  # With quotes it would be data, such as a JSON list.
 # What programs put in the place of text that they remove.
 _NOTE = re.compile(
-    r"[\[(<][^\[\]()<>\n]{0,120}"
-    r"(?:removed|cleared|pruned|truncated|trimmed|omitted|elided|compacted|redacted|unavailable)"
-    r"[^\[\]()<>\n]{0,120}[\])>]|\A\s*\[[^\[\]\n]{0,200}\]\s*\Z|\A<persisted-output>.*",
+    rf"[\[(<]{_IN_BRACKETS}(?:{_REMOVED}){_IN_BRACKETS}[\])>]"
+    rf"|\A\s*(?:{_REMOVED})\s*\Z"
+    r"|\A\s*\[[^\W\d][^\[\]\n]{0,200}\]\s*\Z"  # A label alone, such as [thinking].
+    r"|\A<persisted-output>.*",
     re.IGNORECASE | re.DOTALL,
 )
 _GAP = re.compile(r"\.{3,}|…|\n\n")
-_WORD = re.compile(r"\w+")
+
+
+def says_removed(text: str) -> bool:
+    return bool(_SAYS_REMOVED.search(text))
 
 
 def has_pruning_note(text: str) -> bool:
@@ -20,7 +27,7 @@ def has_pruning_note(text: str) -> bool:
 
 
 def is_stub(text: str) -> bool:
-    """Whether the text says only that something was removed."""
+    """Whether the text is empty, or says only that something was removed."""
     return not _NOTE.sub("", text).strip()
 
 
@@ -35,7 +42,7 @@ def covers(full: str, part: str) -> bool:
 
 
 def covers_whole_lines(full: str, part: str) -> bool:
-    """A stricter `covers`, for when nothing else shows that two messages are one."""
+    """Like `covers`, but unless `part` has a note, each of its lines must be a line of `full`."""
     if has_pruning_note(part):
         return covers(full, part)
     lines = map(str.strip, full.splitlines())
@@ -44,7 +51,10 @@ def covers_whole_lines(full: str, part: str) -> bool:
 
 def fuller(archived: str, fresh: str) -> str | None:
     """The text that has all of the other, or None if each has something that the other lacks."""
-    if archived in fresh and not has_pruning_note(fresh.replace(archived, "", 1)):
+    if not archived:
+        return archived if is_stub(fresh) and says_removed(fresh) else fresh
+    # If nothing is missing, then words like "(I removed it)" are new text, and no note.
+    if fresh.startswith(archived) or archived in _NOTE.sub("", fresh):
         return fresh
     if covers(archived, fresh):
         return archived
@@ -52,7 +62,9 @@ def fuller(archived: str, fresh: str) -> str | None:
 
 
 def has_all_words(full: str, part: str) -> bool:
-    return set(_WORD.findall(part)) <= set(_WORD.findall(full))
+    """Whether `full` has the words and signs of `part`, in the same order."""
+    words = iter(full.split())
+    return all(word in words for word in part.split())
 
 
 def split_images(content: str) -> tuple[str, list[str]]:

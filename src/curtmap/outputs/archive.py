@@ -114,7 +114,7 @@ class Archive:
             if archived.is_text_only != self._writer.is_text_only(self._options):
                 continue
             archived = archived._replace(curt=_with(archived.curt, id=fresh.id))
-            # A name that fits the source's title, but not the file's, shows a person's title.
+            # If the file is named after the source's title but holds another, a person changed it.
             is_retitled = archived.name_parts[1] != fresh.name_parts[1] and names.has_stem(
                 name, names.safe_stem((archived.name_parts[0], *fresh.name_parts[1:]))
             )

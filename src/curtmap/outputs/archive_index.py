@@ -14,7 +14,8 @@ from curtmap.outputs import names
 from curtmap.outputs.storage import Storage
 from curtmap.wire.values import Json
 
-# Comparing with every version of an id would be quadratic. Missing one costs a numbered file.
+# Comparing with every version of an id would take quadratic time. If the right version is not
+# among those tried, the conversation gets one more numbered file and nothing is lost.
 _MOST_VERSIONS_TRIED = 12
 
 
@@ -63,7 +64,7 @@ class ArchiveIndex:
         try:
             return self._writer.read_back(data)
         except InputError:
-            return None  # Whatever it is, it keeps its name.
+            return None  # A file that we cannot read is never replaced.
 
     def with_bytes(self, data: bytes) -> str | None:
         if not self._keys:

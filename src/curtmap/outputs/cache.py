@@ -86,7 +86,7 @@ class Cache:
         known_state, rows = self._entries.get(key, ("", []))
         is_same = self._is_trusted and known_state == self._state(stamp, rows)
         if is_same and all(map(self._is_still_there, rows)):
-            # A list costs nothing to look into, and its source may know the id.
+            # Take the id from a list of sources. Asking an iterator would read the file.
             id_ = sources[0].id if isinstance(sources, list) and sources else None
             yield from (settled(self._outcome(label, row, id_)) for row in rows)
             return
@@ -121,7 +121,7 @@ class Cache:
         return PassedOver(label) if row.kind == "passedOver" else BatchNotices(label, notices)
 
     def watch(self, results: Iterable[T | Boundary]) -> Iterator[T]:
-        """Pass the results on, and file what `record` is told under the source that gave them."""
+        """Pass the results on, and track which source they come from, for `record`."""
         for result in results:
             if not isinstance(result, Boundary):
                 if isinstance(result, Failure):
@@ -132,7 +132,7 @@ class Cache:
                 _, earlier = self._entries.get(result.key, ("", []))
                 self._earlier = {row.id: row.counts for row in earlier}
             elif self._open:
-                self._entries.pop(self._open.key, None)  # The oldest come first, and go first.
+                self._entries.pop(self._open.key, None)  # Move it last: `save` drops the first.
                 state = self._state(self._open.stamp, self._rows) if self._open.stamp else ""
                 self._entries[self._open.key] = (state, self._rows)
                 self._open, self._earlier, self._is_changed = None, {}, True
@@ -176,7 +176,7 @@ def _load(path: Path) -> dict[str, tuple[str, list[Row]]]:
 
 
 def _is_repeatable(options: Options) -> bool:
-    """What a caller's functions do is unknown, and a selection must see each conversation."""
+    """False with a caller's functions, which may change, or a selection, which must read all."""
     return not (options.converters or options.steps or options.sessions or options.sample)
 
 
