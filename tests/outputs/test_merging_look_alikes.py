@@ -1,6 +1,7 @@
 """Real text that looks pruned, and messages that look like other messages."""
 
 import json
+import os
 
 import pytest
 
@@ -109,3 +110,19 @@ def test_a_reply_that_ends_with_another_id_is_archived_as_in_an_empty_folder(her
         curtmap.convert(save_lines("s.jsonl", lines), "curt", "out")
     curtmap.convert("s.jsonl", "curt", "empty")
     assert contents("out") == contents("empty")
+
+
+def test_early_turns_that_come_back_bring_their_title_in_the_same_run(here):
+    night([at(2, "second")])
+    night([at(1, "first"), at(2, "second")])
+    assert archived()["title"] == "first"
+    assert night([at(1, "first"), at(2, "second")]).unchanged == 1
+
+
+def test_the_second_file_of_a_cached_copy_comes_by_the_next_run(here):
+    os.utime(save("b", curt("a", model="first")), (9, 9))
+    curtmap.convert("b", "curt", "out", cache="cache")
+    save("a", curt("a", model="second"))
+    for _ in range(2):
+        curtmap.convert(["a", "b"], "curt", "out", cache="cache")
+    assert sorted(found["model"] for found in read("out")[0]) == ["first", "second"]

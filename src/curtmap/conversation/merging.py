@@ -60,8 +60,9 @@ def merge(archived: Json, fresh: Json, origin: Origin) -> Merged:
     messages = _messages(old, new, pairs, combiner)
     # An older source must not bring back an older title.
     may_rename = is_newer or (is_tie and not origin.shares_the_file)
+    has_first_message = pairs.get(0) == 0 or _opening(messages) == _opening(new["messages"])
     conversation = _with_details(old, new, combiner) | {
-        "title": _title(old, new, may_rename, is_trimmed=pairs.get(0) != 0),
+        "title": _title(old, new, may_rename, is_trimmed=not has_first_message),
         "createdAt": min(filter(None, (old["createdAt"], new["createdAt"])), default=0),
         "updatedAt": max(old["updatedAt"], new["updatedAt"]),
         "messages": messages,
@@ -168,6 +169,10 @@ def _with_details(archived: Json, fresh: Json, combiner: Combiner) -> Json:
         {k: v for k, v in side.items() if k not in _OWN_RULES} for side in (archived, fresh)
     )
     return fresh | combiner.details(old, new)
+
+
+def _opening(messages: list[Json]) -> list[tuple[Json, Json]]:
+    return [(message["timestamp"], message["content"]) for message in messages[:1]]
 
 
 def _title(old: Json, new: Json, may_rename: bool, *, is_trimmed: bool) -> str:

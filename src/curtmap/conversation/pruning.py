@@ -10,7 +10,7 @@ _IN_BRACKETS = r'[^\[\]()<>"\n]{0,120}'  # With quotes it would be data, such as
 # What programs put in the place of text that they remove.
 _NOTE = re.compile(
     rf"[\[(<]{_IN_BRACKETS}(?:{_REMOVED}){_IN_BRACKETS}[\])>]"
-    rf"|\A\s*(?:{_REMOVED})\s*\Z"
+    rf"|\A\s*(?-i:{_REMOVED.upper()})\s*\Z"  # In lower case, it may be a person's answer.
     r"|\A\s*\[[^\W\d][^\[\]\n]{0,200}\]\s*\Z"  # A label alone, such as [thinking].
     r"|\A<persisted-output>.*",
     re.IGNORECASE | re.DOTALL,
