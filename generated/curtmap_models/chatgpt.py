@@ -196,6 +196,102 @@ class Page:
 
 
 @define(kw_only=True, repr=False)
+class Widget:
+    """
+    What a deep research report is wrapped in: an object, or its JSON in a string.
+    """
+
+    report_message: Any | None = field(default=None, metadata={"wire": "report_message"})
+    """
+    The report, a Turn.
+    """
+    widget_state: Any | None = field(default=None, metadata={"wire": "widget_state"})
+    """
+    A Widget with the current state.
+    """
+    tool_response_metadata: Any | None = field(
+        default=None, metadata={"wire": "tool_response_metadata"}
+    )
+    """
+    A Widget with what the tool answered.
+    """
+    venus_widget_state: Any | None = field(default=None, metadata={"wire": "venus_widget_state"})
+    """
+    A Widget with an earlier state.
+    """
+    activity_messages: Any | None = field(default=None, metadata={"wire": "activity_messages"})
+    """
+    The steps of the research. They are counted as lost.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class LibraryFile:
+    """
+    An item of library_files.json, which ties a file of the export to a conversation.
+    """
+
+    file_id: str | None = field(default=None, metadata={"wire": "file_id"})
+    """
+    What the file's name in the export begins with.
+    """
+    file_name: str | None = field(default=None, metadata={"wire": "file_name"})
+    """
+    The name that the user saw.
+    """
+    mime_type: str | None = field(default=None, metadata={"wire": "mime_type"})
+    """
+    Its media type.
+    """
+    library_artifact_type: str | None = field(
+        default=None, metadata={"wire": "library_artifact_type"}
+    )
+    """
+    Such as image or deep_research_report.
+    """
+    image_gen_generation_id: str | None = field(
+        default=None, metadata={"wire": "image_gen_generation_id"}
+    )
+    """
+    Set if ChatGPT drew it.
+    """
+    origination_thread_id: str | None = field(
+        default=None, metadata={"wire": "origination_thread_id"}
+    )
+    """
+    The conversation that it came from.
+    """
+    initiating_conversation_id: str | None = field(
+        default=None, metadata={"wire": "initiating_conversation_id"}
+    )
+    """
+    The same, if there is no origination_thread_id.
+    """
+    origination_message_id: str | None = field(
+        default=None, metadata={"wire": "origination_message_id"}
+    )
+    """
+    The message that it came from, which the export may lack.
+    """
+    created_at: Any | None = field(default=None, metadata={"wire": "created_at"})
+    """
+    When it was made.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
 class ConversationFields:
     """
     What a conversation from ChatGPT has besides the registry's fields.
@@ -389,7 +485,7 @@ class MessageFields:
 
     attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
     """
-    The files that the user sent.
+    The files that the user sent, or that ChatGPT made.
     """
     non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
     """
@@ -432,9 +528,21 @@ class Metadata:
     """
     The custom instructions.
     """
+    initial_text: str | None = field(default=None, metadata={"wire": "initial_text"})
+    """
+    What the page showed while a tool ran, or while an o1 model reasoned.
+    """
     finished_text: str | None = field(default=None, metadata={"wire": "finished_text"})
     """
-    Code that the content lacks.
+    Code that the content lacks, or how long an o1 model reasoned.
+    """
+    chatgpt_sdk: Any | None = field(default=None, metadata={"wire": "chatgpt_sdk"})
+    """
+    A Widget: the state of an app that the page showed.
+    """
+    venus_widget_state: Any | None = field(default=None, metadata={"wire": "venus_widget_state"})
+    """
+    Another place for a Widget.
     """
     attachments: list[Attachment] | None = field(default=None, metadata={"wire": "attachments"})
     """

@@ -103,6 +103,11 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         False,
         "messages that may be retries, because the same sender spoke twice in a row; they are kept",
     ),
+    "emptyExportFiles": (False, "files of an export that hold no conversation"),
+    "libraryUnreadable": (
+        True,
+        "conversations that may lack images or reports, because library_files.json is unreadable",
+    ),
 }
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)

@@ -159,8 +159,17 @@ _MAPPING = {
     "8": _node("7", "assistant", {"parts": [_MARKS]}, metadata=_CITED),
     "9": _node("7", "assistant", {"parts": ["regenerated"]}, create_time=9),
 }
+_WIDGETS = {
+    place: {"report_message": {"content": {"parts": [place]}}}
+    for place in ("chatgpt_sdk", "venus_widget_state")
+}
+_RESEARCH = {
+    "1": _node(None, "tool", {"parts": ["thought"]}, metadata={"initial_text": "Thinking"}),
+    "2": _node("1", "tool", {"parts": ["started"]}, metadata=_WIDGETS),
+}
 CHATGPT = [
-    {"id": "c", "create_time": 1, "update_time": 2, "current_node": "8", "mapping": _MAPPING}
+    {"id": "c", "create_time": 1, "update_time": 2, "current_node": "8", "mapping": _MAPPING},
+    {"id": "c", "current_node": "2", "mapping": _RESEARCH},
 ]
 
 _RESULT = {"type": "tool_result", "content": [{"type": "knowledge", "text": "k"}]}

@@ -102,3 +102,32 @@ def test_a_reply_or_reasoning_that_is_only_in_its_summary_is_kept(here):
     thought = {"type": "thinking", "thinking": "", "summaries": [{"summary": "Hm."}]}
     (message,) = convert(chat(turn("flat", "assistant", content=[thought])))[0]["messages"]
     assert (message["content"], message["thinking"]) == ("flat", "Hm.")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "thinking"),
+    [
+        ("A\n\n<antThinking>Hm.</antThinking>\n\nB", "A\n\nB", "Hm."),
+        (
+            'A\n<antArtifact identifier="i" language="py" title="a > b">\n  ```\n</antArtifact>\nB',
+            "A\n\n**a > b**\n\n````py\n  ```\n````\n\nB",
+            None,
+        ),
+        ('<antartifact type="text/markdown">\nbroken off', "broken off", None),
+        ("```\n<antThinking>Hm.</antThinking>\n```", None, None),
+        ("Between `<antThinking>` and `</antThinking>`.", None, None),
+        ("The <antThinking> tag hides text.", None, None),
+    ],
+)
+@pytest.mark.parametrize("has_blocks", [False, True])
+def test_tags_in_a_reply_become_thinking_and_code(here, text, shown, thinking, has_blocks):
+    content = [{"type": "text", "text": text}] * has_blocks
+    found, _ = convert(chat(turn(text), turn(text, "assistant", uuid="r", content=content)))
+    assert texts(found) == [text, shown or text]
+    assert found["messages"][1].get("thinking") == thinking
+
+
+@pytest.mark.parametrize("name", ["", None, "paste.txt", "paste-2.txt"])
+def test_a_long_paste_is_part_of_its_prompt(here, name):
+    files = [{"file_name": n, "extracted_content": t} for n, t in [(name, "P"), ("a.txt", "F")]]
+    assert texts(convert(chat(turn("Q", attachments=files)))[0]) == ["Q\n\nP"]

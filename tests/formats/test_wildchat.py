@@ -63,3 +63,19 @@ def test_other_parquet_is_passed_over_in_a_folder_and_refused_by_name(parquet):
 def test_a_turn_that_is_no_object_keeps_its_place_and_is_counted(here):
     (found,), counts = read(save_lines("a", [{"conversation_hash": "h", "conversation": [[]]}]))
     assert (texts(found), counts) == ([""], {"unknownContent": 1})
+
+
+@pytest.mark.parametrize(
+    ("roles", "row_offset", "offset"),
+    [
+        (["user"], -9, 0),
+        (["user"], 9, 0),
+        (["user", "assistant"], -9, 0),
+        (["user", "assistant"], 9, 9),
+    ],
+)
+def test_last_turns_without_a_time_never_go_back(here, roles, row_offset, offset):
+    value = row() | {"timestamp": TIME + row_offset}
+    value["conversation"] += [{"role": role, "content": "late"} for role in roles]
+    (found,), _ = read(save_lines("a", [value]))
+    assert [m["timestamp"] for m in found["messages"][2:]] == [TIME + offset] * len(roles)

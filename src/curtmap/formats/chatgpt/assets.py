@@ -1,28 +1,69 @@
-"""The images of an export, which are files whose names begin with an id."""
+"""The images and reports of an export, which are files whose names begin with an id."""
 
-from functools import cached_property
+from collections import defaultdict
+from typing import NamedTuple
 
-from curtmap.inputs.exports import ASSET_ID, asset_files
+from attrs import evolve
+
+from curtmap.errors import InputError
+from curtmap.inputs.exports import ASSET_ID, LIBRARY, asset_files
 from curtmap.inputs.files import File, Folder
+from curtmap.inputs.json_reader import string_at
+from curtmap.inputs.stamps import once_per_folder
+from curtmap.limits import DEFAULT_MAX_SIZE
+from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
+from curtmap_models.chatgpt import LibraryFile
+
+
+class ChatAssets(NamedTuple):
+    """What an export has for one conversation, outside the conversation itself."""
+
+    files: dict[str, File]
+    """By id."""
+    library: list[LibraryFile]
+    is_library_readable: bool = True
 
 
 class Assets:
+    """An index of the assets in a folder."""
+
     def __init__(self, folder: Folder | None) -> None:
-        self._folder = folder
+        self._by_id: dict[str, File] = {}
+        self._library: dict[str | None, list[LibraryFile]] = defaultdict(list)
+        self._is_library_readable = True
+        for id_, file in asset_files(folder) if folder else ():
+            if id_ != LIBRARY:
+                # Without its folder, so that the index does not keep the folder alive.
+                self._by_id[id_] = evolve(file, folder=None)
+                continue
+            try:
+                for item in _library_items(file):
+                    chat_id = item.origination_thread_id or item.initiating_conversation_id
+                    self._library[chat_id].append(item)
+            except InputError:
+                self._is_library_readable = False
 
-    @cached_property
-    def _by_id(self) -> dict[str, File]:
-        return dict(asset_files(self._folder)) if self._folder else {}
-
-    def named_in(self, chat: Json) -> dict[str, File]:
+    def of_chat(self, chat: Json) -> ChatAssets:
         """More than the visible branch needs, but found without structuring the conversation."""
-        if not self._by_id:
-            return {}
-        return {
-            id_: self._by_id[id_] for id_ in ASSET_ID.findall(dumps(chat)) if id_ in self._by_id
-        }
+        chat_ids = dict.fromkeys(string_at(chat, key) for key in ("conversation_id", "id"))
+        library = [item for id_ in chat_ids if id_ for item in self._library.get(id_, ())]
+        ids = [item.file_id or "" for item in library]
+        ids += ASSET_ID.findall(dumps(chat)) if self._by_id else []
+        files = {id_: self._by_id[id_] for id_ in ids if id_ in self._by_id}
+        return ChatAssets(files, library, self._is_library_readable)
+
+
+assets_in = once_per_folder(Assets)
+
+
+def _library_items(file: File) -> list[LibraryFile]:
+    items = loads(file.read(DEFAULT_MAX_SIZE))
+    if not isinstance(items, list):
+        raise InputError("expected an array")
+    return [structure(item, LibraryFile) for item in items if isinstance(item, dict)]
 
 
 class Joined(Folder):

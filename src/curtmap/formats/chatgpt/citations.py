@@ -1,20 +1,30 @@
-"""Turn the citation marks in a reply into Markdown links."""
+"""Turn the marks in a reply into the links and the words that they stand for."""
 
 import re
+from collections.abc import Iterator
+from itertools import zip_longest
 from urllib.parse import quote
 
 from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Metadata, Page, Reference
 
 # Private-use characters enclose a citation, and others the text that it supports.
 _MARK = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】†]*†[^【】]*】")
-# An entity mark holds a category and a name. The name is part of the reply's text.
-_ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]+)"')
+# Within a mark, this follows its kind and separates its arguments.
+_SEPARATOR = "\ue202"
+# An argument that points to a search result or a file, and is not shown.
+_POINTER = re.compile(r"turn\d+[a-z_]+\d+")
+# The name in an entity that is not valid JSON, as when its quotes are not escaped.
+_ENTITY_NAME = re.compile(r'\["[^"]*", ?"(.+?)"\s*[,\]]')
+_SHOWN_MEMBERS = ("content", "text", "title", "label", "name", "description")
 _INVISIBLE = re.compile("[\ue203\ue204\ue206]")
 
 
 def with_links(text: str, metadata: Metadata, context: Context) -> str:
-    by_mark = {ref.matched_text: _markdown(ref) for ref in metadata.content_references or ()}
+    by_mark = {ref.matched_text: ref for ref in metadata.content_references or ()}
     cited = sorted(metadata.citations or (), key=lambda citation: citation.start_ix or 0)
     by_offset = {citation.start_ix: citation.metadata for citation in cited}
     marks = [mark.start() for mark in _MARK.finditer(text)]
@@ -22,26 +32,87 @@ def with_links(text: str, metadata: Metadata, context: Context) -> str:
         by_offset = {at: citation.metadata for at, citation in zip(marks, cited, strict=True)}
 
     def replace(mark: re.Match[str]) -> str:
-        link = by_mark.get(mark[0]) or _link(by_offset.get(mark.start()))
-        if link or mark[0].startswith("【"):
+        reference = by_mark.get(mark[0])
+        if reference and reference.alt:
+            return reference.alt
+        link = (reference and _markdown(reference)) or _link(by_offset.get(mark.start()))
+        if mark[0].startswith("【"):
             return link or mark[0]
-        if entity := _ENTITY.match(mark[0]):
-            return entity[1]
-        context.note("hiddenEntries" if mark[0] in by_mark else "unknownContent", name="citation")
-        return ""
+        kind, *arguments = mark[0][1:-1].split(_SEPARATOR)
+        if kind.endswith("cite") or not arguments:
+            context.note("hiddenEntries" if reference else "unknownContent", not link, "citation")
+            return link
+        if kind == "url" and (labelled := _labelled_link(arguments, reference)):
+            return labelled
+        words = " ".join(filter(None, (_words(kind, each, context) for each in arguments)))
+        if kind.endswith("entity") and words:
+            return words
+        is_counted = any(argument.startswith(("{", "[")) for argument in arguments)
+        context.note("unknownContent", not (words or link or is_counted), kind)
+        return link if words in link else f"{words} {link}".rstrip()
 
     return _INVISIBLE.sub("", _MARK.sub(replace, text))
+
+
+def _labelled_link(arguments: list[str], reference: Reference | None) -> str:
+    """A `url` mark has a label, and an address or a pointer to the reference that has one."""
+    label, *targets = arguments
+    addresses: list[str | None] = [t for t in targets if not _POINTER.fullmatch(t)]
+    if reference:
+        addresses += [reference.url, *(page.url for page in reference.items or ())]
+        addresses += reference.safe_urls or []
+    address = next(filter(None, addresses), None)
+    return _markdown_link(label, address) if address and not _POINTER.fullmatch(label) else ""
+
+
+def _words(kind: str, argument: str, context: Context) -> str:
+    """The words that the page showed for one argument of a mark."""
+    if not argument.startswith(("{", "[")):
+        return "" if re.fullmatch(rf"({_POINTER.pattern}[, ]*)+", argument) else argument
+    try:
+        value = loads(argument, max_depth=50)
+    except InputError:
+        entity = _ENTITY_NAME.match(argument)
+        return entity[1] if entity else argument
+    match value:
+        case [_, str(name), *_] if kind.endswith("entity") or kind == "product":
+            return name
+        case {"selections": list(products)}:
+            names = [p[1] for p in products if isinstance(p, list) and p[1:]]
+            tags = value["tags"] if isinstance(value.get("tags"), list) else []
+            context.note("unknownContent", len(products) - len(names), kind)
+            tagged = zip_longest(names, tags[: len(names)])
+            return ", ".join(f"{name} ({tag})" if tag else str(name) for name, tag in tagged)
+    texts = list(_shown_texts(value))
+    if kind == "genui" and texts and all("math" in str(widget) for widget in value):
+        return " ".join(f"$${formula}$$" for formula in texts)
+    context.note("unknownContent", name=kind)  # A chart or a map is more than its words.
+    return " ".join(texts)
+
+
+def _shown_texts(value: Json) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _shown_texts(item)
+    elif isinstance(value, dict):
+        for key, member in value.items():
+            is_shown = key in _SHOWN_MEMBERS and isinstance(member, str)
+            yield from [member] if is_shown else _shown_texts(member)
 
 
 def _markdown(reference: Reference) -> str:
     pages = reference.items or [Page(url=url) for url in reference.safe_urls or ()]
     links = " ".join(filter(None, map(_link, pages)))
-    return reference.alt or reference.name or _link(reference) or links
+    return reference.name or _link(reference) or links
 
 
 def _link(page: Page | Reference | None) -> str:
     if not page or not page.url:
         return f"({page.title})" if page and page.title else ""
-    title = re.sub(r"[\[\]\\]", r"\\\g<0>", " ".join((page.title or page.url).split()))
-    address = quote(page.url, safe="%/:?#@!$&'*+,;=~", errors="replace")
-    return f"([{title}]({address}))"
+    return f"({_markdown_link(page.title, page.url)})"
+
+
+def _markdown_link(title: str | None, url: str) -> str:
+    label = re.sub(r"[\[\]\\]", r"\\\g<0>", " ".join((title or url).split()))
+    address = quote(url, safe="%/:?#@!$&'*+,;=~", errors="replace")
+    return f"[{label}]({address})"

@@ -14,6 +14,7 @@ from curtmap.conversation.building import (
 )
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.citations import with_links
+from curtmap.formats.chatgpt.drafts import without_draft_wrappers
 from curtmap.roles import ROLES
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import loads
@@ -26,30 +27,46 @@ _KNOWN_CONTENT = frozenset(
     | {"tether_quote", "sonic_webpage", "tether_browsing_display", "system_error"}
 )
 _DEEPEST_ARGUMENTS = 200
+_REASONING_TOOL = "a8km123"
 
 
 def role_of(turn: Turn) -> str | None:
     return turn.author.role if turn.author else None
 
 
+def _is_older_reasoning(turn: Turn) -> bool:
+    """The o1 models stored their reasoning as the result of a tool that nothing calls."""
+    if not turn.author or turn.author.role != "tool":
+        return False
+    label = turn.metadata.initial_text if turn.metadata else None
+    return turn.author.name == _REASONING_TOOL or label in ("Thinking", "Reasoning")
+
+
 def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
     turn = imported.source
     content, metadata = turn.content or Content(), turn.metadata or Metadata()
-    role = ROLES.get(role_of(turn), "system")
+    is_reasoning = _is_older_reasoning(turn)
+    role = "assistant" if is_reasoning else ROLES.get(role_of(turn), "system")
     message = Message(id=imported.id, role=role, content="", timestamp=imported.timestamp)
     fields = MessageFields(non_text_content=[])
     text = _text(content, metadata, fields, imported)
     steps = [paragraphs([step.summary, step.content]) for step in content.thoughts or ()]
     recap = content.content if content.content_type in _KNOWN_CONTENT else None
     message.thinking = paragraphs([*steps, recap]) or None
-    if role == "assistant" and turn.recipient not in (None, "", "all"):
+    if is_reasoning:
+        pieces = dict.fromkeys([message.thinking, text, metadata.finished_text])
+        message.thinking = paragraphs(pieces) or None
+    elif role == "assistant" and turn.recipient not in (None, "", "all"):
         message.tool_calls = [
             ToolCall(id=imported.id, name=turn.recipient, arguments=_parsed(text))
         ]
     elif content.content_type == "code" and text:
         message.content = _fenced(text, content.language)
+    elif role == "user":
+        message.content = text
     else:
-        message.content = text if role == "user" else with_links(text, metadata, imported.context)
+        text = with_links(text, metadata, imported.context)
+        message.content = without_draft_wrappers(text) if role == "assistant" else text
     message.model = metadata.model_slug if role == "assistant" else None
     message.tool_name = turn.author.name if turn.author and role == "tool" else None
     fields.attachments = [

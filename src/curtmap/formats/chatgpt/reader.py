@@ -1,16 +1,13 @@
 """ChatGPT as an input: an export as downloaded or unpacked, one of its shards, or one chat."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
-from attrs import evolve
-
 from curtmap.context import Context
-from curtmap.conversation.images import image_from
 from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
-from curtmap.formats.chatgpt.assets import Assets, Joined
+from curtmap.formats.chatgpt.assets import Assets, ChatAssets, Joined, assets_in
 from curtmap.formats.chatgpt.messages import message_for
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
 from curtmap.inputs import exports
@@ -40,7 +37,7 @@ class ChatGptReader(ValueReader, Importer):
         return any(isinstance(node, dict) and "message" in node for node in nodes)
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
-        return partial(_source, Assets(file.folder))
+        return partial(_source, assets_in(file.folder) if file.folder else Assets(None))
 
     def stamp(self, file: File) -> Stamp | None:
         return exports.stamp_with_assets(file)
@@ -49,49 +46,70 @@ class ChatGptReader(ValueReader, Importer):
         if not isinstance(entry, Folder):
             return super().find(entry, context)
         if portal := entry if entry.name == _PORTAL else entry.folder(_PORTAL):
-            return _portal_files(portal, context)
+            return _portal_files(portal, entry, context)
         is_export = exports.is_export(entry, _COMPANIONS)
         return exports.files_to_read(entry, context) if is_export else None
 
 
 def _source(assets: Assets, label: str, value: Json) -> Source:
-    attached, id_ = assets.named_in(value), string_at(value, "conversation_id", "id")
-    source = value_source(label, value, partial(_read, attached), id_)
-    return source._replace(portable=all(file.portable for file in attached.values()))
+    own, id_ = assets.of_chat(value), string_at(value, "conversation_id", "id")
+    source = value_source(label, value, partial(_read, own), id_)
+    return source._replace(portable=all(file.portable for file in own.files.values()))
 
 
-def _read(attached: Mapping[str, File], value: Json, context: Context) -> Envelope:
-    def find_image(id_: str) -> str | None:
-        return image_from(attached.get(id_), context.options.max_size)
-
+def _read(assets: ChatAssets, value: Json, context: Context) -> Envelope:
     chat = model_of(value, Chat, context)
     if chat.mapping is None and not (chat.conversation_id or chat.id or "title" in value):
         raise InputError("not a ChatGPT conversation: it has no mapping")
-    return chat_to_curt(chat, find_image, context)
+    return chat_to_curt(chat, assets, context)
 
 
-def _portal_files(portal: Folder, context: Context) -> Found:
+def _portal_files(portal: Folder, download: Folder, context: Context) -> Found:
+    """`download` is the folder that was met: the portal's own, or the one that holds it."""
     from curtmap.inputs.zips import open_zip
 
-    names = (name for name in portal.names() if name.startswith(("Conversations", "Files")))
+    names = [name for name in portal.names() if name.startswith(("Conversations", "Files"))]
+    exports.count_unread(portal, context, but=names)
+    if download is not portal:
+        exports.count_unread(download, context, but=[_PORTAL])
     with ExitStack() as stack:
         parts: list[Folder] = []
-        for entry in (entry for name in names for entry in portal.entries(name)):
-            if isinstance(entry, Folder):
-                parts.append(entry)
-                continue
+        for name in names:
+            if not (entries := portal.entries(name)):
+                yield Failure(f"{portal.label}/{name}", InputError("cannot be read: a dead link"))
+            for entry in entries:
+                if isinstance(entry, Folder):
+                    parts.append(entry)
+                    continue
+                try:
+                    parts.append(stack.enter_context(open_zip(entry, context.options.max_size)))
+                except InputError as error:
+                    yield Failure(entry.label, error)
+        everything, is_empty = Joined(portal.label, parts), True
+        for part in parts:
             try:
-                parts.append(stack.enter_context(open_zip(entry, context.options.max_size)))
+                for found in _part_files(part, everything, context):
+                    is_empty = False
+                    yield found
             except InputError as error:
-                yield Failure(entry.label, error)
-        everything = Joined(portal.label, parts)
-        for part in (part for part in parts if part.name.startswith("Conversations")):
-            if exports.conversation_files(part):
-                yield from (
-                    evolve(f, folder=everything) for f in exports.files_to_read(part, context)
-                )
-            else:
-                yield part
+                yield Failure(part.label, error)
+    if is_empty:
+        reason = "a Privacy Portal export with no conversations.json in a Conversations_*.zip"
+        yield Failure(portal.label, InputError(reason))
+
+
+def _part_files(part: Folder, assets: Folder, context: Context) -> Found:
+    """The conversations in one of the portal's zips, which may have them a folder or zip down."""
+    if exports.has_conversations(part):
+        yield from exports.files_to_read(part, context, assets)
+        return
+    names = part.names() if part.name.startswith("Conversations") else []
+    zips = [file for name in names if name.endswith(".zip") and (file := part.file(name))]
+    folders = [f for f in map(part.folder, names) if f and exports.has_conversations(f)]
+    exports.count_unread(part, context, but=[f.name for f in zips] + [f.name for f in folders])
+    yield from zips
+    for folder in folders:
+        yield from exports.files_to_read(folder, context, assets)
 
 
 READER = ChatGptReader()

@@ -1,14 +1,18 @@
 """The mapping from a ChatGPT conversation to .curt."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import zip_longest
 
 from curtmap.context import Context
 from curtmap.conversation import building
 from curtmap.conversation.branches import TreeNode, visible_branch
+from curtmap.conversation.images import image_from
 from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
+from curtmap.formats.chatgpt.assets import ChatAssets
+from curtmap.formats.chatgpt.library import with_library_files
 from curtmap.formats.chatgpt.messages import asset_ids, role_of
+from curtmap.formats.chatgpt.reports import Reports
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_seconds
@@ -19,7 +23,7 @@ from curtmap_models.curt import Envelope, Message
 _ABOUT_THE_USER = ("user_editable_context", "model_editable_context")
 
 
-def chat_to_curt(chat: Chat, find_image: Callable[[str], str | None], context: Context) -> Envelope:
+def chat_to_curt(chat: Chat, assets: ChatAssets, context: Context) -> Envelope:
     if is_ill_typed(chat, "mapping"):
         raise InputError(
             "expected an object", path="$.mapping", found=describe(chat.extras["mapping"])
@@ -27,10 +31,14 @@ def chat_to_curt(chat: Chat, find_image: Callable[[str], str | None], context: C
     branch, created = _branch(chat, context), parse_seconds(chat.create_time)
     start = created or next(filter(None, (parse_seconds(turn.create_time) for turn in branch)), 0)
     builder = ConversationBuilder("chatgpt-to-curt", context, start=start, drop_if=None)
-    shown = list(_shown(branch, context))
+    reports = Reports(branch, context)
+    whole = with_library_files(reports.after_their_turns(branch), chat, assets, reports, context)
+    shown = list(_shown(whole, context))
     for turn in shown:
         time = builder.time_or_previous(parse_seconds(turn.create_time), turn, "create_time")
-        builder.add(turn, turn.id or "", time, list(map(find_image, asset_ids(turn))))
+        files = map(assets.files.get, asset_ids(turn))
+        images = [image_from(file, context.options.max_size) for file in files]
+        builder.add(turn, turn.id or "", time, images)
     kept = _with_reasoning_joined(_without_placeholders(shown, builder.messages, context))
     _add_call_ids_and_models(kept, chat)
     id_ = chat.conversation_id or chat.id or building.derived_id([chat.create_time, *branch[:1]])

@@ -52,6 +52,9 @@ def _chain(messages: list[Message], context: Context) -> dict[str, Node]:
     parent = _ROOT
     for index, message in enumerate(messages):
         key = message.id or f"node-{index}"
+        if key.isdecimal():
+            # JavaScript would put such a key before the root. The message keeps its own id.
+            key = f"node-{key}"
         while key in nodes:
             key += f"-{index}"
         turn = Turn(

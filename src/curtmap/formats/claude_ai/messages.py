@@ -1,5 +1,7 @@
 """The hook that maps a prompt, a part of a reply or a tool's result to a .curt message."""
 
+import re
+
 from curtmap.conversation.building import (
     Imported,
     count_if_ill_typed,
@@ -8,6 +10,7 @@ from curtmap.conversation.building import (
     paragraphs,
     with_fields,
 )
+from curtmap.formats.claude_ai.inline_tags import split_tags
 from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
@@ -25,6 +28,8 @@ from curtmap_models.claude_ai import (
 from curtmap_models.curt import Message, ToolCall
 
 _ROLES: dict[str | None, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
+# Claude.ai turns a long paste into an attachment, with no name or with one that it makes up.
+_PASTE_NAME = re.compile(r"(paste(d[ _-](text|content))?([ _-]?\d+)?(\.txt)?)?", re.IGNORECASE)
 
 
 def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Message:
@@ -43,6 +48,11 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
         if not (message.content or message.tool_calls or repeats_reasoning):
             message.content = flat
         files = [*(source.attachments or ()), *(source.files or ())]
+        if message.role == "assistant":
+            message.content, thoughts = split_tags(message.content, imported.context)
+            message.thinking = paragraphs([message.thinking, *thoughts]) or None
+        pastes = [f.extracted_content for f in files if _PASTE_NAME.fullmatch(f.file_name or "")]
+        message.content = paragraphs([message.content, *pastes])
         fields.attachments = [
             Upload(name=f.file_name, mime=f.file_type, bytes=f.file_size, text=f.extracted_content)
             for f in files

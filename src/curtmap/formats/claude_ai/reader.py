@@ -1,5 +1,7 @@
 """Claude.ai as an input: an export in the old or the new layout, or one chat."""
 
+import re
+
 from curtmap.context import Context
 from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
@@ -15,6 +17,8 @@ from curtmap_models.claude_ai import Chat
 from curtmap_models.curt import Envelope
 
 _COMPANIONS = ("users.json", "memories.json", "projects.json")
+# In the newer layout the account files are in other zips, so only the name tells.
+_DOWNLOAD = re.compile(r"conversations-\d+\.zip")
 
 
 class ClaudeAiReader(ValueReader, Importer):
@@ -33,9 +37,15 @@ class ClaudeAiReader(ValueReader, Importer):
         return chat_to_curt(chat, context)
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
-        if isinstance(entry, Folder) and exports.is_export(entry, _COMPANIONS):
+        if isinstance(entry, Folder) and _is_export(entry, context):
             return exports.files_to_read(entry, context)
         return super().find(entry, context)
+
+
+def _is_export(folder: Folder, context: Context) -> bool:
+    if _DOWNLOAD.fullmatch(folder.name) and context.options.from_format in (None, "claude-ai"):
+        return exports.has_conversations(folder)
+    return exports.is_export(folder, _COMPANIONS)
 
 
 READER = ClaudeAiReader()

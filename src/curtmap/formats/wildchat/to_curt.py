@@ -33,11 +33,9 @@ def row_to_curt(row: Row, context: Context) -> Envelope:
     """Map a row. Empty turns are kept, because the moderation lists have an item for each turn."""
     id_, keep_private = _id(row), context.options.keep_private
     builder = ConversationBuilder("wildchat-to-curt", context, drop_if=None)
-    # A prompt has no time and takes its reply's, so read backwards. The row has the last reply's.
-    dated: list[Row | Turn] = [row, *reversed(row.conversation)]
-    times = [builder.time_or_previous(parse_time(x.timestamp), x, "timestamp") for x in dated]
-    for number, turn in enumerate(row.conversation, 1):
-        builder.add(turn, f"{id_}-{number}", times[-number])
+    timed_turns = zip(row.conversation, _times(row, context), strict=True)
+    for number, (turn, time) in enumerate(timed_turns, 1):
+        builder.add(turn, f"{id_}-{number}", time)
     messages = builder.messages
     for message in messages:
         if message.role == "assistant":
@@ -52,6 +50,22 @@ def row_to_curt(row: Row, context: Context) -> Envelope:
     building.with_fields(conversation, _with_labels(fields, row, keep_private))
     count_left_out(row, context, keep_private=keep_private)
     return builder.finish(row, conversation)
+
+
+def _times(row: Row, context: Context) -> list[float]:
+    """The time of each turn. A prompt has none, and takes that of its reply."""
+    own = [parse_time(turn.timestamp) for turn in row.conversation]
+    last_known = next((time for time in reversed(own) if time is not None), None)
+    time = building.time_or(parse_time(row.timestamp), row, "timestamp", 0, context)
+    if last_known is not None:
+        # The row's time is that of its last reply, so says nothing of a prompt that has no reply.
+        ends_in_reply = row.conversation[-1].role == "assistant"
+        time = max(time, last_known) if ends_in_reply else last_known
+    times = []
+    for turn, own_time in zip(reversed(row.conversation), reversed(own), strict=True):
+        time = building.time_or(own_time, turn, "timestamp", time, context)
+        times.append(time)
+    return times[::-1]
 
 
 def _id(row: Row) -> str:

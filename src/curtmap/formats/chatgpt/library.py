@@ -1,0 +1,102 @@
+"""Place the files that only library_files.json ties to a conversation: images and reports."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from contextlib import suppress
+from itertools import accumulate
+
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.formats.chatgpt.assets import ChatAssets
+from curtmap.formats.chatgpt.messages import asset_ids, role_of
+from curtmap.formats.chatgpt.reports import Reports, is_visible_reply
+from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
+from curtmap.wire.times import parse_date, parse_seconds
+from curtmap.wire.values import Json
+from curtmap_models.chatgpt import Attachment, Author, Chat, LibraryFile, Metadata, Node, Turn
+
+
+def with_library_files(
+    branch: list[Turn], chat: Chat, assets: ChatAssets, reports: Reports, context: Context
+) -> list[Turn]:
+    """Attach each file to the turn that it came from, or else give it a reply of its own."""
+    context.note("libraryUnreadable", not assets.is_library_readable)
+    if not assets.library:
+        return branch
+    positions = {turn.id: position for position, turn in enumerate(branch) if turn.id}
+    abandoned = [turn for turn in _all_turns(chat) if turn.id not in positions]
+    abandoned_ids = {turn.id for turn in abandoned}
+    abandoned_files = {id_ for turn in abandoned for id_ in asset_ids(turn)}
+    placed = {id_ for turn in branch if not _is_hidden(turn) for id_ in asset_ids(turn) if id_}
+    times = list(accumulate((parse_seconds(turn.create_time) or 0 for turn in branch), max))
+    added_after: dict[int, list[Turn]] = defaultdict(list)
+    for number, item in enumerate(sorted(assets.library, key=lambda item: _time(item) or 0), 1):
+        id_, time = item.file_id or f"library-file-{number}", _time(item)
+        origin = positions.get(item.origination_message_id or "")
+        is_abandoned = item.origination_message_id in abandoned_ids or id_ in abandoned_files
+        if is_abandoned and origin is None and id_ not in placed:
+            continue  # Its message is counted with the branch that it is on.
+        if found := reports.found_in(_json_in(item, assets, context)):
+            replies = reports.unseen(found, id_)
+        elif id_ in placed:
+            continue
+        elif origin is not None and _can_show(branch[origin], item):
+            replies = []
+            _attach(item, branch[origin])
+        else:
+            seconds = time / 1000 if time else None
+            replies = [Turn(id=id_, author=Author(role="assistant"), create_time=seconds)]
+            _attach(item, replies[0])
+        placed.add(id_)
+        if origin is None:
+            time = time or (parse_seconds(replies[0].create_time) if replies else None)
+            origin = (bisect_right(times, time) if time else 0) or len(branch)
+            origin -= 1
+        added_after[origin] += replies
+    turns = added_after[-1]
+    for position, turn in enumerate(branch):
+        turns += [turn, *added_after[position]]
+    return turns
+
+
+def _all_turns(chat: Chat) -> list[Turn]:
+    turns = []
+    for key, value in (chat.mapping or {}).items():
+        if isinstance(value, dict) and (turn := structure(value, Node).message):
+            turn.id = turn.id or key
+            turns.append(turn)
+    return turns
+
+
+def _time(item: LibraryFile) -> float | None:
+    return parse_date(item.created_at) or parse_seconds(item.created_at)
+
+
+def _json_in(item: LibraryFile, assets: ChatAssets, context: Context) -> Json:
+    """The value in a file that may be a report. Any other file is counted as an attachment."""
+    file = assets.files.get(item.file_id or "")
+    is_report = "report" in (item.library_artifact_type or "")
+    if file and (is_report or item.mime_type == "application/json"):
+        with suppress(InputError):
+            value = loads(file.read(context.options.max_size))
+            return value if isinstance(value, dict) else None
+    return None
+
+
+def _is_hidden(turn: Turn) -> bool:
+    is_marked = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
+    return bool(is_marked) and role_of(turn) != "tool"
+
+
+def _can_show(turn: Turn, item: LibraryFile) -> bool:
+    """Whether the file belongs in this turn. A generated image may name the prompt for it."""
+    if role_of(turn) == "user":
+        return not (_is_hidden(turn) or item.image_gen_generation_id)
+    return role_of(turn) == "tool" or is_visible_reply(turn)
+
+
+def _attach(item: LibraryFile, turn: Turn) -> None:
+    turn.metadata = turn.metadata or Metadata()
+    attachment = Attachment(id=item.file_id, name=item.file_name, mime_type=item.mime_type)
+    turn.metadata.attachments = [*(turn.metadata.attachments or ()), attachment]

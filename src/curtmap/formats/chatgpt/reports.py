@@ -1,0 +1,94 @@
+"""Deep research reports, which ChatGPT stores in the state of a widget and not as messages."""
+
+from collections.abc import Iterator
+
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.formats.chatgpt.messages import role_of
+from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.reading import parse_at
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
+from curtmap_models.chatgpt import Author, Content, Metadata, Turn, Widget
+
+_REPORT_KEY = "report_message"
+_DEEPEST_WIDGET = 6
+
+
+class Reports:
+    """Turns the reports of one conversation into replies. An export may hold each several times."""
+
+    def __init__(self, branch: list[Turn], context: Context) -> None:
+        self._context = context
+        self._ids = {turn.id for turn in branch}
+        self._texts = {_text(turn) for turn in branch if is_visible_reply(turn)}
+
+    def after_their_turns(self, branch: list[Turn]) -> list[Turn]:
+        """The branch, with each report after the first turn that holds it."""
+        turns = []
+        for turn in branch:
+            turns.append(turn)
+            metadata = turn.metadata or Metadata()
+            widgets = {
+                "chatgpt_sdk": metadata.chatgpt_sdk,
+                "venus_widget_state": metadata.venus_widget_state,
+            }
+            for name, widget in widgets.items():
+                reports = self.found_in(widget) if widget else []
+                self._context.note("droppedFields", bool(widget) and not reports, name)
+                turns += self.unseen(reports, f"{turn.id}-report")
+        return turns
+
+    def found_in(self, value: Json) -> list[Turn]:
+        """The reports in a widget, the current state first."""
+        return list(self._reports(value, _DEEPEST_WIDGET))
+
+    def unseen(self, reports: list[Turn], spare_id: str) -> list[Turn]:
+        """Those reports that the conversation does not have yet, as visible replies."""
+        replies = []
+        for report in reports:
+            if (text := _text(report)) in self._texts:
+                self._context.note("echoesDropped", name=_REPORT_KEY)
+                continue
+            report.id = report.id or spare_id
+            while report.id in self._ids:
+                report.id += "-report"
+            self._texts.add(text)
+            self._ids.add(report.id)
+            report.author, report.recipient = Author(role="assistant"), "all"
+            if report.metadata:
+                report.metadata.is_visually_hidden_from_conversation = None
+            replies.append(report)
+        return replies
+
+    def _reports(self, value: Json, depth: int) -> Iterator[Turn]:
+        if isinstance(value, str) and _REPORT_KEY in value:
+            try:
+                value = parse_at(value.strip(), 0)[0]
+            except InputError:
+                self._context.note("unknownContent", name=_REPORT_KEY)
+        if not isinstance(value, dict) or not depth:
+            return
+        widget = structure(value, Widget)
+        self._context.note("unknownContent", bool(widget.activity_messages), "activity_messages")
+        if message := widget.report_message:
+            report = structure(message, Turn) if isinstance(message, dict) else Turn()
+            if isinstance(message, str):
+                report.content = Content(parts=[message])
+            self._context.note("unknownContent", not report.content, _REPORT_KEY)
+            if report.content:
+                yield report
+        for inner in widget.widget_state, widget.tool_response_metadata, widget.venus_widget_state:
+            yield from self._reports(inner, depth - 1)
+
+
+def is_visible_reply(turn: Turn) -> bool:
+    is_hidden = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
+    return role_of(turn) == "assistant" and turn.recipient in (None, "", "all") and not is_hidden
+
+
+def _text(turn: Turn) -> str:
+    """What two copies of a report have in common."""
+    content = turn.content or Content()
+    strings = [part for part in content.parts or () if isinstance(part, str)]
+    return "\n".join(strings).strip() or content.text or dumps(unstructure(content))
