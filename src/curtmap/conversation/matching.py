@@ -34,7 +34,7 @@ class Matcher:
         self.pairs: dict[int, int] = {}
         """Maps the position of a fresh message to the position of its archived copy."""
 
-    def in_history(self, conversation_id: str) -> dict[int, int]:
+    def in_history(self, conversation_id: str, *, is_other_reader: bool) -> dict[int, int]:
         """A history never edits a message, but may prune it. A corrected reader may alter it."""
 
         def lasting_id(_: int, message: Json) -> Hashable:
@@ -45,7 +45,8 @@ class Matcher:
         self._match(lasting_id)
         self._match(lambda _, m: _calls(m) and (m["timestamp"], m["role"], _calls(m)[0]))
         self._match(_role_and_time, _is_pruned_copy)
-        self._match(lambda _, m: m["content"] and (m["id"], m["role"], m["content"]), _lacks_time)
+        may_differ: Test = (lambda *_: True) if is_other_reader else _lacks_time
+        self._match(lambda _, m: m["content"] and (m["id"], m["role"], m["content"]), may_differ)
         self._match_by_time_alone()
         has_one_time = len({message["timestamp"] for message in self._fresh}) == 1
         if has_one_time and not any(lasting_id(0, message) for message in self._fresh):

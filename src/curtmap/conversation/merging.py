@@ -42,9 +42,15 @@ def merge(archived: Json, fresh: Json, origin: Origin) -> Merged:
     """Both are the JSON values of envelopes with the same id."""
     if not origin.is_history and fresh.get("generator") == GENERATOR:
         archived = _in_corrected_order(archived, fresh)
+    is_other_reader = archived.get("generator") != fresh.get("generator")
+    if origin.is_history and is_other_reader:
+        archived = _without_misread_reasoning(archived, fresh)
     old, new = archived["conversation"], fresh["conversation"]
     matcher = Matcher(old["messages"], new["messages"])
-    pairs = matcher.in_history(new["id"]) if origin.is_history else matcher.in_document()
+    if origin.is_history:
+        pairs = matcher.in_history(new["id"], is_other_reader=is_other_reader)
+    else:
+        pairs = matcher.in_document()
     old_end, new_end = max(pairs.values(), default=-1) + 1, max(pairs, default=-1) + 1
     is_second = _has_diverged(archived, fresh, pairs, origin)
     if is_second and origin.is_history and pairs:
@@ -75,6 +81,21 @@ def merge(archived: Json, fresh: Json, origin: Origin) -> Merged:
     if is_second and not (origin.is_history and pairs):
         return Merged(fresh, True, len(pairs), 0, Combiner(fresh_wins=True))
     return Merged(curt, is_second, len(pairs), kept_messages, combiner)
+
+
+def _without_misread_reasoning(archived: Json, fresh: Json) -> Json:
+    """Drop a tool message of another release if today's reader has its text as reasoning."""
+    new = fresh["conversation"]["messages"]
+    ids, reasoning = {m["id"] for m in new}, "\n\n".join(str(m.get("thinking", "")) for m in new)
+    messages = [
+        m
+        for m in archived["conversation"]["messages"]
+        if m["role"] != "tool"
+        or m["id"] in ids
+        or is_positional(m["id"], fresh["conversation"]["id"])
+        or not (m["content"].strip() and m["content"].strip() in reasoning)
+    ]
+    return archived | {"conversation": archived["conversation"] | {"messages": messages}}
 
 
 def _in_corrected_order(archived: Json, fresh: Json) -> Json:

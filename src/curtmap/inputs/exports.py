@@ -4,15 +4,14 @@ import copyreg
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
-from typing import IO, cast
+from contextlib import suppress
+from functools import lru_cache
 
 from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.inputs.files import DiskFolder, File, Folder
+from curtmap.inputs.files import DiskFolder, File, Folder, gunzipped
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import once_per_folder, shared_stamp, stamp_of
 from curtmap.interfaces import Found, Stamp
@@ -66,7 +65,7 @@ def _read_or_failed(file: File, is_shard: bool, context: Context) -> Found:
 
     plain = file
     if file.head(2) == b"\x1f\x8b":
-        plain = evolve(file, opener=partial(_gunzip, file), path=None)
+        plain = gunzipped(file)
     probe = Probe(plain, named=True, limit=context.options.max_size)
     if is_shard and re.fullmatch(rb"\[\s*\]\s*", probe.start):
         context.note("emptyExportFiles")
@@ -75,14 +74,6 @@ def _read_or_failed(file: File, is_shard: bool, context: Context) -> Found:
         return [file]
     has_chats = any(key in value for value in probe.first_values for key in _CONVERSATION_KEYS)
     return [file] if has_chats else claim_file(probe, context)[1]
-
-
-@contextmanager
-def _gunzip(file: File) -> Iterator[IO[bytes]]:
-    import gzip
-
-    with file.opener() as stream, gzip.open(stream) as unzipped:
-        yield cast("IO[bytes]", unzipped)
 
 
 def count_unread(folder: Folder, context: Context, but: Iterable[str] = ()) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from attrs import evolve, frozen
 
@@ -196,3 +196,16 @@ def reading_errors() -> Iterator[None]:
         raise unreadable(error) from None
     except (EOFError, zlib.error) as error:
         raise InputError(f"damaged compressed data: {error}") from None
+
+
+def gunzipped(file: File) -> File:
+    name, opener = file.name.removesuffix(".gz"), partial(_gunzip, file)
+    return evolve(file, name=name, opener=opener, path=None)
+
+
+@contextmanager
+def _gunzip(file: File) -> Iterator[IO[bytes]]:
+    import gzip
+
+    with file.opener() as stream, gzip.GzipFile(fileobj=stream, mode="rb") as unzipped:
+        yield cast("IO[bytes]", unzipped)

@@ -4,12 +4,10 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from pathlib import Path
-from typing import IO, cast
-
-from attrs import evolve
+from typing import IO
 
 from curtmap import registry
 from curtmap.context import Context, take_notices
@@ -19,6 +17,7 @@ from curtmap.inputs.files import (
     DiskFolder,
     File,
     Folder,
+    gunzipped,
     on_disk,
     open_binary,
     reading_errors,
@@ -147,9 +146,7 @@ class Walk:
         elif wrappings == _MOST_WRAPPINGS:
             raise LimitError(f"archives are nested past the limit of {_MOST_WRAPPINGS} levels")
         elif probe.head.startswith(_GZIP_MAGIC):
-            name, opener = file.name.removesuffix(".gz"), partial(_gunzip, file)
-            unzipped = evolve(file, name=name, opener=opener, path=None)
-            yield from self.file(unzipped, named=named, wrappings=wrappings + 1)
+            yield from self.file(gunzipped(file), named=named, wrappings=wrappings + 1)
         else:
             from curtmap.inputs.zips import open_zip
 
@@ -241,11 +238,3 @@ def _guarded(label: str, sources: Iterator[Source]) -> Iterator[Source]:
         yield settled(Failure(label, error))
     except MemoryError:
         yield settled(Failure(label, out_of_memory()))
-
-
-@contextmanager
-def _gunzip(file: File) -> Iterator[IO[bytes]]:
-    import gzip
-
-    with file.opener() as stream, gzip.GzipFile(fileobj=stream, mode="rb") as unzipped:
-        yield cast("IO[bytes]", unzipped)
