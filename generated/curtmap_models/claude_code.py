@@ -8,62 +8,18 @@ from curtmap_models import _compact_repr
 
 
 @define(kw_only=True, repr=False)
-class Link:
+class ForkedFrom:
     """
-    What any line can have.
+    A line of the session that this one was forked from.
     """
 
-    uuid: str | None = field(default=None, metadata={"wire": "uuid"})
-    """
-    The line's id. A resumed session repeats the ids of the one that it copies.
-    """
-    parent_uuid: str | None = field(default=None, metadata={"wire": "parentUuid"})
-    """
-    The line before this one in the tree.
-    """
-    logical_parent_uuid: str | None = field(default=None, metadata={"wire": "logicalParentUuid"})
-    """
-    For a compaction, the last line before it.
-    """
-    timestamp: str | None = field(default=None, metadata={"wire": "timestamp"})
-    """
-    When the line was written.
-    """
     session_id: str | None = field(default=None, metadata={"wire": "sessionId"})
     """
-    The session. A subagent's lines have their parent's.
+    That session.
     """
-    is_sidechain: bool | None = field(default=None, metadata={"wire": "isSidechain"})
+    message_uuid: str | None = field(default=None, metadata={"wire": "messageUuid"})
     """
-    Whether a subagent wrote the line.
-    """
-    agent_id: str | None = field(default=None, metadata={"wire": "agentId"})
-    """
-    The subagent.
-    """
-    version: str | None = field(default=None, metadata={"wire": "version"})
-    """
-    The version of Claude Code.
-    """
-    cwd: str | None = field(default=None, metadata={"wire": "cwd", "left_out": "unless-kept"})
-    """
-    The working folder.
-    """
-    git_branch: str | None = field(
-        default=None, metadata={"wire": "gitBranch", "left_out": "unless-kept"}
-    )
-    """
-    The branch that was checked out.
-    """
-    slug: str | None = field(default=None, metadata={"wire": "slug", "left_out": "private"})
-    """
-    A generated name for the session.
-    """
-    user_type: str | None = field(
-        default=None, metadata={"wire": "userType", "left_out": "dropped"}
-    )
-    """
-    The kind of account.
+    The line's id there.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -74,11 +30,37 @@ class Link:
 
 
 @define(kw_only=True, repr=False)
-class Usage:
+class Origin:
     """
-    Token counts.
+    The sender of a user line.
     """
 
+    kind: str | None = field(default=None, metadata={"wire": "kind"})
+    """
+    Such as human, channel, peer, coordinator or task-notification.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class Iteration:
+    """
+    A step of a reply. An advisor's or a compaction's tokens are not in the reply's own counts.
+    """
+
+    type: str | None = field(default=None, metadata={"wire": "type"})
+    """
+    Such as message, advisor_message or compaction.
+    """
+    model: str | None = field(default=None, metadata={"wire": "model"})
+    """
+    The model, if it is not the reply's.
+    """
     input_tokens: float | None = field(default=None, metadata={"wire": "input_tokens"})
     """
     Input that was not cached.
@@ -105,70 +87,6 @@ class Usage:
     """The wire names in the order in which they were read."""
 
     __repr__ = _compact_repr
-
-
-@define(kw_only=True, repr=False)
-class SystemLine(Link):
-    """
-    A status line, or a local command.
-    """
-
-    type: Literal["system"] = field(metadata={"wire": "type"})
-    """
-    The kind of line.
-    """
-    subtype: str | None = field(default=None, metadata={"wire": "subtype"})
-    """
-    Such as compact_boundary or local_command.
-    """
-    content: str | None = field(default=None, metadata={"wire": "content"})
-    """
-    The text.
-    """
-    level: str | None = field(default=None, metadata={"wire": "level", "left_out": "dropped"})
-    """
-    How serious it is.
-    """
-
-
-@define(kw_only=True, repr=False)
-class Title(Link):
-    """
-    A name for the session.
-    """
-
-    type: Literal["summary", "ai-title", "custom-title"] = field(metadata={"wire": "type"})
-    """
-    The kind of line.
-    """
-    custom_title: str | None = field(default=None, metadata={"wire": "customTitle"})
-    """
-    The user's own title.
-    """
-    ai_title: str | None = field(default=None, metadata={"wire": "aiTitle"})
-    """
-    A generated title.
-    """
-    summary: str | None = field(default=None, metadata={"wire": "summary"})
-    """
-    An older kind of generated title.
-    """
-    leaf_uuid: str | None = field(default=None, metadata={"wire": "leafUuid"})
-    """
-    The line that the summary describes.
-    """
-
-
-@define(kw_only=True, repr=False)
-class OtherLine(Link):
-    """
-    Bookkeeping, or a line of an unknown kind.
-    """
-
-    type: str | None = field(default=None, metadata={"wire": "type", "left_out": "dropped"})
-    """
-    The kind of line.
-    """
 
 
 @define(kw_only=True, repr=False)
@@ -362,6 +280,28 @@ class ConversationFields:
 
 
 @define(kw_only=True, repr=False)
+class CopiedFrom:
+    """
+    The original of a copied message.
+    """
+
+    conversation_id: str | None = field(default=None, metadata={"wire": "conversationId"})
+    """
+    Its conversation.
+    """
+    message_id: str | None = field(default=None, metadata={"wire": "messageId"})
+    """
+    Its id there.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
 class MessageFields:
     """
     What a message from Claude Code has besides the registry's fields.
@@ -371,12 +311,188 @@ class MessageFields:
     """
     Content of an unknown kind, as the source has it.
     """
+    copied_from: CopiedFrom | None = field(default=None, metadata={"wire": "copiedFrom"})
+    """
+    The message that the source says this one is a copy of.
+    """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
     __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class Link:
+    """
+    What any line can have.
+    """
+
+    uuid: str | None = field(default=None, metadata={"wire": "uuid"})
+    """
+    The line's id. A resumed session repeats the ids of the one that it copies.
+    """
+    parent_uuid: str | None = field(default=None, metadata={"wire": "parentUuid"})
+    """
+    The line before this one in the tree.
+    """
+    logical_parent_uuid: str | None = field(default=None, metadata={"wire": "logicalParentUuid"})
+    """
+    For a compaction, the last line before it.
+    """
+    timestamp: str | None = field(default=None, metadata={"wire": "timestamp"})
+    """
+    When the line was written.
+    """
+    session_id: str | None = field(default=None, metadata={"wire": "sessionId"})
+    """
+    The session. A subagent's lines have their parent's.
+    """
+    is_sidechain: bool | None = field(default=None, metadata={"wire": "isSidechain"})
+    """
+    Whether a subagent wrote the line.
+    """
+    agent_id: str | None = field(default=None, metadata={"wire": "agentId"})
+    """
+    The subagent.
+    """
+    version: str | None = field(default=None, metadata={"wire": "version"})
+    """
+    The version of Claude Code.
+    """
+    cwd: str | None = field(default=None, metadata={"wire": "cwd", "left_out": "unless-kept"})
+    """
+    The working folder.
+    """
+    git_branch: str | None = field(
+        default=None, metadata={"wire": "gitBranch", "left_out": "unless-kept"}
+    )
+    """
+    The branch that was checked out.
+    """
+    slug: str | None = field(default=None, metadata={"wire": "slug", "left_out": "private"})
+    """
+    A generated name for the session.
+    """
+    user_type: str | None = field(
+        default=None, metadata={"wire": "userType", "left_out": "dropped"}
+    )
+    """
+    The kind of account.
+    """
+    forked_from: ForkedFrom | None = field(default=None, metadata={"wire": "forkedFrom"})
+    """
+    The line that this one is a copy of.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class Usage:
+    """
+    Token counts.
+    """
+
+    input_tokens: float | None = field(default=None, metadata={"wire": "input_tokens"})
+    """
+    Input that was not cached.
+    """
+    output_tokens: float | None = field(default=None, metadata={"wire": "output_tokens"})
+    """
+    Output.
+    """
+    cache_read_input_tokens: float | None = field(
+        default=None, metadata={"wire": "cache_read_input_tokens"}
+    )
+    """
+    Input read from the cache.
+    """
+    cache_creation_input_tokens: float | None = field(
+        default=None, metadata={"wire": "cache_creation_input_tokens"}
+    )
+    """
+    Input written to the cache.
+    """
+    iterations: list[Iteration] | None = field(default=None, metadata={"wire": "iterations"})
+    """
+    The steps of the reply, each with its own counts.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class SystemLine(Link):
+    """
+    A status line, or a local command.
+    """
+
+    type: Literal["system"] = field(metadata={"wire": "type"})
+    """
+    The kind of line.
+    """
+    subtype: str | None = field(default=None, metadata={"wire": "subtype"})
+    """
+    Such as compact_boundary or local_command.
+    """
+    content: str | None = field(default=None, metadata={"wire": "content"})
+    """
+    The text.
+    """
+    level: str | None = field(default=None, metadata={"wire": "level", "left_out": "dropped"})
+    """
+    How serious it is.
+    """
+
+
+@define(kw_only=True, repr=False)
+class Title(Link):
+    """
+    A name for the session.
+    """
+
+    type: Literal["summary", "ai-title", "custom-title"] = field(metadata={"wire": "type"})
+    """
+    The kind of line.
+    """
+    custom_title: str | None = field(default=None, metadata={"wire": "customTitle"})
+    """
+    The user's own title.
+    """
+    ai_title: str | None = field(default=None, metadata={"wire": "aiTitle"})
+    """
+    A generated title.
+    """
+    summary: str | None = field(default=None, metadata={"wire": "summary"})
+    """
+    An older kind of generated title.
+    """
+    leaf_uuid: str | None = field(default=None, metadata={"wire": "leafUuid"})
+    """
+    The line that the summary describes.
+    """
+
+
+@define(kw_only=True, repr=False)
+class OtherLine(Link):
+    """
+    Bookkeeping, or a line of an unknown kind.
+    """
+
+    type: str | None = field(default=None, metadata={"wire": "type", "left_out": "dropped"})
+    """
+    The kind of line.
+    """
 
 
 @define(kw_only=True, repr=False)
@@ -517,6 +633,18 @@ class Attachment:
     """
     The queued prompt.
     """
+    origin: Origin | None = field(default=None, metadata={"wire": "origin"})
+    """
+    Where the queued prompt came from.
+    """
+    command_mode: str | None = field(default=None, metadata={"wire": "commandMode"})
+    """
+    Such as prompt or task-notification.
+    """
+    is_meta: bool | None = field(default=None, metadata={"wire": "isMeta"})
+    """
+    Whether it was not typed in the terminal.
+    """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
@@ -561,7 +689,7 @@ class UserLine(Link):
     """
     is_meta: bool | None = field(default=None, metadata={"wire": "isMeta"})
     """
-    Whether it is a note for the model.
+    Whether it was not typed in the terminal.
     """
     is_compact_summary: bool | None = field(default=None, metadata={"wire": "isCompactSummary"})
     """
@@ -579,6 +707,14 @@ class UserLine(Link):
     )
     """
     The line that has the call.
+    """
+    origin: Origin | None = field(default=None, metadata={"wire": "origin"})
+    """
+    Where the text came from.
+    """
+    prompt_source: str | None = field(default=None, metadata={"wire": "promptSource"})
+    """
+    How it was entered. `system` means that no person typed it.
     """
 
 

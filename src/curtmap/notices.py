@@ -97,6 +97,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
     # Claude Code, ChatGPT and Claude.ai
     "bookkeepingLines": (False, "status and bookkeeping lines left out"),
+    "unsentPrompts": (True, "prompts left out that were typed during a reply and never sent"),
     "unknownKept": (False, "pieces of content of an unknown kind kept in nonTextContent"),
     "branchGuessed": (False, "conversations whose visible branch is not marked, and was guessed"),
     "possibleRetries": (

@@ -56,7 +56,9 @@ BUILT_IN = [
         title="Claude Code transcripts",
         reader="curtmap.formats.claude_code.reader:READER",
         keys=("type", "leafUuid"),
-        names=r"projects|subagents|tool-results|(agent-.*|[0-9a-f-]{36})\.jsonl|-.+|[A-Za-z]--.*",
+        names=r"projects|subagents|tool-results|(agent-.*|[0-9a-f-]{36})\.jsonl(\.gz)?"
+        r"|-.+|[A-Za-z]--.*",
+        never_open=r"(settings(\.local)?|\.?credentials|\.claude)\.json.*",
         is_history=True,
     ),
     Format(

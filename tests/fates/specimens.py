@@ -112,6 +112,8 @@ def _prompt(text, parent, time=DATE):
 
 _IMAGE = {"type": "image", "source": {"data": PNG_BASE64}}
 _REPLY = [TEXT, {"type": "thinking", "thinking": "t"}, {"type": "tool_use"}, _IMAGE, UNKNOWN]
+_QUEUED = {"type": "queued_command", "prompt": "queued"}
+_ADVISED = {"iterations": [{"type": "advisor_message", "input_tokens": 0}]}
 CLAUDE_CODE = [
     {
         "lines": [
@@ -131,6 +133,18 @@ CLAUDE_CODE = [
         "sidecar": {},
     },
     {"lines": [_prompt("task", None) | {"isSidechain": True, "sessionId": "s"}], "sidecar": {}},
+    {
+        "lines": [
+            _prompt("relayed", None) | {"origin": {"kind": "peer"}, "forkedFrom": {}},
+            _prompt("automatic", None) | {"promptSource": "system"},
+            _line("attachment", "a", attachment=_QUEUED | {"origin": {"kind": "peer"}}),
+            _line(
+                "attachment", "b", "a", attachment=_QUEUED | {"commandMode": "task-notification"}
+            ),
+            _line("assistant", "c", message={"content": "advised", "usage": _ADVISED}),
+        ],
+        "sidecar": {},
+    },
 ]
 
 

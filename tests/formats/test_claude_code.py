@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-import curtmap
 from tests.support import DATE, PNG_BASE64, PNG_URI, curt, read, save, save_lines, texts, turns
 
 SESSION = "0a1b2c3d-0000-4000-8000-000000000001"
@@ -241,5 +240,5 @@ def test_a_replay_is_known_without_its_usage(here):
 @pytest.mark.parametrize("path", [".claude", ".claude/projects"])
 def test_memory_stays_unopened_when_the_transcripts_have_expired(here, path):
     save(".claude/projects/-home-sam/memory/a.curt", curt())
-    with pytest.raises(curtmap.InputError, match="nothing here"):
-        read(path)
+    found, counts = read(path)
+    assert (found, counts["storeFilesUnread"]) == ([], 1)

@@ -1,7 +1,7 @@
-"""Where Claude Code keeps transcripts, and the files that belong to one."""
+"""Recognise a transcript, and find the files that belong to it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
 
@@ -15,12 +15,8 @@ from curtmap.wire.reading import decode_text, loads
 from curtmap.wire.values import Json
 from curtmap_models.claude_code import Sidecar
 
-# A project's folder is named after its working directory, with dashes for the separators.
-_PROJECT_NAME = re.compile(r"-.|[A-Za-z]--")
 _USUAL_NAME = re.compile(r"(agent-.*|[0-9a-f-]{36})\.jsonl")
-_BESIDE_PROJECTS = ("settings.json", ".credentials.json", "history.jsonl", "todos", "statsig")
 _MOST_FILES_TRIED = 20
-_DEEPEST = 6
 
 
 def is_transcript(probe: Probe) -> bool:
@@ -36,41 +32,12 @@ def _is_line(line: Json) -> bool:
     return kind in ("file-history-snapshot", "queue-operation") or "leafUuid" in line
 
 
-def transcripts_root(folder: Folder) -> Folder | None:
-    """The part of a home, project or session folder that holds transcripts. None for any other."""
-    projects = folder.folder("projects")
-    if projects and folder.name == ".claude":  # Even if all its transcripts have expired.
-        return projects
-    if folder.name == "projects" and folder.parent and folder.parent.name == ".claude":
-        return folder
-    if projects and any(map(folder.entries, _BESIDE_PROJECTS)):
-        inner = filter(None, map(projects.folder, projects.names()))
-        return projects if any(map(_holds_transcripts, inner)) else None
-    parent = folder.parent
-    is_project = _PROJECT_NAME.match(folder.name) or (parent and parent.name == "projects")
-    is_session = folder.folder("subagents") or folder.folder("tool-results")
-    if is_session and parent and parent.file(f"{folder.name}.jsonl"):
-        return folder
-    return folder if (is_project or is_session) and _holds_transcripts(folder) else None
+def has_usual_name(name: str) -> bool:
+    return bool(_USUAL_NAME.fullmatch(name))
 
 
-def _holds_transcripts(folder: Folder) -> bool:
-    for file in islice(transcripts(folder), _MOST_FILES_TRIED):
-        with suppress(InputError):
-            if _USUAL_NAME.fullmatch(file.name) and is_transcript(Probe(file)):
-                return True
-    return False
-
-
-def transcripts(folder: Folder, depth: int = 0) -> Iterator[File]:
-    for name in folder.names():
-        if name.startswith(".") or name in ("tool-results", "memory", "journal.jsonl"):
-            continue
-        for entry in folder.entries(name):
-            if isinstance(entry, Folder):
-                yield from transcripts(entry, depth + 1) if depth < _DEEPEST else ()
-            elif name.lower().endswith(".jsonl"):
-                yield entry
+def has_transcript(folder: Folder, id_: str) -> bool:
+    return bool(folder.file(f"{id_}.jsonl") or folder.file(f"{id_}.jsonl.gz"))
 
 
 def stem(file: File) -> str:
@@ -89,16 +56,34 @@ def sidecar(file: File, limit: int) -> Sidecar:
     return Sidecar()
 
 
-def leader_id(file: File, session_id: str | None) -> str | None:
+def leader_id(file: File, session_id: str | None, renamed: Mapping[str, str]) -> str | None:
     """A conversation's id is its file's name, which is its session's unless it was renamed."""
     if session := _session_folder_above(file.folder):
         return session.name
-    if file.folder and session_id and not file.folder.file(f"{session_id}.jsonl"):
-        for sibling in _renamed_transcripts(file.folder):
-            main_lines = (line for line in Probe(sibling).lines if not line.get("isSidechain"))
-            if any(line.get("sessionId") == session_id for line in main_lines):
-                return stem(sibling)
+    if file.folder and session_id and not has_transcript(file.folder, session_id):
+        return renamed.get(session_id, session_id)
     return session_id
+
+
+def renamed_leaders(file: File) -> Mapping[str, str]:
+    """For each session beside a subagent's file that was renamed, its conversation's id.
+
+    Call this during the walk: a worker has its own copy of the folder, and would list it anew.
+    """
+    with suppress(InputError):  # The subagent then names its session's id, which is still true.
+        if file.folder and _may_be_a_subagent(file) and not _is_below_a_session(file.folder):
+            return _renamed_sessions(file.folder)
+    return {}
+
+
+@once_per_folder
+def _renamed_sessions(folder: Folder) -> dict[str, str]:
+    ids: dict[str, str] = {}
+    for file in _renamed_transcripts(folder):
+        for line in Probe(file).lines:
+            if isinstance(session_id := line.get("sessionId"), str) and not line.get("isSidechain"):
+                ids.setdefault(session_id, stem(file))
+    return ids
 
 
 def _renamed_transcripts(folder: Folder) -> list[File]:
@@ -126,7 +111,7 @@ def tool_output(file: File, path: str, limit: int) -> str | None:
 
 
 def stamp(file: File) -> Stamp | None:
-    """Covers all that `sidecar`, `leader_id` and `tool_output` may read for this transcript."""
+    """Covers all that this module's functions may read for the transcript."""
     if not file.folder:
         return file.stamp
     parts: list[File | Stamp | None] = [*filter(None, [_sidecar_file(file)])]
@@ -172,5 +157,5 @@ def _has_renamed_transcripts(folder: Folder) -> bool:
 
 @once_per_folder
 def _leaders_stamp(folder: Folder) -> Stamp | None:
-    names = [name for name in folder.names() if name.endswith(".jsonl")]
+    names = [name for name in folder.names() if name.endswith((".jsonl", ".jsonl.gz"))]
     return shared_stamp(_renamed_transcripts(folder), values=names)

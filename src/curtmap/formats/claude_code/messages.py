@@ -11,7 +11,7 @@ from curtmap.conversation.building import (
     with_fields,
 )
 from curtmap.conversation.images import image_uri
-from curtmap.formats.claude_code.prompts import as_blocks, displayed, plain_text
+from curtmap.formats.claude_code.prompts import as_blocks, displayed, plain_text, sender_of
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap_models.claude_code import (
@@ -23,11 +23,21 @@ from curtmap_models.claude_code import (
     ThinkingBlock,
     ToolResult,
     ToolUse,
+    Usage,
     UserLine,
 )
 from curtmap_models.curt import Message, ToolCall
 
 Source = UserLine | AssistantLine | ToolResult
+
+# The steps of a reply whose tokens its own counts leave out.
+_COUNTED_APART = ("advisor_message", "compaction")
+_TOKEN_ATTRIBUTES = {
+    "input": "input_tokens",
+    "output": "output_tokens",
+    "cacheRead": "cache_read_input_tokens",
+    "cacheWrite": "cache_creation_input_tokens",
+}
 
 
 def message_for(imported: Imported[Source], _: type[Message]) -> Message:
@@ -40,8 +50,11 @@ def message_for(imported: Imported[Source], _: type[Message]) -> Message:
         message.tool_call_id, message.is_error = source.tool_use_id or "", source.is_error
         text = "\n".join(block.text for block in blocks if isinstance(block, TextBlock))
     elif isinstance(source, UserLine):
-        message.role, text, _is_typed, hidden = displayed(plain_text(source.message.content))
-        imported.context.note("hiddenEntries", hidden, "note")
+        shown = displayed(plain_text(source.message.content), sender_of(source))
+        message.role, text = shown.role, shown.text
+        imported.context.note("hiddenEntries", shown.hidden, "note")
+        imported.context.note("redactedFields", shown.withheld, "wrapper")
+        imported.context.note("mediaMissing", shown.missing_files, "channel")
     else:
         text = plain_text(source.message.content)
         _fill_reply(message, source)
@@ -80,13 +93,13 @@ def _fill_reply(message: Message, line: AssistantLine) -> None:
     message.role, message.stop_reason, message.cost = "assistant", reply.stop_reason, line.cost_usd
     message.model = None if reply.model == "<synthetic>" else reply.model
     if usage := reply.usage:
-        counts = {
-            "input": usage.input_tokens,
-            "output": usage.output_tokens,
-            "cacheRead": usage.cache_read_input_tokens,
-            "cacheWrite": usage.cache_creation_input_tokens,
-        }
-        message.usage = unstructure(usage)
-        message.tokens = {
-            name: count for name, count in counts.items() if count is not None
-        } or None
+        message.usage, message.tokens = unstructure(usage), _tokens(usage) or None
+
+
+def _tokens(usage: Usage) -> dict[str, float]:
+    parts = [usage, *(step for step in usage.iterations or () if step.type in _COUNTED_APART)]
+    tokens = {}
+    for name, attribute in _TOKEN_ATTRIBUTES.items():
+        if counts := [count for part in parts if (count := getattr(part, attribute)) is not None]:
+            tokens[name] = sum(counts)
+    return tokens

@@ -2,16 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from curtmap.conversation.building import paragraphs
+from curtmap.formats.claude_code import relayed
 from curtmap.roles import Role
 from curtmap_models.claude_code import Block, TextBlock, ToolResult, UserLine
 
 Content = str | list[Block] | None
+# Who a line's own fields say wrote it. Older releases do not say.
+Sender = Literal["person", "channel", "program"] | None
 
+_PROGRAM_ORIGINS = ("task-notification", "peer", "coordinator", "auto-continuation")
+_PASTE = (
+    r'<pasted_content id="(?P<id>[^"\n]*)">(?P<pasted>.*?)'
+    r'(?P<end></pasted_content id="(?P=id)">|\Z)'
+)
+_PASTED = re.compile(_PASTE, re.DOTALL)
 # A reminder can be anywhere. The editor's notes come before the prompt.
 _NOTE = "system-reminder|ide_opened_file|ide_selection|local-command-caveat"
-_FOR_THE_MODEL = re.compile(rf"<({_NOTE})>.*?(</\1>|\Z)", re.DOTALL)
+# A paste matches too, so that a note which it quotes is not cut out of it.
+_FOR_THE_MODEL = re.compile(rf"<({_NOTE})>.*?(</\1>|\Z)|{_PASTE}", re.DOTALL)
+_LEADING_NOTES = re.compile(rf"(?:\s*+<({_NOTE})>(?>.*?</\1>))*+", re.DOTALL)
 _COMMAND_TAG = "command-(?:name|message|args|contents)|skill-format"
 _TAG = rf"{_COMMAND_TAG}|bash-(?:input|exit-code)|(?:local-command|bash)-std(?:out|err)"
 _TAGGED = re.compile(rf"<({_TAG})>(.*?)(?:</\1>|\Z)", re.DOTALL)
@@ -23,11 +35,8 @@ _PROGRAM_PIECE = re.compile(
     re.DOTALL,
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_FROM_THE_PROGRAM = (
-    "[Request interrupted by user",
-    "<task-notification>",
-    "<user-prompt-submit-hook>",
-)
+_INTERRUPTION = "[Request interrupted by user"
+_FROM_THE_PROGRAM = (_INTERRUPTION, "<user-prompt-submit-hook>", "[Cross-session idle notice]")
 
 
 class Displayed(NamedTuple):
@@ -37,6 +46,10 @@ class Displayed(NamedTuple):
     """Whether it is a person's prompt, as opposed to a command."""
     hidden: int = 0
     """How many notes for the model were cut out of it."""
+    is_slash_command: bool = False
+    withheld: int = 0
+    """How many wrappers with identifiers were cut off."""
+    missing_files: int = 0
 
 
 def as_blocks(content: str | Sequence[str | Block] | None) -> list[Block]:
@@ -53,8 +66,61 @@ def plain_text(content: Content) -> str:
     return "\n\n".join(block.text for block in as_blocks(content) if isinstance(block, TextBlock))
 
 
-def displayed(text: str) -> Displayed:
+def sender_of(line: UserLine) -> Sender:
+    kind = line.origin.kind if line.origin else None
+    if kind in ("human", "channel"):
+        return "person" if kind == "human" else "channel"
+    is_program = kind in _PROGRAM_ORIGINS or line.prompt_source == "system" or line.is_meta
+    return "program" if is_program else None
+
+
+def is_hidden(line: UserLine) -> bool:
+    """Whether only the model saw it. Messages from outside have `isMeta` too, but are shown."""
+    if line.is_compact_summary or not line.is_meta:
+        return bool(line.is_compact_summary)
+    if line.origin and line.origin.kind not in (None, "human", "auto-continuation"):
+        return False
+    return not _relayed_at(plain_text(line.message.content), 0, sender_of(line))
+
+
+def displayed(text: str, sender: Sender = None) -> Displayed:
     """Return what the terminal showed for the text of a user line."""
+    if message := _relayed_at(text, 0, sender):
+        rest = _without_notes(text[message.end :])[0].strip()
+        return Displayed(
+            message.role,
+            paragraphs([message.text, rest]),
+            is_typed=message.role == "user",
+            hidden=_without_notes(text[: _after_notes(text, 0)] + text[message.end :])[1],
+            withheld=message.withheld,
+            missing_files=message.missing_files,
+        )
+    shown, hidden = _without_notes(text)
+    if _TAGGED.match(shown.lstrip()) and not _TAGGED.sub("", shown).strip():
+        return _command_or_output(shown, hidden)
+    is_typed = sender != "program" and not shown.startswith(_FROM_THE_PROGRAM)
+    is_typed = is_typed or (sender == "person" and not shown.startswith(_INTERRUPTION))
+    return Displayed("user" if is_typed else "system", _without_paste_tags(shown), is_typed, hidden)
+
+
+def _after_notes(text: str, start: int) -> int:
+    notes = _LEADING_NOTES.match(text, start)
+    return notes.end() if notes else start
+
+
+def _relayed_at(text: str, start: int, sender: Sender) -> relayed.Relayed | None:
+    message = None if sender == "person" else relayed.unwrap(text, _after_notes(text, start))
+    if message and message.role == "user" and not sender and _is_followed_by_prose(text, message):
+        return None  # Nothing says that it came through a channel, so a person is quoting one.
+    return message
+
+
+def _is_followed_by_prose(text: str, message: relayed.Relayed) -> bool:
+    return not message.owns_the_rest and bool(text[_after_notes(text, message.end) :].strip())
+
+
+def _without_notes(text: str) -> tuple[str, int]:
+    """Cut out the notes for the model, and count them."""
     hidden = 0
 
     def cut(note: re.Match[str]) -> str:
@@ -63,23 +129,31 @@ def displayed(text: str) -> Displayed:
         return "" if note[2] else note[0]  # A tag that is never closed is the person's own text.
 
     shown = _FOR_THE_MODEL.sub(cut, text)
-    shown = shown.strip() if hidden else shown
-    if not _TAGGED.match(shown.lstrip()) or _TAGGED.sub("", shown).strip():
-        is_typed = not shown.startswith(_FROM_THE_PROGRAM)
-        return Displayed("user" if is_typed else "system", shown, is_typed, hidden)
+    return shown.strip() if hidden else shown, hidden
+
+
+def _without_paste_tags(text: str) -> str:
+    def unwrap(paste: re.Match[str]) -> str:
+        return paste["pasted"].removeprefix("\n").removesuffix("\n") if paste["end"] else paste[0]
+
+    unwrapped = _PASTED.sub(unwrap, text)
+    return text if unwrapped == text else unwrapped.strip("\n")
+
+
+def _command_or_output(shown: str, hidden: int) -> Displayed:
     tags = {name: _COLOUR.sub("", inner).strip() for name, inner in _TAGGED.findall(shown)}
     if "command-name" in tags:
         command = f"{tags['command-name']} {tags.get('command-args', '')}".strip()
-        return Displayed("user", command, hidden=hidden)
+        return Displayed("user", _without_paste_tags(command), hidden=hidden, is_slash_command=True)
     if "bash-input" in tags:
-        return Displayed("user", f"! {tags['bash-input']}", hidden=hidden)
+        return Displayed("user", f"! {_without_paste_tags(tags['bash-input'])}", hidden=hidden)
     if (code := tags.pop("bash-exit-code", "0")) != "0":
         tags["bash-exit-code"] = f"Exit code {code}"
     return Displayed("system", "\n".join(filter(None, tags.values())), hidden=hidden)
 
 
-def split_prompt(text: str) -> list[str]:
-    """Split a user line's text into its commands, their output, markers and the prompt."""
+def split_prompt(text: str, sender: Sender = None) -> list[str]:
+    """Split a user line's text into its commands, their output, markers, notices and prompt."""
     found: list[str] = []
     at, last_kind = 0, None
     while piece := _PROGRAM_PIECE.match(text, at):
@@ -91,22 +165,31 @@ def split_prompt(text: str) -> list[str]:
         else:
             found.append(piece[0].lstrip())
         at, last_kind = piece.end(), kind
+    # A person's words can share a line with the notices that were waiting when they were sent.
+    while message := _relayed_at(text, at, sender):
+        is_last = not relayed.unwrap(text, _after_notes(text, message.end))
+        if is_last and (sender or not _is_followed_by_prose(text, message)):
+            break
+        found.append(text[at : message.end].lstrip())
+        at = message.end
     rest = text[at:].lstrip()
     return [*found, *filter(None, [rest])] if found else [text]
 
 
 def has_user_input(line: UserLine) -> bool:
-    """Whether the line has a prompt or a command."""
-    texts = split_prompt(plain_text(line.message.content))
-    return not has_results(line) and any(displayed(text).role == "user" for text in texts)
+    """Whether the line has a prompt, a command or another agent's request."""
+    text, sender = plain_text(line.message.content), sender_of(line)
+    roles = (displayed(piece, sender).role for piece in split_prompt(text, sender))
+    return not has_results(line) and ("user" in roles or relayed.is_from_an_agent(text))
 
 
 def typed_text(line: UserLine) -> str | None:
     """Return the typed prompt, or None if the line has none. An image alone gives empty text."""
     content = line.message.content
     blocks = as_blocks(content)
-    if line.is_meta or line.is_compact_summary or has_results(line):
+    if is_hidden(line) or has_results(line):
         return None
-    found = displayed(split_prompt(plain_text(content))[-1])
+    sender = sender_of(line)
+    found = displayed(split_prompt(plain_text(content), sender)[-1], sender)
     has_more = any(not isinstance(block, TextBlock) for block in blocks)
     return found.text if found.is_typed and (found.text or has_more) else None

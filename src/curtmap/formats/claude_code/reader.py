@@ -1,12 +1,12 @@
 """Claude Code as an input: its home, a project's folder, or one transcript."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from curtmap.context import Context
 from curtmap.conversation.importer import Importer
 from curtmap.converters import wire_converter
-from curtmap.formats.claude_code import layout, threads
+from curtmap.formats.claude_code import folders, layout, threads
 from curtmap.formats.claude_code.messages import message_for
 from curtmap.formats.claude_code.to_curt import Subagent, thread_to_curt
 from curtmap.inputs.files import File, Folder
@@ -24,18 +24,19 @@ class ClaudeCodeReader(Importer):
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         if isinstance(entry, Folder):
-            root = layout.transcripts_root(entry)
-            return map(_unit, layout.transcripts(root)) if root else None
+            if (contents := folders.contents(entry, context)) is None:
+                return None
+            return (_unit(x.file) if isinstance(x, folders.Transcript) else x for x in contents)
         return [_unit(entry.file)] if entry.is_forced or layout.is_transcript(entry) else None
 
 
 def _unit(file: File) -> Unit:
-    load = partial(_load, file)
+    load = partial(_load, file, layout.renamed_leaders(file))
     source = Source(file.label, load, file.size, file.portable, id=layout.stem(file) or None)
     return Unit(file.label, partial(layout.stamp, file), source)
 
 
-def _load(file: File, context: Context) -> Iterator[Envelope]:
+def _load(file: File, renamed: Mapping[str, str], context: Context) -> Iterator[Envelope]:
     limit, to_line = context.options.max_size, structurer(Line, wire_converter(context.options))
     values = line_objects(file.read(limit).split(b"\n"), context)
     lines = list(threads.without_repeats(map(to_line, values), context))
@@ -47,7 +48,7 @@ def _load(file: File, context: Context) -> Iterator[Envelope]:
     main, subagent = by_agent.pop(None), None
     if by_agent and not any(isinstance(line, UserLine | AssistantLine) for line in main):
         agent_id = next((x.agent_id for x in lines if x.agent_id), id_.removeprefix("agent-"))
-        leader_id = layout.leader_id(file, session_id)
+        leader_id = layout.leader_id(file, session_id, renamed)
         subagent = Subagent(agent_id, leader_id, layout.sidecar(file, limit))
         id_ = layout.stem(file) or f"agent-{agent_id}"
         main, by_agent = lines, {}

@@ -4,17 +4,14 @@ Parallel tool calls, hooks and compactions all fork or break the tree, so a walk
 turns. File order decides instead, and the tree is used only to find what a real rewind left behind.
 """
 
-from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 
 from curtmap.context import Context
-from curtmap.formats.claude_code.prompts import Content, has_results, plain_text, typed_text
+from curtmap.formats.claude_code.prompts import has_results, typed_text
+from curtmap.formats.claude_code.queued import attached_prompt
 from curtmap_models.claude_code import (
     AssistantLine,
-    AttachmentLine,
     Link,
-    Prompt,
     QueueOperation,
     SystemLine,
     UserLine,
@@ -29,7 +26,7 @@ def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
     for line in lines:
         line.parent_uuid = renamed.get(line.parent_uuid, line.parent_uuid)
         original: Link | None = line if line.uuid in seen else None
-        if not original and (_is_turn(line) or _queued(line)) and line.timestamp:
+        if not original and (_is_turn(line) or attached_prompt(line)) and line.timestamp:
             candidates = originals.setdefault((line.parent_uuid, line.timestamp), [])
             # Comparing with the last few is enough, and avoids quadratic time.
             original = next((other for other in candidates[-8:] if _is_same(other, line)), None)
@@ -46,7 +43,7 @@ def _is_same(one: Link, other: Link) -> bool:
     """Compare two lines by content only, because a repeated line may lack the usage."""
     if isinstance(one, UserLine | AssistantLine) and isinstance(other, type(one)):
         return one.message.content == other.message.content
-    return _queued(one) is not None and _queued(one) == _queued(other)
+    return attached_prompt(one) is not None and attached_prompt(one) == attached_prompt(other)
 
 
 def by_agent(lines: Sequence[Link]) -> dict[str | None, list[Link]]:
@@ -108,45 +105,9 @@ def _sibling_prompts(lines: Sequence[Link], parents: list[int | None]) -> Iterab
     compactions = 0
     for position, (line, parent) in enumerate(zip(lines, parents, strict=True)):
         compactions += isinstance(line, SystemLine) and line.subtype == "compact_boundary"
-        if parent is not None and isinstance(line, UserLine) and typed_text(line) is not None:
+        # A chat channel's messages, which have `isMeta`, cannot be taken back.
+        if parent is None or not isinstance(line, UserLine) or line.is_meta:
+            continue
+        if typed_text(line) is not None:
             siblings.setdefault((parent, compactions), []).append(position)
     return (group for group in siblings.values() if len(group) > 1)
-
-
-def with_queued_prompts(lines: Sequence[Link]) -> Iterator[Link]:
-    """Turn each prompt typed during a reply (an attachment or a queue line) into a user line."""
-    attached = Counter(plain_text(_queued(line)) for line in lines if _queued(line))
-    queue: deque[Content] = deque()
-    prompts = count(1)
-    for line in lines:
-        content = _queued(line)
-        if isinstance(line, QueueOperation):
-            content = _consumed(line, queue)
-            if content and attached[plain_text(content)] > 0:
-                attached[plain_text(content)] -= 1
-                content = None
-        if not content:
-            yield line
-            continue
-        id_ = line.uuid or f"queued-{next(prompts)}"
-        prompt = Prompt(content=content)
-        yield UserLine(type="user", message=prompt, uuid=id_, timestamp=line.timestamp)
-
-
-def _queued(line: Link) -> Content:
-    if isinstance(line, AttachmentLine) and line.attachment.type == "queued_command":
-        return line.attachment.prompt
-    return None
-
-
-def _consumed(line: QueueOperation, queue: deque[Content]) -> Content:
-    """Apply an operation to the queue. Return the prompt that it sends during a reply, if any."""
-    if line.operation == "enqueue":
-        queue.append(line.content)
-        return None
-    taken = line.content or (queue[0] if queue else None)
-    if line.operation == "popAll":
-        queue.clear()
-    elif queue:
-        queue.remove(taken if taken in queue else queue[0])
-    return taken if line.operation == "remove" else None

@@ -10,38 +10,41 @@ from attrs import evolve
 from curtmap.context import Context
 from curtmap.conversation import building
 from curtmap.conversation.importing import ConversationBuilder
-from curtmap.conversation.naming import title_from
-from curtmap.formats.claude_code import threads
+from curtmap.formats.claude_code import queued, threads, titles
 from curtmap.formats.claude_code.messages import Source
 from curtmap.formats.claude_code.prompts import (
     as_blocks,
     has_user_input,
+    is_hidden,
     plain_text,
+    sender_of,
     split_prompt,
     typed_text,
 )
+from curtmap.formats.claude_code.status_lines import is_status_line
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap_models.claude_code import (
     AssistantLine,
     Block,
     ConversationFields,
+    CopiedFrom,
+    ForkedFrom,
     Link,
+    MessageFields,
     OtherLine,
     Prompt,
     Sidecar,
     SystemLine,
     TextBlock,
-    Title,
     ToolResult,
+    Usage,
     UserLine,
 )
-from curtmap_models.curt import Conversation, Envelope
+from curtmap_models.curt import Conversation, Envelope, Message
 
-BOOKKEEPING = frozenset(
-    {"progress", "file-history-snapshot", "last-prompt", "permission-mode", "mode", "agent-name"}
-    | {"pr-link", "cost-state", "attachment", "tag", "agent-color", "agent-setting"}
-)
+# Subagents that Claude Code starts for its own needs, by the start of their ids.
+_INTERNAL_AGENTS = {"acompact-": "Compaction", "aprompt_suggestion-": "Prompt suggestion"}
 _STUB = re.compile(r"<persisted-output>.{0,200}?saved to: ([^\n]+)", re.DOTALL)
 
 
@@ -60,27 +63,51 @@ def thread_to_curt(
 ) -> Envelope:
     """Map one thread. `find_output` reads a large tool result, given the path in its stub."""
     live = threads.without_rewound(lines, context)
-    turns = _with_joined_replies(list(_turns(threads.with_queued_prompts(live), context)))
-    prompts = [text for turn in turns if isinstance(turn, UserLine) and (text := typed_text(turn))]
-    if subagent and prompts == ["Warmup"]:
+    turns = _with_joined_replies(list(_turns(queued.with_queued_prompts(live, context), context)))
+    if subagent and _is_warmup(turns):
         context.note("hiddenEntries", len(turns), "warmup")
         turns = []
-    title = _given_title(lines) or next(filter(None, map(title_from, prompts)), None)
+    if title := _internal_agent_title(subagent):
+        for turn in turns:
+            if isinstance(turn, UserLine):
+                turn.origin, turn.prompt_source = None, "system"
+    title = title or titles.given_title(lines) or titles.title_from_task(turns)
     start = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
     builder = ConversationBuilder("claude-code-to-curt", context, start=start)
     for turn in turns:
         time = builder.time_or_previous(parse_date(turn.timestamp), turn, "timestamp")
         for suffix, source in _sources(turn, find_output, context):
-            builder.add(source, (turn.uuid or f"{id_}-{len(builder.messages)}") + suffix, time)
+            position = len(builder.messages)
+            builder.add(source, (turn.uuid or f"{id_}-{position}") + suffix, time)
+            if turn.forked_from and len(builder.messages) > position:
+                _mark_as_copy(builder.messages[position], turn.forked_from, suffix)
     conversation = building.conversation_of(id_, title, builder.messages, context)
     _add_details(conversation, lines, subagent, context)
     return builder.finish(lines, conversation)
 
 
+def _is_warmup(turns: Sequence[UserLine | AssistantLine]) -> bool:
+    prompts = [text for turn in turns if isinstance(turn, UserLine) and (text := typed_text(turn))]
+    return prompts == ["Warmup"]
+
+
+def _internal_agent_title(subagent: Subagent | None) -> str | None:
+    for prefix, purpose in _INTERNAL_AGENTS.items():
+        if subagent and subagent.id.startswith(prefix):
+            return f"{purpose} {subagent.id.removeprefix(prefix)}"
+    return None
+
+
+def _mark_as_copy(message: Message, original: ForkedFrom, id_suffix: str) -> None:
+    message_id = original.message_uuid + id_suffix if original.message_uuid else None
+    copied_from = CopiedFrom(conversation_id=original.session_id, message_id=message_id)
+    building.with_fields(message, MessageFields(copied_from=copied_from))
+
+
 def _turns(lines: Iterator[Link], context: Context) -> Iterator[UserLine | AssistantLine]:
     """Yield the lines that the user saw, and count all others."""
     for line in lines:
-        if isinstance(line, UserLine) and (line.is_meta or line.is_compact_summary):
+        if isinstance(line, UserLine) and is_hidden(line):
             context.note("hiddenEntries", name="isMeta" if line.is_meta else "isCompactSummary")
         elif isinstance(line, UserLine | AssistantLine):
             building.count_if_ill_typed(line.message, "content", context)
@@ -89,7 +116,7 @@ def _turns(lines: Iterator[Link], context: Context) -> Iterator[UserLine | Assis
         elif isinstance(line, SystemLine) and line.subtype == "local_command":
             prompt = Prompt(content=line.content)
             yield UserLine(type="user", message=prompt, uuid=line.uuid, timestamp=line.timestamp)
-        elif isinstance(line, OtherLine) and line.type not in BOOKKEEPING:
+        elif isinstance(line, OtherLine) and not is_status_line(line):
             is_damaged = line.type in ("user", "assistant")
             context.note("malformedLines" if is_damaged else "unknownLines", name=line.type)
         else:
@@ -123,7 +150,11 @@ def _extend(first: AssistantLine, later: AssistantLine) -> None:
     reply.stop_reason = more.stop_reason or reply.stop_reason
     first.cost_usd = later.cost_usd or first.cost_usd
     usages = filter(None, (more.usage, reply.usage))
-    reply.usage = max(usages, key=lambda usage: usage.output_tokens or 0, default=None)
+    reply.usage = max(usages, key=_progress, default=None)
+
+
+def _progress(usage: Usage) -> tuple[float, int]:
+    return usage.output_tokens or 0, len(usage.iterations or ())
 
 
 def _sources(
@@ -143,22 +174,13 @@ def _sources(
     if not isinstance(turn, UserLine):
         yield "", turn
     elif len(blocks) > len(results) or not results:
-        *before, last = split_prompt(plain_text(blocks))
+        *before, last = split_prompt(plain_text(blocks), sender_of(turn))
         rest: list[Block] = [block for block in blocks if not isinstance(block, ToolResult)]
         for number, text in enumerate(before, 1):
             yield f"-part-{number}", evolve(turn, message=Prompt(content=text))
         if before:
             rest = [*as_blocks(last), *(b for b in rest if not isinstance(b, TextBlock))]
         yield "", evolve(turn, message=Prompt(content=rest))
-
-
-def _given_title(lines: Sequence[Link]) -> str | None:
-    titles = [line for line in reversed(lines) if isinstance(line, Title)]
-    ids = {line.uuid for line in lines} - {None}
-    candidates = [title.custom_title for title in titles] + [title.ai_title for title in titles]
-    # A summary can describe another session.
-    candidates += [title.summary for title in titles if title.leaf_uuid in ids]
-    return next(filter(None, candidates), None)
 
 
 def _add_details(
