@@ -73,7 +73,7 @@ class FileExtras:
 
     v: int = field(metadata={"wire": "v"})
     """
-    The version of curtmap's keys, here and in the markers. This is version 1.
+    The version of curtmap's keys, here and in the markers. It is 2 if a marker has runs, renamed or copies, and otherwise 1.
     """
     title: str | None = field(default=None, metadata={"wire": "title"})
     """
@@ -138,6 +138,18 @@ class MessageExtras:
     patches: list[Patch] | None = field(default=None, metadata={"wire": "patches"})
     """
     How to get the exact content from that text.
+    """
+    runs: str | None = field(default=None, metadata={"wire": "runs"})
+    """
+    Since version 2. What each LF and U+FFFD of the patched text stands for, in order, such as `1200 CRLF,1 LF,2 CR,3 U+0000`.
+    """
+    renamed: list[str] | None = field(default=None, metadata={"wire": "renamed"})
+    """
+    Since version 2. Which of the marker's tool_calls, tool_call_id and tool_error are the message's toolCalls, toolCallId and isError.
+    """
+    copies: dict[str, Any] | None = field(default=None, metadata={"wire": "copies"})
+    """
+    Since version 2. The marker's keys that only restate fields for the Curtis app, each with the CRC-32 of its compact JSON with sorted keys. One is read only if it has been edited.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

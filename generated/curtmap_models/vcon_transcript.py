@@ -39,21 +39,33 @@ class Segment:
     """
     The words, in the shape that has no times.
     """
+    content: str | None = field(default=None, metadata={"wire": "content"})
+    """
+    The words, under another name.
+    """
     sentences: list[Sentence] | None = field(default=None, metadata={"wire": "sentences"})
     """
     The words, in Deepgram's paragraphs.
     """
     speaker: int | str | None = field(default=None, metadata={"wire": "speaker"})
     """
-    The transcriber's number or name for the speaker.
+    The transcriber's number or name for the speaker. A number is not a party's index.
     """
     parties: int | list[int] | None = field(default=None, metadata={"wire": "parties"})
     """
     The speaker's index among the parties.
     """
+    party: int | None = field(default=None, metadata={"wire": "party"})
+    """
+    The speaker's index, under another name.
+    """
+    timestamp: float | str | None = field(default=None, metadata={"wire": "timestamp"})
+    """
+    The start, under another name.
+    """
     start: float | str | None = field(default=None, metadata={"wire": "start"})
     """
-    Seconds into the dialog, or a date.
+    Seconds into the dialog, also as a string such as 01:02.5, or a date.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -150,6 +162,18 @@ class Transcript:
     segments: list[Segment] | None = field(default=None, metadata={"wire": "segments"})
     """
     Timed pieces of speech, as Whisper and the WTF extension write them.
+    """
+    turns: list[Segment] | None = field(default=None, metadata={"wire": "turns"})
+    """
+    The segments, under another name.
+    """
+    messages: list[Segment] | None = field(default=None, metadata={"wire": "messages"})
+    """
+    The segments, under another name.
+    """
+    speakers: Any | None = field(default=None, metadata={"wire": "speakers"})
+    """
+    Who the segments' speakers are: an object by speaker, or an array of objects with an id. Each has a label or a name.
     """
     results: DeepgramResults | None = field(default=None, metadata={"wire": "results"})
     """

@@ -4,6 +4,7 @@ import re
 import pytest
 import yaml
 from hypothesis import given
+from hypothesis import strategies as st
 
 import curtmap
 from curtmap.context import Context
@@ -97,7 +98,7 @@ def test_edits_win():
     [
         ('{"id":"m1"', "{broken", "damagedMarkers"),
         ('"user"} -->\n\nb', '"user"}\n\nb', "damagedMarkers"),
-        ('{"v":1}', '{"v":2}', "extrasDiscarded"),
+        ('{"v":1}', '{"v":3}', "extrasDiscarded"),
         ("# Eggs\n", "# Eggs\nA note\n", "unknownContent"),
     ],
 )
@@ -126,3 +127,84 @@ def test_other_markdown_is_passed_over_even_if_it_quotes_a_transcript(here):
         '# Notes\n\nA line looks so:\n{"type":"user","uuid":"1","message":{"content":"a"}}\n',
     )
     assert read("in")[1]["passedOver"] == 1
+
+
+CALLS = [{"id": "c", "name": "f", "arguments": {"a": 1}}]
+APP_TOKENS = {"promptTokens": 7, "completionTokens": 2, "totalTokens": 9, "cachedTokens": 4}
+
+
+def marker_of(text):
+    return json.loads(re.search(r"curtis:msg (.*) -->", text)[1])
+
+
+@pytest.mark.parametrize(
+    ("members", "keys"),
+    [
+        ({"toolCalls": CALLS}, {"tool_calls": CALLS}),
+        ({"toolCalls": [{"id": "c", "name": "f", "args": {"a": 1}}]}, {"tool_calls": CALLS}),
+        ({"toolCalls": [{"id": "x"}], "tool_calls": CALLS}, {"tool_calls": CALLS}),
+        ({"toolCallId": "c", "isError": True}, {"tool_call_id": "c", "tool_error": True}),
+        ({"tokens": {"input": 3, "output": 2, "cacheRead": 4}}, {"tokens": APP_TOKENS}),
+        (
+            {"usage": {"input_tokens": 3, "output_tokens": 2, "cache_read_input_tokens": 4}},
+            {"tokens": APP_TOKENS},
+        ),
+        ({"tokens": {"totalTokens": 5}, "isError": False}, {}),
+    ],
+)
+def test_other_spellings_fill_the_apps_keys_and_come_back_as_they_were(members, keys):
+    value = curt(message(**members))
+    text = written(value)
+    seen = {k: v for k, v in marker_of(text).items() if k not in ("id", "ts", "role", "curtmap")}
+    assert (seen, back(text)) == (keys, (value, {}))
+
+
+def test_calls_and_tokens_outlive_the_erasing_of_our_keys():
+    tokens = {"input": 3, "output": 2, "cacheRead": 4}
+    text = written(curt(message(toolCalls=CALLS, tokens=tokens, thinking="Hm")))
+    saved = re.sub(r'(?m)^curtmap: .*\n|,"curtmap":.*(?=\} -->)', "", text)
+    assert back(saved)[0] == curt(message(tool_calls=CALLS, tokens=APP_TOKENS)) | {
+        "generator": f"curtmap@{curtmap.__version__}"
+    }
+
+
+def test_an_edited_copy_wins():
+    text = written(curt(message(tokens={"input": 3, "output": 2})))
+    (found,) = back(text.replace('"totalTokens":5', '"totalTokens":6'))[0]["conversation"][
+        "messages"
+    ]
+    assert found["tokens"]["totalTokens"] == 6
+
+
+@pytest.mark.parametrize(
+    ("turn", "version"),
+    [
+        (message("a\r\n" * 999, thinking="Hm"), 1),
+        (message("a\r\n" * 1002), 2),
+        (message(toolCallId="c"), 2),
+    ],
+)
+def test_version_2_is_written_only_where_it_is_needed(turn, version):
+    assert f"'{{\"v\":{version}}}'" in written(curt(turn))
+
+
+@pytest.mark.parametrize("line", ["a\r\n", "a\r", "a\0"])
+def test_the_marker_does_not_grow_with_the_number_of_lines(line):
+    value = curt(line * 50_000)
+    text = written(value)
+    assert len(json.dumps(marker_of(text))) < 300
+    assert back(text) == (value, {})
+
+
+PIECES = ["\r", "\n", "\0", "\ud83d", "\ufffd", " ", "a", "<!--", "\u200b", "curtis:msg"]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join))
+def test_any_text_around_many_carriage_returns_comes_back(edge):
+    value = curt(edge + "a\r\n" * 1001 + edge)
+    assert back(written(value).replace("\n", "\r\n")) == (value, {})
+
+
+def test_an_edit_wins_over_the_runs():
+    found, _ = back(written(curt("old" + "\r\na" * 2000)).replace("old", "new"))
+    assert texts(found["conversation"]) == ["new" + "\na" * 2000]

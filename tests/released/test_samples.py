@@ -16,3 +16,18 @@ def test_a_sample_opens_whole(name):
     notices = []
     (found,) = curtmap.read(HERE / name, on_notice=notices.append)
     assert (json_of(found), notices) == (json.loads((HERE / "source.curt").read_bytes()), [])
+
+
+def test_the_sample_of_version_2_opens_whole():
+    notices = []
+    (found,) = curtmap.read(HERE / "keys-2.md", on_notice=notices.append)
+    assert (json_of(found), notices) == (json.loads((HERE / "source-2.curt").read_bytes()), [])
+
+
+@pytest.mark.parametrize(
+    ("name", "source"), [("keys-1.md", "source.curt"), ("keys-2.md", "source-2.curt")]
+)
+def test_archived_markdown_is_left_unchanged(tmp_path, name, source):
+    (tmp_path / name).write_bytes(sample := (HERE / name).read_bytes())
+    curtmap.convert(HERE / source, "markdown", tmp_path)
+    assert [path.read_bytes() for path in tmp_path.glob("*.md")] == [sample]

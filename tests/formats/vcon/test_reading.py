@@ -177,7 +177,6 @@ def deepgram(*paragraphs):
         json.dumps(
             [{"parties": 0, "start": DATE, "text": "Hi"}, {"parties": [1], "text": "Hello"}]
         ),
-        deepgram((0, "Hi"), (1, "Hello")),
     ],
 )
 def test_a_transcript_gives_a_message_for_each_turn(body):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from curtmap.context import Context
 from curtmap.conversation import document
 from curtmap.errors import InputError
+from curtmap.formats.markdown.app_keys import RENAMED, checksum
 from curtmap.formats.markdown.text import HEADINGS, MARKER_START, SPACE, exact_content, shown_title
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
@@ -21,7 +22,7 @@ from curtmap.wire.values import MAX_DEPTH, Json, too_deep
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.markdown import FileExtras, FrontMatter, Marker, MessageExtras
 
-VERSION = 1
+VERSIONS = (1, 2)
 FRONT_MATTER_NAMES = ("provider", "model", "role", "leaderId", "agentId", "skillIds")
 # Each optional key of a marker, and the member of a message that it is.
 MARKER_NAMES = {
@@ -116,7 +117,7 @@ def _file_extras(front: FrontMatter, context: Context) -> FileExtras | None:
         return None
     with suppress(InputError):
         extras = structure(loads(front.curtmap, max_depth=MAX_DEPTH + 1), FileExtras)
-        if extras.v == VERSION:
+        if extras.v in VERSIONS:
             return extras
     context.note("extrasDiscarded")
     return None
@@ -169,8 +170,13 @@ def _message(block: _Block, fallback_id: str, fallback_time: float, context: Con
         content=exact_content(block.text, extras),
         timestamp=fallback_time if marker.ts is None else marker.ts,
     )
-    keys = unstructure(marker)
-    theirs = {name: keys[key] for key, name in MARKER_NAMES.items() if key in keys}
+    keys, copies = unstructure(marker), extras.copies or {}
+    names = MARKER_NAMES | {key: RENAMED[key] for key in extras.renamed or () if key in RENAMED}
+    theirs = {
+        name: keys[key]
+        for key, name in names.items()
+        if key in keys and not (key in copies and copies[key] == checksum(keys[key]))
+    }
     for key in marker.extras:
         context.note(
             "extrasDiscarded" if key == "curtmap" else "unknownFields", key not in MARKER_NAMES, key

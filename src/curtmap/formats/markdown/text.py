@@ -2,8 +2,10 @@
 
 import re
 import zlib
+from itertools import islice
 
 from curtmap.conversation.naming import JS_SPACE
+from curtmap.formats.markdown import runs
 from curtmap_models.markdown import MessageExtras, Patch
 
 HEADINGS = {"user": "## You", "assistant": "## AI", "tool": "## Tool", "system": "## System"}
@@ -13,10 +15,20 @@ MARKER_START = rf"<!--[{SPACE}]*curtis:msg"
 
 _DISARMED = "<!--\u200bcurtis:msg"
 _UNWRITABLE = re.compile(rf"\r\n?|[\0\ud800-\udfff]|{MARKER_START}")
+# Beyond this many, runs take the place of patches, and the file needs version 2 of our keys.
+_MOST_PATCHES = 1000
 
 
 def shown_text(content: str) -> tuple[str, MessageExtras]:
     """The text to write, and what it takes to get the content back from it."""
+    if not any(islice(_UNWRITABLE.finditer(content), _MOST_PATCHES, None)):
+        return _with_patches(content)
+    text, extras = _with_patches(runs.with_stand_ins(content))
+    extras.crc, extras.runs = _crc(text), runs.runs_of(content)
+    return text, extras
+
+
+def _with_patches(content: str) -> tuple[str, MessageExtras]:
     inner = content.strip(SPACE)
     before = content[: len(content) - len(content.lstrip(SPACE))]
     patches = [Patch(at=0, cut=0, put=before)] if before else []
@@ -45,7 +57,8 @@ def exact_content(text: str, extras: MessageExtras) -> str:
     for patch in extras.patches or ():
         pieces += [text[copied : max(patch.at, copied)], patch.put]
         copied = max(patch.at + patch.cut, copied)
-    return "".join([*pieces, text[copied:]])
+    patched = "".join([*pieces, text[copied:]]) if extras.patches is not None else _rearmed(text)
+    return runs.restored(patched, extras.runs) if extras.runs else patched
 
 
 def shown_title(title: str) -> str:

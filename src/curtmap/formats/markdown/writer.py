@@ -7,10 +7,11 @@ from curtmap.context import Context, take_notices
 from curtmap.conversation import document, spellings
 from curtmap.conversation.document import as_archived
 from curtmap.conversation.pruning import has_all_words
+from curtmap.formats.markdown.app_keys import RENAMED, checksum, in_apps_spelling
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
     MARKER_NAMES,
-    VERSION,
+    VERSIONS,
     markdown_to_curt,
 )
 from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
@@ -20,7 +21,7 @@ from curtmap.wire.reading import decode_text
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps, escaped
 from curtmap_models.curt import Envelope, Message
-from curtmap_models.markdown import FileExtras, FrontMatter, Marker
+from curtmap_models.markdown import FileExtras, FrontMatter, Marker, MessageExtras
 
 Keys = TypeVar("Keys", FrontMatter, Marker)
 
@@ -35,20 +36,26 @@ class MarkdownWriter(Writer):
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         conversation = curt.conversation
-        blocks = [_front_matter(curt), f"# {shown_title(conversation.title)}"]
-        blocks += [_block(message, context) for message in conversation.messages]
+        blocks, version = [], 1
+        for message in conversation.messages:
+            block, extras = _block(message, context)
+            blocks.append(block)
+            if extras.runs or extras.renamed or extras.copies:
+                version = 2
+        blocks[:0] = [_front_matter(curt, version), f"# {shown_title(conversation.title)}"]
         return ("\n\n".join(blocks) + "\n").encode()
 
     def read_back(self, data: bytes) -> Archived:
         context = Context()
         curt = markdown_to_curt(decode_text(data), context)
         # An editor may respell the front matter, but a word that we would not write is a person's.
-        ours, theirs = _front_matter(curt), decode_text(data).lstrip().partition("\n---")[0]
+        ours = "\n".join(_front_matter(curt, version) for version in VERSIONS)
+        theirs = decode_text(data).lstrip().partition("\n---")[0]
         is_whole = not take_notices(context) and has_all_words(ours, theirs)
         return as_archived(curt, data)._replace(is_whole=is_whole)
 
 
-def _front_matter(curt: Envelope) -> str:
+def _front_matter(curt: Envelope, version: int) -> str:
     conversation = curt.conversation
     of_envelope, members = document.outer_members(curt)
     theirs = {name: members[name] for name in FRONT_MATTER_NAMES if name in members}
@@ -57,7 +64,7 @@ def _front_matter(curt: Envelope) -> str:
     front = _fitting(theirs, FrontMatter)
     taken = unstructure(front)
     extras = FileExtras(
-        v=VERSION,
+        v=version,
         title=None if shown_title(conversation.title) == conversation.title else conversation.title,
         envelope=of_envelope or None,
         conversation={name: value for name, value in members.items() if name not in taken} or None,
@@ -99,20 +106,27 @@ def _inert_json(value: Json) -> str:
     return text.replace("-->", "--\\u003E").replace("--!>", "--!\\u003E")
 
 
-def _block(message: Message, context: Context) -> str:
+def _block(message: Message, context: Context) -> tuple[str, MessageExtras]:
     members = document.optional_members(message, document.MESSAGE_CORE)
     context.note("hiddenInComments", spellings.has_more_content(members))
     theirs = {key: members[name] for key, name in MARKER_NAMES.items() if members.get(name)}
     if not all(isinstance((message.tokens or {}).get(n), int | float) for n in _CURTIS_TOKENS):
         theirs.pop("tokens", None)
     marker = _fitting(theirs | {"role": message.role}, Marker)
-    taken = {MARKER_NAMES.get(key) for key in unstructure(marker)}
+    keys = unstructure(marker)
+    taken = {MARKER_NAMES.get(key) for key in keys}
     text, extras = shown_text(message.content)
+    if added := {k: v for k, v in in_apps_spelling(message).items() if k not in keys}:
+        marker = _fitting(keys | added, Marker)
+        renamed = [k for k, v in added.items() if k in RENAMED and members.get(RENAMED[k]) == v]
+        taken |= {RENAMED[key] for key in renamed}
+        extras.renamed = renamed or None
+        extras.copies = {k: checksum(v) for k, v in added.items() if k not in renamed} or None
     extras.fields = {name: value for name, value in members.items() if name not in taken} or None
     marker.id, marker.ts, marker.key_order = message.id, message.timestamp, ("id", "ts", "role")
     marker.curtmap = extras if unstructure(extras) else None
     head = f"{HEADINGS[message.role]}\n<!-- curtis:msg {_inert_json(unstructure(marker))} -->"
-    return f"{head}\n\n{text}" if text else head
+    return f"{head}\n\n{text}" if text else head, extras
 
 
 WRITER = MarkdownWriter()

@@ -3,6 +3,7 @@
 import email
 import email.message
 from email.errors import InvalidBase64LengthDefect
+from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.formats.vcon.forms import decode_base64url
@@ -12,9 +13,16 @@ from curtmap.wire.writing import dumps
 from curtmap_models.vcon import Analysis, Attachment, Dialog
 
 _TEXTUAL_APPLICATION_TYPES = ("json", "xml", "yaml", "ndjson")
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
-def body_text(content: Dialog | Analysis | Attachment, context: Context) -> str | None:
+class Body(NamedTuple):
+    text: str
+    html: str | None = None
+    """The markup that the text was taken from."""
+
+
+def read_body(content: Dialog | Analysis | Attachment, context: Context) -> Body | None:
     """The text, or None with a notice that says why there is none."""
     body, encoding = content.body, (content.encoding or "none").lower()
     if encoding == "base64url":
@@ -27,7 +35,7 @@ def body_text(content: Dialog | Analysis | Attachment, context: Context) -> str 
         context.note("undecodableBodies", name=content.encoding)
         return None
     if content.mediatype in (None, "", "text/plain") and isinstance(body, str):
-        return body
+        return Body(body)
     try:
         return _by_media_type(body, " ".join((content.mediatype or "text/plain").split()), context)
     except (ValueError, TypeError, LookupError, RecursionError):
@@ -35,7 +43,7 @@ def body_text(content: Dialog | Analysis | Attachment, context: Context) -> str 
         return None
 
 
-def _by_media_type(body: str | bytes, mediatype: str, context: Context) -> str | None:
+def _by_media_type(body: str | bytes, mediatype: str, context: Context) -> Body | None:
     header = email.message.Message()
     header["Content-Type"] = mediatype
     kind = header.get_content_type()
@@ -44,12 +52,20 @@ def _by_media_type(body: str | bytes, mediatype: str, context: Context) -> str |
     if not (kind.startswith("text/") or kind.endswith(_TEXTUAL_APPLICATION_TYPES)):
         context.note("nonTextBodies", name=kind)
         return None
-    if isinstance(body, str):
-        return body
-    return body.decode(header.get_content_charset("utf-8")).removeprefix(BOM)
+    if isinstance(body, bytes):
+        body = body.decode(header.get_content_charset("utf-8")).removeprefix(BOM)
+    return _readable(body, kind)
 
 
-def _mail_text(body: str | bytes, mediatype: str, context: Context) -> str | None:
+def _readable(text: str, kind: str) -> Body:
+    if kind not in _HTML_TYPES:
+        return Body(text)
+    from curtmap.formats.vcon.html_text import html_text  # Few vCons need the parser.
+
+    return Body(html_text(text), text)
+
+
+def _mail_text(body: str | bytes, mediatype: str, context: Context) -> Body | None:
     """Return a mail's first text part. The media type holds the boundary, so is put in front."""
     data = body if isinstance(body, bytes) else body.encode("utf-8", "surrogatepass")
     mail = email.message_from_bytes(f"Content-Type: {mediatype}\r\n\r\n".encode() + data)
@@ -59,11 +75,14 @@ def _mail_text(body: str | bytes, mediatype: str, context: Context) -> str | Non
     inline = [part for part in parts if part.get_content_disposition() != "attachment"]
     plain = [part for part in inline if part.get_content_type() == "text/plain"]
     html = [part for part in inline if part.get_content_type() == "text/html"]
-    chosen = next(iter(plain or html), None)
+    # Some mailers send a blank plain part beside the HTML.
+    written = [part for part in plain if str(part.get_payload()).strip()]
+    chosen = next(iter(written or html or plain), None)
     groups = ([*p.walk()] for p in mail.walk() if p.get_content_type() == "multipart/alternative")
     same_again = next((group for group in groups if chosen in group), [])
     for part in parts:
-        if part is not chosen and not (part in html and part in same_again):
+        is_blank = part in plain and part not in written
+        if part is not chosen and not is_blank and not (part in html and part in same_again):
             context.note("nonTextBodies", name=part.get_content_type())
     if chosen is None:
         return None
@@ -74,4 +93,6 @@ def _mail_text(body: str | bytes, mediatype: str, context: Context) -> str | Non
     # In a string body, a part with no transfer encoding is text already, whatever its label says.
     is_text_already = isinstance(body, str) and transfer not in ("base64", "quoted-printable")
     charset = "utf-8" if is_text_already else chosen.get_content_charset("utf-8")
-    return payload.decode(charset) if isinstance(payload, bytes) else None
+    if not isinstance(payload, bytes):
+        return None
+    return _readable(payload.decode(charset), chosen.get_content_type())

@@ -4,8 +4,9 @@ from attrs import define, field
 from cattrs import BaseConverter
 
 from curtmap.context import Context
-from curtmap.formats.vcon import parties
-from curtmap.formats.vcon.bodies import body_text
+from curtmap.formats.vcon import parties, timeline
+from curtmap.formats.vcon.bodies import Body, read_body
+from curtmap.formats.vcon.misplaced import count_misplaced
 from curtmap.roles import Role
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
@@ -21,7 +22,6 @@ _NOT_TEXT = {
     "incomplete": "incompleteDialogs",
     "transfer": "eventsDropped",
 }
-_MISPLACED_BODIES = frozenset({"text", "content", "message"})
 
 
 @define
@@ -67,7 +67,10 @@ class DialogMapper:
         self._to_role = converter.get_structure_hook(Role)
         self._senders = [self._sender(party) for party in vcon.parties or []]
         self._nobody = self._sender(Party())
-        self.created = self.time(vcon, "created_at", vcon.created_at, 0)
+        # These stand in for `created_at` and `updated_at`, if the vCon does not say when it began.
+        self.other_times = timeline.known_times(vcon) if parse_date(vcon.created_at) is None else []
+        earliest = min(self.other_times, default=0)
+        self.created = self.time(vcon, "created_at", vcon.created_at, earliest)
 
     def _sender(self, party: Party) -> tuple[Party, Role]:
         return party, self._to_role(parties.Sender(party, self._roles, self.context), Role)
@@ -99,16 +102,20 @@ class DialogMapper:
         """The message of each text dialog, by the dialog's index."""
         messages = {}
         for index, dialog in enumerate(self.dialogs):
-            text = self._text(dialog)
-            if text is None:
+            body = self._body(dialog)
+            if body is None:
                 continue
+            count_misplaced(dialog.extras, body.text, self.context)
             count_left_out(dialog, self.context)
             id_ = f"dialog-{index}" if dialog.message_id is None else dialog.message_id
             time = self.time(dialog, "start", dialog.start, self.created)
-            messages[index] = self.message(dialog, id_, text, time, parties.sender_index(dialog))
+            message = self.message(dialog, id_, body.text, time, parties.sender_index(dialog))
+            if body.html and body.html != body.text:
+                message.extras.setdefault("nonTextContent", [{"type": "html", "html": body.html}])
+            messages[index] = message
         return messages
 
-    def _text(self, dialog: Dialog) -> str | None:
+    def _body(self, dialog: Dialog) -> Body | None:
         if dialog.type != "text":
             if dialog != Dialog():  # An empty one is a placeholder.
                 self.context.note(_NOT_TEXT.get(dialog.type or "", "unknownDialogs"))
@@ -116,24 +123,12 @@ class DialogMapper:
             self.context.note("externalDialogs")
         elif dialog.body is None:
             self.context.note("bodylessDialogs")
-            for name in _MISPLACED_BODIES & dialog.extras.keys():
-                self.context.note("unknownContent", name=name)
+            count_misplaced(dialog.extras, "", self.context)
         else:
-            return body_text(dialog, self.context)
+            return read_body(dialog, self.context)
         return None
 
-    def speaker_index(self, speaker: int | str) -> int:
-        """Find the party that a transcript's label names, or add one, so speakers stay apart."""
-        if isinstance(speaker, int):
-            return speaker
-        label = speaker.casefold()
-        known = [parties.labels(party) for party, _ in self._senders]
-        by_word = [[word for name in names for word in name.split()] for names in known]
-        for candidates in (known, by_word):
-            matches = [index for index, names in enumerate(candidates) if label in names]
-            if len(matches) == 1:
-                return matches[0]
-        if [label] not in known:
-            known.append([label])
-            self._senders.append(self._sender(Party(name=speaker)))
-        return known.index([label])
+    def add_sender(self, party: Party) -> int:
+        """Add a speaker who is none of the vCon's parties, and return an index for them."""
+        self._senders.append(self._sender(party))
+        return len(self._senders) - 1

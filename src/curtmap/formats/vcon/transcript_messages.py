@@ -1,46 +1,135 @@
-"""Choose among a vCon's transcripts, and map their turns to messages."""
+"""Choose among a vCon's transcripts, and put their turns among the text messages, by time."""
+
+from collections import defaultdict
+from itertools import groupby
+from math import inf
+from operator import itemgetter
+from typing import NamedTuple
 
 from curtmap.context import Context
-from curtmap.formats.vcon import parties
 from curtmap.formats.vcon.dialogs import DialogMapper
-from curtmap.formats.vcon.transcripts import Speech, interleaved, joined, speeches, transcripts_in
+from curtmap.formats.vcon.speakers import Speakers, with_linked_parties
+from curtmap.formats.vcon.transcript_entries import is_labelled, party_names, transcripts_in
+from curtmap.formats.vcon.transcripts import Speech, interleaved, speeches
 from curtmap.wire.times import parse_date
 from curtmap_models.curt import Message
-from curtmap_models.vcon import Dialog
+from curtmap_models.vcon import Analysis, Attachment, Dialog
+
+# What messages are sorted by: a time, and then the index of their dialog.
+Place = tuple[float, int]
 
 
-def transcript_messages(mapper: DialogMapper, with_text: set[int]) -> list[tuple[int, Message]]:
-    """Map the best transcript of each dialog that is not in `with_text`.
+class _Transcript(NamedTuple):
+    dialog: int
+    """The dialog's index, or the number of dialogs if it has none."""
+    pieces: list[Speech]
 
-    Each message comes with its dialog's index, or the number of dialogs if it has no dialog.
-    """
-    placed: list[tuple[int, Message]] = []
-    for index, candidates in _by_dialog(mapper, with_text).items():
-        has_dialog, start = index < len(mapper.dialogs), _start(mapper, index)
-        dialog = mapper.dialogs[index] if has_dialog else Dialog()
-        for turns in _without_repeats(candidates, has_dialog, mapper.context):
-            for turn in joined(turns):
-                id_ = f"dialog-{index}-turn-{len(placed) + 1}"
-                sender = turn.party if turn.speaker is None else mapper.speaker_index(turn.speaker)
-                time = start if turn.time is None else turn.time
-                placed.append((index, mapper.message(dialog, id_, turn.text, time, sender)))
+
+class _Piece(NamedTuple):
+    place: Place
+    transcript: int
+    speech: Speech
+
+
+def transcript_messages(
+    mapper: DialogMapper, texts: dict[int, Message], times: list[float]
+) -> list[tuple[Place, Message]]:
+    """Map the best transcript of each dialog that is not in `texts`. `times` sort the dialogs."""
+    transcripts = [
+        _Transcript(index, pieces)
+        for index, candidates in _by_dialog(mapper, texts).items()
+        for pieces in _without_repeats(candidates, index < len(mapper.dialogs), mapper.context)
+    ]
+    pieces = [
+        piece
+        for number, transcript in enumerate(transcripts)
+        for piece in _placed(transcript, number, mapper, times)
+    ]
+    turns = _joined(pieces, [(times[index], index) for index in texts])
+    speakers, placed = Speakers(mapper), []
+    starts = [_start(mapper, transcript.dialog) for transcript in transcripts]
+    for count, (place, number, turn) in enumerate(sorted(turns, key=lambda t: t.transcript), 1):
+        index = transcripts[number].dialog
+        sender = turn.party if turn.speaker is None else speakers.index(turn.speaker, number)
+        time = starts[number] if turn.time is None else turn.time
+        id_ = f"dialog-{index}-turn-{count}"
+        placed.append((place, mapper.message(_dialog(mapper, index), id_, turn.text, time, sender)))
     return placed
 
 
-def _by_dialog(mapper: DialogMapper, with_text: set[int]) -> dict[int, list[list[Speech]]]:
-    by_dialog: dict[int, list[list[Speech]]] = {}
-    labels = {label for party in mapper.vcon.parties or [] for label in parties.labels(party)}
-    names, count = labels.union(*map(str.split, labels)), len(mapper.dialogs)
+def _placed(
+    transcript: _Transcript, number: int, mapper: DialogMapper, times: list[float]
+) -> list[_Piece]:
+    """Give each piece its place. A transcript of no dialog comes last."""
+    index = transcript.dialog
+    time = times[index] if index < len(times) else inf
+    has_own_start = parse_date(_dialog(mapper, index).start) == time
+    placed: list[_Piece] = []
+    for piece in transcript.pieces:
+        if has_own_start and piece.time is not None:
+            time = piece.time if not placed else max(time, piece.time)
+        placed.append(_Piece((time, index), number, piece))
+    return placed
+
+
+def _joined(pieces: list[_Piece], text_places: list[Place]) -> list[_Piece]:
+    """Join the pieces that one known speaker said with nothing else in between."""
+
+    def speaker(item: tuple[Place, _Piece | None]) -> object:
+        piece = item[1]
+        return piece and (piece.transcript, piece.speech.speaker, piece.speech.party)
+
+    timeline: list[tuple[Place, _Piece | None]] = [(piece.place, piece) for piece in pieces]
+    timeline += [(place, None) for place in text_places]
+    turns = []
+    for _, group in groupby(sorted(timeline, key=itemgetter(0)), speaker):
+        run = [piece for _, piece in group if piece]
+        if run and run[0].speech.has_speaker:
+            text = " ".join(piece.speech.text for piece in run)
+            run = [run[0]._replace(speech=run[0].speech._replace(text=text))]
+        turns += run
+    return turns
+
+
+def _by_dialog(mapper: DialogMapper, texts: dict[int, Message]) -> dict[int, list[list[Speech]]]:
+    labelled: dict[int, list[list[Speech]]] = defaultdict(list)
+    unlabelled: dict[int, list[tuple[Analysis | Attachment, list[Speech]]]] = defaultdict(list)
+    names, context = party_names(mapper.vcon), mapper.context
     for entry in transcripts_in(mapper.vcon):
-        named = entry.dialog if isinstance(entry.dialog, list) else [entry.dialog]
-        index = min(named, key=lambda index: index in with_text, default=None)
-        if not isinstance(index, int) or not 0 <= index < count:
-            index = 0 if count == 1 and not with_text else count
-        if index in with_text:
-            mapper.context.note("repeatedTranscripts")
-        elif turns := speeches(entry, _start(mapper, index), names, mapper.context):
-            by_dialog.setdefault(index, []).append(turns)
-    return by_dialog
+        index = _dialog_index(entry, len(mapper.dialogs), texts)
+        if index in texts:
+            context.note("repeatedTranscripts" if is_labelled(entry) else _dropped(entry))
+        elif pieces := speeches(entry, _start(mapper, index), names, context):
+            pieces = with_linked_parties(pieces, _dialog(mapper, index))
+            if is_labelled(entry):
+                labelled[index].append(pieces)
+            else:
+                unlabelled[index].append((entry, pieces))
+    # An entry that is known only by its shape may be more than a repeat, so unused it is a loss.
+    said = {message.content.strip() for message in texts.values()}
+    said |= {piece.text for each in labelled.values() for pieces in each for piece in pieces}
+    for index, found in unlabelled.items():
+        candidates = [pieces for _, pieces in found]
+        best = interleaved(candidates) or max(candidates, key=len)
+        is_used = index not in labelled and not all(piece.text in said for piece in best)
+        if is_used:
+            labelled[index] = [best]
+        is_merged = not any(best is pieces for pieces in candidates)
+        for entry, pieces in found:
+            context.note(_dropped(entry), not (is_used and (is_merged or pieces is best)))
+    return labelled
+
+
+def _dropped(entry: Analysis | Attachment) -> str:
+    return "analysesDropped" if isinstance(entry, Analysis) else "attachmentsDropped"
+
+
+def _dialog_index(entry: Analysis | Attachment, count: int, texts: dict[int, Message]) -> int:
+    named = entry.dialog if isinstance(entry.dialog, list) else [entry.dialog]
+    index = min(named, key=lambda index: index in texts, default=None)
+    if isinstance(index, int) and 0 <= index < count:
+        return index
+    return 0 if count == 1 and not texts else count
 
 
 def _without_repeats(
@@ -56,6 +145,10 @@ def _without_repeats(
     return kept
 
 
+def _dialog(mapper: DialogMapper, index: int) -> Dialog:
+    return mapper.dialogs[index] if index < len(mapper.dialogs) else Dialog()
+
+
 def _start(mapper: DialogMapper, index: int) -> int:
-    start = parse_date(mapper.dialogs[index].start) if index < len(mapper.dialogs) else None
+    start = parse_date(_dialog(mapper, index).start)
     return mapper.created if start is None else start

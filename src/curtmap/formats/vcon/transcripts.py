@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Set
 from contextlib import suppress
 from functools import reduce
-from itertools import chain, groupby, zip_longest
+from itertools import chain, zip_longest
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.vcon.bodies import body_text
+from curtmap.formats.vcon.bodies import read_body
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
-from curtmap_models.vcon import Analysis, Attachment, Vcon
+from curtmap_models.vcon import Analysis, Attachment
 from curtmap_models.vcon_transcript import Segment, Transcript
 
 _CLOCK = r"[\[(](\d{1,3}(?::\d\d){1,2})(?:\.\d+)?[\])]"
@@ -26,6 +28,7 @@ _LABELLED_LINE = re.compile(
 # Subtitles, and JSON that does not parse.
 _NOT_PROSE = re.compile(r'^[\d:.,]+ --> \d|\A\s*(?:\[\s*)?\{\s*"', re.M)
 _SPEAKERS_ROLES = ("agent", "assistant", "caller", "customer", "rep", "representative", "speaker")
+_WRITTEN_OFFSET = re.compile(r"([0-9]{1,6}(?::[0-9][0-9]){0,2})(?:[.,]([0-9]+))?s?")
 _LONGEST_OFFSET = 10**9
 
 
@@ -37,20 +40,13 @@ class Speech(NamedTuple):
     """The transcriber's label, which need not match a party."""
     party: int | None = None
     time: int | None = None
+    channel: int | None = None
+    """Set for a recording of several channels, whose numbers are also the speakers."""
+    is_from_prose: bool = False
 
     @property
     def has_speaker(self) -> bool:
         return (self.speaker, self.party) != (None, None)
-
-
-def is_transcript(entry: Analysis | Attachment) -> bool:
-    label = (entry.type if isinstance(entry, Analysis) else entry.purpose) or ""
-    return "transcript" in label.lower() or label.lower() == "diarized"
-
-
-def transcripts_in(vcon: Vcon) -> list[Analysis | Attachment]:
-    entries: list[Analysis | Attachment] = [*(vcon.analysis or []), *(vcon.attachments or [])]
-    return [entry for entry in entries if is_transcript(entry)]
 
 
 def speeches(
@@ -60,49 +56,109 @@ def speeches(
     if entry.body is None:
         context.note("externalDialogs" if entry.url else "unknownTranscripts")
         return []
-    body = entry.body if isinstance(entry.body, dict | list) else body_text(entry, context)
+    body = decoded_body(entry, context)
     if body is None:
         return []
-    if isinstance(body, str) and body.lstrip().startswith(("{", "[")):
-        with suppress(InputError):
-            body = loads(body)
-    found = _of_body(body, start, names, context)
+    found = speeches_of(body, start, names, context)
     if found is None:
         context.note("unknownTranscripts")
-    return [piece for piece in found or () if piece.text]
+    pieces = [piece for piece in found or () if piece.text]
+    return pieces if _clock_restarts(pieces) else _by_time(pieces)
 
 
-def _of_body(body: Json, start: int, names: Set[str], context: Context) -> list[Speech] | None:
+def decoded_body(entry: Analysis | Attachment, context: Context) -> Json:
+    """The body as a JSON value or as text, or None with a notice."""
+    if isinstance(entry.body, dict | list):
+        return entry.body
+    body = read_body(entry, context)
+    if body and body.text.lstrip().startswith(("{", "[")):
+        with suppress(InputError):
+            return loads(body.text)
+    return body and body.text
+
+
+def _clock_restarts(pieces: list[Speech]) -> bool:
+    """Whether a speaker's time goes back in prose, whose clock may be the time of day."""
+    latest: dict[object, int] = {}
+    for piece in pieces:
+        if piece.is_from_prose and piece.time is not None:
+            if piece.time < latest.get(piece.speaker, piece.time):
+                return True
+            latest[piece.speaker] = piece.time
+    return False
+
+
+def _by_time(pieces: list[Speech]) -> list[Speech]:
+    """Sort by time. A piece without one follows the piece before it."""
+    timed, time = [], -inf
+    for piece in pieces:
+        time = time if piece.time is None else piece.time
+        timed.append((time, piece))
+    return [piece for _, piece in sorted(timed, key=itemgetter(0))]
+
+
+def speeches_of(body: Json, start: int, names: Set[str], context: Context) -> list[Speech] | None:
+    """Parse a decoded body. Return None if its shape is unknown."""
     if isinstance(body, str):
         return None if _NOT_PROSE.search(body) else _of_prose(body, start, names)
     if not isinstance(body, dict | list):
         return None
     transcript = structure({"segments": body} if isinstance(body, list) else body, Transcript)
-    if transcript.segments:
-        pieces = [_of_segment(segment, start) for segment in transcript.segments]
+    inner = transcript.text if transcript.transcript is None else transcript.transcript
+    segments = transcript.segments or (None if inner else transcript.turns or transcript.messages)
+    if segments:
+        pieces = [_of_segment(segment, start) for segment in segments]
         unknown = pieces.count(None)
         if unknown == len(pieces):
             return None
         context.note("unknownContent", unknown)
-        return [piece for piece in pieces if piece]
+        return _with_names([piece for piece in pieces if piece], transcript.speakers, names)
     if transcript.results and transcript.results.channels:
         return _of_deepgram(transcript, start)
-    inner = transcript.text if transcript.transcript is None else transcript.transcript
-    return [] if body == [] else _of_body(inner, start, names, context)
+    return [] if body == [] else speeches_of(inner, start, names, context)
+
+
+def _with_names(pieces: list[Speech], speakers: Json, names: Set[str]) -> list[Speech]:
+    """Name the speakers that the transcript's own table of speakers gives a party's name."""
+    table = speakers if isinstance(speakers, dict) else {}
+    if isinstance(speakers, list):
+        table = {str(row.get("id")): row for row in speakers if isinstance(row, dict)}
+    labels = {
+        key: row.get("label") or row.get("name") if isinstance(row, dict) else row
+        for key, row in table.items()
+    }
+    uses = Counter(label.casefold() for label in labels.values() if isinstance(label, str))
+    known = {
+        key: label
+        for key, label in labels.items()
+        if isinstance(label, str) and label.casefold() in names and uses[label.casefold()] == 1
+    }
+    return [p._replace(speaker=known.get(str(p.speaker), p.speaker)) for p in pieces]
 
 
 def _of_segment(segment: Segment, start: int) -> Speech | None:
     sentences = " ".join(sentence.text or "" for sentence in segment.sentences or []) or None
-    text = next((t for t in (segment.text, segment.message, sentences) if t is not None), None)
+    texts = (segment.text, segment.message, sentences, segment.content)
+    text = next((text for text in texts if text is not None), None)
     if text is None:
         return None
-    party = segment.parties
+    party = segment.party if segment.parties is None else segment.parties
     if isinstance(party, list):
-        party = party[0] if party else None
-    time = parse_date(segment.start) if isinstance(segment.start, str) else None
-    if isinstance(segment.start, int | float) and abs(segment.start) < _LONGEST_OFFSET:
-        time = start + round(segment.start * 1000)
-    return Speech(text.strip(), segment.speaker, party, time)
+        # Beside a speaker, a list of several parties does not say which of them spoke.
+        party = party[0] if party and (len(party) == 1 or segment.speaker is None) else None
+    written = segment.timestamp if segment.start is None else segment.start
+    return Speech(text.strip(), segment.speaker, party, _time(written, start))
+
+
+def _time(written: float | str | None, start: int) -> int | None:
+    """Read a date, or an offset from `start` such as 61.5 or "01:01.5"."""
+    if isinstance(written, str):
+        if offset := _WRITTEN_OFFSET.fullmatch(written):
+            return start + _milliseconds(offset[1]) + round(float(f"0.{offset[2] or 0}") * 1000)
+        return parse_date(written)
+    if written is None or abs(written) >= _LONGEST_OFFSET:
+        return None
+    return start + round(written * 1000)
 
 
 def _of_deepgram(transcript: Transcript, start: int) -> list[Speech] | None:
@@ -114,7 +170,9 @@ def _of_deepgram(transcript: Transcript, start: int) -> list[Speech] | None:
             found = [piece for p in paragraphs if (piece := _of_segment(p, start))]
             found = found or _of_prose(best.transcript or "", start, set())
             # Speakers are numbered within a channel, so with several the channel tells them apart.
-            pieces += [piece._replace(speaker=number) for piece in found] if channels[1:] else found
+            if channels[1:]:
+                found = [piece._replace(speaker=number, channel=number) for piece in found]
+            pieces += [piece._replace(is_from_prose=False) for piece in found]
     return sorted(pieces, key=lambda piece: piece.time or start) or None
 
 
@@ -122,12 +180,13 @@ def _of_prose(text: str, start: int, names: Set[str]) -> list[Speech]:
     """Parse `Name: words` lines, or else paragraphs without speakers."""
     labels = _speaker_labels(text, names)
     if not labels:
-        return [Speech(part.strip()) for part in re.split(r"\n\s*\n", text) if part.strip()]
-    found = [Speech(text[: labels[0].start()].strip())]
+        parts = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))
+        return [Speech(part, is_from_prose=True) for part in parts]
+    found = [Speech(text[: labels[0].start()].strip(), is_from_prose=True)]
     for label, following in zip_longest(labels, labels[1:]):
         words, clock = text[label.end() : following and following.start()], label[1] or label[3]
         time = start + _milliseconds(clock) if clock else None
-        found.append(Speech(words.strip(), label[2], time=time))
+        found.append(Speech(words.strip(), label[2], time=time, is_from_prose=True))
     return found
 
 
@@ -153,18 +212,11 @@ def _milliseconds(clock: str) -> int:
 
 
 def interleaved(transcripts: list[list[Speech]]) -> list[Speech] | None:
-    """Merge transcripts by time if each is of a different party. Otherwise return None."""
-    parties = [{turn.party for turn in turns} for turns in transcripts]
-    if not 1 < len(transcripts) == len(set().union(*parties) - {None}) == sum(map(len, parties)):
+    """Merge transcripts by time if each is of a different speaker. Otherwise return None."""
+    speakers = [{(turn.speaker, turn.party) for turn in turns} for turns in transcripts]
+    distinct = set().union(*speakers) - {(None, None)}
+    # One speaker may be a number in one transcript, and a name or a party in another.
+    kinds = {(type(speaker), type(party)) for speaker, party in distinct}
+    if len(kinds) != 1 or not 1 < len(transcripts) == len(distinct) == sum(map(len, speakers)):
         return None
-    return sorted(chain(*transcripts), key=lambda turn: turn.time or 0)
-
-
-def joined(pieces: list[Speech]) -> list[Speech]:
-    """Join the pieces that one known speaker said in a row."""
-    turns: list[Speech] = []
-    for _, group in groupby(pieces, lambda p: (p.speaker, p.party)):
-        run = list(group)
-        whole = run[0]._replace(text=" ".join(piece.text for piece in run))
-        turns += [whole] if whole.has_speaker else run
-    return turns
+    return _by_time(list(chain(*transcripts)))
