@@ -25,11 +25,11 @@ from curtmap.inputs.files import (
 )
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import Unit
-from curtmap.interfaces import Found, SkipIfUnchanged, Source, settled
+from curtmap.interfaces import SkipIfUnchanged, Source, settled
 from curtmap.limits import out_of_memory
 from curtmap.notices import Notice
 from curtmap.options import Options
-from curtmap.outcomes import BatchNotices, Failure, NoConversation, PassedOver
+from curtmap.outcomes import BatchNotices, Boundary, Failure, NoConversation, PassedOver
 
 Input = str | os.PathLike[str] | IO[bytes]
 
@@ -106,7 +106,7 @@ class Walk:
             self._walked.add(real)
         if claim := detect.claim_folder(folder, self._context):
             if self._options.from_format in (None, claim[0]):
-                yield from self._claimed(folder.label, (claim[0], self._store(claim[1])), wrappings)
+                yield from self._store(folder.label, self._claimed(folder.label, claim, wrappings))
             else:
                 yield settled(PassedOver(folder.label))
             return
@@ -120,13 +120,18 @@ class Walk:
                 else:
                     yield from self._entry(entry, wrappings)
 
-    def _store(self, found: Found) -> Found:
-        """What a reader finds in a store or an export, with a notice if that is nothing."""
+    def _store(self, label: str, sources: Iterator[Source]) -> Iterator[Source]:
+        """The sources of a store or an export, with a notice if none can be a conversation."""
         is_empty = True
-        for item in found:
-            is_empty = is_empty and isinstance(item, BatchNotices | PassedOver)
-            yield item
-        self._context.note("emptyStore", is_empty)
+        for source in sources:
+            if is_empty:
+                outcomes = source.load(self._context) if source.is_settled else [source]
+                is_empty = all(
+                    isinstance(o, BatchNotices | PassedOver | Boundary) for o in outcomes
+                )
+            yield source
+        if is_empty:
+            yield settled(BatchNotices(label, (Notice("emptyStore", 1),)))
 
     def _hidden(self, entry: File | Folder, wrappings: int) -> Iterator[Source]:
         """Hidden things are not inputs. But a store is often hidden, and must not go unnoticed."""
