@@ -101,7 +101,8 @@ def test_words_in_an_unknown_member_are_a_loss(value):
 
 
 def test_unknown_bookkeeping_is_no_loss():
-    value = vcon({"text": "Hi", "meta": {"queue": "Front desk"}}, tenant="Acme Ltd")
+    meta = {"meta": {"queue": "Front desk"}}
+    value = vcon({"text": "Hi"} | meta, {"body": None} | meta, tenant="Acme Ltd")
     assert "unknownContent" not in conversation(value)[1]
 
 

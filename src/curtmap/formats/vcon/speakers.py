@@ -12,10 +12,13 @@ from curtmap_models.vcon import Dialog, Party
 _NUMBERED = re.compile(r"(?:(?:speaker|spk|s)[ _-]?)?(?:\d+|[a-z])")
 
 
-def with_linked_parties(pieces: list[Speech], dialog: Dialog) -> list[Speech]:
+def with_linked_parties(pieces: list[Speech], dialog: Dialog, party_count: int) -> list[Speech]:
     """Replace each speaker with a party, where the transcript or the dialog links the two."""
     pairs = {(p.speaker, p.party) for p in pieces if p.speaker is not None and p.party is not None}
     pairs |= _parties_of_channels(pieces, dialog)
+    voices = {piece.speaker for piece in pieces}
+    if party_count == len(voices) == 1 and not pairs:
+        pairs = {(voice, 0) for voice in voices if isinstance(voice, int)}
     speakers, linked = Counter(s for s, _ in pairs), Counter(party for _, party in pairs)
     # Two voices on one party's line stay two speakers.
     party_of = {s: party for s, party in pairs if speakers[s] == linked[party] == 1}

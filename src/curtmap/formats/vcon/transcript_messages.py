@@ -95,12 +95,13 @@ def _by_dialog(mapper: DialogMapper, texts: dict[int, Message]) -> dict[int, lis
     labelled: dict[int, list[list[Speech]]] = defaultdict(list)
     unlabelled: dict[int, list[tuple[Analysis | Attachment, list[Speech]]]] = defaultdict(list)
     names, context = party_names(mapper.vcon), mapper.context
+    party_count = len(mapper.vcon.parties or [])
     for entry in transcripts_in(mapper.vcon):
         index = _dialog_index(entry, len(mapper.dialogs), texts)
         if index in texts:
             context.note("repeatedTranscripts" if is_labelled(entry) else _dropped(entry))
         elif pieces := speeches(entry, _start(mapper, index), names, context):
-            pieces = with_linked_parties(pieces, _dialog(mapper, index))
+            pieces = with_linked_parties(pieces, _dialog(mapper, index), party_count)
             if is_labelled(entry):
                 labelled[index].append(pieces)
             else:
