@@ -429,6 +429,10 @@ class BashExecution:
     """
     Facts about the sender and the run.
     """
+    display: bool | None = field(default=None, metadata={"wire": "display"})
+    """
+    False if OpenClaw hides the message.
+    """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
@@ -543,6 +547,10 @@ class ToolCallBlock:
     """
     The provider's seal on the call.
     """
+    input: Any | None = field(default=None, metadata={"wire": "input"})
+    """
+    The arguments, as the Codex runtime repeats them.
+    """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
@@ -554,20 +562,52 @@ class ToolCallBlock:
 @define(kw_only=True, repr=False)
 class ImageBlock:
     """
-    An image.
+    An image, inline or by its address.
     """
 
     type: Literal["image"] = field(metadata={"wire": "type"})
     """
     The kind of block.
     """
-    data: str = field(metadata={"wire": "data"})
+    data: str | None = field(default=None, metadata={"wire": "data"})
     """
     The image in base64.
     """
     mime_type: str | None = field(default=None, metadata={"wire": "mimeType"})
     """
     Its media type.
+    """
+    url: str | None = field(default=None, metadata={"wire": "url"})
+    """
+    The address of an image that is not inline.
+    """
+    open_url: str | None = field(default=None, metadata={"wire": "openUrl", "left_out": "private"})
+    """
+    The address at which it opens.
+    """
+    artifact_id: str | None = field(
+        default=None, metadata={"wire": "artifactId", "left_out": "private"}
+    )
+    """
+    The gateway's id for it.
+    """
+    alt: str | None = field(default=None, metadata={"wire": "alt", "left_out": "private"})
+    """
+    Its file name.
+    """
+    width: float | None = field(default=None, metadata={"wire": "width", "left_out": "dropped"})
+    """
+    Its width in pixels.
+    """
+    height: float | None = field(default=None, metadata={"wire": "height", "left_out": "dropped"})
+    """
+    Its height in pixels.
+    """
+    size_bytes: float | None = field(
+        default=None, metadata={"wire": "sizeBytes", "left_out": "dropped"}
+    )
+    """
+    Its size.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -688,6 +728,14 @@ class MessageFields:
     sender_name: str | None = field(default=None, metadata={"wire": "senderName"})
     """
     The sender's name. Only with --keep-private.
+    """
+    hidden: bool | None = field(default=None, metadata={"wire": "hidden"})
+    """
+    True if OpenClaw does not display the message.
+    """
+    displayed_text: str | None = field(default=None, metadata={"wire": "displayedText"})
+    """
+    The text of a reply as it was displayed, if that says something that `content` does not.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -925,7 +973,48 @@ class Usage:
     __repr__ = _compact_repr
 
 
-Block: TypeAlias = TextBlock | ThinkingBlock | ToolCallBlock | ImageBlock | UnknownBlock
+@define(kw_only=True, repr=False)
+class ToolResultBlock:
+    """
+    A tool's output, as the Codex runtime writes it.
+    """
+
+    type: Literal["toolResult", "tool_result"] = field(metadata={"wire": "type"})
+    """
+    The kind of block.
+    """
+    text: str | None = field(default=None, metadata={"wire": "text"})
+    """
+    The output.
+    """
+    content: str | list[TextBlock | ImageBlock | UnknownBlock] | None = field(
+        default=None, metadata={"wire": "content"}
+    )
+    """
+    The output, which usually repeats `text`.
+    """
+    tool_call_id: str | None = field(default=None, metadata={"wire": "toolCallId"})
+    """
+    The call that it answers.
+    """
+    id: str | None = field(default=None, metadata={"wire": "id", "left_out": "dropped"})
+    """
+    The call's id again.
+    """
+    name: str | None = field(default=None, metadata={"wire": "name"})
+    """
+    The tool.
+    """
+    is_error: bool | None = field(default=None, metadata={"wire": "isError"})
+    """
+    Whether the tool failed.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
 
 
 @define(kw_only=True, repr=False)
@@ -1206,6 +1295,11 @@ class ConversationFields:
     __repr__ = _compact_repr
 
 
+Block: TypeAlias = (
+    TextBlock | ThinkingBlock | ToolCallBlock | ToolResultBlock | ImageBlock | UnknownBlock
+)
+
+
 @define(kw_only=True, repr=False)
 class CustomMessageEntry(Link):
     """
@@ -1293,6 +1387,10 @@ class UserMessage:
     )
     """
     The attached files' media types.
+    """
+    display: bool | None = field(default=None, metadata={"wire": "display"})
+    """
+    False if OpenClaw hides the message.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -1398,11 +1496,11 @@ class AssistantMessage:
     """
     Marks the gateway's copy of an aborted reply.
     """
-    openclaw_display_content: Any | None = field(
-        default=None, metadata={"wire": "openclawDisplayContent", "left_out": "dropped"}
+    openclaw_display_content: list[Block] | None = field(
+        default=None, metadata={"wire": "openclawDisplayContent"}
     )
     """
-    The content as it was displayed.
+    The content as it was displayed, with the files that the agent sent.
     """
     openclaw_delivery: Any | None = field(
         default=None, metadata={"wire": "openclawDelivery", "left_out": "private"}
@@ -1419,6 +1517,10 @@ class AssistantMessage:
     )
     """
     Facts about the sender and the run.
+    """
+    display: bool | None = field(default=None, metadata={"wire": "display"})
+    """
+    False if OpenClaw hides the message.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -1467,6 +1569,10 @@ class ToolResultMessage:
     )
     """
     Facts about the sender and the run.
+    """
+    display: bool | None = field(default=None, metadata={"wire": "display"})
+    """
+    False if OpenClaw hides the message.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

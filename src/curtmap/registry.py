@@ -46,9 +46,12 @@ BUILT_IN = [
         reader="curtmap.formats.openclaw.reader:READER",
         keys=("type",),
         magic=(b"SQLite format 3\0", b"\x28\xb5\x2f\xfd", b'{"type":"session"'),
-        names=r"agents?|sessions|sessions\.json|openclaw-agent.*|.*\.trajectory\.jsonl.*",
-        never_open=r"((openclaw|clawdbot|moltbot|auth-profiles)\.json|openclaw\.sqlite).*"
-        r"|.*\.trajectory(\.json|-).*",
+        names=r"agents?|sessions|(sessions|openclaw|clawdbot|moltbot)\.json|openclaw-agent.*"
+        r"|session-sqlite-import-archive|.*\.trajectory\.jsonl.*",
+        # Backups of the settings have all sorts of endings, but never a conversation's.
+        never_open=r"(?!.*\.(jsonl.*|curt|vcon|vcon\.json|md)$)"
+        r"((openclaw|clawdbot|moltbot|auth-profiles)\.json|openclaw\.sqlite).*"
+        r"|.*\.trajectory(\.jsonl|-path\.json).*",
         is_history=True,
     ),
     Format(

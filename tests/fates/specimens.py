@@ -60,6 +60,15 @@ _OPENCLAW_LINES = [
     said("user", "", "4", MediaPaths=["a.png"]),
     said("assistant", _BLOCKS, "5", usage={"cost": {}}),
     said("toolResult", "result"),
+    said("toolResult", [{"type": "toolResult", "content": "output"}], "codex"),
+    said(
+        "assistant", [{"type": "toolCall", "input": {}}, {"type": "image", "url": "a.png"}], "url"
+    ),
+    said("assistant", "", "displayed", openclawDisplayContent=[{"type": "text", "text": "seen"}]),
+    said("user", "hidden", display=False),
+    said("assistant", "hidden reply", display=False),
+    said("toolResult", "hidden result", display=False),
+    entry("message", "hidden command", message={"role": "bashExecution", "display": False}),
     said("custom", "custom", display=True),
     said("new", "unknown"),
     entry("message", "6", message={"role": "bashExecution"}),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from curtmap.context import Context
 from curtmap.conversation.building import (
     Imported,
     count_if_ill_typed,
@@ -10,25 +11,28 @@ from curtmap.conversation.building import (
     with_fields,
 )
 from curtmap.conversation.images import image_uri
+from curtmap.formats.openclaw.blocks import (
+    WithContent,
+    blocks_of,
+    displayed_text,
+    files_sent_without_a_block,
+    text_of,
+)
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.openclaw import (
     AssistantMessage,
     BashExecution,
-    CustomMessage,
-    CustomMessageEntry,
     ImageBlock,
     MessageFields,
     TextBlock,
     ThinkingBlock,
     ToolCallBlock,
+    ToolResultBlock,
     ToolResultMessage,
     UserMessage,
 )
 
-WithContent = (
-    UserMessage | AssistantMessage | ToolResultMessage | CustomMessage | CustomMessageEntry
-)
 Shown = WithContent | BashExecution
 
 _TOKEN_COUNTS = ("input", "output", "cacheRead", "cacheWrite", "reasoningTokens", "totalTokens")
@@ -41,45 +45,75 @@ def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
     if isinstance(source, BashExecution):
         count_if_ill_typed(source, "output", imported.context)
         _fill_bash(message, source)
-        return message
-    _fill_content(message, source, imported)
+    else:
+        _fill_content(message, source, imported)
     if isinstance(source, AssistantMessage):
         _fill_assistant(message, source)
+        _fill_displayed(message, source, imported.context)
     elif isinstance(source, ToolResultMessage):
-        message.role, message.is_error = "tool", source.is_error
-        message.tool_call_id, message.tool_name = source.tool_call_id, source.tool_name
+        _fill_tool_result(message, source)
     elif isinstance(source, UserMessage):
         _fill_user(message, source, imported)
+    if source.display is False:
+        with_fields(message, MessageFields(hidden=True))
     return message
 
 
 def _fill_content(message: Message, source: WithContent, imported: Imported[Any]) -> None:
-    if not isinstance(source.content, list):
-        count_if_ill_typed(source, "content", imported.context)
-        message.content = source.content or ""
-        return
+    context = imported.context
+    count_if_ill_typed(source, "content", context)
     images, thoughts, calls = [], [], []
-    for block in source.content:
-        if isinstance(block, ToolCallBlock):
-            calls.append(ToolCall(id=block.id, name=block.name, arguments=block.arguments))
+    for block in blocks_of(source):
+        if isinstance(block, TextBlock):
+            pass
+        elif isinstance(block, ToolCallBlock):
+            arguments = block.input if block.arguments is None else block.arguments
+            calls.append(ToolCall(id=block.id, name=block.name, arguments=arguments))
         elif isinstance(block, ThinkingBlock) and block.redacted:
-            imported.context.note("hiddenEntries", name="thinking")
+            context.note("hiddenEntries", name="thinking")
         elif isinstance(block, ThinkingBlock):
             thoughts.append(block.thinking)
-        elif isinstance(block, ImageBlock):
+        elif isinstance(block, ImageBlock) and block.data:
             images.append(image_uri(block.mime_type, block.data))
-        elif not isinstance(block, TextBlock):
-            imported.context.note("unknownContent", name=block.type)
+        elif isinstance(block, ImageBlock) and block.url:
+            context.note("redactedFields", name="url")  # It holds the session key.
+        elif isinstance(block, ToolResultBlock):
+            _count_unread_output(block, context)
+        else:
+            context.note("unknownContent", name=block.type)
             continue
         count_unmapped(block, imported)
     message.content = paragraphs([text_of(source), *images])
     message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
 
 
-def text_of(source: WithContent) -> str:
-    if not isinstance(source.content, list):
-        return source.content or ""
-    return "\n\n".join([block.text for block in source.content if isinstance(block, TextBlock)])
+def _count_unread_output(block: ToolResultBlock, context: Context) -> None:
+    """Count output of the wrong type, or under a name that we do not know."""
+    count_if_ill_typed(block, "text", context)
+    count_if_ill_typed(block, "content", context)
+    if block.key_order and {"text", "content"}.isdisjoint(block.key_order):
+        context.note("unknownContent", any(block.extras.values()), block.type)
+
+
+def _fill_tool_result(message: Message, source: ToolResultMessage) -> None:
+    message.role, message.is_error = "tool", source.is_error
+    message.tool_call_id, message.tool_name = source.tool_call_id, source.tool_name
+    for block in source.content if isinstance(source.content, list) else ():
+        if isinstance(block, ToolResultBlock):
+            message.tool_call_id = message.tool_call_id or block.tool_call_id
+            message.tool_name = message.tool_name or block.name
+            message.is_error = block.is_error or message.is_error
+
+
+def _fill_displayed(message: Message, source: AssistantMessage, context: Context) -> None:
+    count_if_ill_typed(source, "openclawDisplayContent", context)
+    context.note("mediaMissing", files_sent_without_a_block(source))
+    if not (text := displayed_text(source)):
+        return
+    if text_of(source).strip():
+        with_fields(message, MessageFields(displayed_text=text))
+    else:
+        message.content = paragraphs([text, message.content])
 
 
 def _fill_assistant(message: Message, source: AssistantMessage) -> None:
@@ -93,7 +127,8 @@ def _fill_assistant(message: Message, source: AssistantMessage) -> None:
 
 
 def _fill_user(message: Message, source: UserMessage, imported: Imported[Any]) -> None:
-    message.role = "user"
+    # No person typed a hidden prompt: the gateway wrote it, for instance to resume a run.
+    message.role = "system" if source.display is False else "user"
     # These members are used to find images, but their own values are withheld.
     for wire in ("__openclaw", "MediaPath", "MediaPaths"):
         if wire in source.key_order:
@@ -107,12 +142,3 @@ def _fill_bash(message: Message, source: BashExecution) -> None:
     message.role, message.tool_name = "tool", "bash"
     message.content = paragraphs([source.command and f"$ {source.command}", source.output])
     message.is_error = bool(source.exit_code or source.cancelled)
-
-
-def attached_paths(source: UserMessage) -> list[str]:
-    """The paths of the attached files that are not inline already."""
-    media = source.openclaw.media if source.openclaw else None
-    paths = [item.path or item.url or "" for item in media or ()] or source.media_paths
-    paths = paths or ([source.media_path] if source.media_path else [])
-    blocks = source.content if isinstance(source.content, list) else []
-    return paths[sum(isinstance(block, ImageBlock) for block in blocks) :]

@@ -3,14 +3,20 @@
 A copy is kept if its original is missing.
 """
 
-import re
 from bisect import bisect
 
 from curtmap.context import Context
-from curtmap.formats.openclaw.messages import Shown, text_of
-from curtmap_models.openclaw import AssistantMessage, ImageBlock, Link, UserMessage
+from curtmap.formats.openclaw.blocks import (
+    blocks_of,
+    delivered,
+    displayed_text,
+    files_sent_without_a_block,
+    text_of,
+)
+from curtmap.formats.openclaw.messages import Shown
+from curtmap.wire.fates import is_ill_typed
+from curtmap_models.openclaw import AssistantMessage, Link, TextBlock, UserMessage
 
-_NOT_DELIVERED = re.compile(r"\[\[[^\[\]\n]*\]\]|</?final>")
 # A long reply is delivered in pieces. Anything shorter could be within it by chance.
 _SHORTEST_PIECE = 20
 _REPLIES_EACH_SIDE = 8
@@ -26,11 +32,11 @@ def without_mirrored_replies(
     for position, (_, source) in enumerate(shown):
         turn += isinstance(source, UserMessage)
         turn_of.append(turn)
-        if isinstance(source, AssistantMessage) and not _is_mirror(source) and text_of(source):
+        if isinstance(source, AssistantMessage) and _may_be_mirrored(source):
             unmatched[position] = _delivered(source)
     replies, kept = list(unmatched), []
     for position, (entry, source) in enumerate(shown):
-        if isinstance(source, AssistantMessage) and _is_mirror(source) and not _has_image(source):
+        if isinstance(source, AssistantMessage) and _is_mirror(source) and _is_only_text(source):
             at = bisect(replies, position)
             near = replies[max(at - _REPLIES_EACH_SIDE, 0) : at + _REPLIES_EACH_SIDE]
             text = _delivered(source)
@@ -54,12 +60,21 @@ def _match_reply(text: str, replies: list[int], unmatched: dict[int, str]) -> bo
 
 
 def _delivered(message: AssistantMessage) -> str:
-    return " ".join(_NOT_DELIVERED.sub("", text_of(message)).split())
+    return delivered(text_of(message))
+
+
+def _may_be_mirrored(reply: AssistantMessage) -> bool:
+    """The copy of a hidden reply is what the user saw, so it stays."""
+    return bool(text_of(reply)) and not _is_mirror(reply) and reply.display is not False
 
 
 def _is_mirror(source: Shown) -> bool:
     return isinstance(source, AssistantMessage) and source.model == "delivery-mirror"
 
 
-def _has_image(message: AssistantMessage) -> bool:
-    return isinstance(message.content, list) and ImageBlock in map(type, message.content)
+def _is_only_text(reply: AssistantMessage) -> bool:
+    """Whether its text is all that it has, so that nothing goes with it."""
+    if is_ill_typed(reply, "openclawDisplayContent"):
+        return False
+    has_more = displayed_text(reply) or files_sent_without_a_block(reply)
+    return not has_more and all(isinstance(block, TextBlock) for block in blocks_of(reply))

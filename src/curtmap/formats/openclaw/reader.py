@@ -5,13 +5,13 @@ from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.messages import message_for
 from curtmap.formats.openclaw.sources import session_unit, store_sources
-from curtmap.formats.openclaw.stores import file_store, layout
+from curtmap.formats.openclaw.stores import file_store, layout, recognition
+from curtmap.formats.openclaw.stores.database import SQLITE_MAGIC, is_agent_database
+from curtmap.formats.openclaw.stores.names import is_left_out
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Found
 from curtmap.outcomes import BatchNotices, PassedOver
-
-_SQLITE_MAGIC = b"SQLite format 3\0"
 
 
 class OpenClawReader(Importer):
@@ -19,25 +19,35 @@ class OpenClawReader(Importer):
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         if isinstance(entry, Folder):
-            agents = layout.agents_in(entry)
-            return None if agents is None else _store(entry.label, agents, context)
-        if entry.head.startswith(_SQLITE_MAGIC):
-            is_ours = entry.named or "openclaw-agent" in entry.file.name
-            return _database(entry, context) if is_ours else None
+            survey = layout.survey_of(entry, context.options.max_size)
+            return _store(entry.label, survey, context) if survey else None
+        if entry.head.startswith(SQLITE_MAGIC):
+            return _database(entry, context) if _is_our_database(entry, context) else None
         if ".trajectory.jsonl" in entry.file.name:
             raise InputError("an OpenClaw runtime trace, not a transcript")
-        is_ours = entry.is_forced or layout.is_transcript(entry)
+        is_ours = entry.is_forced or recognition.is_transcript(entry)
         return _transcript(entry, context) if is_ours else None
 
 
-def _store(label: str, agents: list[layout.Agent], context: Context) -> Found:
+def _store(label: str, survey: layout.Survey, context: Context) -> Found:
     yield BatchNotices(label, ())  # Even a store without sessions was recognised.
-    yield from store_sources(agents, context)
+    context.note("storeFilesUnread", survey.unread)
+    yield from survey.failures
+    yield from store_sources(survey.agents, context)
+    yield from survey.loose_files
+
+
+def _is_our_database(probe: Probe, context: Context) -> bool:
+    try:
+        return probe.is_forced or is_agent_database(probe.file, context.options.max_size)
+    except InputError:
+        # Whose it is cannot be told. Reading it gives the error, for one that may well be ours.
+        return probe.named or "openclaw-agent" in probe.file.name
 
 
 def _database(probe: Probe, context: Context) -> Found:
     file, is_empty = probe.file, True
-    for found in store_sources([layout.Agent(None, file, _home(file))], context):
+    for found in store_sources([layout.Agent(_home(file), [file])], context):
         is_empty = False
         yield found
     if is_empty and probe.named:
@@ -48,14 +58,14 @@ def _database(probe: Probe, context: Context) -> Found:
 
 def _transcript(probe: Probe, context: Context) -> Found:
     file = probe.file
-    if not probe.named and ".jsonl" in file.name and file_store.is_left_out(file.name, context):
+    if not probe.named and ".jsonl" in file.name and is_left_out(file.name, context):
         return
     index = file_store.Index(
         file.folder if probe.named else None, context.options.max_size, context
     )
     session = index.session(file)
     session.is_archived &= not probe.named
-    session.media = layout.Agent(None, None, _home(file)).media
+    session.media = layout.Agent(_home(file)).media
     yield session_unit(session, context.options)
 
 

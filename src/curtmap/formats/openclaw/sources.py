@@ -7,21 +7,19 @@ from functools import cache, cached_property, partial
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation.images import image_from
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.branch import split_at_resets
 from curtmap.formats.openclaw.details import UUID, Facts
+from curtmap.formats.openclaw.stores import media
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
 from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
 from curtmap.formats.openclaw.to_curt import part_to_curt
-from curtmap.inputs.files import Folder
-from curtmap.inputs.stamps import Unit, once_per_folder, stamp_of
+from curtmap.inputs.stamps import Unit, stamp_of
 from curtmap.interfaces import Aliased, Found, Source, Stamp
 from curtmap.options import Options
 from curtmap.outcomes import Skipped
 from curtmap.wire.times import parse_time
-from curtmap.wire.writing import digest
 from curtmap_models.openclaw import IndexEntry, Link
 
 
@@ -89,17 +87,9 @@ def _stamp(session: Session, spawner: _Spawner | None) -> Stamp | None:
         transcripts.append(spawner.session.transcript)
         values.append(spawner.session.id)
     stamp = stamp_of(*(transcript.stamp() for transcript in transcripts), values=values)
-    return (
-        stamp._replace(shared_files=_listing(session.media)) if stamp and session.media else stamp
-    )
-
-
-@once_per_folder
-def _listing(folder: Folder) -> str:
-    try:
-        return digest(folder.names())
-    except InputError:
-        return ""
+    if stamp and session.media:
+        return stamp._replace(shared_files=media.listing(session.media))
+    return stamp
 
 
 def _aliases(session: Session) -> tuple[str, ...]:
@@ -121,10 +111,7 @@ def _load(
         yield Skipped.because(code, session.source, _aliases(session))
         return
 
-    def find_image(path: str) -> str | None:
-        file = session.media.file_named_by_input(path) if session.media else None
-        return image_from(file, options.max_size)
-
+    find_image = partial(media.find_image, session.media, options.max_size)
     parts = split_at_resets(entries)
     for resets, part in enumerate(parts):
         record = session.record if part is parts[-1] else IndexEntry()

@@ -1,63 +1,17 @@
 """Sessions that are files: `sessions.json` and the transcripts beside it."""
 
-import re
-from collections.abc import Iterator
-from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.details import UUID
+from curtmap.formats.openclaw.stores.names import INDEX_NAME, Kind, kind_of, name_before_import
 from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
 from curtmap.inputs.files import File, Folder, base_name
 from curtmap.interfaces import Stamp
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap_models.openclaw import IndexEntry
-
-INDEX_NAME = "sessions.json"
-
-
-class Kind(Enum):
-    LIVE = auto()
-    RESET = auto()
-    DELETED = auto()
-    BEFORE_TRIM = auto()
-    COPY = auto()
-    NO_SESSION = auto()
-
-
-# The first pattern that is found in a file's name gives its kind.
-_KINDS = [
-    (r"\.trajectory|\.(lock|tmp)$|^\.", Kind.NO_SESSION),
-    (r"\.jsonl\.bak\.\d", Kind.BEFORE_TRIM),
-    (
-        r"\.checkpoint\..*jsonl|\.jsonl\.(.*\.)?(corrupt|bak|pre-doctor|migrated|imported)",
-        Kind.COPY,
-    ),
-    (r"\.jsonl\.reset\.", Kind.RESET),
-    (r"\.jsonl\.deleted\.", Kind.DELETED),
-    (r"\.jsonl(\.zst)?$", Kind.LIVE),
-]
-_LEFT_OUT = {
-    Kind.BEFORE_TRIM: "trimmedBackups",
-    Kind.COPY: "copiesSkipped",
-    Kind.NO_SESSION: "storeFilesUnread",
-}
-
-
-@lru_cache(maxsize=65_536)  # Each name is asked about several times.
-def kind_of(name: str) -> Kind:
-    return next((kind for pattern, kind in _KINDS if re.search(pattern, name)), Kind.NO_SESSION)
-
-
-def is_left_out(name: str, context: Context) -> bool:
-    """Whether a file is no session of its own, in which case it is counted."""
-    code = _LEFT_OUT.get(kind_of(name))
-    if code:
-        context.note(code)
-    return code is not None
 
 
 class FileTranscript(NamedTuple):
@@ -94,7 +48,7 @@ class Index:
         return self._by_id.keys() - {""}
 
     def session(self, file: File) -> Session:
-        stem = file.name.partition(".jsonl")[0]
+        stem = name_before_import(file.name).partition(".jsonl")[0]
         ids = UUID.findall(stem.partition(".checkpoint.")[0].partition("-topic-")[0])
         named_id = ids[-1] if ids else stem.partition("-topic-")[0] or "openclaw-session"
         found = self._by_file.get(file.name) if file.name else None
@@ -114,14 +68,3 @@ class Index:
             aliases=(stem,),
             is_archived=kind_of(file.name) is Kind.DELETED,
         )
-
-
-def sessions(folder: Folder, index: Index, context: Context) -> Iterator[tuple[str, Session]]:
-    """The sessions of a sessions folder, each with its file's name."""
-    for name in folder.names():
-        if name in (INDEX_NAME, "cold") or name.startswith("."):
-            continue
-        if not (file := folder.file(name)):
-            context.note("storeFilesUnread")
-        elif not is_left_out(name, context):
-            yield name, index.session(file)

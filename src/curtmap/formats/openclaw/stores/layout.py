@@ -1,113 +1,251 @@
-"""Tell a state, agent or sessions folder, and say where its stores are."""
+"""Tell a state, agent or sessions folder, find its stores, and account for all else in it."""
 
-from itertools import islice
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from curtmap.errors import InputError
-from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, Kind, kind_of
-from curtmap.formats.openclaw.stores.session import ZSTD_MAGIC
-from curtmap.inputs.files import File, Folder
-from curtmap.inputs.probe import Probe
-from curtmap.wire.values import Json
+from attrs import Factory, define
 
-DATABASE_NAME = "openclaw-agent.sqlite"
-SETTINGS_NAMES = ("openclaw.json", "clawdbot.json", "moltbot.json")
-_MOST_FILES_TRIED = 20
+from curtmap.errors import InputError
+from curtmap.formats.openclaw.stores import recognition
+from curtmap.formats.openclaw.stores.database import is_agent_database
+from curtmap.formats.openclaw.stores.folders import below, out_of_reach
+from curtmap.formats.openclaw.stores.names import INDEX_NAME, SESSION_KINDS, kind_of
+from curtmap.inputs.detect import must_not_open
+from curtmap.inputs.files import File, Folder
+from curtmap.outcomes import Failure
+
+_DATABASE_NAME = "openclaw-agent.sqlite"
+_IMPORT_ARCHIVE = "session-sqlite-import-archive"
+_SETTINGS_NAMES = ("openclaw.json", "clawdbot.json", "moltbot.json")
+_STATE_FOLDERS = ("agents", "sessions", "credentials", "identity")
+_DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
+# `session.store` can name any path, so a state folder is searched, apart from the folders that
+# hold credentials, copies, or a great many other files.
+_NOT_SEARCHED = re.compile(
+    r"\..*|workspace.*|backups?|browser|cache|credentials|devices|extensions|identity|logs|media"
+    r"|memory|node_modules|npm|plugins|sandboxes|secrets|skills|state|tmp|tools|worktrees"
+)
+_DEEPEST_SEARCH = 3
 
 
 class Agent(NamedTuple):
-    """The places that one agent's sessions are read from."""
+    """The places that one agent's sessions are read from. Agents can share a moved store."""
 
-    sessions: Folder | None
-    database: File | None
     home: Folder | None
     """The agent's own folder."""
+    databases: Sequence[File] = ()
+    sessions: Folder | None = None
+    files: Sequence[File] = ()
+    """The transcripts in `sessions`, and their copies."""
+    put_aside: Sequence[File] = ()
+    """The files that the move to SQLite put aside."""
+    state: Folder | None = None
+    """The state folder, if the agent's place does not imply it."""
 
     @property
     def cold(self) -> Folder | None:
-        return _below(self.sessions, "cold") or _below(self.home, "sessions", "cold")
+        beside = [database.folder for database in self.databases]
+        places = (self.sessions, *beside, below(self.home, "sessions"))
+        return next(filter(None, (below(place, "cold") for place in places)), None)
 
     @property
     def media(self) -> Folder | None:
         above = self.home.parent if self.home else None
         state = above.parent if above and above.name == "agents" else self.home
-        return _below(state, "media", "inbound")
-
-    @property
-    def imported_copies(self) -> int:
-        """How many originals a migration to the database put aside. Their names hold keys."""
-        folder = _below(self.home, "session-sqlite-import-archive")
-        return sum(kind_of(name) is Kind.COPY for name in folder.names()) if folder else 0
+        return below(self.state or state, "media")
 
 
-def agents_in(folder: Folder) -> list[Agent] | None:
-    """The agents of a store, or None if the folder is no store."""
-    several = _below(folder, "agents")
-    homes = map(several.folder, several.names()) if several else ()
-    agents = [agent_at(home) for home in homes if home]
-    has_settings = any(map(folder.file, SETTINGS_NAMES))
-    own = agent_at(folder)
-    if any(map(_has_store, agents)) or (has_settings and (several or own.sessions)):
-        return [*agents, own] if _has_store(own) else agents
-    is_agents = _below(folder, "agent") or (folder.parent and folder.parent.name == "agents")
-    if is_agents and _has_store(own):
-        return [own]
-    database = folder.file(DATABASE_NAME)
-    if database and (folder.name == "agent" or _holds_sessions(folder)):
-        return [Agent(folder, database, folder.parent)]
-    beside = agent_at(folder.parent).database if folder.name == "sessions" else None
-    if beside or _holds_sessions(folder):
-        return [Agent(folder, beside, folder.parent)]
-    return None
+@define
+class Survey:
+    """Everything in a store's folder ends up in one of the members after `limit`."""
+
+    limit: int
+    agents: list[Agent] = Factory(list)
+    loose_files: list[File] = Factory(list)
+    """Files to be read one by one, by whichever reader knows them."""
+    failures: list[Failure] = Factory(list)
+    unread: int = 0
+    """A folder in which nothing is read counts as one."""
+
+    def add_state(self, state: Folder) -> None:
+        self._search(state, state, 0)
+        if agents := state.folder("agents"):
+            for name in self._names(agents):
+                if home := agents.folder(name):
+                    self.add_agent(home)
+                else:
+                    self._leave(agents, name, is_needed=True)
+
+    def add_agent(self, home: Folder) -> None:
+        inner, sessions, put_aside = map(home.folder, ("agent", "sessions", _IMPORT_ARCHIVE))
+        names = self._names(home)
+        databases = self._databases(home, names)
+        for name in _others(names, databases):
+            is_needed = name in ("agent", "sessions", _IMPORT_ARCHIVE)
+            if not (is_needed and home.folder(name)):
+                self._leave(home, name, is_needed=is_needed)
+        if inner:
+            names = self._names(inner)
+            databases = self._databases(inner, names) + databases
+            self.unread += len(_others(names, databases))
+        agent = Agent(home, databases, put_aside=self._files(put_aside))
+        self.agents.append(self._with_sessions(agent, sessions) if sessions else agent)
+
+    def add_sessions(self, folder: Folder) -> None:
+        """Add a folder of transcripts or databases, with the agent's database if it is its own."""
+        inner = below(folder.parent, "agent") if folder.name == "sessions" else None
+        databases = self._databases(inner, self._names(inner)) if inner else []
+        self.agents.append(self._with_sessions(Agent(folder.parent, databases), folder))
+
+    def _with_sessions(self, agent: Agent, folder: Folder) -> Agent:
+        names = self._names(folder)
+        databases = self._databases(folder, names)
+        files = []
+        for name in _others(names, databases):
+            if name == INDEX_NAME or (name == "cold" and folder.folder(name)):
+                continue
+            file = folder.file(name)
+            if not file:
+                self._leave(folder, name, is_needed=kind_of(name) in SESSION_KINDS)
+            elif name.endswith(".jsonl.zst") and recognition.is_foreign_zstd(file):
+                self.loose_files.append(file)
+            else:
+                files.append(file)
+        databases = [*agent.databases, *databases]
+        return agent._replace(sessions=folder, databases=databases, files=files)
+
+    def _search(self, folder: Folder, state: Folder, depth: int) -> None:
+        """Look for stores that `session.store` has moved within the state folder."""
+        is_needed = depth == 0 or folder.name == "sessions"
+        names = self._names(folder) if is_needed else _names_if_readable(folder)
+        if depth and recognition.holds_sessions(folder, names):
+            self.agents.append(self._with_sessions(Agent(folder.parent, state=state), folder))
+            return
+        before, unread = self._found(), self.unread
+        if databases := self._databases(folder, names):
+            self.agents.append(Agent(folder.parent, databases, state=state))
+        for name in _others(names, databases):
+            file, inner = folder.file(name), folder.folder(name)
+            if inner and ((name, depth) == ("agents", 0) or (name == "cold" and databases)):
+                continue
+            if inner and depth < _DEEPEST_SEARCH and not _NOT_SEARCHED.fullmatch(name):
+                self._search(inner, state, depth + 1)
+            elif file and ".jsonl" in name and _is_loose_transcript(file):
+                self.loose_files.append(file)
+            else:
+                self._leave(folder, name, is_needed=name in ("agents", "sessions"))
+        if depth and self._found() == before:
+            self.unread = unread + 1
+
+    def _found(self) -> int:
+        return len(self.agents) + len(self.loose_files)
+
+    def _databases(self, folder: Folder, names: list[str]) -> list[File]:
+        """OpenClaw's databases, the usual one first. That is tried even without a listing."""
+        found = []
+        candidates = (name for name in names if name.endswith(_DATABASE_SUFFIXES))
+        for name in dict.fromkeys([_DATABASE_NAME, *candidates]):
+            if must_not_open(name):
+                continue
+            if file := folder.file(name):
+                try:
+                    found += [file] if is_agent_database(file, self.limit) else []
+                except InputError as error:
+                    self.failures.append(Failure(file.label, error))
+            elif name in names and (failure := out_of_reach(folder, name)):
+                self.failures.append(failure)
+        return found
+
+    def _files(self, folder: Folder | None) -> list[File]:
+        files = []
+        for name in self._names(folder) if folder else ():
+            assert folder
+            if file := folder.file(name):
+                files.append(file)
+            else:
+                self._leave(folder, name, is_needed=True)
+        return files
+
+    def _names(self, folder: Folder) -> list[str]:
+        try:
+            return folder.names()
+        except InputError as error:
+            if all(failure.source != folder.label for failure in self.failures):
+                self.failures.append(Failure(folder.label, error))
+            return []
+
+    def _leave(self, folder: Folder, name: str, *, is_needed: bool) -> None:
+        """Count what is not read. If it would have been read but for an error, it is a failure."""
+        if is_needed and (failure := out_of_reach(folder, name)):
+            self.failures.append(failure)
+        else:
+            self.unread += 1
 
 
-def agent_at(home: Folder | None) -> Agent:
-    inner = _below(home, "agent")
-    return Agent(_below(home, "sessions"), inner.file(DATABASE_NAME) if inner else None, home)
+def survey_of(folder: Folder, limit: int) -> Survey | None:
+    """What a store holds, or None if the folder is no store."""
+    survey = Survey(limit)
+    is_agents = folder.folder("agent") or (folder.parent and folder.parent.name == "agents")
+    if _is_state(folder):
+        survey.add_state(folder)
+    elif is_agents and _has_store(folder):
+        survey.add_agent(folder)
+    elif _is_sessions(folder):
+        survey.add_sessions(folder)
+    else:
+        return None
+    return survey
 
 
-def _has_store(agent: Agent) -> bool:
-    return bool(agent.database or (agent.sessions and _holds_sessions(agent.sessions)))
+def _is_state(folder: Folder) -> bool:
+    if any(map(folder.file, _SETTINGS_NAMES)):
+        is_named_so = folder.name.startswith((".openclaw", ".clawdbot", ".moltbot"))
+        if is_named_so or any(map(folder.folder, _STATE_FOLDERS)):
+            return True
+    agents = folder.folder("agents")
+    homes = map(agents.folder, _names_if_readable(agents)) if agents else ()
+    return any(map(_has_store, filter(None, homes)))
 
 
-def _holds_sessions(folder: Folder) -> bool:
-    """Other programs have a `sessions` folder or a `sessions.json` too, so content decides."""
-    index = folder.file(INDEX_NAME)
-    if not index and folder.name != "sessions":
-        return False
-    kinds = (Kind.LIVE, Kind.RESET, Kind.DELETED)
-    files = filter(None, (folder.file(name) for name in folder.names() if kind_of(name) in kinds))
-    if any(map(_is_readable_transcript, islice(files, _MOST_FILES_TRIED))):
+def _has_store(home: Folder) -> bool:
+    inner, sessions = home.folder("agent"), home.folder("sessions")
+    return bool(
+        home.folder(_IMPORT_ARCHIVE)
+        or (inner and _has_own_database(inner))
+        or (sessions and _is_sessions(sessions))
+    )
+
+
+def _is_sessions(folder: Folder) -> bool:
+    """A database that strayed into some other folder does not make that a store."""
+    if folder.name in ("agent", "sessions") and _has_own_database(folder):
         return True
-    return bool(index and folder.name == "sessions" and '"sessionId"' in Probe(index).text)
+    inner = below(folder.parent, "agent") if folder.name == "sessions" else None
+    if inner and _has_own_database(inner):
+        return True
+    return recognition.holds_sessions(folder, _names_if_readable(folder))
 
 
-def _is_readable_transcript(file: File) -> bool:
+def _has_own_database(folder: Folder) -> bool:
+    return bool(folder.file(_DATABASE_NAME)) or any(
+        name.startswith("openclaw-agent.") and name.endswith(".sqlite")
+        for name in _names_if_readable(folder)
+    )
+
+
+def _is_loose_transcript(file: File) -> bool:
+    return not must_not_open(file.name) and recognition.is_readable_transcript(file)
+
+
+def _names_if_readable(folder: Folder) -> list[str]:
     try:
-        return is_transcript(Probe(file))
+        return folder.names()
     except InputError:
-        return False
+        return []
 
 
-def is_transcript(probe: Probe) -> bool:
-    if probe.head.startswith(ZSTD_MAGIC):
-        return ".jsonl" in probe.file.name
-    return _opens_transcript(probe.text) or any(map(_is_entry, probe.lines))
-
-
-def _opens_transcript(text: str) -> bool:
-    """A short cut for the usual case, which spares parsing the first lines."""
-    return text.startswith('{"type":"session","version":')
-
-
-def _is_entry(line: Json) -> bool:
-    if line.get("type") == "session":
-        return "id" in line and not line.keys().isdisjoint(("cwd", "version", "timestamp"))
-    message = line.get("message")
-    return line.get("type") == "message" and isinstance(message, dict) and "role" in message
-
-
-def _below(folder: Folder | None, *names: str) -> Folder | None:
-    for name in names:
-        folder = folder.folder(name) if folder else None
-    return folder
+def _others(names: list[str], databases: Sequence[File]) -> list[str]:
+    """The names that belong to none of the databases."""
+    taken = {file.name + suffix for file in databases for suffix in ("", "-wal", "-shm")}
+    return [name for name in names if name not in taken]

@@ -1,6 +1,6 @@
 """One list of an agent's sessions, whether they are in files, in a database or in both."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
@@ -8,11 +8,19 @@ from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.document import to_lines
 from curtmap.formats.openclaw.stores import file_store, sqlite_store
-from curtmap.formats.openclaw.stores.file_store import INDEX_NAME, FileTranscript, Kind, kind_of
+from curtmap.formats.openclaw.stores.file_store import FileTranscript
 from curtmap.formats.openclaw.stores.layout import Agent
+from curtmap.formats.openclaw.stores.names import (
+    INDEX_NAME,
+    Kind,
+    is_left_out,
+    kind_of,
+    name_before_import,
+)
 from curtmap.formats.openclaw.stores.session import Session, Transcript, entry_ids, read_entries
-from curtmap.inputs.files import on_disk
+from curtmap.formats.openclaw.stores.sqlite_store import Contents
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.sqlite import database_on_disk
 from curtmap.inputs.stamps import stamp_of
 from curtmap.interfaces import Stamp
 from curtmap.outcomes import Failure
@@ -21,37 +29,53 @@ from curtmap.outcomes import Failure
 def sessions_of(
     agent: Agent, limit: int, stack: ExitStack, context: Context
 ) -> tuple[list[Session], list[Failure]]:
-    """A store that fails costs only itself. `stack` keeps any copy of the database alive."""
-    rows, files, failures = sqlite_store.Contents({}, []), [], []
-    if database := agent.database:
+    """A store that fails costs only itself. `stack` keeps any copy of a database alive."""
+    rows, failures = Contents({}, [], set()), []
+    for database in agent.databases:
         try:
-            log = database.folder.file(f"{database.name}-wal") if database.folder else None
-            copy = stack.enter_context(on_disk(*filter(None, (database, log)), limit=limit))
-            rows = sqlite_store.contents(copy, agent.cold, context)
+            copy = stack.enter_context(database_on_disk(database, limit))
+            _add_rows(rows, sqlite_store.contents(copy, agent.cold, context))
         except InputError as error:
             failures.append(Failure(database.label, error))
-    if folder := agent.sessions:
+    if cold := agent.cold:
         try:
-            index = file_store.Index(folder, limit, context)
-            files = list(file_store.sessions(folder, index, context))
-            found = rows.live.keys() | {session.id for _, session in files}
-            context.note("transcriptsMissing", len(index.ids - found))
-            context.note("copiesSkipped", agent.imported_copies)
+            context.note("storeFilesUnread", len(set(cold.names()) - rows.cold_files))
         except InputError as error:
-            failures.append(Failure(folder.label, error))
-        if not rows.live and not folder.file(INDEX_NAME):
-            needs_index = any(kind_of(name) is Kind.LIVE for name, _ in files)
-            context.note("indexUnreadable", needs_index, INDEX_NAME)
-    sessions, media = _merged(rows, files, limit), agent.media
+            failures.append(Failure(cold.label, error))
+    index = file_store.Index(agent.sessions, limit, context)
+    files = [(f.name, index.session(f)) for f in agent.files if not is_left_out(f.name, context)]
+    if agent.sessions and not rows.live and not agent.sessions.file(INDEX_NAME):
+        needs_index = any(kind_of(name) is Kind.LIVE for name, _ in files)
+        context.note("indexUnreadable", needs_index, INDEX_NAME)
+    found = rows.live.keys() | {session.id for _, session in files}
+    context.note("transcriptsMissing", len(index.ids - found))
+    sessions, media = _merged(rows, files, limit, context), agent.media
+    sessions += list(_put_aside(agent, index, sessions, limit, context))
     for session in sessions:
         session.media = media
     return sessions, failures
 
 
+def _add_rows(rows: Contents, more: Contents) -> None:
+    """Two databases have the same session only if one is a copy, which may yet have more."""
+    for id_, session in more.live.items():
+        if (first := rows.live.setdefault(id_, session)) is not session:
+            _mark_as_copy(session, first)
+            rows.archives.append(("", session))
+    rows.archives.extend(more.archives)
+    rows.cold_files.update(more.cold_files)
+
+
+def _mark_as_copy(session: Session, original: Session) -> None:
+    session.successor = (original.transcript, "copiesSkipped")
+    session.portable &= original.portable
+
+
 def _merged(
-    rows: sqlite_store.Contents, files: list[tuple[str, Session]], limit: int
+    rows: Contents, files: list[tuple[str, Session]], limit: int, context: Context
 ) -> list[Session]:
     twins = {name for name, _ in rows.archives}
+    context.note("copiesSkipped", sum(name in twins for name, _ in files))
     files = [(name, session) for name, session in files if name not in twins]
     live = [session for name, session in files if kind_of(name) is Kind.LIVE]
     resets = [session for name, session in files if kind_of(name) is Kind.RESET]
@@ -66,6 +90,28 @@ def _merged(
     for session in resets:
         session.is_archived = session.id in live_ids
     return [*rows.live.values(), *(session for _, session in rows.archives + files)]
+
+
+def _put_aside(
+    agent: Agent, index: file_store.Index, others: list[Session], limit: int, context: Context
+) -> Iterator[Session]:
+    """The sessions that only the import archive has: never imported, or deleted since."""
+    by_id = {session.id: session for session in reversed(others)}
+    for file in agent.put_aside:
+        was_imported = kind_of(file.name) is Kind.COPY
+        if is_left_out(name_before_import(file.name) if was_imported else file.name, context):
+            continue
+        session = index.session(file)
+        if session.id not in by_id:
+            _learn_id(session, limit)
+        original = by_id.get(session.id)
+        if original and was_imported:
+            context.note("copiesSkipped")
+            continue
+        if original and not original.is_archived:
+            _mark_as_copy(session, original)
+        session.is_archived |= was_imported
+        yield session
 
 
 class _Fuller(NamedTuple):

@@ -1,15 +1,17 @@
 """What either kind of store yields: a session's entries and its index record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader, RawIOBase
 from itertools import islice
-from typing import Protocol
+from typing import IO, Protocol, cast
 
 from attrs import define, field
 
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.document import to_lines
-from curtmap.inputs.files import Folder
+from curtmap.inputs.files import File, Folder
 from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
 from curtmap.wire.hooks import structure
@@ -82,6 +84,19 @@ def stored_lines(data: bytes, limit: int, context: Context) -> list[bytes]:
     context.note("malformedLines", rows.count(None))
     in_order = sorted(filter(None, rows), key=lambda row: row.seq)
     return [row.event_json.encode(errors="backslashreplace") for row in in_order]
+
+
+@contextmanager
+def open_decompressed(file: File) -> Iterator[IO[bytes]]:
+    """For a look at a file's start. It does not notice that the end is missing."""
+    import zstandard
+
+    try:
+        with file.opener() as stream:
+            reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+            yield BufferedReader(cast("RawIOBase", reader))
+    except zstandard.ZstdError as error:
+        raise InputError(f"damaged compressed data: {error}") from None
 
 
 def decompress(data: bytes, limit: int) -> bytes:

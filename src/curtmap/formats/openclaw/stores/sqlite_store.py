@@ -11,13 +11,14 @@ from curtmap.formats.openclaw.stores.database import (
     DELETED,
     EVENTS,
     NODES,
+    TABLES,
     WINDOWS,
     Database,
-    columns_of,
     transaction,
 )
 from curtmap.formats.openclaw.stores.session import Session, decompress, index_record, stored_lines
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.files import File, Folder, base_name
+from curtmap.inputs.sqlite import columns_of
 from curtmap.inputs.stamps import stamp_of
 from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
@@ -113,6 +114,8 @@ class Contents(NamedTuple):
     """By id."""
     archives: list[tuple[str, Session]]
     """Each with the name of the file that is its twin."""
+    cold_files: set[str]
+    """The names of the files in cold storage that it refers to."""
 
 
 def contents(file: File, cold_folder: Folder | None, context: Context) -> Contents:
@@ -120,9 +123,9 @@ def contents(file: File, cold_folder: Folder | None, context: Context) -> Conten
     assert file.path
     with transaction(file.path) as connection:
         key = file.stamp.key if file.stamp else None
-        database = Database(file.path, columns_of(connection), cold_folder, key)
-        cold = database.select(connection, COLD, "session_id")
-        sizes = {id_: 100 * _TYPICAL_ROW_SIZE for (id_,) in cold}
+        database = Database(file.path, columns_of(connection, TABLES), cold_folder, key)
+        cold = dict(database.select(connection, COLD, "session_id archive_name"))
+        sizes = dict.fromkeys(cold, 100 * _TYPICAL_ROW_SIZE)
         if EVENTS in database.columns:
             counts = f"SELECT CAST(session_id AS TEXT), count(*) FROM {EVENTS} GROUP BY session_id"
             sizes |= {id_: n * _TYPICAL_ROW_SIZE for id_, n in connection.execute(counts)}
@@ -141,7 +144,7 @@ def contents(file: File, cold_folder: Folder | None, context: Context) -> Conten
             session = _session(file, id_ or "", transcript, _TYPICAL_ROW_SIZE)
             session.is_archived = reason != "reset" or id_ in live
             archives.append((name or "", session))
-    return Contents(live, archives)
+    return Contents(live, archives, {base_name(name or "") for name in cold.values()})
 
 
 def _session(
