@@ -120,11 +120,11 @@ class Survey:
         is_needed = depth == 0 or folder.name == "sessions"
         names = self._names(folder) if is_needed else _names_if_readable(folder)
         if depth and recognition.holds_sessions(folder, names):
-            self.agents.append(self._with_sessions(Agent(folder.parent, state=state), folder))
+            self.agents.append(self._with_sessions(Agent(None, state=state), folder))
             return
         before, unread = self._found(), self.unread
         if databases := self._databases(folder, names):
-            self.agents.append(Agent(folder.parent, databases, state=state))
+            self.agents.append(Agent(None, databases, state=state))
         for name in _others(names, databases):
             file, inner = folder.file(name), folder.folder(name)
             if inner and ((name, depth) == ("agents", 0) or (name == "cold" and databases)):
