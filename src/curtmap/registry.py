@@ -46,6 +46,7 @@ BUILT_IN = [
         title="OpenClaw session stores",
         reader="curtmap.formats.openclaw.reader:READER",
         keys=("type",),
+        markers=('{"type":"session","version":',),
         magic=(b"SQLite format 3\0", b"\x28\xb5\x2f\xfd", b'{"type":"session"'),
         names=r"agents?|sessions|(sessions|openclaw|clawdbot|moltbot)\.json|openclaw-agent.*"
         r"|session-sqlite-import-archive|.*\.trajectory\.jsonl.*",
@@ -60,6 +61,7 @@ BUILT_IN = [
         title="Claude Code transcripts",
         reader="curtmap.formats.claude_code.reader:READER",
         keys=("type", "leafUuid"),
+        markers=('"parentUuid"',),
         names=r"projects|subagents|tool-results|(agent-.*|[0-9a-f-]{36})\.jsonl(\.gz)?"
         r"|-.+|[A-Za-z]--.*",
         never_open=r"(settings(\.local)?|\.?credentials|\.claude)\.json.*",

@@ -258,3 +258,13 @@ def test_a_pipe_is_written_to_and_never_waited_for(here, monkeypatch):
     monkeypatch.setattr("curtmap.outputs.destination._PIPE_SECONDS", 0)
     with pytest.raises(curtmap.OutputError, match="no program reads"):
         curtmap.convert("a", "curt", "pipe.curt")
+
+
+def test_a_vcon_that_an_older_reader_read_otherwise_is_not_doubled(here):
+    dialog = {"type": "text", "mediatype": "text/html", "body": "<p>Hello</p>"}
+    source = save("a.vcon", {"uuid": "u", "parties": [], "dialog": [dialog]})
+    (item,) = curtmap.convert(source, "curt", "out").items
+    old = curt(message(dialog["body"], id="dialog-0", timestamp=0), id="u", title="Untitled")
+    save(item.output, old | {"generator": "curtmap@0.1.0"})
+    curtmap.convert(source, "curt", "out")
+    assert texts(archived()) == ["Hello"]

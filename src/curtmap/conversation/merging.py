@@ -12,6 +12,7 @@ from curtmap.conversation.document import GENERATOR
 from curtmap.conversation.matching import Matcher, is_positional
 from curtmap.wire.values import Json
 
+_HTML_TAG = re.compile(r"</?\w+ ?/?>")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 # The members that `merge` decides itself. All others are combined as details.
 _OWN_RULES = ("generator", "conversation", "id", "title", "createdAt", "updatedAt", "messages")
@@ -105,10 +106,21 @@ def _in_corrected_order(archived: Json, fresh: Json) -> Json:
         return archived
     old, new = archived["conversation"]["messages"], fresh["conversation"]["messages"]
     pairs = sorted(Matcher(old, new).by_text_in_any_order().items())
+    if len(pairs) < len(old) and _is_the_same_read_anew(old, new):
+        return archived | {"conversation": archived["conversation"] | {"messages": new}}
     if len(pairs) < len(old) or all(a[1] < b[1] for a, b in pairwise(pairs)):
         return archived
     messages = [old[at] | {"id": new[position]["id"]} for position, at in pairs]
     return archived | {"conversation": archived["conversation"] | {"messages": messages}}
+
+
+def _is_the_same_read_anew(old: list[Json], new: list[Json]) -> bool:
+    """Whether the fresh messages have every word of the archived ones, however they are cut."""
+    ids = {message["id"] for message in new}
+    if not all(m["id"] in ids or m["id"].startswith("dialog-") for m in old):
+        return False
+    said = [v for m in old for k, v in m.items() if k not in ("id", "role", "timestamp", "party")]
+    return pruning.has_all_words(repr(new), _HTML_TAG.sub(" ", repr(said)))
 
 
 def _with_newer_ids(old: Json, new: Json, pairs: dict[int, int]) -> Json:

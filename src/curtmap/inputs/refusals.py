@@ -17,6 +17,7 @@ _CONTAINERS = [
     (0, b"\xfd7zXZ\0", "an xz file", _UNPACK),
     (0, b"BZh9", "a bzip2 file", _UNPACK),
     (0, b"\x28\xb5\x2f\xfd", "a Zstandard file of an unknown program", "unpack it with `zstd -d`"),
+    (0, b"SQLite format 3\0", "a database of an unknown program", "export its conversations"),
     (0, b"7z\xbc\xaf", "a 7z archive", _UNPACK),
     (0, b"Rar!\x1a", "a RAR archive", _UNPACK),
 ]
