@@ -48,6 +48,15 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "extrasDropped": (True, "fields that the output has no place for"),
     "messagesDropped": (True, "messages of a role that the output has no place for"),
     "timesRounded": (False, "times rounded to the second"),
+    # Sharing
+    "keysRedacted": (False, "API keys and tokens redacted"),
+    "passwordsRedacted": (False, "passwords redacted"),
+    "privateKeysRedacted": (False, "private keys redacted"),
+    "secretsRedacted": (False, "other secrets redacted"),
+    "emailsRedacted": (False, "e-mail addresses redacted"),
+    "userNamesRedacted": (False, "user names redacted"),
+    "ownTextRedacted": (False, "texts of your own redacted"),
+    "omitted": (False, "messages from which something was omitted, as you asked"),
     # Markdown
     "hiddenInComments": (
         False,

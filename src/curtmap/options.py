@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Step = Callable[["Envelope", "Context"], "Envelope | None"]
 VconVersion = Literal["0.5.0", "0.4.0"]
 VCON_VERSIONS = get_args(VconVersion)
+OMITTABLE = ("tools", "reasoning", "images")
 LATEST_VCON: VconVersion = "0.5.0"
 
 
@@ -47,6 +48,14 @@ class Options:
     """Writing vCon: leave out the extras entry."""
     vcon_version: VconVersion = LATEST_VCON
     """Writing vCon: the syntax version."""
+    redact: bool = False
+    """Make shared copies, without secrets, e-mail addresses and the user names in home paths."""
+    redact_text: Sequence[str] = ()
+    """Your own strings to remove as well, whatever their case. They imply `redact`."""
+    allow_text: Sequence[str] = ()
+    """Strings that `redact` must leave as they are."""
+    omit: Sequence[Literal["tools", "reasoning", "images"]] = ()
+    """Make shared copies without these."""
     converters: Callable[[str], BaseConverter] | None = None
     """Stands in for `get_converter`. Worker processes must be able to import it."""
     steps: Sequence[Step] = ()
@@ -55,9 +64,22 @@ class Options:
     A step returns the `Envelope` to go on with, or None to leave the conversation out.
     """
 
+    @property
+    def _redacts(self) -> bool:
+        return self.redact or bool(self.redact_text)
+
+    @property
+    def _shares(self) -> bool:
+        return self._redacts or bool(self.omit)
+
     def _check(self) -> None:
-        if isinstance(self.sessions, str):
-            raise UsageError("sessions takes a list of ids, not one string")
+        for name in ("sessions", "redact_text", "allow_text", "omit"):
+            if isinstance(getattr(self, name), str):
+                raise UsageError(f"{name} takes a list, not one string")
+        if not all(text.strip() for text in self.redact_text):
+            raise UsageError("a text to redact cannot be empty")
+        if not set(self.omit) <= set(OMITTABLE):
+            raise UsageError(f"omit takes {', '.join(OMITTABLE)}")
         if callable(self.steps) or not all(map(callable, self.steps)):
             raise UsageError("steps takes a list of functions")
         if self.sample is not None and self.sample < 1:

@@ -8,7 +8,7 @@ copy of the conversation, storing merges the two and writes the result instead.
 
 import gc
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from curtmap import registry
 from curtmap.context import Context, take_notices
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from curtmap.outputs.cache import Cache
     from curtmap.outputs.sinks import Sink
 
+T = TypeVar("T")
 Result = Serialized | NoConversation | FromCache
 
 
@@ -65,6 +66,10 @@ def identify(source: Source, options: Options) -> Iterable[Source | NoConversati
 
 def read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
     """Load, map, select and run the steps."""
+    return (_fit_to_show(outcome, options) for outcome in _read(source, options))
+
+
+def _read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
     for found in identify(source, options):
         if not isinstance(found, Source):
             yield found
@@ -83,13 +88,16 @@ def convert(sources: list[Source], target: str, options: Options, may_merge: boo
     for source in sources:
         try:
             results.extend(
-                _write(outcome, target, options, may_merge)
-                if isinstance(outcome, Loaded)
-                else outcome
-                for outcome in read(source, options)
+                _fit_to_show(
+                    _write(outcome, target, options, may_merge)
+                    if isinstance(outcome, Loaded)
+                    else outcome,
+                    options,
+                )
+                for outcome in _read(source, options)
             )
         except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
-            results.append(unexpected(source, error))
+            results.append(_fit_to_show(unexpected(source, error), options))
         # Templates leave a few cycles that hold whole conversations. The collector counts objects,
         # not bytes, so it would come too late.
         if not source.is_settled:
@@ -122,11 +130,16 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
         return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
     if not _is_selected(curt, aliases, options):
         return Skipped.because("notSelected", source.label, aliases)
+    original_uuid = getattr(model, "uuid", None)
     for step in options.steps:
         if (changed := step(curt, context)) is None:
             notices = (Notice("leftOutByStep", 1), *take_notices(context))
             return Skipped(source.label, notices, aliases)
         model, curt = None, checked_copy(changed)
+    if options._shares:
+        from curtmap.steps.sharing import shared_copy
+
+        model, curt = None, shared_copy(curt, context, original_uuid)
     return Loaded(source.label, format_.name, curt, take_notices(context), aliases, model)
 
 
@@ -158,6 +171,15 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Se
         registry.named(loaded.format).is_history,
         unstructure(loaded.curt) if may_merge else None,
     )
+
+
+def _fit_to_show(outcome: T, options: Options) -> T:
+    if not options._redacts:
+        return outcome
+    from curtmap.steps.sharing import without_secrets
+
+    shown: T = without_secrets(outcome, options)
+    return shown
 
 
 def _failure(source: Source, error: InputError | MemoryError) -> Failure:

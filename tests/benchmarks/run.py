@@ -39,6 +39,7 @@ JOBS = [
     Job("curt large.vcon", "large.vcon", "tenth"),
     Job("curt store -o out", "store", "tenfold"),
     Job("curt store -o out", "store", "tenfold", is_rerun=True),
+    Job("curt store --redact -o out", "store", ""),
     Job("curt sqlite -o out", "store", "tenfold"),
     Job("curt sqlite -o out", "store", "tenfold", is_rerun=True),
 ]

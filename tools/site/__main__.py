@@ -15,7 +15,7 @@ from tools.site.schema_pages import fidelity_page, fidelity_title, schema_page
 SITE = ROOT / "site"
 # The pages of docs/, by section. `api` is generated.
 MANUAL = {
-    "Manual": ["index", "command-line", "archives", "notices", "speed"],
+    "Manual": ["index", "command-line", "archives", "sharing", "notices", "speed"],
     "Formats": [
         *("curt", "vcon", "openclaw", "claude-code", "chatgpt", "claude-ai", "wildchat"),
         *("markdown", "html", "jsonl"),

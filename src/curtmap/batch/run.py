@@ -37,7 +37,7 @@ def read_all(inputs: Inputs, options: Options) -> Iterator[Loaded | NoConversati
     _check(options)
     sources = pipeline.find(inputs, options)
     outcomes = (outcome for source in sources for outcome in pipeline.read(source, options))
-    return selection.checked(outcomes, label_of_all(inputs), options)
+    return selection.checked(outcomes, shown_label(inputs, options), options)
 
 
 class Batch(NamedTuple):
@@ -55,7 +55,7 @@ class Batch(NamedTuple):
 
 def convert_all(inputs: Inputs, batch: Batch) -> None:
     sources = pipeline.find(inputs, batch.options, batch.sink, batch.cache)
-    convert_sources(sources, label_of_all(inputs), batch)
+    convert_sources(sources, shown_label(inputs, batch.options), batch)
 
 
 def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) -> None:
@@ -66,8 +66,8 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
         archive = sink.existing_archive()
         if archive and cache:
             cache.use(archive)
-        may_merge = (
-            bool(archive and archive.names) and not registry.writer(batch.target).is_rendering
+        may_merge = bool(archive and archive.names) and not (
+            registry.writer(batch.target).is_rendering or options._shares
         )
         with closing(_results(sources, batch, may_merge)) as produced:
             results = selection.checked(
@@ -93,6 +93,10 @@ def cache_for(
         return Cache(folder or default_folder(), path, writer.name, options, is_trusted=is_trusted)
     except (RuntimeError, KeyError):  # The user has no home folder.
         return None
+
+
+def shown_label(inputs: Inputs, options: Options) -> str:
+    return "the inputs" if options._redacts else label_of_all(inputs)
 
 
 def label_of_all(inputs: Inputs) -> str:

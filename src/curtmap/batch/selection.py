@@ -43,7 +43,7 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
     for result in results:
         if not isinstance(result, Serialized):
             yield result
-        elif held and held.id in options.sessions and result.id not in options.sessions:
+        elif held and _is_named(held, options) and not _is_named(result, options):
             # A session's id finds all its conversations, but it is the first one's own.
             yield Skipped.because("notSelected", result.source, result.aliases)
         elif held and held.id == result.id and options.sessions:
@@ -63,3 +63,8 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
 def _age(result: Serialized) -> tuple[float, int, str]:
     """Of two versions with one time, the later has the higher number in its name."""
     return result.updated_at, len(result.source), result.source
+
+
+def _is_named(result: Serialized, options: Options) -> bool:
+    """Its first alias is its own id, even if it is a shared copy."""
+    return result.aliases[0] in options.sessions

@@ -50,7 +50,7 @@ def convert(
     if total > 1 or (output and not sink.holds_one and not report.failed):
         console.show_summary()
     if report_path:
-        _write_report(report, report_path)
+        _write_report(report, report_path, options)
     lost = [notice.code for notice in report.notices if notice.is_loss]
     if strict and lost:
         warn(f"curtmap: --strict: content was lost ({', '.join(lost)}){console.where_lost()}")
@@ -69,8 +69,16 @@ def _check_report_path(path: Path, output: str | None, input_paths: InputPaths) 
                 raise UsageError(f"{path} is an input or in the archive, so is never overwritten")
 
 
-def _write_report(report: Report, path: Path) -> None:
-    data = dump_indented(report.to_json(), "  ") + b"\n"
+def _write_report(report: Report, path: Path, options: Options) -> None:
+    value = report.to_json()
+    if options._redacts:
+        from curtmap.steps.redact import redact_label
+
+        for item in value["items"]:  # An output's path can lie in a home folder.
+            item |= {
+                key: item[key] and redact_label(item[key], options) for key in ("output", "error")
+            }
+    data = dump_indented(value, "  ") + b"\n"
     if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
         with writing_errors(path):
             path.write_bytes(data)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from functools import partial
 from typing import get_args
 
 import click
@@ -10,7 +11,7 @@ import click
 from curtmap import registry
 from curtmap.interfaces import Format
 from curtmap.limits import DEFAULT_MAX_SIZE, MIB
-from curtmap.options import Options, VconVersion
+from curtmap.options import OMITTABLE, Options, VconVersion
 from curtmap.roles import ROLES, Role
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
@@ -94,6 +95,18 @@ def detection() -> list[click.Parameter]:
     ]
 
 
+def sharing() -> list[click.Parameter]:
+    text = partial(click.Option, multiple=True, metavar="TEXT")
+    return [
+        flag("--redact", "Remove secrets, e-mail addresses and the user names in home paths."),
+        text(["--redact-text"], help="Remove this text too. Implies --redact. Repeatable."),
+        text(["--allow-text"], help="Do not redact this text. Repeatable."),
+        click.Option(
+            ["--omit"], multiple=True, type=click.Choice(OMITTABLE), help="Leave out. Repeatable."
+        ),
+    ]
+
+
 def reading() -> list[click.Parameter]:
     return [
         click.Option(
@@ -121,6 +134,7 @@ def reading() -> list[click.Parameter]:
             metavar="NAME=ROLE",
             help="From vCon: the role for a party's name or role, such as agent=assistant.",
         ),
+        *sharing(),
         *detection(),
     ]
 

@@ -120,7 +120,13 @@ def _is_the_same_read_anew(old: list[Json], new: list[Json]) -> bool:
     if not all(m["id"] in ids or m["id"].startswith("dialog-") for m in old):
         return False
     said = [v for m in old for k, v in m.items() if k not in ("id", "role", "timestamp", "party")]
-    return pruning.has_all_words(repr(new), _HTML_TAG.sub(" ", repr(said)))
+    return pruning.has_vocabulary(_as_text(new), _HTML_TAG.sub(" ", _as_text(said)))
+
+
+def _as_text(value: Json) -> str:
+    if isinstance(value, dict | list):
+        return " ".join(map(_as_text, value.values() if isinstance(value, dict) else value))
+    return str(value)
 
 
 def _with_newer_ids(old: Json, new: Json, pairs: dict[int, int]) -> Json:

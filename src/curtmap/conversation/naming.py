@@ -7,6 +7,9 @@ from curtmap.wire.times import format_date
 from curtmap.wire.values import NUMBER_TYPES, Json
 from curtmap_models.curt import Conversation, Envelope
 
+# How the id of a shared copy ends.
+SHARED_SUFFIX = "-redacted"
+
 _DAY = 86_400_000
 _LAST_JAVASCRIPT_TIME = 100_000_000 * _DAY
 _GREGORIAN_CYCLE = 146_097 * _DAY  # The calendar repeats every 400 years.

@@ -67,6 +67,11 @@ def has_all_words(full: str, part: str) -> bool:
     return all(word in words for word in part.split())
 
 
+def has_vocabulary(full: str, part: str) -> bool:
+    """Whether `full` has every word of `part`, in any order and however it is punctuated."""
+    return set(re.findall(r"\w+", part)) <= set(re.findall(r"\w+", full))
+
+
 def split_images(content: str) -> tuple[str, list[str]]:
     """A message's text, and the images that are paragraphs of it."""
     if "data:image/" not in content:

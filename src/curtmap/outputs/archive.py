@@ -69,7 +69,7 @@ class Archive:
         identity = self._writer.identity(fresh.id)
         if identity not in self._index.versions_of:
             return self._add(fresh.name_parts, fresh.data, Context())
-        if self._writer.is_rendering:
+        if self._writer.is_rendering or self._options._shares:
             return self._replace_rendering(fresh, identity)
         return self._merge(fresh, identity)
 

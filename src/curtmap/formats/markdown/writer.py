@@ -6,7 +6,7 @@ from typing import TypeVar
 from curtmap.context import Context, take_notices
 from curtmap.conversation import document, spellings
 from curtmap.conversation.document import as_archived
-from curtmap.conversation.pruning import has_all_words
+from curtmap.conversation.pruning import has_vocabulary
 from curtmap.formats.markdown.app_keys import RENAMED, checksum, in_apps_spelling
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
@@ -28,6 +28,7 @@ Keys = TypeVar("Keys", FrontMatter, Marker)
 _CURTIS_TOKENS = ("promptTokens", "completionTokens", "totalTokens")
 # A string that no version of YAML takes for anything else.
 _PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][\w./-]*", re.A | re.I)
+_OUR_KEY = re.compile(r"^curtmap: '.*'\r?$", re.MULTILINE)
 
 
 class MarkdownWriter(Writer):
@@ -51,7 +52,7 @@ class MarkdownWriter(Writer):
         # An editor may respell the front matter, but a word that we would not write is a person's.
         ours = "\n".join(_front_matter(curt, version) for version in VERSIONS)
         theirs = decode_text(data).lstrip().partition("\n---")[0]
-        is_whole = not take_notices(context) and has_all_words(ours, theirs)
+        is_whole = not take_notices(context) and has_vocabulary(ours, _OUR_KEY.sub("", theirs))
         return as_archived(curt, data)._replace(is_whole=is_whole)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from curtmap.context import Context
 from curtmap.conversation import document
+from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import InputError
 from curtmap.formats.vcon.identity import (
     EXTRAS_SCHEMA,
@@ -60,7 +61,7 @@ def restore_messages(
     """Add each entry to the message of its dialog. `fixed_roles` are dialogs with a chosen role."""
     entries = extras.messages or []
     dialogs_were_removed = len(vcon.dialog or []) < (extras.dialog_count or 0)
-    if dialogs_were_removed or _is_redacted(vcon):
+    if dialogs_were_removed or (_is_redacted(vcon) and not _is_our_shared_copy(extras, vcon)):
         context.note(_DISCARDED, len(entries))
         return
     for entry in entries:
@@ -70,6 +71,13 @@ def restore_messages(
             messages[index] = _restored(message, entry, index in fixed_roles, context)
         else:
             context.note(_DISCARDED)
+
+
+def _is_our_shared_copy(extras: Extras, vcon: Vcon) -> bool:
+    """Its entry was redacted with the rest. Whoever redacts it further gives it a new uuid."""
+    uuid = uuid_for(extras.id)
+    has_own_uuid = shared_by_versions(uuid) == shared_by_versions(vcon.uuid or "")
+    return extras.id.endswith(SHARED_SUFFIX) and has_own_uuid and not vcon.redacted_strings
 
 
 def _is_redacted(vcon: Vcon) -> bool:

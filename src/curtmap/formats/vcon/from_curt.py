@@ -1,5 +1,6 @@
 """The mapping from .curt to vCon."""
 
+import re
 from operator import ne
 
 from attrs import define, field
@@ -14,6 +15,7 @@ from curtmap.conversation.document import (
     outer_members,
 )
 from curtmap.conversation.losses import count_dropped
+from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.conversation.spellings import has_more_content
 from curtmap.converters import converter_for
 from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
@@ -24,8 +26,10 @@ from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.writing import dumps, encode_text
 from curtmap_models.curt import Conversation, Envelope, Message
-from curtmap_models.vcon import Analysis, Dialog, Party, Session, Vcon
+from curtmap_models.vcon import Analysis, Dialog, Party, RedactedFrom, Session, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras
+
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
 @define
@@ -130,10 +134,20 @@ def _core(conversation: Conversation, converter: BaseConverter, context: Context
         created_at=created,
         updated_at=None if updated is None else format_date(updated),
         subject=conversation.title or None,
+        redacted_from=_redacted_from(conversation),
         sessions=None if version == "0.4.0" else [session],
         parties=[converter.structure(Speaker(r, conversation, context), Party) for r in roles],
         dialog=dialogs,
     )
+
+
+def _redacted_from(conversation: Conversation) -> RedactedFrom | None:
+    """A shared copy points to the vCon of its original."""
+    if not conversation.id.endswith(SHARED_SUFFIX):
+        return None
+    original = conversation.id.removesuffix(SHARED_SUFFIX)
+    was_vcon = conversation.extras.get("redactedFrom") == original and _UUID.fullmatch(original)
+    return RedactedFrom(type="UNSPECIFIED", uuid=original if was_vcon else uuid_for(original))
 
 
 def _earliest_written(times: list[float]) -> int:
