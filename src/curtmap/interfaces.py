@@ -58,6 +58,8 @@ class Stamp(NamedTuple):
     """The latest time of change that `state` relies on, in epoch seconds."""
     shared_files: str = ""
     """The state of a folder that many sources attach files from. It counts if one was missing."""
+    make_exact: "Callable[[], Stamp | None] | None" = None
+    """If `state` also changes with other sources: makes a slower stamp of this source alone."""
 
 
 class Source(NamedTuple):

@@ -68,8 +68,8 @@ class Boundary(NamedTuple):
 
     source: str
     key: str = ""
-    stamp: Any = None
-    """None if the source changed too recently for its stamp to be trusted."""
+    stamps: tuple[Any, ...] = ()
+    """The source's stamps, without those that changed too recently to be trusted."""
     label: str = ""
 
 

@@ -135,3 +135,13 @@ def test_an_unknown_session_fails_also_with_a_sample(here):
 def test_options_that_make_no_sense_are_refused(here, wrong):
     with pytest.raises(curtmap.UsageError):
         read(save("a.curt", curt()), **wrong)
+
+
+def test_from_finds_its_files_within_the_store_of_another_format(here):
+    project = ".claude/projects/-home"
+    save(f"{project}/agent-a1.jsonl", "{damaged")
+    save(f"{project}/a.curt", curt(id="a"))
+    save(f"{project}/saved/b.curt", curt(id="b"))
+    save(".claude/settings.json", curt(id="never opened"))
+    assert ids(".claude", from_format="curt") == ["a", "b"]
+    assert errors(".claude", from_format="curt") == []

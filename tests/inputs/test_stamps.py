@@ -27,11 +27,11 @@ OTHER = SESSION[:-1] + "2"
 
 
 def stamps(path, **options):
-    """The stamp of each unit by its label, from a walk that skips them all."""
+    """The exact stamp of each unit by its label, from a walk that skips them all."""
     found = {}
 
     def skip(label, stamp, _):
-        found[label] = stamp
+        found[label] = stamp.make_exact() if stamp.make_exact else stamp
         return iter(())
 
     list(Walk(curtmap.Options(**options), None, skip).sources([path]))
@@ -138,7 +138,7 @@ def test_a_plug_in_needs_to_do_nothing(monkeypatch):
     format_ = curtmap.Format(name="acme", title="", reader=f"{__name__}:READER", keys=("acme",))
     monkeypatch.setattr(registry, "plug_ins", lambda: [format_])
     path = save_lines("a.jsonl", [{"acme": 1}, {"acme": 2}])
-    assert stamps(path)["a.jsonl"].state.startswith("acme ")
+    assert {source.format for source in Walk(curtmap.Options()).sources([path])} == {"acme"}
     assert changed_by(lambda: append(path), path) == {"a.jsonl"}
 
 

@@ -9,7 +9,9 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from curtmap.errors import InputError
-from curtmap.inputs.files import File, on_disk
+from curtmap.inputs.files import DiskFolder, File, on_disk
+from curtmap.inputs.stamps import stamp_of
+from curtmap.interfaces import Stamp
 
 _ALLOWED_ACTIONS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_TRANSACTION)
 _BUSY_SECONDS = 10
@@ -19,9 +21,23 @@ _TABLE_NAMES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 @contextmanager
 def database_on_disk(file: File, limit: int) -> Iterator[File]:
     """The database as a file with a `path`. One in a zip is copied, with its write-ahead log."""
-    log = file.folder.file(f"{file.name}-wal") if file.folder else None
-    with on_disk(*filter(None, (file, log)), limit=limit) as copy:
+    with on_disk(*_with_log(file), limit=limit) as copy:
         yield copy
+
+
+def database_stamp(file: File) -> Stamp | None:
+    """A stamp that changes with any row. Make it before reading the rows that it stands for."""
+    return stamp_of(*_with_log(file))
+
+
+def _with_log(file: File) -> list[File]:
+    """The database, and its write-ahead log unless that is empty, as a mere reader leaves it."""
+    folder, name = file.folder, file.name
+    if file.path and file.path.is_symlink():  # SQLite keeps the log beside the link's target.
+        target = file.path.resolve()
+        folder, name = DiskFolder(target.parent), target.name
+    log = folder.file(f"{name}-wal") if folder else None
+    return [file, log] if log and log.size else [file]
 
 
 def table_names(file: File, limit: int) -> set[str]:
@@ -44,6 +60,8 @@ def transaction(path: Path, tables: Collection[str]) -> Iterator[sqlite3.Connect
         try:
             connection = _begin(path, "mode=ro", tables)
         except sqlite3.OperationalError as error:
+            if path.exists() and not os.access(path, os.R_OK):  # SQLite does not say why.
+                raise InputError("cannot be read: Permission denied") from None
             # In a read-only folder SQLite cannot make its side files. Doing without them is
             # right only if there is no log, whose rows would be missed.
             if "locked" in str(error) or _has_log(path):

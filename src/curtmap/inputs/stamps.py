@@ -1,7 +1,7 @@
 """Stamps, which let a run skip the sources that have not changed since an earlier one."""
 
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import partial, wraps
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -38,7 +38,16 @@ def stamp_of(
         return None
     text = repr(([(stamp.key, stamp.state) for stamp in stamps], values))
     state = blake2b(text.encode(), digest_size=16).hexdigest()
-    return Stamp(stamps[0].key, state, max(stamp.changed_at for stamp in stamps))
+    changed_at = max(stamp.changed_at for stamp in stamps)
+    is_exact = not any(stamp.make_exact for stamp in stamps)
+    make_exact = None if is_exact else partial(_exact_stamp_of, stamps, values)
+    return Stamp(stamps[0].key, state, changed_at, stamps[0].shared_files, make_exact)
+
+
+def _exact_stamp_of(stamps: list[Stamp], values: object) -> Stamp | None:
+    parts = (stamp.make_exact() if stamp.make_exact else stamp for stamp in stamps)
+    whole = stamp_of(*parts, values=values)
+    return whole and whole._replace(shared_files=stamps[0].shared_files)
 
 
 def shared_stamp(files: Iterable[File], values: object = ()) -> Stamp | None:

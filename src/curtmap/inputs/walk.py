@@ -24,8 +24,8 @@ from curtmap.inputs.files import (
     unreadable,
 )
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import Unit
-from curtmap.interfaces import SkipIfUnchanged, Source, settled
+from curtmap.inputs.stamps import Unit, stamp_of
+from curtmap.interfaces import Found, SkipIfUnchanged, Source, settled
 from curtmap.limits import out_of_memory
 from curtmap.notices import Notice
 from curtmap.options import Options
@@ -108,7 +108,7 @@ class Walk:
             if self._options.from_format in (None, claim[0]):
                 yield from self._store(folder.label, self._claimed(folder.label, claim, wrappings))
             else:
-                yield settled(PassedOver(folder.label))
+                yield from self._store_in_other_format(folder.label, claim[1], wrappings)
             return
         for name in folder.names():
             entries = folder.entries(name)
@@ -132,6 +132,17 @@ class Walk:
             yield source
         if is_empty:
             yield settled(BatchNotices(label, (Notice("emptyStore", 1),)))
+
+    def _store_in_other_format(self, label: str, found: Found, wrappings: int) -> Iterator[Source]:
+        """Pass over a store that `--from` excludes, but not the other files that lie in it."""
+        yield settled(PassedOver(label))
+        for item in found:
+            take_notices(self._context)  # They are about the store.
+            if isinstance(item, File | Folder):
+                yield from self._entry(item, wrappings)
+            elif isinstance(item, Failure) and os.path.isdir(item.source):
+                yield settled(item)  # A folder that cannot be read may hold any format.
+        take_notices(self._context)
 
     def _hidden(self, entry: File | Folder, wrappings: int) -> Iterator[Source]:
         """Hidden things are not inputs. But a store is often hidden, and must not go unnoticed."""
@@ -199,12 +210,10 @@ class Walk:
         self, unit: Unit, format_: str | None, *, named: bool, may_skip: bool
     ) -> Iterator[Source]:
         skip = self._skip_if_unchanged if may_skip else None
-        stamp = unit.make_stamp() if skip else None
-        if stamp:
-            stamp = stamp._replace(state=f"{format_} {'named' if named else 'met'} {stamp.state}")
+        stamp = stamp_of(unit.make_stamp(), values=(format_, named)) if skip else None
         sources: Iterable[Source]
         if isinstance(unit.contents, Source):
-            sources = [unit.contents._replace(format=format_, stamp=stamp)]
+            sources = [unit.contents._replace(format=format_, stamp=None)]
         else:
             # A file that breaks off fails within its unit, or the part before would pass for all.
             sources = _guarded(unit.label, (_as_source(item, format_) for item in unit.contents))

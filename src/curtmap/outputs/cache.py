@@ -83,17 +83,28 @@ class Cache:
         self, label: str, stamp: Stamp, sources: Iterable[Source]
     ) -> Iterator[Source]:
         key = digest(stamp.key)
-        known_state, rows = self._entries.get(key, ("", []))
-        is_same = self._is_trusted and known_state == self._state(stamp, rows)
-        if is_same and all(map(self._is_still_there, rows)):
+        known_states, rows = self._entries.get(key, ([], []))
+        may_skip = self._is_trusted and all(map(self._is_still_there, rows))
+        is_same = may_skip and self._state(stamp, rows) in known_states
+        stamps = [stamp]
+        if not is_same and stamp.make_exact and (exact := stamp.make_exact()):
+            stamps.append(exact)
+            is_same = may_skip and self._state(exact, rows) in known_states
+            if is_same:  # Spare the next run the exact stamp.
+                self._remember(key, _settled_stamps(stamps), rows)
+        if is_same:
             # Take the id from a list of sources. Asking an iterator would read the file.
             id_ = sources[0].id if isinstance(sources, list) and sources else None
             yield from (settled(self._outcome(label, row, id_)) for row in rows)
             return
-        is_settled = abs(time.time() - stamp.changed_at) > _SETTLING_SECONDS
-        yield settled(Boundary("", key, stamp if is_settled else None, label))
+        yield settled(Boundary("", key, _settled_stamps(stamps), label))
         yield from sources
         yield settled(Boundary(""))
+
+    def _remember(self, key: str, stamps: Iterable[Stamp], rows: list[Row]) -> None:
+        self._entries.pop(key, None)  # Move it last: `save` drops the first.
+        self._entries[key] = ([self._state(stamp, rows) for stamp in stamps], rows)
+        self._is_changed = True
 
     def _state(self, stamp: Stamp, rows: list[Row]) -> str:
         """A new photo in a shared folder concerns only the sources that lacked one."""
@@ -129,17 +140,15 @@ class Cache:
                 yield result
             elif result.key:
                 self._open, self._rows = result, []
-                _, earlier = self._entries.get(result.key, ("", []))
+                _, earlier = self._entries.get(result.key, ([], []))
                 self._earlier = {row.id: row.counts for row in earlier}
             elif self._open:
-                self._entries.pop(self._open.key, None)  # Move it last: `save` drops the first.
-                state = self._state(self._open.stamp, self._rows) if self._open.stamp else ""
-                self._entries[self._open.key] = (state, self._rows)
-                self._open, self._earlier, self._is_changed = None, {}, True
+                self._remember(self._open.key, self._open.stamps, self._rows)
+                self._open, self._earlier = None, {}
 
     def distrust(self) -> None:
         """Have the next run read the source at hand again."""
-        self._open = self._open and self._open._replace(stamp=None)
+        self._open = self._open and self._open._replace(stamps=())
 
     def earlier_counts(self, id_: str | None) -> dict[str, int] | None:
         """The notices of this conversation on the last run that read it, if they are known."""
@@ -166,12 +175,18 @@ class Cache:
                     stream.write(digest(data).encode() + b"\n" + data)
 
 
-def _load(path: Path) -> dict[str, tuple[str, list[Row]]]:
+def _settled_stamps(stamps: Iterable[Stamp]) -> tuple[Stamp, ...]:
+    """Those whose last change is old enough for the next one to show."""
+    return tuple(s for s in stamps if abs(time.time() - s.changed_at) > _SETTLING_SECONDS)
+
+
+def _load(path: Path) -> dict[str, tuple[list[str], list[Row]]]:
+    """By key, the states in which a source may be skipped, and what became of it."""
     with suppress(OSError, ValueError, TypeError):
         checksum, _, data = path.read_bytes().partition(b"\n")
         if checksum.decode() == digest(data):
             entries = json.loads(data).items()
-            return {key: (state, [Row(*row) for row in rows]) for key, (state, rows) in entries}
+            return {key: (states, [Row(*row) for row in rows]) for key, (states, rows) in entries}
     return {}
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from curtmap.inputs import sqlite
 from curtmap.inputs.files import File, Folder
+from curtmap.interfaces import Stamp
 
 # The same file holds credentials and system prompts. SQLite is told to refuse all other tables.
 EVENTS, WINDOWS, NODES = "transcript_events", "session_windows", "session_nodes"
@@ -23,8 +24,11 @@ class Database(NamedTuple):
     columns: dict[str, frozenset[str]]
     """What each of our tables has. That differs between versions."""
     cold_folder: Folder | None
-    key: str | None
-    """The key of its file's stamp, if it has one. `path` may be that of a copy."""
+    stamp: Stamp | None
+    """Stands for all its sessions, those in cold storage too. `path` may be that of a copy."""
+
+    def cold_file(self, name: str | None) -> File | None:
+        return self.cold_folder.file_named_by_input(name or "") if self.cold_folder else None
 
     def select(
         self, connection: sqlite3.Connection, table: str, names: str, rest: str = "", *values: Any

@@ -1,6 +1,7 @@
 """Sessions that are rows of an agent's database, which a gateway may be writing to."""
 
 import sqlite3
+from collections.abc import Callable
 from typing import NamedTuple
 
 from curtmap.context import Context
@@ -18,7 +19,7 @@ from curtmap.formats.openclaw.stores.database import (
 )
 from curtmap.formats.openclaw.stores.session import Session, decompress, index_record, stored_lines
 from curtmap.inputs.files import File, Folder, base_name
-from curtmap.inputs.sqlite import columns_of
+from curtmap.inputs.sqlite import columns_of, database_stamp
 from curtmap.inputs.stamps import stamp_of
 from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
@@ -34,14 +35,15 @@ class RowsTranscript(NamedTuple):
     session_id: str
 
     def stamp(self) -> Stamp | None:
-        if not self.database.key:
-            return None
+        return _part_stamp(self.database, self.session_id, self._exact_stamp)
+
+    def _exact_stamp(self) -> Stamp | None:
         rows, cold = self.checksums.events.get(self.session_id), self.checksums.cold
         if rows is None or cold is None:
             return None
         archives = cold.get(self.session_id, [])
-        files = filter(None, (self._cold_file(name) for name, _ in archives))
-        own = Stamp(f"{self.database.key}#{self.session_id}", repr((rows, archives)))
+        files = filter(None, (self.database.cold_file(name) for name, _ in archives))
+        own = Stamp(self.session_id, repr((rows, archives)))
         return stamp_of(own, *files) if archives else own
 
     def lines(self, limit: int, context: Context) -> list[bytes]:
@@ -64,17 +66,21 @@ class RowsTranscript(NamedTuple):
             cold = next(database.select(connection, COLD, names, where, self.session_id), None)
         return rows if rows or not cold else self._cold_lines(*cold, limit=limit, context=context)
 
-    def _cold_file(self, name: str | None) -> File | None:
-        folder = self.database.cold_folder
-        return folder.file_named_by_input(name or "") if folder else None
-
     def _cold_lines(
         self, name: str | None, blob: bytes | None, *, limit: int, context: Context
     ) -> list[bytes]:
-        file = self._cold_file(name)
+        file = self.database.cold_file(name)
         if not blob and not file:
             raise InputError("the session is in cold storage, but not in sessions/cold")
         return stored_lines(file.read(limit) if file and not blob else blob or b"", limit, context)
+
+
+def _part_stamp(
+    database: Database, name: str, make_exact: Callable[[], Stamp | None]
+) -> Stamp | None:
+    """While the whole database is unchanged, no session's rows need to be summed."""
+    whole = database.stamp
+    return whole and Stamp(f"{whole.key}#{name}", whole.state, whole.changed_at, "", make_exact)
 
 
 def _row_text(text: bytes | None, packed: bytes | None, limit: int, context: Context) -> bytes:
@@ -95,10 +101,13 @@ class DeletedTranscript(NamedTuple):
     name: str | None
 
     def stamp(self) -> Stamp | None:
-        if not self.database.key or (deleted := self.checksums.deleted) is None:
+        return _part_stamp(self.database, f"{self.session_id}#{self.name}", self._exact_stamp)
+
+    def _exact_stamp(self) -> Stamp | None:
+        if (deleted := self.checksums.deleted) is None:
             return None
         sums = [sum_ for name, sum_ in deleted.get(self.session_id, []) if name == self.name]
-        return Stamp(f"{self.database.key}#{self.session_id}#{self.name}", repr(sums))
+        return Stamp(self.session_id, repr(sums))
 
     def lines(self, limit: int, context: Context) -> list[bytes]:
         where = "WHERE session_id = ?"
@@ -121,10 +130,12 @@ class Contents(NamedTuple):
 def contents(file: File, cold_folder: Folder | None, context: Context) -> Contents:
     """What a database on disk holds. One from before sessions moved there holds nothing."""
     assert file.path
+    stamp = database_stamp(file)
     with transaction(file.path) as connection:
-        key = file.stamp.key if file.stamp else None
-        database = Database(file.path, columns_of(connection, TABLES), cold_folder, key)
+        database = Database(file.path, columns_of(connection, TABLES), cold_folder, stamp)
         cold = dict(database.select(connection, COLD, "session_id archive_name"))
+        cold_files = filter(None, map(database.cold_file, cold.values()))
+        database = database._replace(stamp=stamp_of(stamp, *cold_files))
         sizes = dict.fromkeys(cold, 100 * _TYPICAL_ROW_SIZE)
         if EVENTS in database.columns:
             counts = f"SELECT CAST(session_id AS TEXT), count(*) FROM {EVENTS} GROUP BY session_id"
