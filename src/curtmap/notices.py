@@ -93,6 +93,27 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         True,
         "parts of curtmap's extra data ignored, because they are damaged, out of date or redacted",
     ),
+    # Upgrading vCon
+    "parametersUpgraded": (False, "parameters put in the form of the syntax that is written"),
+    "parametersFilled": (False, "required parameters filled in from the rest of the file"),
+    "parametersMissing": (
+        False,
+        "parameters that the draft requires and the source lacks or has wrong",
+    ),
+    "parametersKept": (
+        False,
+        "parameters kept as they are, though the syntax that is written lacks them",
+    ),
+    # Signed and encrypted vCon
+    "signatureVerified": (False, "signatures verified"),
+    "signatureUntrusted": (
+        False,
+        "signatures that match, by signers not trusted; --trust names whom to trust",
+    ),
+    "signatureBroken": (True, "broken signatures; the content may have been changed"),
+    "signatureDropped": (True, "signatures lost by rewriting the vCon; --sign signs it anew"),
+    "encryptionDropped": (False, "encrypted vCons written without encryption"),
+    "unsignedKeysIgnored": (False, "keys beside a signed payload that differ from it, ignored"),
     # OpenClaw
     "archivedSessions": (False, "deleted or replaced sessions skipped; --archived converts them"),
     "copiesSkipped": (False, "backups and copies of other sessions skipped"),

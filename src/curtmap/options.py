@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from os import PathLike
 from typing import TYPE_CHECKING, Literal, get_args
 
 from attrs import field, frozen
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
     from curtmap.context import Context
     from curtmap_models.curt import Envelope
 
+StrPath = str | PathLike[str]
 Step = Callable[["Envelope", "Context"], "Envelope | None"]
-VconVersion = Literal["0.5.0", "0.4.0"]
+VconVersion = Literal["0.5.0", "0.4.0", "0.0.2"]
 VCON_VERSIONS = get_args(VconVersion)
 OMITTABLE = ("tools", "reasoning", "images")
 LATEST_VCON: VconVersion = "0.5.0"
@@ -48,6 +50,20 @@ class Options:
     """Writing vCon: leave out the extras entry."""
     vcon_version: VconVersion = LATEST_VCON
     """Writing vCon: the syntax version."""
+    agent_events: bool = False
+    """Writing vCon: show tool calls, results and reasoning as events of the `ai_agent` extension."""
+    sign_key: StrPath | None = None
+    """Writing vCon: sign with the private key in this PEM file."""
+    cert: StrPath | None = None
+    """Writing vCon: the PEM file with the signer's certificate, and then those of its issuers."""
+    encrypt_to: Sequence[StrPath] = ()
+    """Writing vCon: encrypt for the holders of these certificates. It needs `sign_key`."""
+    decrypt_key: StrPath | None = None
+    """Reading vCon: decrypt with the private key in this PEM file."""
+    trust: Sequence[StrPath] = ()
+    """Reading vCon: refuse all that is not signed by, or under, one of these certificates."""
+    passphrase: str | None = field(default=None, repr=False)
+    """Of the private keys. The default is the environment's `CURTMAP_KEY_PASSPHRASE`."""
     redact: bool = False
     """Make shared copies, without secrets, e-mail addresses and the user names in home paths."""
     redact_text: Sequence[str] = ()
@@ -72,10 +88,16 @@ class Options:
     def _shares(self) -> bool:
         return self._redacts or bool(self.omit)
 
-    def _check(self) -> None:
-        for name in ("sessions", "redact_text", "allow_text", "omit"):
-            if isinstance(getattr(self, name), str):
+    def _check(self) -> None:  # noqa: C901 (a flat list of checks)
+        for name in ("sessions", "redact_text", "allow_text", "omit", "encrypt_to", "trust"):
+            if isinstance(getattr(self, name), str | PathLike):
                 raise UsageError(f"{name} takes a list, not one string")
+        if bool(self.sign_key) != bool(self.cert):
+            raise UsageError("signing needs both --sign KEY and --cert CHAIN")
+        if self.encrypt_to and not self.sign_key:
+            raise UsageError("encrypting needs --sign, since the draft encrypts only signed vCons")
+        if self.agent_events and (self.text_only or self.vcon_version != LATEST_VCON):
+            raise UsageError(f"--agent-events needs syntax {LATEST_VCON}, and excludes --text-only")
         if not all(text.strip() for text in self.redact_text):
             raise UsageError("a text to redact cannot be empty")
         if not set(self.omit) <= set(OMITTABLE):

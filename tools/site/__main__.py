@@ -17,7 +17,17 @@ SITE = ROOT / "site"
 MANUAL = {
     "Manual": ["index", "command-line", "archives", "sharing", "notices", "speed"],
     "Formats": [
-        *("curt", "vcon", "openclaw", "claude-code", "chatgpt", "claude-ai", "wildchat"),
+        *(
+            "curt",
+            "vcon",
+            "vcon-security",
+            "vcon-agents",
+            "openclaw",
+            "claude-code",
+            "chatgpt",
+            "claude-ai",
+            "wildchat",
+        ),
         *("markdown", "html", "jsonl"),
     ],
     "Python": ["recipes", "plug-ins", "api"],

@@ -14,6 +14,7 @@ from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.options import OMITTABLE, Options, VconVersion
 from curtmap.roles import ROLES, Role
 
+_pem = partial(click.Option, type=click.Path(exists=True, dir_okay=False, resolve_path=True))
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
 
 
@@ -92,6 +93,13 @@ def detection() -> list[click.Parameter]:
             metavar="SIZE",
             help="The largest conversation, after decompression.",
         ),
+        _pem(["--key", "decrypt_key"], metavar="KEY", help="From vCon: decrypt with this key."),
+        _pem(
+            ["--trust"],
+            multiple=True,
+            metavar="CERT",
+            help="From vCon: require a signature under this certificate.",
+        ),
     ]
 
 
@@ -149,4 +157,8 @@ def writing_vcon() -> list[click.Parameter]:
             show_default=True,
             help="The syntax version to write.",
         ),
+        flag("--agent-events", "Show tool calls and reasoning as ai_agent events. Experimental."),
+        _pem(["--sign", "sign_key"], metavar="KEY", help="Sign with this private key."),
+        _pem(["--cert"], metavar="CHAIN", help="The signer's certificate, then its issuers'."),
+        _pem(["--encrypt-to"], multiple=True, metavar="CERT", help="Encrypt for it. Repeatable."),
     ]
