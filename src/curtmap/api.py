@@ -121,7 +121,9 @@ def convert(
 def _sink(output: Place, to: str, inputs: Inputs, options: Options) -> Sink:
     if isinstance(output, str | os.PathLike):
         return path_sink(output, registry.writer(to), options, InputPaths(inputs), lambda _: None)
-    return stream_sink(_binary(output), registry.writer(to), several=False, label="the stream")
+    return stream_sink(
+        _binary(output), registry.writer(to), options, several=False, label="the stream"
+    )
 
 
 def _check_picklable(options: Options) -> None:

@@ -158,6 +158,7 @@ class Archived(NamedTuple):
     version: str = ""
     """What tells this version from the others, in a format that has such a thing."""
     is_text_only: bool = False
+    is_signed: bool = False
     is_whole: bool = True
     """Whether the envelope has all that the file has."""
 
@@ -173,6 +174,21 @@ class Index(Protocol):
         """Whether a file of that name is such an index, and so may be replaced."""
 
 
+class Seal(Protocol):
+    """A signature, or a signature and encryption, around a writer's bytes."""
+
+    def applied(self, data: bytes) -> bytes: ...
+
+    def is_as_asked(self, held: bytes) -> bool:
+        """Whether a file is sealed just as this run would seal it."""
+
+    def holds(self, held: bytes, data: bytes) -> bool:
+        """Whether a file is sealed as asked, and around these bytes."""
+
+    def opened(self, held: bytes) -> bytes | None:
+        """What is in a file that is plain or has our seal. None for any other."""
+
+
 class Writer:
     """Writes a format. It has either a `bundle` or a `read_back`."""
 
@@ -185,6 +201,13 @@ class Writer:
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         raise NotImplementedError
+
+    def seal(self, options: Options) -> Seal | None:
+        return None
+
+    def rewrites(self, options: Options) -> bool:
+        """Whether an input of this same format goes to `rewrite`, and not by way of .curt."""
+        return True
 
     def rewrite(self, original: Any, context: Context) -> bytes:
         """Write a model that was read from this same format."""
@@ -212,6 +235,10 @@ class Writer:
     def can_rewrite(self, archived: Archived, options: Options) -> bool:
         """Whether writing its envelope again would keep all that the file has."""
         return archived.is_whole
+
+    def is_all_in(self, part: Archived, whole: Archived) -> bool:
+        """For files that hold more than their envelopes: whether one has all of the other."""
+        return part.data == whole.data
 
     def new_version(self, conversation_id: str, taken: Collection[str]) -> str:
         return ""

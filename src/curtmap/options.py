@@ -51,7 +51,7 @@ class Options:
     vcon_version: VconVersion = LATEST_VCON
     """Writing vCon: the syntax version."""
     agent_events: bool = False
-    """Writing vCon: show tool calls, results and reasoning as events of the `ai_agent` extension."""
+    """Writing vCon: show tool calls, results and reasoning as `ai_agent` events."""
     sign_key: StrPath | None = None
     """Writing vCon: sign with the private key in this PEM file."""
     cert: StrPath | None = None

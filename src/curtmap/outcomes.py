@@ -19,6 +19,8 @@ class Loaded(NamedTuple):
     """The names by which `--session` finds it. They may be private, so are never shown."""
     original: object = None
     """The model as it was read, such as a `Vcon`, unless a step may have changed the result."""
+    original_notices: tuple[Notice, ...] = ()
+    """Those of `notices` that reading the original cost, before it was mapped to .curt."""
 
 
 class Serialized(NamedTuple):
@@ -34,6 +36,8 @@ class Serialized(NamedTuple):
     is_history: bool
     value: Any = None
     """The JSON value of its envelope, if an archive may have a copy to merge it with."""
+    is_rewritten: bool = False
+    """Whether it was written from a model of the same format, and so may hold more than a .curt."""
 
 
 Change = Literal["new", "grew"]

@@ -18,7 +18,7 @@ from curtmap.errors import InputError
 from curtmap.inputs.walk import Input, Walk
 from curtmap.interfaces import Aliased, Source
 from curtmap.limits import out_of_memory
-from curtmap.notices import Notice, combined
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import (
     BatchNotices,
@@ -124,6 +124,9 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
     options, format_ = context.options, registry.named(source.format or "")
     reader: Any = registry.reader(format_.name)
     model, names = model if isinstance(model, Aliased) else (model, ())
+    if options.trust and isinstance(model, Envelope):
+        raise InputError("not a signed vCon, which --trust requires")
+    original_notices = context._counter.notices()
     curt = model if isinstance(model, Envelope) else reader.to_curt(model, context)
     aliases = (curt.conversation.id, *source.aliases, *names)
     if format_.is_history and not curt.conversation.messages:
@@ -140,7 +143,9 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
         from curtmap.steps.sharing import shared_copy
 
         model, curt = None, shared_copy(curt, context, original_uuid)
-    return Loaded(source.label, format_.name, curt, take_notices(context), aliases, model)
+    return Loaded(
+        source.label, format_.name, curt, take_notices(context), aliases, model, original_notices
+    )
 
 
 def _is_selected(curt: Envelope, aliases: tuple[str, ...], options: Options) -> bool:
@@ -151,15 +156,17 @@ def _is_selected(curt: Envelope, aliases: tuple[str, ...], options: Options) -> 
 
 def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Serialized | Failure:
     context, writer = Context(options), registry.writer(target)
+    is_rewritten = (
+        loaded.format == target and loaded.original is not None and writer.rewrites(options)
+    )
+    context._counter.extend(loaded.original_notices if is_rewritten else loaded.notices)
     try:
-        if loaded.format == target and loaded.original is not None:
-            data = writer.rewrite(loaded.original, context)
-        else:
-            data = writer.write(loaded.curt, context)
+        write = writer.rewrite if is_rewritten else writer.write
+        data = write(loaded.original if is_rewritten else loaded.curt, context)
     except InputError as error:
         return Failure(loaded.source, error)
     conversation = loaded.curt.conversation
-    notices = combined(loaded.notices, take_notices(context))
+    notices = take_notices(context)
     return Serialized(
         loaded.source,
         conversation.id,
@@ -170,6 +177,7 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Se
         conversation.updated_at,
         registry.named(loaded.format).is_history,
         unstructure(loaded.curt) if may_merge else None,
+        is_rewritten and not isinstance(loaded.original, Envelope),
     )
 
 

@@ -12,6 +12,7 @@ from curtmap import pipeline, registry
 from curtmap.batch import selection
 from curtmap.batch.observer import Observer
 from curtmap.batch.storing import Storer
+from curtmap.errors import UsageError
 from curtmap.inputs.walk import Input, label_of
 from curtmap.interfaces import Source
 from curtmap.limits import MIB
@@ -62,6 +63,8 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
     """`label` names the inputs, if it is a failure that they hold nothing."""
     sink, options, cache = batch.sink, batch.options, batch.cache
     _check(options)
+    if options.sign_key and not registry.writer(batch.target).seal(options):
+        raise UsageError("only a vCon can be signed")
     with sink:
         archive = sink.existing_archive()
         if archive and cache:
@@ -107,6 +110,10 @@ def _check(options: Options) -> None:
     if options.from_format:
         registry.reader(options.from_format)
     options._check()
+    if options.sign_key or options.decrypt_key or options.trust:
+        from curtmap.formats.vcon.protection import check_options
+
+        check_options(options)
 
 
 def _results(

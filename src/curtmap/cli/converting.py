@@ -38,7 +38,7 @@ def convert(
     if output:
         sink = path_sink(output, writer, options, input_paths, console.written)
     else:
-        sink = stream_sink(stdout_stream(), writer, several=stdout)
+        sink = stream_sink(stdout_stream(), writer, options, several=stdout)
     cache = cache_for(sink, options, None, is_trusted=not full)
     try:
         convert_all(inputs, Batch(target, sink, options, console, jobs, None, cache))

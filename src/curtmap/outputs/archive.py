@@ -20,6 +20,7 @@ from curtmap.options import Options
 from curtmap.outcomes import Change, Serialized, Stored
 from curtmap.outputs import names
 from curtmap.outputs.archive_index import ArchiveIndex
+from curtmap.outputs.sealing import SealedStorage
 from curtmap.outputs.storage import Storage
 from curtmap.wire.hooks import structure
 from curtmap.wire.values import Json
@@ -43,6 +44,8 @@ class Archive:
     def __init__(
         self, storage: Storage, writer: Writer, options: Options, is_input: Callable[[str], bool]
     ) -> None:
+        if seal := writer.seal(options):
+            storage = SealedStorage(storage, seal)
         self.storage, self._writer, self._options = storage, writer, options
         self._is_input, self._extension = is_input, writer.extensions[0]
         listed, index_name = storage.names(), writer.index and writer.index.name
@@ -66,7 +69,15 @@ class Archive:
         self._index.read_family(wanted)
         if name := self._index.with_bytes(fresh.data):
             return self._stored(name, None)
+        if isinstance(self.storage, SealedStorage):
+            for name in self._index.unreadable_like(wanted):
+                if self.storage.holds(name, fresh.data):
+                    return self._stored(name, None)
         identity = self._writer.identity(fresh.id)
+        if fresh.is_rewritten and self._index.versions_of:
+            own = self._writer.read_back(fresh.data)
+            if own.identity != identity or not self._writer.can_rewrite(own, self._options):
+                return self._store_whole(fresh, own)
         if identity not in self._index.versions_of:
             return self._add(fresh.name_parts, fresh.data, Context())
         if self._writer.is_rendering or self._options._shares:
@@ -77,6 +88,18 @@ class Archive:
         with suppress(InputError):
             return self._writer.read_back(self.storage.read(name) or b"").id
         return None
+
+    def _store_whole(self, fresh: Serialized, own: Archived) -> Stored:
+        """A file with more than a .curt can hold is not merged. It replaces one that it covers."""
+        files = list(self._index.files_of(own.identity, own.curt))
+        for name, archived in files:
+            if self._writer.is_all_in(own, archived):
+                return self._stored(name, None)
+        for name, archived in files:
+            may_replace = not archived.is_signed and not self._is_input(name)
+            if may_replace and self._writer.is_all_in(archived, own):
+                return self._replace(name, archived, fresh.name_parts, fresh.data, Context())
+        return self._add(fresh.name_parts, fresh.data, Context())
 
     def _replace_rendering(self, fresh: Serialized, identity: str) -> Stored:
         for name, archived in self._index.files_of(identity, None):
@@ -186,6 +209,8 @@ class Archive:
         merged: Merged | None = None,
     ) -> Stored:
         self.claimed.add(name)
+        if not change and isinstance(self.storage, SealedStorage) and not self._is_input(name):
+            change = "grew" if self.storage.seal_if_needed(name) else None
         return Stored(
             self.storage.path_of(name),
             change,

@@ -56,6 +56,8 @@ class ArchiveIndex:
             self.versions_of.setdefault(identity, set()).add(archived.version)
             if len(self._just_read) < _MOST_VERSIONS_TRIED:
                 self._just_read[name] = archived
+        else:
+            keys.append(("unreadable", names.family(name)))
         self._keys[name] = keys
         for key in keys:
             self._by_key[key][name] = None
@@ -65,6 +67,10 @@ class ArchiveIndex:
             return self._writer.read_back(data)
         except InputError:
             return None  # A file that we cannot read is never replaced.
+
+    def unreadable_like(self, name: str) -> list[str]:
+        """The files of this name's family that could not be read, such as encrypted ones."""
+        return list(reversed(self._by_key.get(("unreadable", names.family(name)), {})))
 
     def with_bytes(self, data: bytes) -> str | None:
         if not self._keys:

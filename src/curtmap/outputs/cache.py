@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
-from attrs import asdict
+from attrs import asdict, evolve
 
 import curtmap
 from curtmap import registry
@@ -198,7 +198,21 @@ def _is_repeatable(options: Options) -> bool:
 def _settings(options: Options) -> str:
     """All that decides a result besides its source. A reinstall can keep the version number."""
     installed = os.stat(curtmap.__file__).st_mtime_ns
-    return digest(asdict(options), curtmap.__version__, installed, _plug_in_files())
+    pem_files = [
+        options.sign_key,
+        options.cert,
+        options.decrypt_key,
+        *options.encrypt_to,
+        *options.trust,
+    ]
+    keys = [os.stat(file).st_ctime_ns for file in pem_files if file and os.path.exists(file)]
+    return digest(
+        asdict(evolve(options, passphrase=None)),
+        keys,
+        curtmap.__version__,
+        installed,
+        _plug_in_files(),
+    )
 
 
 def _plug_in_files() -> list[object]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from curtmap.errors import OutputError, UsageError
-from curtmap.interfaces import Bundle, Writer
+from curtmap.interfaces import Bundle, Seal, Writer
 from curtmap.options import Options
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
@@ -52,12 +52,15 @@ class Sink(ExitStack):
 
 
 class StreamSink(Sink):
-    def __init__(self, stream: IO[bytes], label: str, *, holds_one: bool) -> None:
+    def __init__(
+        self, stream: IO[bytes], label: str, seal: Seal | None, *, holds_one: bool
+    ) -> None:
         super().__init__()
+        self._seal = seal
         self._stream, self._label, self.holds_one = stream, label, holds_one
 
     def put(self, conversation: Serialized) -> Stored:
-        data = conversation.data
+        data = self._seal.applied(conversation.data) if self._seal else conversation.data
         with writing_errors(self._label):
             self._stream.write(data)
             self._stream.write(b"" if data.endswith(b"\n") else b"\n")
@@ -96,16 +99,17 @@ class BundleSink(Sink):
 class FileSink(Sink):
     holds_one = True
 
-    def __init__(self, destination: Destination) -> None:
+    def __init__(self, destination: Destination, seal: Seal | None) -> None:
         super().__init__()
-        self._destination = destination
+        self._destination, self._seal = destination, seal
 
     def put(self, conversation: Serialized) -> Stored:
         path = self._destination.path
         if self._already_holds(conversation.data):
             return Stored(path, None)
         with ExitStack() as stack:
-            self._destination.open_file(stack).write(conversation.data)
+            data = self._seal.applied(conversation.data) if self._seal else conversation.data
+            self._destination.open_file(stack).write(data)
         return Stored(path)
 
     def _already_holds(self, data: bytes) -> bool:
@@ -114,6 +118,8 @@ class FileSink(Sink):
             held = self._destination.path.read_bytes()
         except OSError:
             return False
+        if self._seal:
+            return self._seal.holds(held, data)
         return held == data or _GENERATOR.sub(b"", held, 1) == _GENERATOR.sub(b"", data, 1)
 
     def is_output(self, path: Path) -> bool:
@@ -170,12 +176,14 @@ class ArchiveSink(Sink):
             write_beside_others(storage, index.name, data, index.is_ours)
 
 
-def stream_sink(stream: IO[bytes], writer: Writer, *, several: bool, label: str = "stdout") -> Sink:
+def stream_sink(
+    stream: IO[bytes], writer: Writer, options: Options, *, several: bool, label: str = "stdout"
+) -> Sink:
     if writer.bundle:
         sink = BundleSink(writer.bundle, None, lambda _: stream)
         sink.enter_context(writing_errors(label))
         return sink
-    return StreamSink(stream, label, holds_one=not several)
+    return StreamSink(stream, label, writer.seal(options), holds_one=not several)
 
 
 def path_sink(
@@ -191,7 +199,7 @@ def path_sink(
         is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
         is_device = path.exists() and not (is_folder or path.is_file())
     if is_device and not input_paths.names(path):
-        return _device_sink(path, writer)
+        return _device_sink(path, writer, options)
     is_file = path.suffix.lower() in writer.extensions and not is_folder
     if (is_file or destination.is_zip) and input_paths.names(path):
         raise UsageError(f"{path} is an input, and an input is never overwritten")
@@ -199,7 +207,11 @@ def path_sink(
         kinds = ", ".join((*writer.extensions, ".zip"))
         raise UsageError(f"{path} is a file, but -o takes a folder or a name ending in {kinds}")
     if not (bundle := writer.bundle):
-        return FileSink(destination) if is_file else ArchiveSink(destination, options)
+        return (
+            FileSink(destination, writer.seal(options))
+            if is_file
+            else ArchiveSink(destination, options)
+        )
     if destination.is_zip:
         return BundleSink(bundle, path, lambda s: destination.open_zip_entry(s, bundle.file_name))
     if is_file and path.name == bundle.file_name and not _may_replace(path, bundle):
@@ -221,9 +233,9 @@ def _may_replace(path: Path, bundle: Bundle) -> bool:
     return not start or bundle.is_ours(start)
 
 
-def _device_sink(path: Path, writer: Writer) -> Sink:
+def _device_sink(path: Path, writer: Writer, options: Options) -> Sink:
     """A pipe or a device is written to as stdout is. It must be neither read nor replaced."""
     stream = open_device(path)
-    sink = stream_sink(stream, writer, several=False, label=str(path))
+    sink = stream_sink(stream, writer, options, several=False, label=str(path))
     sink.callback(close_quietly, stream)
     return sink

@@ -8,10 +8,9 @@ from cattrs import BaseConverter
 
 from curtmap.context import Context, take_notices
 from curtmap.conversation.document import as_archived
-from curtmap.errors import UnsupportedError
 from curtmap.formats.vcon import forms, from_curt, identity
 from curtmap.formats.vcon.document import vcon_bytes, vcon_from_json
-from curtmap.interfaces import Archived, Writer
+from curtmap.interfaces import Archived, Seal, Writer
 from curtmap.options import VCON_VERSIONS, Options
 from curtmap.wire.differences import is_within
 from curtmap.wire.hooks import structure
@@ -38,15 +37,26 @@ class VconWriter(Writer):
         return next(uuid for uuid in uuids if uuid not in taken)
 
     def write_version(self, curt: Envelope, version: str, context: Context) -> bytes:
+        _restate_protection(context, is_rewritten=False)
         vcon = from_curt.map_curt(curt, context)
         vcon.uuid = version or vcon.uuid
         return vcon_bytes(vcon)
 
+    def rewrites(self, options: Options) -> bool:
+        return not (options.text_only or options.agent_events)
+
     def rewrite(self, original: Vcon, context: Context) -> bytes:
-        raise UnsupportedError(
-            "already a vCon, and rewriting it would lose its recordings and parties; to keep "
-            "only the text, go through .curt: curtmap curt FILE | curtmap vcon --text-only -"
-        )
+        from curtmap.formats.vcon.versions import in_version
+
+        _restate_protection(context, is_rewritten=True)
+        return vcon_bytes(in_version(original, context.options.vcon_version, context))
+
+    def seal(self, options: Options) -> Seal | None:
+        if not options.sign_key:
+            return None
+        from curtmap.formats.vcon.seal import VconSeal
+
+        return VconSeal(options)
 
     def identity(self, conversation_id: str) -> str:
         return identity.shared_by_versions(identity.uuid_for(conversation_id))
@@ -65,7 +75,8 @@ class VconWriter(Writer):
             identity=identity.shared_by_versions(vcon.uuid or ""),
             version=vcon.uuid or "",
             is_text_only=not any(map(extras.is_extras_entry, vcon.analysis or [])),
-            is_whole=not any(n.is_loss or n.code == "signatureUnchecked" for n in notices),
+            is_signed=any(notice.code.startswith("signature") for notice in notices),
+            is_whole=not any(n.is_loss or n.code.startswith("signature") for n in notices),
         )
 
     def has_all_of(self, archived: Archived, curt: Json, options: Options) -> bool:
@@ -78,12 +89,33 @@ class VconWriter(Writer):
         held = _unsigned(archived)
         if not archived.is_whole or held.get("vcon") not in VCON_VERSIONS:
             return False
-        options = evolve(options, vcon_version=held["vcon"])
-        return is_within(held, self._as_json(archived.curt, archived, options))
+        has_events = "ai_agent" in (held.get("extensions") or ())
+        options = evolve(options, vcon_version=held["vcon"], agent_events=has_events)
+        if is_within(held, self._as_json(archived.curt, archived, options)):
+            return True
+        # Releases before 0.2 gave all speakers of one role one party.
+        envelope = structure(archived.curt, Envelope)
+        vcon = from_curt.map_curt(envelope, Context(options), one_party_a_role=True)
+        vcon.uuid = archived.version
+        return is_within(held, loads(vcon_bytes(vcon)))
+
+    def is_all_in(self, part: Archived, whole: Archived) -> bool:
+        members = _unsigned(part)
+        members.pop("updated_at", None)
+        return is_within(members, _unsigned(whole))
 
     def _as_json(self, curt: Json, archived: Archived, options: Options) -> Json:
         envelope = structure(curt, Envelope)
         return loads(self.write_version(envelope, archived.version, Context(options)))
+
+
+def _restate_protection(context: Context, *, is_rewritten: bool) -> None:
+    """Say what becomes of the input's signature and encryption."""
+    notices = take_notices(context)
+    is_encrypted = bool(context.options.encrypt_to)
+    context._counter.extend(n for n in notices if n.code != "encryptionDropped" or not is_encrypted)
+    was_signed = any(notice.code.startswith("signature") for notice in notices)
+    context.note("signatureDropped", was_signed and is_rewritten)
 
 
 def _unsigned(archived: Archived) -> Json:
