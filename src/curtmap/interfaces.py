@@ -85,8 +85,11 @@ class Source(NamedTuple):
     """The file, if the source is all of one."""
     holds_data: bool = False
     """Whether its bytes are in memory already."""
-    validate: Callable[[], list[InputError]] | None = None
-    """Lists what breaks the format's own rules, if those ask more than being readable."""
+    validate: Callable[[Context, bool], list[InputError]] | None = None
+    """Lists what breaks the format's own rules, if those ask more than being readable.
+
+    Its second argument says whether to judge an older version as it would be once upgraded.
+    """
     format: str | None = None
     """Filled in by the walk. While it is None, `load` yields sources, not conversations."""
 

@@ -1,23 +1,26 @@
 """Look at inputs without converting them: faults and round trips."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
 from curtmap import pipeline, registry
 from curtmap.batch.run import Inputs, label_of_all
 from curtmap.batch.selection import nothing_recognised
-from curtmap.context import Context
+from curtmap.context import Context, take_notices
 from curtmap.errors import InputError
+from curtmap.formats.vcon.protection import check_options
+from curtmap.formats.vcon.verdict import SignatureVerdict, verdict_in
 from curtmap.inputs.detect import claimed_format
 from curtmap.inputs.files import File
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.walk import Walk
 from curtmap.interfaces import Source, settled
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import Failure, Loaded, PassedOver
 from curtmap.wire.differences import differences
@@ -36,26 +39,41 @@ class Finding(NamedTuple):
     differences: tuple[str, ...] = ()
     claimed_format: str | None = None
     """What a file that cannot be read says that it is."""
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def signature(self) -> SignatureVerdict | None:
+        """None unless it is a signed vCon."""
+        return verdict_in(self.notices)
+
+    @property
+    def is_valid(self) -> bool:
+        return not self.faults and not (self.signature and self.signature.status == "broken")
 
 
 def _identified(inputs: Inputs, options: Options) -> Iterator[Source]:
     """The sources, with their documents parsed. If there are none, a failure that says so."""
+    check_options(options)
     recognised = False
     for source in pipeline.find(inputs, options):
         for found in pipeline.identify(source, options):
             recognised = recognised or not isinstance(found, PassedOver)
+            if options.trust and isinstance(found, Source) and found.format not in ("vcon", None):
+                found = Failure(found.label, InputError("refused by --trust: not a signed vCon"))
             yield found if isinstance(found, Source) else settled(found)._replace(file=source.file)
     if not recognised:
         yield settled(nothing_recognised(label_of_all(inputs)))
 
 
-def validate(inputs: Inputs, options: Options) -> Iterator[Finding]:
+def validate(inputs: Inputs, options: Options, any_version: bool = False) -> Iterator[Finding]:
     for source in _identified(inputs, options):
         if source.validate:
+            context = Context(options)
             try:
-                yield Finding(source.label, source.validate())
+                faults = source.validate(context, any_version)
             except InputError as error:
-                yield Finding(source.label, [error])
+                faults = [error]
+            yield Finding(source.label, faults, notices=take_notices(context))
             continue
         for outcome in pipeline.read(source, options):
             if isinstance(outcome, Loaded | Failure):
@@ -65,11 +83,25 @@ def validate(inputs: Inputs, options: Options) -> Iterator[Finding]:
 
 def verify(inputs: Inputs, via: str | None, options: Options) -> Iterator[Finding]:
     for source in _identified(inputs, options):
-        for outcome in pipeline.read(source, options):
+        # A failure has no notices, but the verdict on its signature must still be said.
+        noted: list[Notice] = []
+        watched = source._replace(load=partial(_load_and_keep_notices, source, noted))
+        for outcome in pipeline.read(watched, options):
             if isinstance(outcome, Failure):
-                yield Finding(outcome.source, [outcome.error], claimed_format=_claimed(source.file))
+                claimed = _claimed(source.file)
+                yield Finding(
+                    outcome.source, [outcome.error], claimed_format=claimed, notices=tuple(noted)
+                )
             elif isinstance(outcome, Loaded):
-                yield _verified(outcome, source.file, via, options)
+                finding = _verified(outcome, source.file, via, options)
+                yield finding._replace(notices=outcome.notices)
+
+
+def _load_and_keep_notices(source: Source, noted: list[Notice], context: Context) -> Iterable[Any]:
+    try:
+        return source.load(context)
+    finally:
+        noted.extend(context._counter.notices())
 
 
 def _claimed(file: File | None) -> str | None:
@@ -95,7 +127,8 @@ def _round_trip(loaded: Loaded, via: str, options: Options) -> tuple[str, ...]:
     data = writer.write(loaded.curt, Context(options))
     data = writer.bundle.opening + data + writer.bundle.closing if writer.bundle else data
     file = File(label=via, name="", size=len(data), opener=partial(io.BytesIO, data))
-    options = evolve(options, from_format=via, max_size=max(options.max_size, len(data)))
+    # What was just written is unsigned, whatever the input was.
+    options = evolve(options, from_format=via, max_size=max(options.max_size, len(data)), trust=())
     back: Json = None
     for source in Walk(options).file(file):
         for outcome in pipeline.read(source, options):

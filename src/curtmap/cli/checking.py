@@ -18,14 +18,16 @@ from curtmap.wire.values import Json
 _MOST_DIFFERENCES_SHOWN = 50
 
 
-def validate(inputs: Inputs, quiet: bool, **settings: Any) -> int:
+def validate(inputs: Inputs, quiet: bool, any_version: bool, **settings: Any) -> int:
     valid = checked = 0
-    for finding in inspection.validate(inputs, Options(**settings)):
+    for finding in inspection.validate(inputs, Options(**settings), any_version):
         checked += 1
-        valid += not finding.faults
+        valid += finding.is_valid
+        for line in _signature_lines(finding):
+            say(f"{finding.source}: {line}")
         for fault in finding.faults:
             say(f"{finding.source}: {fault}")
-        if not finding.faults and not quiet:
+        if finding.is_valid and not quiet:
             say(f"{finding.source}: valid")
     if checked > 1 and not quiet:
         say(f"{valid}/{checked} valid.")
@@ -53,7 +55,14 @@ def verify(inputs: Sequence[str], via: str | None, as_json: bool, **settings: An
 
 
 def _passes(finding: Finding) -> bool:
-    return not finding.faults and not finding.differences
+    return finding.is_valid and not finding.differences
+
+
+def _signature_lines(finding: Finding) -> list[str]:
+    if not finding.signature:
+        return []
+    ignored = [n.message for n in finding.notices if n.code == "unsignedKeysIgnored"]
+    return [str(finding.signature), *ignored]
 
 
 def _format_of(finding: Finding) -> str:
@@ -65,7 +74,7 @@ def _issues(finding: Finding) -> list[str]:
 
 
 def _print_verdict(finding: Finding, via: str | None) -> None:
-    if finding.faults:
+    if not finding.is_valid:
         mark, verdict = "!", "INVALID"
     elif finding.differences:
         mark, verdict = "!", f"DIFFERS after a round trip through {via}"
@@ -78,6 +87,8 @@ def _print_verdict(finding: Finding, via: str | None) -> None:
     else:
         mark, verdict = "~", "valid, not byte-canonical"
     say(f"{mark} {finding.source} — {_format_of(finding)}: {verdict}")
+    for line in _signature_lines(finding):
+        say(f"    {line}")
     issues = _issues(finding)
     for issue in issues[:_MOST_DIFFERENCES_SHOWN]:
         say(f"    {issue}")
@@ -101,10 +112,15 @@ def _result_json(finding: Finding) -> Json:
             "first": messages[0].timestamp if messages else None,
             "last": messages[-1].timestamp if messages else None,
         }
-    return {
+    result: Json = {
         "format": _format_of(finding),
         "ok": _passes(finding),
         "canonical": finding.canonical,
         "issues": _issues(finding),
         "summary": summary,
     }
+    if verdict := finding.signature:
+        result["signature"] = {"status": verdict.status, "reason": verdict.reason or None}
+        if verdict.status == "broken":
+            result["issues"] = [str(verdict), *_issues(finding)]
+    return result

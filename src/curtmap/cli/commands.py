@@ -13,7 +13,7 @@ import click
 from curtmap import registry
 from curtmap._version import __version__
 from curtmap.cli import flags
-from curtmap.cli.console import warn
+from curtmap.cli.console import printable, warn
 from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
@@ -23,9 +23,35 @@ _INPUT_HELP = (
 )
 
 
+def _is_on_terminal() -> bool:
+    # The input may be piped in while the user sits at the terminal, where getpass then asks.
+    return any(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def _ask_for_passphrase(arguments: dict[str, Any]) -> str | None:
+    """Ask here, once, since neither the library nor a worker process may prompt."""
+    paths = [arguments[name] for name in ("sign_key", "decrypt_key") if arguments.get(name)]
+    if not paths or not _is_on_terminal():
+        return None
+    from curtmap.formats.vcon.jose import require_extra
+
+    require_extra()
+    from getpass import getpass
+
+    from curtmap.formats.vcon.keys import lacks_passphrase
+
+    locked = next(filter(lacks_passphrase, paths), None)
+    try:
+        return getpass(f"Passphrase for {printable(locked)}: ") if locked else None
+    except EOFError:
+        return None
+
+
 def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
     def callback(**arguments: Any) -> None:
         try:
+            if passphrase := _ask_for_passphrase(arguments):
+                arguments["passphrase"] = passphrase
             code = getattr(import_module(f"curtmap.cli.{module}"), function)(**fixed, **arguments)
         except UsageError as error:
             warn(f"curtmap: {error}")
@@ -84,6 +110,7 @@ def _others() -> list[click.Command]:
         type=flags.FormatChoice(lambda format_: format_.reader and format_.writer),
         help="Go through this format and back, and show the paths that differ.",
     )
+    any_version = flags.flag("--any-version", "Judge an older vCon as it would be once upgraded.")
     with_schema = [format_.name for format_ in registry.BUILT_IN if format_.reader]
     return [
         click.Command(
@@ -94,11 +121,11 @@ def _others() -> list[click.Command]:
         ),
         click.Command(
             "validate",
-            params=[flags.inputs(), *flags.detection(), flags.quiet()],
+            params=[flags.inputs(), any_version, *flags.detection(), flags.quiet()],
             callback=_work("checking", "validate"),
             help="Check files against their format's rules.\n\n"
             "A .curt is held to the format's three rules and a vCon to draft -05. "
-            "Anything else must be readable. Exits with 1 on a fault.",
+            "Anything else must be readable. Exits with 1 on a fault or a broken signature.",
         ),
         click.Command(
             "verify",
@@ -106,7 +133,7 @@ def _others() -> list[click.Command]:
             callback=_work("checking", "verify"),
             help="Check that files survive a round trip.\n\n"
             "Each is read, written again and compared. Exits with 1 if one is invalid, "
-            "or if --via changes one.",
+            "has a broken signature, or is changed by --via.",
         ),
         click.Command(
             "view",

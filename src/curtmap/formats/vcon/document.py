@@ -10,12 +10,13 @@ from curtmap.wire.values import Json
 from curtmap.wire.writing import describe, dump_indented
 from curtmap_models.vcon import Vcon
 
-_SUPPORTED_EXTENSIONS = ["agent_session"]
+_SUPPORTED_EXTENSIONS = ["agent_session", "ai_agent"]
 
 
 def parse_vcon(data: str | bytes, *, on_notice: OnNotice | None = None) -> Vcon:
-    """Read a vCon of any syntax version: plain, gzipped or signed. No signature is checked.
+    """Read a vCon of any syntax version: plain, gzipped or signed.
 
+    The verdict on a signature is only a notice; `verify_vcon` can require one, and decrypts.
     Parameters with older names get their current ones. Nothing else is required of the file.
 
     Raises UnsupportedError for a vCon that is encrypted, wrapped, or has a critical extension
@@ -28,7 +29,10 @@ def parse_vcon(data: str | bytes, *, on_notice: OnNotice | None = None) -> Vcon:
 
 
 def vcon_from_json(value: Json, limit: int, context: Context) -> Vcon:
-    document = forms.unsigned(value, limit, context)
+    return model_of_unsigned(forms.unsigned(value, limit, context))
+
+
+def model_of_unsigned(document: Json) -> Vcon:
     vcon = upgrade.upgraded_model(document)
     refuse_unsupported(vcon)
     return vcon

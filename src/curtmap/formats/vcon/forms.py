@@ -1,19 +1,24 @@
 """Recognise plain, gzipped, signed and encrypted vCons, and extract the unsigned object."""
 
-import binascii
 import io
 import re
-from base64 import b64decode
+from collections.abc import Iterator
 
 from curtmap.context import Context
 from curtmap.errors import InputError, UnsupportedError
+from curtmap.formats.vcon import signatures
+from curtmap.formats.vcon.jose import decode_base64url as decode_base64url
+from curtmap.formats.vcon.jose import require_extra
+from curtmap.formats.vcon.verdict import NOTICE_CODES, SignatureVerdict
 from curtmap.inputs.files import read_limited, reading_errors
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 
 _CONTENT_ARRAYS = ("parties", "dialog", "analysis", "attachments", "sessions", "events")
 _COMPACT_JOSE = re.compile(r'\s*"?eyJ[\w-]*(\.|$)', re.ASCII)
-_MOST_SIGNATURES = 8
+_JWS_KEYS = ("payload", "signatures", "protected", "header", "signature")
+_MOST_LAYERS = 8
+_NOT_SIGNED = SignatureVerdict("unsigned")
 
 
 def is_vcon(value: Json) -> bool:
@@ -21,15 +26,15 @@ def is_vcon(value: Json) -> bool:
     if isinstance(value, str):
         return value.lstrip().startswith("{") and ('"vcon"' in value or '"parties"' in value)
     return isinstance(value, dict) and (
-        _is_signed(value) or _is_encrypted(value) or _is_unsigned(value)
+        is_signed(value) or is_encrypted(value) or _is_unsigned(value)
     )
 
 
-def _is_signed(value: Json) -> bool:
+def is_signed(value: Json) -> bool:
     return isinstance(value.get("payload"), str) and ("signatures" in value or "signature" in value)
 
 
-def _is_encrypted(value: Json) -> bool:
+def is_encrypted(value: Json) -> bool:
     return "ciphertext" in value and ("recipients" in value or "iv" in value)
 
 
@@ -70,29 +75,64 @@ def load(data: bytes | str, limit: int) -> Json:
 
 def unsigned(value: Json, limit: int, context: Context) -> Json:
     """The unsigned vCon within a value, or a refusal that names what the value is."""
-    for _ in range(_MOST_SIGNATURES):
+    return unwrap(value, limit, context)[0]
+
+
+def unwrap(value: Json, limit: int, context: Context) -> tuple[Json, SignatureVerdict]:
+    """The unsigned vCon within a value, and the verdict on its outermost signature."""
+    verdict = _NOT_SIGNED
+    for _ in range(_MOST_LAYERS):
         if not is_vcon(value):
             raise InputError("not a vCon: expected an object with a uuid, parties or dialog")
         if isinstance(value, str):
             raise UnsupportedError("a vCon wrapped in a JSON string; decode that string first")
-        if _is_encrypted(value):
-            raise UnsupportedError("an encrypted vCon; decrypt it with its key first")
-        if not _is_signed(value):
-            return value
-        context.note("signatureUnchecked")
-        payload = decode_base64url(value["payload"])
-        if payload is None:
-            raise InputError("the payload of the signed vCon is not base64url", path="$.payload")
-        value = load(payload, limit)
-    raise InputError(f"a vCon signed more than {_MOST_SIGNATURES} times over")
+        if is_encrypted(value):
+            value = load(_decrypted(value, context), limit)
+        elif is_signed(value):
+            if verdict is _NOT_SIGNED:
+                verdict = signatures.check(value, context.options)
+                context.note(NOTICE_CODES[verdict.status], name=verdict.reason)
+                _require_trust(verdict, context)
+            value = _payload(value, limit, context)
+        else:
+            _require_trust(verdict, context)
+            return value, verdict
+    raise InputError(f"a vCon signed or encrypted {_MOST_LAYERS} or more times over")
 
 
-def decode_base64url(text: Json) -> bytes | None:
-    """The bytes of base64url, padded or not, or None if it is something else."""
-    if not isinstance(text, str) or not text.isascii():
-        return None
-    digits = text.replace("\r", "").replace("\n", "").rstrip("=")
-    try:
-        return b64decode(digits + "=" * (-len(digits) % 4), altchars=b"-_", validate=True)
-    except binascii.Error:
-        return None
+def _require_trust(verdict: SignatureVerdict, context: Context) -> None:
+    if context.options.trust and verdict.status != "verified":
+        raise InputError(f"refused by --trust: {verdict}")
+
+
+def _decrypted(value: Json, context: Context) -> bytes:
+    if not context.options.decrypt_key:
+        raise UnsupportedError("an encrypted vCon; name its private key with --key")
+    require_extra()
+    from curtmap.formats.vcon import encryption, keys
+
+    data = encryption.decrypt(value, keys.private_key(context.options.decrypt_key, context.options))
+    context.note("encryptionDropped")
+    return data
+
+
+def _payload(signed: Json, limit: int, context: Context) -> Json:
+    data = decode_base64url(signed["payload"])
+    if data is None:
+        raise InputError("the payload of the signed vCon is not base64url", path="$.payload")
+    payload = load(data, limit)
+    if isinstance(payload, dict):
+        for name in _contradicting_keys(signed, payload):
+            context.note("unsignedKeysIgnored", name=name)
+    return payload
+
+
+def _contradicting_keys(signed: Json, payload: Json) -> Iterator[str]:
+    """The unsigned keys that differ from the payload. PyPI's `vcon` leaves a whole copy there."""
+    for name, value in signed.items():
+        if name not in _JWS_KEYS and value != payload.get(name):
+            yield name
+    for entry in signatures.listed(signed) if "uuid" in payload else []:
+        header = entry.get("header") if isinstance(entry, dict) else None
+        if isinstance(header, dict) and header.get("uuid", payload["uuid"]) != payload["uuid"]:
+            yield "header.uuid"

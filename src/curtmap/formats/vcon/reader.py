@@ -48,10 +48,13 @@ def _load(held: list[Json], context: Context) -> list[Vcon]:
     return [vcon_from_json(held.pop(), context.options.max_size, context)]
 
 
-def _faults(held: list[Json]) -> list[InputError]:
+def _faults(held: list[Json], context: Context, any_version: bool) -> list[InputError]:
     from curtmap.formats.vcon.validation import faults  # The validator is slow to import.
 
-    return faults(held[0])
+    document = forms.unsigned(held[0], context.options.max_size, context)
+    if any_version:
+        return faults(document, any_version=True)  # type: ignore[call-arg]
+    return faults(document)
 
 
 READER = VconReader()
