@@ -15,6 +15,10 @@ from typing import Any, Literal
 from jsonschema import Draft7Validator
 
 import curtmap
+from curtmap.formats.vcon.rules import label_of
+from curtmap.formats.vcon.versions import upgrade_vcon, validate_vcon
+from curtmap.options import VCON_VERSIONS
+from curtmap.wire.hooks import unstructure
 from tools import drift
 from tools.regen import run_module
 from tools.schemas import load
@@ -71,6 +75,58 @@ def check_vcon(corpus: Path) -> Faults:
         ]
         if errors or got != wanted:
             yield f"{name}: other speakers, times or text than expected"
+
+
+def check_upgrade(corpus: Path) -> Faults:
+    schema = load(corpus / "vcon/official/vcon-core-05.schema.json")
+    official = Draft7Validator(schema, format_checker=Draft7Validator.FORMAT_CHECKER)
+    paths = files(corpus, "vcon/**/*.vcon*") + sorted(corpus.glob("second/vcon/*.vcon"))
+    for path in paths:
+        source = load(path)
+        if "payload" in source or "ciphertext" in source:
+            continue
+        vcon = curtmap.parse_vcon(path.read_bytes())
+        notices: list[curtmap.Notice] = []
+        upgraded = upgrade_vcon(vcon, on_notice=notices.append)
+        result = json.loads(curtmap.serialize_vcon(upgraded))
+        named = [name for n in notices if n.code == "parametersMissing" for name in n.names]
+        errors = [error.json_path for error in official.iter_errors(result)]
+        for place in errors + [fault.path for fault in validate_vcon(upgraded)]:
+            if not any(name.startswith(label_of(place)) for name in named):
+                yield f"{path.name}: invalid at {place}, and no notice says so"
+        changed = {name for notice in notices for name in notice.names}
+        for place in _changes(unstructure(vcon), result, "$"):
+            if label_of(place) not in changed:
+                yield f"{path.name}: {place} is changed or lost, and no notice says so"
+        for version in VCON_VERSIONS:
+            once = curtmap.serialize_vcon(upgrade_vcon(vcon, vcon_version=version))
+            again = curtmap.parse_vcon(once)
+            if curtmap.serialize_vcon(upgrade_vcon(again, vcon_version=version)) != once:
+                yield f"{path.name}: changes when put in {version} a second time"
+            if not _is_within(_turns(vcon), _turns(again)):
+                yield f"{path.name}: has other speakers, times or text in {version}"
+
+
+def _changes(old: Any, new: Any, path: str) -> Faults:
+    """The places in `old` whose value is not in `new`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name, value in old.items():
+            yield from _changes(value, new.get(name), f"{path}.{name}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) <= len(new):
+        for index, value in enumerate(old):
+            yield from _changes(value, new[index], f"{path}[{index}]")
+    elif old != new:
+        yield path
+
+
+def _turns(vcon: Any) -> list[Any]:
+    messages = curtmap.vcon_to_curt(vcon, transcripts=True).conversation.messages
+    return [(m.role, m.party, m.timestamp, m.content) for m in messages]
+
+
+def _is_within(turns: list[Any], others: list[Any]) -> bool:
+    """Mending an encoding can make a message readable, so there may be more."""
+    return [turn for turn in others if turn in turns] == turns
 
 
 def check_drift(corpus: Path) -> Faults:
@@ -147,6 +203,7 @@ def files(folder: Path, pattern: str) -> list[Path]:
 CHECKS: list[Callable[[Path], Faults]] = [
     check_curt,
     check_vcon,
+    check_upgrade,
     check_drift,
     check_openclaw_reference,
     check_openclaw_stores,

@@ -7,8 +7,13 @@ from typing import get_type_hints
 
 import pytest
 
-from curtmap.formats.vcon import upgrade
+from curtmap import parse_vcon, serialize_vcon
+from curtmap.context import Context
+from curtmap.formats.vcon import rules, upgrade
+from curtmap.formats.vcon.validation import faults
+from curtmap.formats.vcon.versions import in_version
 from curtmap.wire.hooks import structure, unstructure
+from tests.support import ROOT
 from tools import regen
 from tools.schemas import SCHEMAS, load
 
@@ -48,11 +53,36 @@ def test_a_renamed_attribute_still_works(dialog_class):
     assert unstructure(dialog) == {"message_ref": "ab"}
 
 
-def test_one_row_reads_the_old_name_and_writes_it_for_old_versions(dialog_class, monkeypatch):
-    row = upgrade.Rename("0.6.0", ("dialog",), "message_id", "message_ref")
-    monkeypatch.setattr(upgrade, "RENAMES", [*upgrade.RENAMES, row])
+@pytest.fixture
+def next_version(monkeypatch):
+    """The edits of docs/new-draft.md: a step, and the schema's version and properties."""
+    rename = upgrade.Rename(("dialog",), "message_id", "message_ref")
+    monkeypatch.setattr(upgrade, "STEPS", [*upgrade.STEPS, upgrade.Step("0.6.0", (rename,))])
+    monkeypatch.setitem(rules.SCHEMA["allOf"][0]["properties"]["vcon"], "const", "0.6.0")
+    members = rules.SCHEMA["$defs"]["Dialog"]["properties"]
+    monkeypatch.setitem(members, "message_ref", members["message_id"])
+    monkeypatch.setitem(members, "message_id", members["message_id"] | {"deprecated": True})
+
+
+def test_one_step_reads_the_old_name_and_writes_it_for_old_versions(dialog_class, next_version):
     document = {"vcon": "0.5.0", "dialog": [{"message_id": "a"}]}
     upgrade.upgrade(document)
     assert structure(document["dialog"][0], dialog_class).message_id == "a"
     upgrade.respell_for_its_version(document)
     assert document["dialog"] == [{"message_id": "a"}]
+
+
+def test_a_valid_file_stays_valid_after_the_next_version(next_version):
+    document = json.loads((ROOT / "tests/released/extras-1.vcon").read_bytes())
+    assert (document["vcon"], faults(document)) == ("0.5.0", [])
+    assert [fault.path for fault in faults(document | {"sessions": [{"parties": [99]}]})] == [
+        "$.sessions[0].parties[0]"
+    ]
+    assert "--any-version" in str(faults(document | {"vcon": "0.4.0"})[0])
+
+
+def test_a_file_upgrades_to_the_next_version(next_version):
+    old = parse_vcon((ROOT / "tests/released/extras-1.vcon").read_bytes())
+    document = json.loads(serialize_vcon(in_version(old, "0.6.0", Context())))
+    assert (document["vcon"], faults(document)) == ("0.6.0", [])
+    assert "message_ref" in document["dialog"][0]

@@ -1,36 +1,20 @@
-"""Convert between older vCon syntax versions and the current one, by two tables of changes."""
+"""Convert between older vCon syntaxes and the current one, in one step for each version."""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.formats.vcon.members import WITH_CONTENT, objects
+from curtmap.formats.vcon.sessions import move_into_sessions
+from curtmap.formats.vcon.sessions_undone import move_out_of_sessions
 from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap_models.vcon import Vcon
 
 TOP = ""
-_WITH_CONTENT = ("dialog", "attachments", "analysis")
-
-
-class Rename(NamedTuple):
-    since: str
-    """The first syntax version with the new name."""
-    places: tuple[str, ...]
-    """The top-level members whose objects have the parameter, or TOP for the vCon itself."""
-    old: str
-    new: str
-
-
-RENAMES = [
-    Rename("0.0.2", _WITH_CONTENT, "mimetype", "mediatype"),
-    Rename("0.3.0", ("dialog",), "transfer-target", "transfer_target"),
-    Rename("0.3.0", ("dialog",), "target-dialog", "target_dialog"),
-    Rename("0.4.0", (TOP,), "appended", "amended"),
-    Rename("0.4.0", (TOP,), "must_support", "critical"),
-    Rename("0.4.0", ("attachments",), "type", "purpose"),
-    Rename("0.5.0", (TOP,), "redacted", "redacted_from"),
-    Rename("0.5.0", (TOP,), "amended", "amended_from"),
-]
 
 
 class _JoinedHash(str):
@@ -89,18 +73,96 @@ def _integer(value: Json) -> Json:
     return int(value) if type(value) is float and value.is_integer() else value
 
 
+def _label_json_text(document: Json, is_older: bool, context: Context) -> None:
+    """Under the encoding `json`, a body used to be JSON text, and is now the value itself."""
+    for place in WITH_CONTENT if is_older else ():
+        for item in objects(document, place):
+            if item.get("encoding") == "json" and _is_json_text(item.get("body")):
+                item["encoding"] = "none"
+                item.setdefault("mediatype", "application/json")
+                context.note("parametersUpgraded", name=f"{place}.encoding")
+
+
+def _is_json_text(body: Json) -> bool:
+    try:
+        return isinstance(body, str) and isinstance(loads(body), dict | list)
+    except InputError:
+        return False
+
+
+def _restructure_for_0_5_0(document: Json, is_older: bool, context: Context) -> None:
+    _label_json_text(document, is_older, context)  # Files that state 0.4.0 have either meaning.
+    move_into_sessions(document, is_older, context)
+
+
+class Rename(NamedTuple):
+    places: tuple[str, ...]
+    """The top-level members whose objects have the parameter, or TOP for the vCon itself."""
+    old: str
+    new: str
+
+
 class Reshape(NamedTuple):
-    since: str
-    """The first syntax version with the new shape."""
     places: tuple[str, ...]
     apply: Callable[[Json], None]
     undo: Callable[[Json], None]
 
 
-RESHAPES = [
-    Reshape("0.0.2", _WITH_CONTENT, _hash_from_signature, _signature_from_hash),
-    Reshape("0.4.0", ("dialog",), _session_id_as_object, _session_id_as_string),
+class Step(NamedTuple):
+    """What changed in one syntax version.
+
+    Renames and reshapes are made in every vCon that is read, and undone when it is written. A
+    restructuring moves things between objects, and is made only when another version is asked for.
+    """
+
+    version: str
+    renames: tuple[Rename, ...] = ()
+    reshapes: tuple[Reshape, ...] = ()
+    restructure: Callable[[Json, bool, Context], None] | None = None
+    """Is given the vCon, and whether that states an older version or none."""
+    undo_restructure: Callable[[Json, Context], None] | None = None
+
+
+STEPS = [
+    Step(
+        "0.0.2",
+        renames=(Rename(WITH_CONTENT, "mimetype", "mediatype"),),
+        reshapes=(Reshape(WITH_CONTENT, _hash_from_signature, _signature_from_hash),),
+    ),
+    Step(
+        "0.3.0",
+        renames=(
+            Rename(("dialog",), "transfer-target", "transfer_target"),
+            Rename(("dialog",), "target-dialog", "target_dialog"),
+        ),
+    ),
+    Step(
+        "0.4.0",
+        renames=(
+            Rename((TOP,), "appended", "amended"),
+            Rename((TOP,), "must_support", "critical"),
+            Rename(("attachments",), "type", "purpose"),
+        ),
+        reshapes=(Reshape(("dialog",), _session_id_as_object, _session_id_as_string),),
+    ),
+    Step(
+        "0.5.0",
+        renames=(
+            Rename((TOP,), "redacted", "redacted_from"),
+            Rename((TOP,), "amended", "amended_from"),
+        ),
+        restructure=_restructure_for_0_5_0,
+        undo_restructure=move_out_of_sessions,
+    ),
 ]
+
+
+def latest() -> str:
+    return STEPS[-1].version
+
+
+def steps_after(version: Json) -> list[Step]:
+    return [step for step in STEPS if is_before(version, step.version)]
 
 
 def upgraded_model(document: Json) -> Vcon:
@@ -108,8 +170,8 @@ def upgraded_model(document: Json) -> Vcon:
     # A `content_hash` does not show how `alg` was spelled, which writing 0.0.1 again needs.
     signatures = [
         (place, index, {"alg": item["alg"], "signature": item["signature"]})
-        for place in _WITH_CONTENT
-        if _is_before(document, "0.0.2") and isinstance(document.get(place), list)
+        for place in WITH_CONTENT
+        if is_before(document.get("vcon"), "0.0.2") and isinstance(document.get(place), list)
         for index, item in enumerate(document[place])
         if isinstance(item, dict) and _has_old_hash(item)
     ]
@@ -123,29 +185,32 @@ def upgraded_model(document: Json) -> Vcon:
 
 
 def upgrade(document: Json) -> None:
-    """Upgrade a vCon's JSON in place. All changes apply, as real files misstate their version."""
-    for rename in RENAMES:
-        _rename(document, rename.places, rename.old, rename.new)
-    for reshape in RESHAPES:
-        for item in _objects(document, reshape.places):
-            reshape.apply(item)
+    """Respell a vCon's JSON in place. All steps apply, as real files misstate their version."""
+    for step in STEPS:
+        respell(document, step)
     for dialog in _objects(document, ("dialog",)):
         _indices_as_integers(dialog)
 
 
+def respell(document: Json, step: Step) -> None:
+    for rename in step.renames:
+        _rename(document, rename.places, rename.old, rename.new)
+    for reshape in step.reshapes:
+        for item in _objects(document, reshape.places):
+            reshape.apply(item)
+
+
 def respell_for_its_version(document: Json) -> None:
-    """Undo, in place, every change that is newer than the version that the vCon states."""
-    for reshape in reversed(RESHAPES):
-        if _is_before(document, reshape.since):
+    """Undo, in place, every respelling that is newer than the version that the vCon states."""
+    for step in reversed(steps_after(document.get("vcon"))):
+        for reshape in reversed(step.reshapes):
             for item in _objects(document, reshape.places):
                 reshape.undo(item)
-    for rename in reversed(RENAMES):
-        if _is_before(document, rename.since):
+        for rename in reversed(step.renames):
             _rename(document, rename.places, rename.new, rename.old)
 
 
-def _is_before(document: Json, version: str) -> bool:
-    stated = document.get("vcon")
+def is_before(stated: Json, version: str) -> bool:
     return isinstance(stated, str) and _numbers(stated) < _numbers(version)
 
 

@@ -1,42 +1,81 @@
-"""Check a vCon against draft -05."""
+"""Check a vCon against draft -05: by the schema, and by the rules that a schema cannot state."""
 
 import json
 import re
 from collections.abc import Iterator
-from importlib.resources import files
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.vcon import forms
-from curtmap.limits import DEFAULT_MAX_SIZE
-from curtmap.wire.times import parse_date
+from curtmap.formats.vcon import mending, rules, upgrade
+from curtmap.formats.vcon.members import copied, numbered
 from curtmap.wire.values import Json
 from curtmap.wire.writing import describe
 
-_SCHEMA = json.loads(files("curtmap_models").joinpath("schemas/vcon.schema.json").read_bytes())
-# A zero fraction is let through: JMAP forbids it, but the draft's own examples have it.
-_DATE = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
+# A file that was valid when curtmap wrote it stays valid, however many versions follow.
+_OLDEST_VALID_VERSION = "0.5.0"
+# The parameters whose values are a closed list, unless an extension adds to it, each with the
+# extensions that are known to add nothing.
+_WITHOUT_TOKENS = (rules.LEGACY_EXTENSION, "agent_session")
+_CLOSED_LISTS = {
+    "events.type": _WITHOUT_TOKENS,
+    "sessions.sessions.type": (*_WITHOUT_TOKENS, "ai_agent"),
+    "dialog.type": (*_WITHOUT_TOKENS, "ai_agent"),
+    "dialog.disposition": (*_WITHOUT_TOKENS, "ai_agent"),
+    "dialog.encoding": (*_WITHOUT_TOKENS, "ai_agent"),
+    "attachments.encoding": (*_WITHOUT_TOKENS, "ai_agent"),
+    "analysis.encoding": (*_WITHOUT_TOKENS, "ai_agent"),
+}
+_MEDIATYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+\s*(;.*)?", re.ASCII | re.DOTALL)
+_HTTPS_URL = re.compile(r"https://[^\s/?#]+\S*", re.IGNORECASE)
 _FORMATS = FormatChecker(["uuid"])
 
 
 @_FORMATS.checks("date-time")
 def _is_date(value: object) -> bool:
-    return not isinstance(value, str) or (
-        bool(_DATE.fullmatch(value)) and parse_date(value) is not None
-    )
+    return not isinstance(value, str) or rules.is_date(value)
 
 
-def faults(value: Json) -> list[InputError]:
-    """Everything in a vCon that breaks a rule. Of a signed vCon, the payload is checked."""
-    document = forms.unsigned(value, DEFAULT_MAX_SIZE, Context())
-    validator = Draft202012Validator(_SCHEMA, format_checker=_FORMATS)
-    return [
-        *map(_schema_fault, validator.iter_errors(document)),
-        *_index_faults(document, document, _SCHEMA, "$"),
-        *_undeclared_critical(document),
-    ]
+def faults(document: Json, *, any_version: bool = False) -> list[InputError]:
+    """Everything in an unsigned vCon's JSON that breaks a rule.
+
+    With `any_version`, a vCon of an older syntax is judged as it would be once upgraded.
+    """
+    document = _as_judged(document, any_version)
+    validator = Draft202012Validator(rules.SCHEMA, format_checker=_FORMATS)
+    found = [*map(_schema_fault, validator.iter_errors(document))]
+    extensions = document.get("extensions")
+    extensions = extensions if isinstance(extensions, list) else []
+    for member in rules.members(document):
+        if "x-indexes" in member.rule:
+            found += _index_faults(document, member.value, member.rule["x-indexes"], member.path)
+        if member.is_core:
+            found += _value_faults(member, extensions)
+        elif not extensions:
+            reason = "expected only core parameters, since extensions lists nothing"
+            found.append(InputError(reason, path=member.owner_path, found=describe(member.name)))
+    return [*found, *_channel_faults(document), *_undeclared_critical(document)]
+
+
+def _as_judged(document: Json, any_version: bool) -> Json:
+    """The document itself, or a copy in the latest syntax."""
+    stated = document.get("vcon")
+    if stated == upgrade.latest():
+        return document
+    if any(stated == step.version for step in upgrade.STEPS) and not upgrade.is_before(
+        stated, _OLDEST_VALID_VERSION
+    ):
+        document = copied(document) | {"vcon": upgrade.latest()}
+        for step in upgrade.steps_after(stated):
+            upgrade.respell(document, step)
+            if step.restructure:
+                step.restructure(document, True, Context())
+    elif any_version:
+        document = copied(document)
+        mending.bring_to_latest(document, Context())
+        mending.declare_extensions(document, Context())
+    return document
 
 
 def _schema_fault(error: ValidationError) -> InputError:
@@ -44,6 +83,9 @@ def _schema_fault(error: ValidationError) -> InputError:
     keyword, rule = str(error.validator), error.validator_value
     if keyword in ("required", "dependentRequired"):
         return InputError(error.message, path=error.json_path)
+    if list(error.absolute_path) == ["vcon"] and keyword == "const":
+        reason = f"expected {json.dumps(rule)} (--any-version judges a file as once upgraded)"
+        return InputError(reason, path=error.json_path, found=describe(error.instance))
     reason = {
         "type": f"expected type {rule}",
         "const": f"expected {json.dumps(rule)}",
@@ -58,25 +100,55 @@ def _schema_fault(error: ValidationError) -> InputError:
     return InputError(reason, path=error.json_path, found=found)
 
 
-def _index_faults(document: Json, value: Json, schema: Json, path: str) -> Iterator[InputError]:
-    """Follow the schema's `x-indexes`, which names the array that a number points into."""
-    if "$ref" in schema:
-        schema = _SCHEMA["$defs"][schema["$ref"].rpartition("/")[2]]
+def _index_faults(document: Json, value: Json, array: str, path: str) -> Iterator[InputError]:
     if isinstance(value, list):
-        item_schema = schema if "x-indexes" in schema else schema.get("items", {})
-        for index, item in enumerate(value if item_schema else []):
-            yield from _index_faults(document, item, item_schema, f"{path}[{index}]")
-    elif isinstance(value, dict):
-        for key, member_schema in schema.get("properties", {}).items():
-            if key in value:
-                yield from _index_faults(document, value[key], member_schema, f"{path}.{key}")
-    elif type(value) in (int, float) and (name := schema.get("x-indexes")):
-        length = len(document[name]) if isinstance(document.get(name), list) else 0
+        for index, item in enumerate(value):
+            yield from _index_faults(document, item, array, f"{path}[{index}]")
+    elif type(value) in (int, float):
+        length = len(document[array]) if isinstance(document.get(array), list) else 0
         if value >= length:
-            reason = f"index out of range: {name} has {length} items"
+            reason = f"index out of range: {array} has {length} items"
             yield InputError(reason, path=path, found=describe(value))
-        elif name == "analysis" and path.startswith(f"$.analysis[{value}]"):
+        elif array == "analysis" and path.startswith(f"$.analysis[{value}]"):
             yield InputError("an analysis cannot refer to itself", path=path)
+
+
+def _value_faults(member: rules.Member, extensions: list[Json]) -> Iterator[InputError]:
+    """A URL or a body is not quoted, since it may hold a token or private text."""
+    name, value = member.name, member.value
+    if name == "content_hash":
+        hashes = value if isinstance(value, list) else [value]
+        if not hashes or any(isinstance(one, str) and not rules.is_hash(one) for one in hashes):
+            reason = "expected a lower-case algorithm, a hyphen and its whole digest in base64url"
+            yield InputError(reason, path=member.path)
+    elif not isinstance(value, str):
+        return
+    elif name == "url" and not _HTTPS_URL.fullmatch(value):
+        yield InputError("expected an https URL", path=member.path)
+    elif name == "body" and member.owner.get("encoding") == "base64url":
+        if not rules.is_base64url(value):
+            yield InputError("expected base64url with no padding", path=member.path)
+    elif name == "mediatype" and not _MEDIATYPE.fullmatch(value):
+        yield InputError("expected type/subtype", path=member.path, found=describe(value))
+    elif _is_unknown_token(member, extensions):
+        reason = f"expected {', '.join(member.rule['examples'])}, or an extension's value"
+        yield InputError(reason, path=member.path, found=describe(value))
+
+
+def _is_unknown_token(member: rules.Member, extensions: list[Json]) -> bool:
+    if "examples" not in member.rule or member.value in member.rule["examples"]:
+        return False
+    adding_nothing = _CLOSED_LISTS.get(member.label)
+    return adding_nothing is not None and all(name in adding_nothing for name in extensions)
+
+
+def _channel_faults(document: Json) -> Iterator[InputError]:
+    dialogs = dict(numbered(document, "dialog"))
+    for index, event in numbered(document, "events"):
+        target = event.get("dialog")
+        is_about_channel = event.get("type") == "channel-contributors" and type(target) is int
+        if is_about_channel and dialogs.get(target, {}).get("type", "recording") != "recording":
+            yield InputError("expected the index of a recording", path=f"$.events[{index}].dialog")
 
 
 def _undeclared_critical(document: Json) -> Iterator[InputError]:
