@@ -123,21 +123,19 @@ class Event:
     Something that happened at a point in time.
     """
 
-    type: str | None = field(default=None, metadata={"wire": "type", "left_out": "dropped"})
+    type: str | None = field(default=None, metadata={"wire": "type"})
     """
     What happened.
     """
-    time: str | None = field(default=None, metadata={"wire": "time", "left_out": "dropped"})
+    time: str | None = field(default=None, metadata={"wire": "time"})
     """
     When.
     """
-    sessions: int | list[int] | None = field(
-        default=None, metadata={"wire": "sessions", "left_out": "dropped"}
-    )
+    sessions: int | list[int] | None = field(default=None, metadata={"wire": "sessions"})
     """
     The sessions in which it happened.
     """
-    party: int | None = field(default=None, metadata={"wire": "party", "left_out": "dropped"})
+    party: int | None = field(default=None, metadata={"wire": "party"})
     """
     The party that acted.
     """
@@ -182,6 +180,68 @@ class Event:
     )
     """
     The session that the transfer created.
+    """
+    session: int | list[int] | None = field(default=None, metadata={"wire": "session"})
+    """
+    The session, as the AI-agent draft spells it.
+    """
+    entry_id: str | None = field(default=None, metadata={"wire": "entry_id"})
+    """
+    Its id among the dialogs and events.
+    """
+    parent_id: str | None = field(default=None, metadata={"wire": "parent_id"})
+    """
+    The entry_id of the dialog or event before it.
+    """
+    call_id: str | None = field(default=None, metadata={"wire": "call_id"})
+    """
+    What links a call to its result.
+    """
+    tool_name: str | None = field(default=None, metadata={"wire": "tool_name"})
+    """
+    The tool that was called.
+    """
+    input: Any | None = field(default=None, metadata={"wire": "input"})
+    """
+    A call's arguments.
+    """
+    output: Any | None = field(default=None, metadata={"wire": "output"})
+    """
+    A tool's result.
+    """
+    status: str | None = field(default=None, metadata={"wire": "status"})
+    """
+    How the call ended.
+    """
+    is_error: bool | None = field(default=None, metadata={"wire": "is_error"})
+    """
+    Whether the call failed.
+    """
+    content: Any | None = field(default=None, metadata={"wire": "content"})
+    """
+    The reasoning.
+    """
+    subject: str | None = field(default=None, metadata={"wire": "subject"})
+    """
+    The reasoning's heading.
+    """
+    encrypted: str | None = field(
+        default=None, metadata={"wire": "encrypted", "left_out": "private"}
+    )
+    """
+    Reasoning that only the provider can read.
+    """
+    event_type: str | None = field(
+        default=None, metadata={"wire": "event_type", "left_out": "dropped"}
+    )
+    """
+    What a system-event reports.
+    """
+    data: dict[str, Any] | None = field(
+        default=None, metadata={"wire": "data", "left_out": "dropped"}
+    )
+    """
+    A system-event's details.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -310,6 +370,22 @@ class AgentMeta:
     model_provider: str | None = field(default=None, metadata={"wire": "model_provider"})
     """
     Who served it.
+    """
+    models: list[str] | None = field(
+        default=None, metadata={"wire": "models", "left_out": "dropped"}
+    )
+    """
+    All the models that it used.
+    """
+    cli_name: str | None = field(default=None, metadata={"wire": "cli_name", "left_out": "dropped"})
+    """
+    The agent's program.
+    """
+    cli_version: str | None = field(
+        default=None, metadata={"wire": "cli_version", "left_out": "dropped"}
+    )
+    """
+    That program's version.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -591,11 +667,25 @@ class Session:
     """
     Related sessions.
     """
-    dialog: list[int] | None = field(
-        default=None, metadata={"wire": "dialog", "left_out": "dropped"}
-    )
+    dialog: list[int] | None = field(default=None, metadata={"wire": "dialog"})
     """
     Its dialogs.
+    """
+    agent_session_id: str | None = field(
+        default=None, metadata={"wire": "agent_session_id", "left_out": "dropped"}
+    )
+    """
+    The session's id in the agent's own log.
+    """
+    format: str | None = field(default=None, metadata={"wire": "format", "left_out": "dropped"})
+    """
+    Whether the agent was interactive or autonomous.
+    """
+    environment: dict[str, Any] | None = field(
+        default=None, metadata={"wire": "environment", "left_out": "private"}
+    )
+    """
+    The agent's working folder, repository and sandboxes.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -718,6 +808,14 @@ class Dialog:
     token_usage: TokenUsage | None = field(default=None, metadata={"wire": "token_usage"})
     """
     What this text used.
+    """
+    entry_id: str | None = field(default=None, metadata={"wire": "entry_id"})
+    """
+    Its id among the dialogs and events.
+    """
+    parent_id: str | None = field(default=None, metadata={"wire": "parent_id"})
+    """
+    The entry_id of the dialog or event before it.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -857,9 +955,7 @@ class Vcon:
     """
     The vCon that this one adds to.
     """
-    sessions: list[Session] | None = field(
-        default=None, metadata={"wire": "sessions", "left_out": "dropped"}
-    )
+    sessions: list[Session] | None = field(default=None, metadata={"wire": "sessions"})
     """
     The sessions that group the dialogs.
     """
@@ -867,9 +963,7 @@ class Vcon:
     """
     The participants.
     """
-    events: list[Event] | None = field(
-        default=None, metadata={"wire": "events", "left_out": "dropped"}
-    )
+    events: list[Event] | None = field(default=None, metadata={"wire": "events"})
     """
     What happened besides the dialogs.
     """
@@ -890,6 +984,24 @@ class Vcon:
     )
     """
     What the redaction markers stand for.
+    """
+    recording_agent: dict[str, Any] | None = field(
+        default=None, metadata={"wire": "recording_agent", "left_out": "dropped"}
+    )
+    """
+    The program that wrote the vCon.
+    """
+    vcs: dict[str, Any] | None = field(
+        default=None, metadata={"wire": "vcs", "left_out": "private"}
+    )
+    """
+    The repository that the agent worked in.
+    """
+    file_attribution: Any | None = field(
+        default=None, metadata={"wire": "file_attribution", "left_out": "private"}
+    )
+    """
+    Which parts of which files the agent wrote.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

@@ -35,7 +35,27 @@ _VCON = {
         *({"type": "text", "body": "b", "parties": party} for party in range(6)),
     ],
 }
+_AT = {"time": DATE, "party": 0}
+_AGENT = {
+    "uuid": "u",
+    "created_at": "2025-01-01T00:00:00Z",
+    "parties": [{"type": "bot"}],
+    "sessions": [{"dialog": [0]}, {}],
+    "dialog": [
+        {"type": "text", "body": "a", "start": DATE, "parties": 0},
+        {"type": "text", "body": "b", "start": LATER, "entry_id": "b"},
+        {"type": "text", "body": "c", "start": LATER, "parent_id": "late"},
+    ],
+    "events": [
+        {"type": "reasoning", "content": "thought"} | _AT,
+        {"type": "tool-call", "session": 0} | _AT,
+        {"type": "tool-call", "sessions": 1} | _AT,
+        {"type": "tool-result", "status": "error", "parent_id": "b"} | _AT,
+        {"type": "tool-result", "entry_id": "late"} | _AT | {"time": "2027-01-01T00:00:00Z"},
+    ],
+}
 VCON = [
+    _AGENT,
     _VCON | {"analysis": [{"type": "transcript"} | _TRANSCRIBED | {"mediatype": "image/png"}]},
     _VCON | {"analysis": [{"type": "transcript"} | _TRANSCRIBED, _EXTRAS]},
     _VCON

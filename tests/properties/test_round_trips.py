@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 import curtmap
+from curtmap.conversation.spellings import tool_calls
 from curtmap.formats.vcon.validation import faults
 from tests import strategies
 from tests.support import EXAMPLES, from_vcon, json_of, parsed, vcon_of
@@ -14,6 +15,7 @@ from tools.schemas import load_all
 
 EGGS = json.loads((EXAMPLES / "eggs.curt").read_bytes())
 EXTRAS = Draft202012Validator(load_all()["vcon-extras"])
+AGENT_EXTRAS = Draft202012Validator(load_all()["vcon-agent-extras"])
 
 
 @given(strategies.curts)
@@ -45,6 +47,61 @@ def test_every_vcon_that_we_write_is_valid(value):
     EXTRAS.validate(json.loads(written["analysis"][0]["body"]))
 
 
+def with_messages(value, messages):
+    return value | {"conversation": value["conversation"] | {"messages": messages}}
+
+
+_ids = st.sampled_from(["", "a", "b"])
+_calls = st.fixed_dictionaries(
+    {}, optional={"id": _ids, "name": _ids, "arguments": strategies.values, "args": _ids}
+)
+_counts = st.dictionaries(st.sampled_from(["input", "cacheRead", "cost"]), strategies.numbers)
+_agent_members = st.fixed_dictionaries(
+    {},
+    optional={
+        **dict.fromkeys(
+            ["id", "toolCallId", "tool_call_id", "toolName", "model", "provider"], _ids
+        ),
+        **dict.fromkeys(["toolCalls", "tool_calls"], st.lists(_calls, max_size=2)),
+        **dict.fromkeys(["tokens", "usage"], _counts),
+        "thinking": strategies.texts,
+        "isError": st.booleans(),
+        "party": st.integers(-1, 2),
+        "senderName": st.sampled_from(["Ada", "tool", "user 2"]),
+    },
+)
+_agent_messages = st.lists(st.builds(dict.__or__, strategies.messages, _agent_members), max_size=6)
+agent_curts = strategies.curts | st.builds(with_messages, strategies.curts, _agent_messages)
+
+
+@given(agent_curts, st.booleans())
+def test_curt_with_tools_and_speakers_comes_back_from_a_valid_vcon(value, agent_events):
+    written = vcon_of(value, agent_events=agent_events)
+    assert faults(written) == []
+    assert from_vcon(written) == (value, {})
+    if agent_events:
+        AGENT_EXTRAS.validate(body := json.loads(written["analysis"][0]["body"]))
+        EXTRAS.validate(body["base"])
+
+
+def activity(value):
+    return [
+        (m.role, m.content, m.role == "assistant" and (m.thinking or None, calls_in(m)))
+        for m in parsed(value).conversation.messages
+    ]
+
+
+def calls_in(message):
+    return [(call.id, call.name or None, call.arguments) for call in tool_calls(message)]
+
+
+@given(agent_curts)
+def test_agent_events_need_no_extras_entry(value):
+    written = vcon_of(value, agent_events=True)
+    del written["analysis"]
+    assert activity(from_vcon(written)[0]) == activity(value)
+
+
 @settings(max_examples=40)
 @given(strategies.curts)
 def test_curt_comes_back_through_the_vcon_package(value):
@@ -60,7 +117,7 @@ def test_damaged_extras_never_change_the_text(extras):
     assert [message.content for message in messages] == [d["body"] for d in vcon["dialog"]]
 
 
-@given(strategies.damaged(vcon_of(EGGS)))
+@given(strategies.damaged(vcon_of(EGGS)) | strategies.damaged(vcon_of(EGGS, agent_events=True)))
 def test_a_damaged_vcon_gives_valid_curt_or_our_error(vcon):
     try:
         value, _ = from_vcon(json.dumps(vcon), transcripts=True, keep_private=True)

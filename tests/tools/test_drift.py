@@ -14,7 +14,7 @@ def theirs():
     text = json.dumps(OURS).replace("$defs", "definitions").replace('/Dialog"', '/Talk"')
     schema = json.loads(text)
     schema["definitions"]["Talk"] = schema["definitions"].pop("Dialog")
-    for definition in schema["definitions"].values():
+    for definition in (schema, *schema["definitions"].values()):
         members = definition["properties"].items()
         definition["properties"] = {
             k: m for k, m in members if not m.keys() & {"deprecated", "x-extension"}

@@ -46,7 +46,10 @@ def test_an_empty_redacted_object_marks_nothing(vcon):
     assert thoughts(vcon | {"redacted": {}}) == (["A", "B"], 0)
 
 
-@pytest.mark.parametrize("change", [{"body": "{"}, {"body": "[]"}, {"schema": "curt-extras/2"}])
+@pytest.mark.parametrize(
+    "change",
+    [{"body": "{"}, {"body": "[]"}, {"schema": "curt-extras/2"}, {"schema": "curt-extras/3"}],
+)
 def test_an_entry_that_cannot_be_read_costs_a_notice(vcon, change):
     vcon["analysis"][0] |= change
     assert thoughts(vcon) == ([None, None], 1)

@@ -12,7 +12,7 @@ from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import parse_date
 from curtmap_models.curt import Message
-from curtmap_models.vcon import Dialog, Party, Vcon
+from curtmap_models.vcon import Dialog, Party, TokenUsage, Vcon
 
 _NOT_TEXT = {
     "recording": "recordingsDropped",
@@ -26,10 +26,10 @@ _NOT_TEXT = {
 
 @define
 class DialogText:
-    """The argument of the `Message` hook in `vcon-to-curt`: a text dialog or transcript turn."""
+    """The argument of the `Message` hook in `vcon-to-curt`: a dialog, transcript turn or event."""
 
     dialog: Dialog
-    """For a transcript's turn, the dialog that was transcribed, or an empty one."""
+    """For a transcript's turn, the dialog that was transcribed. Empty if there is no dialog."""
     id: str
     text: str
     timestamp: float
@@ -52,9 +52,13 @@ def message_for(source: DialogText, _: type[Message]) -> Message:
         party=None if source.party.name == source.role else source.party_index,
     )
     if usage := source.dialog.token_usage:
-        counts = {name: value for name, value in unstructure(usage).items() if name != "cost"}
-        message.tokens, message.cost = counts or None, usage.cost
+        set_usage(message, usage)
     return message
+
+
+def set_usage(message: Message, usage: TokenUsage) -> None:
+    counts = {name: value for name, value in unstructure(usage).items() if name != "cost"}
+    message.tokens, message.cost = counts or None, usage.cost
 
 
 class DialogMapper:
@@ -76,12 +80,18 @@ class DialogMapper:
         return party, self._to_role(parties.Sender(party, self._roles, self.context), Role)
 
     def message(
-        self, dialog: Dialog, id_: str, text: str, time: int, sender: int | None
+        self,
+        dialog: Dialog,
+        id_: str,
+        text: str,
+        time: int,
+        sender: int | None,
+        role: Role | None = None,
     ) -> Message:
         """Call the `Message` hook. `sender` is the index of a party, which need not exist."""
         is_known = sender is not None and 0 <= sender < len(self._senders)
-        party, role = self._senders[sender or 0] if is_known else self._nobody
-        source = DialogText(dialog, id_, text, time, role, party, sender, self.context)
+        party, own_role = self._senders[sender or 0] if is_known else self._nobody
+        source = DialogText(dialog, id_, text, time, role or own_role, party, sender, self.context)
         message: Message = self._to_message(source, Message)
         return message
 

@@ -1,12 +1,14 @@
 """Restore fields from the extras entry. Where it disagrees with the vCon, the vCon wins."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.conversation import document
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import InputError
 from curtmap.formats.vcon.identity import (
+    AGENT_EXTRAS_SCHEMA,
     EXTRAS_SCHEMA,
     EXTRAS_VENDOR,
     shared_by_versions,
@@ -24,29 +26,36 @@ from curtmap_models.vcon_extras import Extras, MessageExtras
 _DISCARDED = "extrasDiscarded"
 
 
+class Found(NamedTuple):
+    extras: Extras
+    agent_body: Json = None
+    """The whole body, if it is of curt-extras/2. `agent_extras` restores its messages."""
+
+
 def is_extras_entry(entry: Analysis) -> bool:
     return entry.vendor == EXTRAS_VENDOR and (entry.schema or "").startswith("curt-extras/")
 
 
-def find_extras(vcon: Vcon, context: Context) -> Extras | None:
+def find_extras(vcon: Vcon, context: Context) -> Found | None:
     """Return the first readable extras entry, and count the others as discarded."""
     found = None
     for entry in filter(is_extras_entry, vcon.analysis or []):
-        extras = None if found else _parse(entry)
-        context.note(_DISCARDED, len(extras.extras) if extras else 1)
-        found = found or extras
+        parsed = None if found else _parse(entry)
+        context.note(_DISCARDED, len(parsed.extras.extras) if parsed else 1)
+        found = found or parsed
     return found
 
 
-def _parse(entry: Analysis) -> Extras | None:
-    if entry.schema != EXTRAS_SCHEMA:
+def _parse(entry: Analysis) -> Found | None:
+    if entry.schema not in (EXTRAS_SCHEMA, AGENT_EXTRAS_SCHEMA):
         return None
     try:
-        # The envelope's members lie one level deeper here than in the .curt that they came from.
-        body = entry.body
-        return structure(
-            loads(body, max_depth=MAX_DEPTH + 1) if isinstance(body, str) else body, Extras
-        )
+        # The envelope's members lie deeper here than in the .curt that they came from.
+        depth = MAX_DEPTH + (1 if entry.schema == EXTRAS_SCHEMA else 2)
+        body = loads(entry.body, max_depth=depth) if isinstance(entry.body, str) else entry.body
+        if entry.schema == EXTRAS_SCHEMA:
+            return Found(structure(body, Extras))
+        return Found(structure(body.get("base") if isinstance(body, dict) else None, Extras), body)
     except InputError:
         return None
 
@@ -61,16 +70,21 @@ def restore_messages(
     """Add each entry to the message of its dialog. `fixed_roles` are dialogs with a chosen role."""
     entries = extras.messages or []
     dialogs_were_removed = len(vcon.dialog or []) < (extras.dialog_count or 0)
-    if dialogs_were_removed or (_is_redacted(vcon) and not _is_our_shared_copy(extras, vcon)):
+    if dialogs_were_removed or was_redacted_since(extras, vcon):
         context.note(_DISCARDED, len(entries))
         return
     for entry in entries:
         index = -1 if entry.dialog is None else entry.dialog
         message = messages.get(index)
         if message and message.id == entry.id and (message.content or entry.empty):
-            messages[index] = _restored(message, entry, index in fixed_roles, context)
+            messages[index] = restored(message, entry, index in fixed_roles, context)
         else:
             context.note(_DISCARDED)
+
+
+def was_redacted_since(extras: Extras, vcon: Vcon) -> bool:
+    """Whether the entry may hold what someone has since removed from the rest of the vCon."""
+    return is_redacted(vcon) and not _is_our_shared_copy(extras, vcon)
 
 
 def _is_our_shared_copy(extras: Extras, vcon: Vcon) -> bool:
@@ -80,7 +94,7 @@ def _is_our_shared_copy(extras: Extras, vcon: Vcon) -> bool:
     return extras.id.endswith(SHARED_SUFFIX) and has_own_uuid and not vcon.redacted_strings
 
 
-def _is_redacted(vcon: Vcon) -> bool:
+def is_redacted(vcon: Vcon) -> bool:
     # Most real files have an empty `redacted` without being so.
     pointer = vcon.redacted_from
     has_pointer = pointer is not None and pointer != type(pointer)()
@@ -88,7 +102,7 @@ def _is_redacted(vcon: Vcon) -> bool:
     return has_pointer or bool(vcon.redacted_strings) or any(ill_typed)
 
 
-def _restored(
+def restored(
     message: Message, entry: MessageExtras, role_is_fixed: bool, context: Context
 ) -> Message:
     context.note(_DISCARDED, len(entry.extras))

@@ -18,12 +18,21 @@ from curtmap.conversation.losses import count_dropped
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.conversation.spellings import has_more_content
 from curtmap.converters import converter_for
-from curtmap.formats.vcon.identity import EXTRAS_SCHEMA, EXTRAS_VENDOR, uuid_for, written_time
+from curtmap.formats.vcon.cast import Cast, cast_of
+from curtmap.formats.vcon.identity import (
+    AGENT_EXTRAS_SCHEMA,
+    EXTRAS_SCHEMA,
+    EXTRAS_VENDOR,
+    if_inexact,
+    uuid_for,
+    written_time,
+)
 from curtmap.notices import OnNotice
 from curtmap.options import LATEST_VCON, Options, VconVersion
 from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
+from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps, encode_text
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Dialog, Party, RedactedFrom, Session, Vcon
@@ -39,6 +48,8 @@ class Speaker:
     role: Role
     conversation: Conversation
     context: Context = field(factory=Context, eq=False, repr=False)
+    name: str | None = None
+    """The name that tells this speaker from others, if a role has several."""
 
 
 @define
@@ -47,13 +58,13 @@ class Turn:
 
     message: Message
     party: int
-    """The index of the party that has the message's role."""
+    """The index of the party that sent the message."""
     context: Context = field(factory=Context, eq=False, repr=False)
 
 
 def party_for(speaker: Speaker, _: type[Party]) -> Party:
     kind = "person" if speaker.role == "user" else "bot"
-    return Party(name=speaker.role, type=kind, validation="none")
+    return Party(name=speaker.name or speaker.role, type=kind, validation="none")
 
 
 def dialog_for(turn: Turn, _: type[Dialog]) -> Dialog:
@@ -81,53 +92,82 @@ def curt_to_vcon(
     *,
     text_only: bool = False,
     vcon_version: VconVersion = LATEST_VCON,
+    agent_events: bool = False,
     converter: BaseConverter | None = None,
     on_notice: OnNotice | None = None,
 ) -> Vcon:
-    """Map a conversation to a vCon: a party for each role and a text dialog for each message.
+    """Map a conversation to a vCon: a party for each speaker, a text dialog for each message.
 
     Everything else is stored in one analysis entry, unless `text_only` leaves that out.
+    `agent_events` shows tool calls, results and reasoning as events of the `ai_agent` extension.
     `converter` is one from `get_converter("curt-to-vcon")`.
 
-    Raises UsageError for another `vcon_version`, and InputError if a model holds something that
-    is not JSON.
+    Raises UsageError for another `vcon_version` or for options that exclude each other, and
+    InputError if a model holds something that is not JSON.
     """
-    context = Context(Options(text_only=text_only, vcon_version=vcon_version))
-    context.options._check()
+    options = Options(text_only=text_only, vcon_version=vcon_version, agent_events=agent_events)
+    options._check()
+    context = Context(options)
     vcon = map_curt(curt, context, converter)
     context._counter.send(on_notice)
     return vcon
 
 
 def map_curt(
-    curt: Envelope | Conversation, context: Context, converter: BaseConverter | None = None
+    curt: Envelope | Conversation,
+    context: Context,
+    converter: BaseConverter | None = None,
+    *,
+    one_party_a_role: bool = False,
 ) -> Vcon:
-    """Do the work of `curt_to_vcon`, with the settings in `context.options`."""
+    """Do the work of `curt_to_vcon`, with the settings in `context.options`.
+
+    `one_party_a_role` merges the speakers of each role, as older releases did in their archives.
+    """
     converter = converter or converter_for("curt-to-vcon", context.options)
     curt = envelope_of(curt)
-    vcon = _core(curt.conversation, converter, context)
+    spoken = curt.conversation.messages
+    if context.options.agent_events:
+        spoken = [message for message in spoken if message.role != "tool"]
+    cast = cast_of(spoken, curt.conversation, one_party_a_role=one_party_a_role)
+    if len(spoken) < len(curt.conversation.messages) and not cast.has("assistant"):
+        cast.speakers.append(("assistant", None))  # A result's event must name an agent.
+    vcon = _core(curt.conversation, spoken, cast, converter, context)
     if context.options.text_only:
         _count_dropped(curt, context)
+    elif context.options.agent_events:
+        from curtmap.formats.vcon.agent_writing import add_events  # Few runs need it.
+
+        entries = add_events(vcon, curt.conversation, cast)
+        body = {"base": unstructure(_outer_extras(curt)), "entries": unstructure(entries)}
+        vcon.analysis = [_entry(AGENT_EXTRAS_SCHEMA, body, len(spoken))]
+        context.note("extrasCarried", sum(has_more_content(e.fields or ()) for e in entries))
     else:
-        extras = _extras(curt, vcon)
-        vcon.analysis = [_entry(extras, len(curt.conversation.messages))]
+        extras = _extras(curt, vcon, cast)
+        vcon.analysis = [_entry(EXTRAS_SCHEMA, unstructure(extras), len(spoken))]
         sensitive = (has_more_content(m.fields or ()) for m in extras.messages or [])
         context.note("extrasCarried", sum(sensitive))
     return call_result_hook(converter, curt, vcon, context)
 
 
-def _core(conversation: Conversation, converter: BaseConverter, context: Context) -> Vcon:
+def _core(
+    conversation: Conversation,
+    spoken: list[Message],
+    cast: Cast,
+    converter: BaseConverter,
+    context: Context,
+) -> Vcon:
     version = context.options.vcon_version
-    roles = dict.fromkeys(message.role for message in conversation.messages)
-    party_of = {role: index for index, role in enumerate(roles)}
     to_dialog = converter.get_structure_hook(Dialog)
-    dialogs = [to_dialog(Turn(m, party_of[m.role], context), Dialog) for m in conversation.messages]
+    turns = zip(spoken, cast.senders, strict=True)
+    dialogs = [to_dialog(Turn(message, party, context), Dialog) for message, party in turns]
+    speakers = [Speaker(role, conversation, context, name) for role, name in cast.speakers]
     created = format_date(written_time(conversation.created_at))
     updated = date_milliseconds(conversation.updated_at)
     # A dialog outside its session's period would not count as part of it.
     times = [message.timestamp for message in conversation.messages]
     start = format_date(_earliest_written(times)) if times else created
-    session = Session(start=start, parties=[*party_of.values()], dialog=[*range(len(dialogs))])
+    session = Session(start=start, parties=[*range(len(speakers))], dialog=[*range(len(dialogs))])
     return Vcon(
         vcon=version,
         uuid=uuid_for(conversation.id),
@@ -136,7 +176,7 @@ def _core(conversation: Conversation, converter: BaseConverter, context: Context
         subject=conversation.title or None,
         redacted_from=_redacted_from(conversation),
         sessions=None if version == "0.4.0" else [session],
-        parties=[converter.structure(Speaker(r, conversation, context), Party) for r in roles],
+        parties=[converter.structure(speaker, Party) for speaker in speakers],
         dialog=dialogs,
     )
 
@@ -157,17 +197,15 @@ def _earliest_written(times: list[float]) -> int:
     return earliest
 
 
-def _extras(curt: Envelope, vcon: Vcon) -> Extras:
+def _extras(curt: Envelope, vcon: Vcon, cast: Cast) -> Extras:
     """Collect everything that cannot be restored from the vCon's own parameters."""
-    conversation, messages = curt.conversation, curt.conversation.messages
-    of_envelope, of_conversation = outer_members(curt)
-    roles = dict.fromkeys(message.role for message in messages)
-    unnamed = {r for r, party in zip(roles, vcon.parties or [], strict=True) if party.name != r}
+    messages = curt.conversation.messages
+    names = [party.name for party in vcon.parties or []]
     entries = []
     for index, message in enumerate(messages):
         fields = optional_members(message, MESSAGE_CORE) or None
-        role = message.role if message.role in unnamed else None
-        time = _if_inexact(message.timestamp)
+        role = None if names[cast.senders[index]] == message.role else message.role
+        time = if_inexact(message.timestamp)
         if fields or role or time is not None:
             empty = None if message.content else True
             entries.append(
@@ -181,32 +219,34 @@ def _extras(curt: Envelope, vcon: Vcon) -> Extras:
                 )
             )
     ids_repeat = len({message.id for message in messages}) < len(messages)
+    extras = _outer_extras(curt)
+    extras.dialog_count, extras.messages = len(messages) if ids_repeat else None, entries or None
+    return extras
+
+
+def _outer_extras(curt: Envelope) -> Extras:
+    conversation = curt.conversation
+    of_envelope, of_conversation = outer_members(curt)
     return Extras(
         id=conversation.id,
         title=None if conversation.title else "",
-        created_at=_if_inexact(conversation.created_at),
-        updated_at=_if_inexact(conversation.updated_at),
+        created_at=if_inexact(conversation.created_at),
+        updated_at=if_inexact(conversation.updated_at),
         envelope=of_envelope or None,
         conversation=of_conversation or None,
-        dialog_count=len(messages) if ids_repeat else None,
-        messages=entries or None,
     )
 
 
-def _if_inexact(time: float) -> float | None:
-    return None if date_milliseconds(time) == time else time
-
-
-def _entry(extras: Extras, dialog_count: int) -> Analysis:
+def _entry(schema: str, body: Json, dialog_count: int) -> Analysis:
     # A string body was legal in every draft, and keeps other libraries from rounding its numbers.
     return Analysis(
         type="report",
         vendor=EXTRAS_VENDOR,
-        schema=EXTRAS_SCHEMA,
+        schema=schema,
         dialog=[*range(dialog_count)],
         mediatype="application/json",
         encoding="none",
-        body=encode_text(dumps(unstructure(extras))).decode(),
+        body=encode_text(dumps(body)).decode(),
     )
 
 

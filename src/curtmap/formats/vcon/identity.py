@@ -6,6 +6,7 @@ from curtmap.wire.times import date_milliseconds
 
 EXTRAS_VENDOR = "curtmap"
 EXTRAS_SCHEMA = "curt-extras/1"
+AGENT_EXTRAS_SCHEMA = "curt-extras/2"
 
 # curt-vcon's namespace, so that both tools give one conversation one identity.
 _NAMESPACE = UUID("3d1a2f6e-8c47-4b9d-9a55-0f2e6d7c1b40")
@@ -33,3 +34,8 @@ def uuid_of_version(conversation_id: str, number: int) -> str:
 def written_time(time: float) -> int:
     """The time that a vCon date shows for a .curt time: the epoch, if no date can hold it."""
     return date_milliseconds(time) or 0
+
+
+def if_inexact(time: float) -> float | None:
+    """The time, if a vCon date cannot express it exactly."""
+    return None if date_milliseconds(time) == time else time

@@ -1,7 +1,7 @@
 """Who sent a dialog, and what role that gives its message."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from attrs import define, field
 
@@ -20,6 +20,7 @@ _IDENTITY = frozenset(
     {"name", "type", "role", "uuid", "org", "dept", "validation"}
     | {"tel", "sip", "mailto", "did", "gmlpos", "civicaddress"}
 )
+_ROLE_NAME = re.compile(r"system|tool|(user|assistant)( [0-9]+)?")
 _SIP_PASSWORD = re.compile(r"(sips?:[^:@]*):[^:@]*@")
 
 
@@ -37,7 +38,7 @@ class Sender:
 def role_for(sender: Sender, _: object) -> Role:
     party = sender.party
     chosen = chosen_role(party, sender.roles) or ROLES.get(party.name)
-    return chosen or ("assistant" if _is_machine(party) else "user")
+    return chosen or ("assistant" if is_machine(party) else "user")
 
 
 def chosen_role(party: Party, roles: Mapping[str, Role]) -> Role | None:
@@ -54,7 +55,7 @@ def _roles(party: Party) -> list[str]:
     return [role for role in (party.role, party.meta and party.meta.role) if role]
 
 
-def _is_machine(party: Party) -> bool:
+def is_machine(party: Party) -> bool:
     """Whether a party is a program. The role `agent` alone nearly always means an employee."""
     roles = {role.casefold().replace("-", " ").replace("_", " ") for role in _roles(party)}
     return (
@@ -92,7 +93,10 @@ def identity(party: Party) -> dict[str, Json]:
     return found | ({"role": roles[0]} if (roles := _roles(party)) else {})
 
 
-def is_anonymous(party: Party) -> bool:
-    """Whether the party has no identifying details, apart from a role as its name."""
+def is_anonymous(party: Party, known_names: Set[str] = frozenset()) -> bool:
+    """Whether the party has no identifying details, apart from a role or known name as its name."""
     told = identity(party).keys() - {"type", "validation"}
-    return not told or (told == {"name"} and party.name in ROLES)
+    name = party.name or ""
+    return not told or (
+        told == {"name"} and bool(name in known_names or _ROLE_NAME.fullmatch(name))
+    )

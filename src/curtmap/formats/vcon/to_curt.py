@@ -10,6 +10,7 @@ from curtmap.conversation.building import call_result_hook, keep_mapped
 from curtmap.conversation.document import envelope_of
 from curtmap.converters import converter_for
 from curtmap.formats.vcon import extras, parties, timeline
+from curtmap.formats.vcon.cast import names_in
 from curtmap.formats.vcon.dialogs import DialogMapper, message_for
 from curtmap.formats.vcon.dialogs import DialogText as DialogText
 from curtmap.formats.vcon.document import refuse_unsupported
@@ -45,7 +46,7 @@ def vcon_to_curt(
     converter: BaseConverter | None = None,
     on_notice: OnNotice | None = None,
 ) -> Envelope:
-    """Map a vCon's inline text to a conversation. Each kind of thing left out gets a notice.
+    """Map a vCon's text and agents' events to a conversation. What is left out gets a notice.
 
     `roles` gives the role for a party's name or role. `transcripts` turns transcripts into
     messages. `keep_private` keeps who the parties are. `converter` is one from
@@ -68,10 +69,21 @@ def map_vcon(vcon: Vcon, context: Context, converter: BaseConverter | None = Non
     refuse_unsupported(vcon)
     mapper = DialogMapper(vcon, converter, context)
     by_dialog = mapper.text_messages()
-    if found := extras.find_extras(vcon, context):
-        extras.restore_messages(found, vcon, by_dialog, mapper.dialogs_with_chosen_role(), context)
-    messages = _in_order(mapper, by_dialog)
-    created, updated = _period(mapper, messages)
+    found = extras.find_extras(vcon, context)
+    read: set[int] = set()
+    if found and not found.agent_body:
+        fixed_roles = mapper.dialogs_with_chosen_role()
+        extras.restore_messages(found.extras, vcon, by_dialog, fixed_roles, context)
+        messages = spoken = _in_order(mapper, by_dialog)
+    elif found or vcon.events or any(entry.type == "agent_trace" for entry in vcon.analysis or []):
+        from curtmap.formats.vcon.agent_reading import read_agents  # Few vCons need it.
+
+        activity = read_agents(mapper, by_dialog, found)
+        spoken, read = _in_order(mapper, by_dialog), activity.read
+        messages = activity.merged_with(spoken, by_dialog)
+    else:
+        messages = spoken = _in_order(mapper, by_dialog)
+    created, updated = _period(mapper, spoken)
     conversation = Conversation(
         id=vcon.uuid or uuid_for(digest(unstructure(vcon))),
         title="Untitled" if vcon.subject is None else vcon.subject,
@@ -79,20 +91,31 @@ def map_vcon(vcon: Vcon, context: Context, converter: BaseConverter | None = Non
         updated_at=updated,
         messages=messages,
     )
-    if context.options.keep_private and not all(map(parties.is_anonymous, vcon.parties or [])):
-        conversation.extras["vconParties"] = [parties.identity(p) for p in vcon.parties or []]
-    count_losses(vcon, messages, context)
+    everyone = vcon.parties or []
+    known_names: set[str] = set()
+    if found and not all(map(parties.is_anonymous, everyone)):
+        known_names = names_in(messages, found.extras.conversation or {})
+    if context.options.keep_private and not all(
+        parties.is_anonymous(p, known_names) for p in everyone
+    ):
+        conversation.extras["vconParties"] = [parties.identity(party) for party in everyone]
+    count_losses(vcon, spoken, read, known_names, context)
     if found:
-        curt = extras.restore_conversation(found, vcon, conversation, context)
+        curt = extras.restore_conversation(found.extras, vcon, conversation, context)
         curt.conversation = call_result_hook(converter, vcon, curt.conversation, context)
         return curt
     context.note("noMessages", not conversation.messages)
-    latest = conversation.messages[::-1]
+    latest = [*reversed(spoken), *reversed(messages)]
     conversation.provider = next((m.provider for m in latest if m.provider), None)
     conversation.model = next((m.model for m in latest if m.model), None)
     conversation = call_result_hook(converter, vcon, conversation, context)
-    has_usage = any(m.provider or m.tokens or m.cost is not None for m in conversation.messages)
-    return envelope_of(conversation, ["usage-metadata"] if has_usage else None)
+    return envelope_of(conversation, _extensions(conversation.messages, has_events=bool(read)))
+
+
+def _extensions(messages: list[Message], *, has_events: bool) -> list[str]:
+    has_usage = any(m.provider or m.tokens or m.cost is not None for m in messages)
+    has_tools = has_events and any(m.tool_calls or m.tool_call_id for m in messages)
+    return ["usage-metadata"] * has_usage + ["tool-linkage"] * has_tools
 
 
 def _in_order(mapper: DialogMapper, by_dialog: dict[int, Message]) -> list[Message]:
