@@ -74,6 +74,16 @@ def test_tables_random_runs_and_cut_keys_are_found(example):
         "commit {40:x} toolu_01{22} sha512-{86}",
         "git@code.test:shop/api.git icon@2x.png",
         "private_key: /etc/ssl/shop.key",
+        "POST /token HTTP/1.1",
+        "let idToken = process.env.NPM_ID_TOKEN",
+        "const fsMiniPass = require('fs-minipass')",
+        "def sign(self, private_key: ed25519.Ed25519PrivateKey):",
+        "host_pat = re.escape(host.lower())",
+        "const UNEXPECTED_TOKEN = /^Unexpected/",
+        "GIT_ASKPASS: 'echo'",
+        "    'token',\n    'updateIR',\n    'buildURL',\n",
+        '"sessionID": "x{30}", "asset": "file-service://file-{24}"',
+        "PASSWORD_HASHER=argon2id TOKEN_ID={12}",
     ],
 )
 def test_code_placeholders_and_ids_stay(example):

@@ -1,122 +1,99 @@
-"""Decide whether a value that a rule has found is a secret, or only looks like one."""
+"""Decide whether a value that a rule has found is a secret, or only looks like one.
+
+Throughout, `before` is the text just before the value, which usually ends in its name.
+"""
 
 import re
 from functools import lru_cache
-from itertools import pairwise
 
 from curtmap.steps.rules import NAME, Kind, Syntax
+from curtmap.steps.words import NOT_VALUES, SHARED_ACCOUNTS
+
+CONTEXT_LENGTH = 60
+"""How many characters `before` has at most."""
+# Placeholders, paths and code are short, so the patterns need not see more of a value.
+_LONGEST_HARMLESS = 300
+
+# Names
 
 _ENDS_IN_NAME = re.compile(rf"{NAME}\Z", re.IGNORECASE)
-_SECRET_NAME = re.compile(rf"(?:{NAME}|authorization|cookie)\Z", re.IGNORECASE)
-# Names that end like a credential's, and hold something else.
-_HARMLESS_NAME = re.compile(
+_ENDS_IN_NAME_OR_HEADER = re.compile(rf"(?:{NAME}|authorization|cookie)\Z", re.IGNORECASE)
+_ENDS_IN_HARMLESS_NAME = re.compile(
+    # Tokens of paging and of language models
     r"(?:(?:next|prev|page|continuation|cursor|sync|idempotency|max|min|num|total|input|output"
     r"|prompt|completion|pad|eos|bos|unk|sep|cls|mask|cancellation)[\w-]{0,12}?tokens?"
+    # kubectl's commands, which a secret's name follows
     r"|(?:get|describe|delete|edit|create|patch) secrets?"
+    # Keys that are public, or that only identify something
     r"|(?:public|pub|publishable|primary|foreign|sort|partition|cache|idempotency|object|s3|host"
-    r"|gpg|site|project|issue|storage|routing|lock|row)[ _.-]?keys?|(?-i:\b(?:OLD)?PWD)|bypass|compass)[\"'\\\] \t:=]{0,12}\Z",
+    r"|gpg|site|project|issue|storage|routing|lock|row)[ _.-]?keys?"
+    # The working folder, and words that happen to end in "pass"
+    r"|(?-i:\b(?:OLD)?PWD)|bypass|compass|askpass)"
+    r"[\"'\\\] \t:=]{0,12}\Z",
     re.IGNORECASE,
 )
+_NAME_THAT_ALLOWS_WORDS = re.compile(r"pass|pw|secret|phrase|psk|mnemonic|pin", re.IGNORECASE)
+_NAME_THAT_ALLOWS_DIGITS = re.compile(r"pass|pw|pin|secret", re.IGNORECASE)
+# As in `DB_PASS=`, `SECRET: `, `--token=` and `&token=`, which program code seldom has.
+_ENDS_IN_SETTING = re.compile(r"(?:[A-Z]{2}=|(?:PASS|SECRET)\w*: +|--[\w-]+=|[;?&]\w+=)\Z")
+_ENDS_IN_PASSWORD_ASSIGNMENT = re.compile(r"(?:pass|secret)\w*(?:: +|=| = )\Z", re.IGNORECASE)
+
+# Values that are no secret
+
 _PLACEHOLDER = re.compile(
-    r"\$\{?[A-Z_][A-Z0-9_]*\}?|\$[a-z_:]+|\$\d|\$[{(].*|\{.*\}|\{\{.*|<.*>\.?|<[a-z_-]*|%\(?\w*\)?[sdr%]|#\{.*"
-    r"|.*(?:\.\.\.|…|\*\*\*|xxxx|••|\[REDACTED|\$\{|\{\{|\{\w*\}).*|\[[\w -]*\]?|!\w+|(.)\1*|\W*"
+    r"\$\{?[A-Z_][A-Z0-9_]*\}?|\$[a-z_:]+|\$\d|\$[{(].*"  # a shell's variable
+    r"|\{.*\}|\{\{.*|#\{.*|%\(?\w*\)?[sdr%]|.*(?:\$\{|\{\{|\{\w*\}).*"  # a template's field
+    r"|<.*>\.?|<[a-z_-]*|\[[\w -]*\]?"  # <password> or [password]
+    r"|!\w+"  # a tag of YAML
+    r"|.*(?:\.\.\.|…|\*\*\*|xxxx|••|\[REDACTED).*|(.)\1*|\W*"  # cut short or masked
+    # An invitation to fill it in
     r"|(?:.*[^a-z])?(?:your|example|placeholder|dummy|redacted|change[_-]?me|replace[_-]?me"
     r"|todo|here|insert)(?:[^a-z0-9].*)?|(?:your|my)[a-z_-]*(?:password|key|token|secret)",
     re.IGNORECASE | re.DOTALL,
 )
-_NO_VALUE = frozenset(
-    [
-        "true",
-        "false",
-        "none",
-        "null",
-        "nil",
-        "yes",
-        "no",
-        "on",
-        "off",
-        "undefined",
-        "required",
-        "optional",
-        "string",
-        "str",
-        "bytes",
-        "int",
-        "bool",
-        "password",
-        "passwd",
-        "pass",
-        "pwd",
-        "secret",
-        "token",
-        "key",
-        "bearer",
-        "basic",
-        "include",
-        "omit",
-        "same-origin",
-        "default",
-        "hidden",
-        "unset",
-        "empty",
-        "enabled",
-        "disabled",
-        "read",
-        "write",
-        "inherit",
-        "env",
-        "auto",
-        "any",
-        "prompt",
-        "ask",
-    ]
-)
+_SAMPLE_KEY = re.compile(r"(.)\1{9}|your", re.IGNORECASE)
 _PATH_OR_ADDRESS = re.compile(
-    r"(?:~|\.{0,2}|[A-Z]:)[/\\](?:[a-z0-9_.-]+|[A-Z][a-z]+)(?:[/\\][\w.@ -]*)*|\w+://.*|arn:.*"
-    r"|[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|py|js|ts|sh|conf|pub|p12|md|html?)|[\w.+-]+@[\w-]+\.[a-z.]+"
+    r"(?:~|\.{0,2}|[A-Z]:)[/\\](?:[a-z0-9_.-]+|[A-Z][a-z]+)(?:[/\\][\w.@ -]*)*"  # a path
+    r"|[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|py|js|ts|sh|conf|pub|p12|md|html?)"  # a file
+    r"|\w+://.*|arn:.*|[\w.+-]+@[\w-]+\.[a-z.]+"  # a URL, a name in AWS or an e-mail address
 )
-_VERSION_OR_TIME = re.compile(
-    r"[\^~<>=v]{0,2}\d+(?:\.[\dx]+)+[\w.-]*|\d{4}-\d\d-\d\d.*|\d+[a-z]{1,3}"
+_VERSION_DATE_OR_DURATION = re.compile(
+    r"(?:HTTP/|[\^~<>=v]{0,2})\d+(?:\.[\dx]+)+[\w.-]*|\d{4}-\d\d-\d\d.*|\d+[a-z]{1,3}"
 )
-_CODE = re.compile(
-    r"[*&!@(\[{-]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?P<more>[(\[<].*|[)\]}:?!,]*)"
-)
-# Words, in snake case, camel case or with hyphens. A few numbers are parts of words.
-_WORDS_PIECE = re.compile(r"(?:[^\W\d_]++(?:64|32|16|256|512|[1-38](?![a-z]))?+(?![0-9]))++")
-_WORD = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}")
-_NOT_A_MAIL_DOMAIN = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|js|css|py|service|socket|timer|target|patch)\Z"
-    r"|\A(?:git|no-?reply)@|@(?:openssh|libssh)\.|@example\.(?:com|org|net)\Z",
+_NOT_A_PERSONS_ADDRESS = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|js|css|py|service|socket|timer|target|patch)\Z"  # icon@2x.png
+    r"|\A(?:git|no-?reply)@|@example\.(?:com|org|net)\Z"
+    r"|@(?:openssh|libssh)\.",  # the name of a cipher
     re.IGNORECASE,
 )
-_SHARED_ACCOUNTS = frozenset(
-    [
-        "user",
-        "username",
-        "users",
-        "me",
-        "you",
-        "name",
-        "yourname",
-        "shared",
-        "public",
-        "default",
-        "all",
-        "guest",
-        "runner",
-        "ubuntu",
-        "node",
-        "linuxbrew",
-        "vscode",
-        "app",
-        "root",
-        "admin",
-        "administrator",
-        "ec2-user",
-        "jovyan",
-        "index",
-    ]
+_ENDS_WITHIN_URL_HOST = re.compile(r"://[^/\s]*\Z")
+
+# Code and words
+
+# A name, with any members (`a.b`, `a->b`, `a::b`), then a call, an index or closing punctuation.
+_EXPRESSION = re.compile(
+    r"[*&!@(\[{-]*(?P<name>[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*)"
+    r"(?:(?P<call>[(\[<].*)|[)\]}:?!,]*)"
 )
+_PLAINLY_CODE = re.compile(
+    r"(?:self|this|exports|process\.env)\.[\w.]+"  # a member of a well-known object
+    r"|[a-z_]+(?:\.[a-z_]+)+\(.*"  # a method's call
+    r"|[\w.]*(?:Private|Public)Key"  # a type
+    r"|[A-Z]+\d?(?:_[A-Z]+){2,}"  # a constant
+    r"|/\^.*|\[\],.*|\([a-z]+\)"  # a regular expression, an empty list or a function's parameter
+)
+_ENDS_LIKE_A_PASSWORD = re.compile(r"\d!\Z")
+# Letters, with only such numbers as names have: base64, sha256, oauth2.
+_LETTERS_OF_A_NAME = re.compile(
+    r"(?:[^\W\d_]++(?:64|32|16|256|512|[1-38](?![a-z]))?+(?![0-9]))++",
+)
+_BETWEEN_SEPARATORS = re.compile(r"[^ _./:'-]+")
+_WORD = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}")
+_NAME_OF_A_FIELD = re.compile(r"password|token|key\Z|\A[A-Z]+_[A-Z_]+\Z")
+# Four words in a row are a passphrase more often than a term.
+_PASSPHRASE = re.compile(r"[a-z]{3,}(?:-[a-z]{3,}){3,}")
+_UNLIKELY_VARIABLE = re.compile(r"[a-z]{12,}|[A-Za-z]+(?:-[A-Za-z]+){2,}|[a-z]{4,}[1-38]")
+_OPENING_BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
 @lru_cache(maxsize=4096)
@@ -124,142 +101,128 @@ def ends_in_name(text: str) -> bool:
     return bool(_ENDS_IN_NAME.search(text))
 
 
+def ends_in_harmless_name(text: str) -> bool:
+    """Whether the last name only ends like a credential's, as `max_tokens` does."""
+    return bool(_ENDS_IN_HARMLESS_NAME.search(text))
+
+
 def is_secret_name(name: str) -> bool:
-    return len(name) < 100 and bool(_SECRET_NAME.search(name)) and not _HARMLESS_NAME.search(name)
+    """Whether a key of a JSON object is one that holds a credential."""
+    if len(name) >= 100:
+        return False
+    return bool(_ENDS_IN_NAME_OR_HEADER.search(name)) and not ends_in_harmless_name(name)
 
 
 def secret_part(value: str, before: str, kind: Kind, syntax: Syntax) -> str:
     """What of a match must go: all, all but the punctuation after it, or nothing."""
-    if kind == "email":
-        return (
-            "" if _NOT_A_MAIL_DOMAIN.search(value) or re.search(r"://[^/\s]*\Z", before) else value
-        )
-    if kind == "user":
-        return "" if value.lower() in _SHARED_ACCOUNTS else value
-    if syntax == "shape":
-        return "" if re.search(r"(.)\1{9}|your", value, re.IGNORECASE) else value
-    is_quoted = before.endswith(('"', "'", "`"))
-    if not is_quoted and syntax != "value":
+    if syntax in ("code", "prose") and not _is_quoted(before):
         value = _without_punctuation(value, ".,;:" if syntax == "prose" else ",;:")
-    if not is_credential(value) or _HARMLESS_NAME.search(before):
-        return ""
-    if syntax == "prose":
-        return value if len(value) >= 6 and not _is_words_or_code(value, is_quoted) else ""
-    if syntax == "code" and not is_quoted:
-        return "" if _is_variable(value, before) else value
-    return "" if kind == "secret" and is_label(value, before) else value
+    return "" if _is_harmless(value, before, kind, syntax) else value
 
 
 def is_credential(value: str) -> bool:
     """Whether a value under a credential's name is one, as opposed to a placeholder or a path."""
-    return not (
-        len(value) < 3
-        or value.lower() in _NO_VALUE
-        or _PLACEHOLDER.fullmatch(value[:300])
-        or (
-            len(value) < 300
-            and (_PATH_OR_ADDRESS.fullmatch(value) or _VERSION_OR_TIME.fullmatch(value))
-        )
-    )
-
-
-def is_label(value: str, name: str) -> bool:
-    """Whether a quoted value is a message or the name of something, such as `"access_token"`."""
-    is_password = re.search(r"pass|pw|secret|phrase|psk|mnemonic|pin", name[-30:], re.IGNORECASE)
-    if value[0].isspace() or value[-1].isspace() or (" " in value and not is_password):
+    if len(value) < 3 or value.lower() in NOT_VALUES:
+        return False
+    if _PLACEHOLDER.fullmatch(value[:_LONGEST_HARMLESS]):
+        return False
+    if len(value) >= _LONGEST_HARMLESS:
         return True
-    if not is_password:
-        return len(value) < 8 or _are_words(value)
+    return not (_PATH_OR_ADDRESS.fullmatch(value) or _VERSION_DATE_OR_DURATION.fullmatch(value))
+
+
+def is_label(value: str, before: str) -> bool:
+    """Whether a quoted value is a message or the name of something, such as `"access_token"`."""
+    if value != value.strip():
+        return True
+    if not _NAME_THAT_ALLOWS_WORDS.search(before[-30:]):
+        return " " in value or len(value) < 8 or _are_words(value)
     is_sentence = " " in value and (value[0].isupper() or value[-1] in ".:?")
-    is_name = _are_words(value) and re.search(r"password|token|key\Z|\A[A-Z]+_[A-Z_]+\Z", value)
-    return is_sentence or bool(is_name)
+    return is_sentence or (_are_words(value) and bool(_NAME_OF_A_FIELD.search(value)))
+
+
+def _is_harmless(value: str, before: str, kind: Kind, syntax: Syntax) -> bool:
+    if kind == "email":
+        return bool(_NOT_A_PERSONS_ADDRESS.search(value) or _ENDS_WITHIN_URL_HOST.search(before))
+    if kind == "user":
+        return value.lower() in SHARED_ACCOUNTS
+    if syntax == "shape":
+        return bool(_SAMPLE_KEY.search(value))
+    if not is_credential(value) or ends_in_harmless_name(before):
+        return True
+    if syntax == "prose":
+        return _is_ordinary_prose(value, before)
+    if syntax == "code" and not _is_quoted(before):
+        return _is_variable(value, before)
+    return kind == "secret" and is_label(value, before)
+
+
+def _is_quoted(before: str) -> bool:
+    return before.endswith(('"', "'", "`"))
 
 
 def _without_punctuation(value: str, marks: str) -> str:
-    while value and (
-        value[-1] in marks
-        or (
-            value[-1] in ")]}>"
-            and value.count(value[-1]) > value.count("([{<"[")]}>".index(value[-1])])
-        )
-    ):
+    """Drop the marks at the end, the brackets that close an earlier text, and Markdown's bold."""
+    while value:
+        last = value[-1]
+        opening = _OPENING_BRACKETS.get(last)
+        is_unmatched = opening and value.count(last) > value.count(opening)
+        if last not in marks and not is_unmatched:
+            break
         value = value[:-1]
     return value.removesuffix("**")
 
 
-def _are_words(value: str) -> bool:
-    """Random letters also split into words, but into many short ones."""
-    if len(value) > 120 or not all(map(_WORDS_PIECE.fullmatch, re.findall(r"[^ _./:'-]+", value))):
-        return False
-    letters = sum(map(str.isalpha, value))
-    is_pronounceable = letters < 12 or len(re.findall("[aeiouy]", value.lower())) > 0.2 * letters
-    is_snake_case = "_" in value and (value.islower() or value.isupper())
-    in_words = sum(map(len, _WORD.findall(value)))
-    return is_pronounceable and (letters < 8 or in_words > 0.75 * letters or is_snake_case)
-
-
-def _is_words_or_code(value: str, is_quoted: bool) -> bool:
-    if value.isdigit():
-        return len(value) < 6
-    if not is_quoted and _is_expression(value):
+def _is_ordinary_prose(value: str, before: str) -> bool:
+    """Whether a value is a word or a piece of code, such as a sentence about passwords has."""
+    if len(value) < 6:
         return True
-    # Four words in a row are a passphrase more often than a term.
-    is_passphrase = re.fullmatch(r"[a-z]{3,}(?:-[a-z]{3,}){3,}", value)
-    return not is_passphrase and (" " in value or _are_words(value.strip("!?()[]*")))
-
-
-def _is_expression(value: str) -> bool:
-    """A call, an index or a dotted name, as code has."""
-    code = _CODE.fullmatch(value[:300])
-    head = re.split(r"[(\[<]", value.lstrip("*&!@([{-"))[0]
-    has_syntax = code and (code["more"][:1] in ("(", "[", "<") or "." in head or "->" in head)
-    return bool(has_syntax and (len(head) < 5 or _are_words(re.sub(r"[$?>]|\d", "", head))))
+    if value.isdigit() or _PASSPHRASE.fullmatch(value):
+        return False
+    if not _is_quoted(before) and _is_expression(value):
+        return True
+    return " " in value or _are_words(value.strip("!?()[]*"))
 
 
 def _is_variable(value: str, before: str) -> bool:
     """A word without quotes is a variable or a type in code, and a value in a settings file."""
     if value.isdigit():
-        return len(value) < 4 or not re.search(r"pass|pw|pin|secret", before[-24:], re.IGNORECASE)
+        return len(value) < 4 or not _NAME_THAT_ALLOWS_DIGITS.search(before[-24:])
     if _is_expression(value):
         return True
     if not _are_words(value.strip("*&!([{:?")):
         return len(value) < 5
-    is_setting = re.search(r"(?:[A-Z]{2}=|(?:PASS|SECRET)\w*: +|--[\w-]+=|[;?&]\w+=)\Z", before)
-    is_plain_word = re.search(r"(?i:pass|secret)\w*(?:: +|=| = )\Z", before) and (
-        re.fullmatch(r"[a-z]{12,}|[A-Za-z]+(?:-[A-Za-z]+){2,}|[a-z]{4,}[1-38]", value)
-    )
-    return not (is_setting or is_plain_word) or "_" in value or is_label(value, before)
-
-
-_ID_OR_DIGEST = re.compile(
-    r"(?:sha\d{1,3}|md5|h1|blake\w{0,3})[-:=_]|AAAA[BCE]|MII|iVBOR|/9j/|R0lGOD|pk_|"
-    r"(?:toolu|srvtoolu|call|msg|req|resp|chatcmpl|run|thread|asst|file|fc|rs|ws|cus|sub|pi|ch|evt"
-    r"|price|prod|acct|org|proj|user|trace|span|session|conv|job|build|dpl|prj|commit)[-_]"
-)
-_BEFORE_HARMLESS = re.compile(
-    r"(?:sha\d{1,3}|md5|h1|(?:\b|_)id|(?-i:Id)|etag|hash|sum|digest|integrity|nonce|cursor|fingerprint"
-    r"|ssh-\w{1,9}|nistp\d{3}|base64|/d|/folders)[\"'\\ \t:=,/]{0,8}\Z",
-    re.IGNORECASE,
-)
-_WORD_AND_HEX = re.compile(r"[A-Za-z]{2,12}(?:[_-][a-z0-9]{1,8})?[_-][0-9a-f]{32,}")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-
-
-def looks_random(run: str, before: str) -> bool:
-    """Whether a run of letters and digits is likely the key of a vendor that no rule knows."""
-    if (run.islower() or run.isupper()) and not _WORD_AND_HEX.fullmatch(run):
+    if "_" in value or is_label(value, before):
+        return True
+    if _ENDS_IN_SETTING.search(before) or _PASSPHRASE.fullmatch(value.removeprefix("-")):
         return False
-    if _ID_OR_DIGEST.match(run) or _BEFORE_HARMLESS.search(before) or _HARMLESS_NAME.search(before):
+    return not (_ENDS_IN_PASSWORD_ASSIGNMENT.search(before) and _UNLIKELY_VARIABLE.fullmatch(value))
+
+
+def _is_expression(value: str) -> bool:
+    """Whether a value is code, such as a call, an index or a dotted name."""
+    start = value[:_LONGEST_HARMLESS]
+    if _PLAINLY_CODE.fullmatch(start):
+        return True
+    expression = _EXPRESSION.fullmatch(start)
+    if not expression or _ENDS_LIKE_A_PASSWORD.search(value):
         return False
-    if _WORD_AND_HEX.fullmatch(run):
-        return not before.endswith(("/", "."))
-    classes = [c.isdigit() + 2 * c.islower() + 3 * c.isupper() for c in run if c.isalnum()]
-    if (
-        len(set(classes)) < 3
-        or _UUID.search(run)
-        or re.search(r"[0-9a-fA-F]{24}|abcdef|ABCDEF", run)
-    ):
+    name = expression["name"]
+    if not (expression["call"] or "." in name or "->" in name):
         return False
-    changes = sum(a != b for a, b in pairwise(classes))
-    in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{4,}", run)))
-    return changes > 0.45 * len(classes) and in_words < 0.45 * len(classes)
+    return len(name) < 5 or _are_words(re.sub(r"[$?>\d]", "", name))
+
+
+def _are_words(value: str) -> bool:
+    """Whether a value is made of words, in any case and with any separator."""
+    pieces = _BETWEEN_SEPARATORS.findall(value)
+    if len(value) > 120 or not all(map(_LETTERS_OF_A_NAME.fullmatch, pieces)):
+        return False
+    letters = sum(map(str.isalpha, value))
+    vowels = sum(map(value.lower().count, "aeiouy"))
+    if letters >= 12 and vowels <= 0.2 * letters:
+        return False
+    is_snake_case = "_" in value and (value.islower() or value.isupper())
+    # Random letters also split into words, but leave many letters over.
+    letters_in_words = sum(map(len, _WORD.findall(value)))
+    return letters < 8 or is_snake_case or letters_in_words > 0.75 * letters

@@ -9,20 +9,26 @@ from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope
 
-# For each choice: the members of a message that hold it, and the types of such blocks.
+# For each choice: the names of a message's members that hold it, and the types of such blocks.
 _MEMBERS = {
-    "tools": ("toolCalls", "tool_calls", "function_call", "toolCallId", "tool_call_id"),
-    "reasoning": ("thinking", "reasoning", "reasoning_content", "reasoningDetails"),
-    "images": ("images",),
+    "tools": re.compile("tool(?:[_A-Z]|s$)|function_?[cC]all"),
+    "reasoning": re.compile("thinking|reasoning|thought"),
+    "images": re.compile("images?$"),
 }
 _BLOCK_TYPES = {
-    "tools": "tool|execution",
-    "reasoning": "thinking|reasoning|thought",
-    "images": "image",
+    "tools": re.compile("tool|execution"),
+    "reasoning": re.compile("thinking|reasoning|thought"),
+    "images": re.compile("image"),
 }
+_TYPE_KEYS = ("type", "content_type", "mimeType", "mime_type", "mediaType", "media_type")
+_BLOCK_LISTS = ("nonTextContent", "attachments", "files")
+_TEXTS = ("content", "displayedText", OTHER_TEXTS)
 _IMAGE = re.compile(rf"!\[[^\[\]\n]{{0,200}}\]\({IMAGE_URI.pattern}\)|(?:\n\n)?{IMAGE_URI.pattern}")
-_INLINE_REASONING = re.compile(r"\A\s*<(think(?:ing)?)>.*?</\1>\s*", re.DOTALL)
-_NO_CONTENT = frozenset({"id", "role", "timestamp", "model", "provider", "stopReason", "usage"})
+# A reply that was interrupted has no closing tag.
+_INLINE_REASONING = re.compile(r"\A(?:\s*<(think(?:ing)?)>.*?(?:</\1>|\Z))+\s*", re.DOTALL)
+_NO_CONTENT = frozenset(
+    {"id", "role", "timestamp", "model", "provider", "stopReason", "usage", "tokens", "cost"}
+)
 
 
 def omit(curt: Envelope, context: Context) -> Envelope:
@@ -42,28 +48,46 @@ def omit(curt: Envelope, context: Context) -> Envelope:
 
 
 def _without(message: Json, what: str) -> Json:
-    if (what, message["role"]) == ("tools", "tool") or (what, message.get("kind")) == (
-        "images",
-        "image",
-    ):
-        # A result must stay, or its call would have no answer.
-        return message | {"content": ""} if message["role"] == "tool" and what != "tools" else None
-    rest = {k: v for k, v in message.items() if k not in (*_MEMBERS[what], OTHER_TEXTS)}
-    if isinstance(blocks := rest.get("nonTextContent"), list):
-        rest["nonTextContent"] = [block for block in blocks if not _is_block_of(block, what)]
+    """The message without that, or None if it is nothing else."""
+    is_result = message["role"] == "tool"
+    if what == "tools" and is_result:
+        return None
+    is_image = what == "images" and message.get("kind") == "image"
+    if is_image and not is_result:  # A result must stay, or its call would have no answer.
+        return None
+    rest = {key: member for key, member in message.items() if not _MEMBERS[what].match(key)}
+    if is_image:
+        rest["content"] = ""
+    rest |= {key: _without_blocks(rest[key], what) for key in _BLOCK_LISTS if key in rest}
+    if rest != message:
+        rest.pop(OTHER_TEXTS, None)  # It may hold an earlier version of what has just gone.
     if what == "reasoning" and message["role"] == "assistant":
-        rest["content"] = _INLINE_REASONING.sub("", rest["content"])
+        rest |= {key: _without_inline_reasoning(rest[key]) for key in _TEXTS if key in rest}
     return _without_images(rest) if what == "images" else rest
 
 
+def _without_blocks(value: Json, what: str) -> Json:
+    if isinstance(value, dict):
+        return {key: _without_blocks(member, what) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_without_blocks(item, what) for item in value if not _is_block_of(item, what)]
+    return value
+
+
 def _is_block_of(block: Json, what: str) -> bool:
-    kind = block.get("type") or block.get("content_type") if isinstance(block, dict) else ""
-    return bool(re.search(_BLOCK_TYPES[what], str(kind)))
+    types = (block.get(key) for key in _TYPE_KEYS) if isinstance(block, dict) else ()
+    return any(_BLOCK_TYPES[what].search(str(type_)) for type_ in types)
+
+
+def _without_inline_reasoning(text: Json) -> Json:
+    if isinstance(text, list):
+        return list(map(_without_inline_reasoning, text))
+    return _INLINE_REASONING.sub("", text) if isinstance(text, str) else text
 
 
 def _says_something(message: Json) -> bool:
-    others = (v for k, v in message.items() if k not in _NO_CONTENT and k not in ("tokens", "cost"))
-    return message["role"] == "tool" or any(others)
+    contents = (member for key, member in message.items() if key not in _NO_CONTENT)
+    return message["role"] == "tool" or any(contents)
 
 
 def _without_images(value: Json) -> Json:

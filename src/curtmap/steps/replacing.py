@@ -8,40 +8,20 @@ from urllib.parse import quote, unquote
 
 from curtmap.conversation.spellings import IMAGE_URI
 from curtmap.steps.rules import Kind
+from curtmap.steps.words import COMMON_VALUES
 from curtmap.wire.writing import dumps
 
 MARKER = re.compile(r"\[REDACTED:([a-z-]+):(\d{1,9})\]")
 # A shorter or a common value would hit innocent text, so it goes only where it was found.
 _SHORTEST_SPREAD, _SHORTEST_NAME = 6, 4
-_COMMON = frozenset(
-    [
-        "postgres",
-        "postgresql",
-        "default",
-        "testing",
-        "docker",
-        "redis123",
-        "grafana",
-        "jenkins",
-        "keycloak",
-        "rabbitmq",
-        "elastic",
-        "minioadmin",
-        "mariadb",
-        "oracle",
-        "development",
-        "production",
-        "123456",
-        "test",
-        "data",
-        "work",
-        "home",
-        "code",
-    ]
-)
+# Up to this many spellings, it is quicker to look for each than to use a pattern.
 _FEW = 40
+# Longer spellings are looked up by this many characters first, since their lengths vary so much.
+_HEAD = 24
+_ENDS_IN_ESCAPE = re.compile(r"(?:[\\%].|\[[0-9;]*[mK])\Z")  # Also in a colour code.
 
 Span = tuple[int, int, str]
+"""A start, an end, and the secret whose marker goes there."""
 
 
 class Replacer:
@@ -53,6 +33,7 @@ class Replacer:
         self._markers: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
         self._lengths: dict[str, set[int]] = defaultdict(set)
+        self._long_lengths: dict[str, set[int]] = defaultdict(set)
         self._starts: re.Pattern[str] | None = None
         # A copy that was redacted before keeps its numbers.
         self._last_number: Counter[str] = Counter()
@@ -62,20 +43,30 @@ class Replacer:
         self._own = [(re.compile(re.escape(s), re.IGNORECASE), text) for s, text in forms.items()]
         self.kinds |= dict.fromkeys(own_texts, "text")
 
-    def add(self, value: str, kind: Kind, *, everywhere: bool = False) -> bool:
+    def add(self, value: str, kind: Kind) -> bool:
         """Learn a secret. The result is False for one that the user allows."""
-        if any(value in text for text in self._allowed):
+        if value in self._allowed:
             return False
         self.kinds.setdefault(value, kind)
-        shortest = _SHORTEST_NAME if kind == "user" or everywhere else _SHORTEST_SPREAD
-        if len(value) >= shortest and value.lower() not in _COMMON:
+        shortest = _SHORTEST_NAME if kind == "user" else _SHORTEST_SPREAD
+        if len(value) >= shortest and value.lower() not in COMMON_VALUES:
             cased = {value.lower(), value.upper(), value.title()} if kind == "user" else set()
             for spelling in _spellings(value) | cased:
-                if len(spelling) >= _SHORTEST_NAME and spelling not in self._spellings:
-                    self._spellings[spelling] = value
-                    self._lengths[spelling[:_SHORTEST_NAME]].add(len(spelling))
-                    self._starts = None
+                self._add_spelling(spelling, value)
         return True
+
+    def _add_spelling(self, spelling: str, value: str) -> None:
+        if len(spelling) < _SHORTEST_NAME or spelling in self._spellings:
+            return
+        self._spellings[spelling] = value
+        self._lengths[spelling[:_SHORTEST_NAME]].add(min(len(spelling), _HEAD))
+        if len(spelling) > _HEAD:
+            self._long_lengths[spelling[:_HEAD]].add(len(spelling))
+        self._starts = None
+
+    def own_spans(self, text: str) -> list[Span]:
+        """Where the texts of `--redact-text` are."""
+        return [(*m.span(), own) for pattern, own in self._own for m in pattern.finditer(text)]
 
     def may_occur_in(self, text: str) -> bool:
         if self._own or len(self._spellings) > _FEW:
@@ -92,8 +83,7 @@ class Replacer:
 
     def replaced(self, text: str, found: Sequence[Span] = ()) -> str:
         """The text with a marker for each span that was found in it, and for each known secret."""
-        spans = [*found, *self._occurrences(text)]
-        spans += [(*m.span(), own) for pattern, own in self._own for m in pattern.finditer(text)]
+        spans = [*found, *self._occurrences(text), *self.own_spans(text)]
         if not spans:
             return text
         kept = iter(sorted([*self._kept_spans(text), (len(text), len(text))]))
@@ -101,13 +91,15 @@ class Replacer:
         for start, end, value in sorted(spans, key=lambda span: (span[0], -span[1])):
             while keep[1] <= start:
                 keep = next(kept)
-            if end <= copied or (keep[0] <= start and end <= keep[1]):
+            is_kept = keep[0] <= start and end <= keep[1]
+            if is_kept or end <= max(copied, start):
                 continue
             pieces += [text[copied:start], self.marker(value)]
             copied = end
         return "".join([*pieces, text[copied:]])
 
     def _kept_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where images, earlier markers and allowed texts are."""
         patterns = (IMAGE_URI, MARKER, *(re.compile(re.escape(a)) for a in self._allowed))
         return (match.span() for pattern in patterns for match in pattern.finditer(text))
 
@@ -119,7 +111,8 @@ class Replacer:
         covered = 0
         for match in self._starts.finditer(text):
             start = match.start()
-            for length in self._lengths[match[1]]:
+            long_lengths = self._long_lengths.get(text[start : start + _HEAD], ())
+            for length in (*self._lengths[match[1]], *long_lengths):
                 end = start + length
                 value = self._spellings.get(text[start:end]) if covered < end <= len(text) else None
                 if value and _stands_alone(text, start, end):
@@ -142,7 +135,7 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
     if end - start >= 8 or not (found.isalpha() or found.isdigit()):
         return True
     is_same_class = str.isalpha if found.isalpha() else str.isdigit
-    follows_escape = start > 1 and text[start - 2] in "\\%"
+    follows_escape = _ENDS_IN_ESCAPE.search(text, max(start - 20, 0), start)
     joins_before = start > 0 and is_same_class(text[start - 1]) and not follows_escape
     return not joins_before and not is_same_class(text[end : end + 1])
 

@@ -1,8 +1,9 @@
 """The table of what `--redact` looks for. To extend it, add a row.
 
-A `Rule` is tried only near one of its `words`, and a `NamedRule` only after a name. A pattern ignores case unless it says otherwise, and puts
-what must go in a group. Every repetition has a bound. In an example, `{}` stands for a password,
-and `{40}` for 40 random letters and digits; the tests fill those in and try each row.
+A `Rule` is tried only near one of its `words`, and a `NamedRule` only after a name. A pattern
+ignores case unless it says otherwise, and puts what must go in a group. Every repetition has a
+bound. In an example, `{}` stands for a password, and `{40}` for 40 random letters and digits; the
+tests fill those in and try each row.
 """
 
 from typing import Literal, NamedTuple
@@ -18,8 +19,8 @@ class Rule(NamedTuple):
     pattern: str
     example: str
     syntax: Syntax = "value"
-    """How far to trust a match: always; unless it is a placeholder; unless it is also code, such
-    as a variable; or only if it does not look like a word."""
+    """How far to trust a match. `shape`: always. `value`: unless it is a placeholder. `code`:
+    unless it is that or a variable. `prose`: only if it does not look like a word either."""
     lines: int = 1
     """How many lines a match may span."""
 
@@ -39,15 +40,16 @@ class NamedRule(NamedTuple):
 LINE = r"^[ \t]{0,40}+(?:\d{1,7}[\t→:|][ \t]{0,40}+)?(?:[+>-][ \t]{0,40}+)?"
 # A string in quotes, which may be escaped as in JSON within JSON.
 QUOTED = (
-    r"""(?:[bru@]?\\{0,3}"((?:[^"\\\n]|\\(?!\\{0,2}")){1,4000}+)\\{0,3}"|"""
-    r"""[bru]?'([^'\n]{1,4000}+)'|`([^`\s]{1,400}+)`)"""
+    r"""(?:[bru@]?(?:""(?="))?\\{0,3}"((?:[^"\\\n]|\\(?!\\{0,2}")){1,4000}+)\\{0,3}"|"""
+    r"""[brun$]?(?:''(?='))?'([^'\n]{1,4000}+)'|`([^`\s]{1,400}+)`)"""
 )
 # One word of a shell command.
 WORD = rf"""(?:{QUOTED}|((?!-)(?:[^\s"'`\\]|\\(?![nrt"\\])){{1,4000}}+))"""
 # The rest of a command, up to a flag.
 THEN = r"\b(?:[^\n|;&]|(?<=\\)\n){0,300}?[ \t]"
-# The end of a name that holds a credential, such as DB_PASSWORD or clientSecret.
+# Each NAME has one of these in it.
 NAME_WORDS = "pass|pw|secret|token|key|cred|auth|psk|pat|pin|salt|pepper|jwt|bearer|community|mnemonic|phrase|code|kennwort|contrase|senha"
+# The end of a name that holds a credential, such as DB_PASSWORD or clientSecret.
 NAME = (
     r"(?:pass(?:w(?:or)?d|wort|phrase|code|key)s?|(?:(?<![a-z])|(?-i:(?=P)))(?:pass|pwd?|psk|pat|pin)"
     r"|(?:db|pg|ssh|store|key|root|admin|user|smtp|mail|ftp|bind|require|my|new)(?:pass|pwd?)"
@@ -59,10 +61,16 @@ NAME = (
     r"|(?-i:[A-Z0-9]_KEY)|masterauth|community|kennwort|contraseña|senha|seed[ _-]?phrase"
     r"|(?:recovery|backup|auth|access)[ _-]?codes?)"
     r"(?:[_.-]?(?:base|data|value|string|b64|base64|hex|hash|plain|text|old|new|prod|dev|test"
-    r"|live|staging|v?\d{1,2}))?"
+    r"|live|staging|confirm|confirmation|v?\d{1,2}))?"
 )
+# What can close a name: a quote, a bracket or Markdown's bold.
 _CLOSE = r"""\\{0,3}["'`]?\]?\*{0,2}"""
-_TYPE = r"(?::[ \t]?[\w.&\[\]]{1,30}|[ \t]string)?"
+# The type in a declaration: `: str | None`, `: &'static str`, ` As String`, ` string` or `[32]`.
+_TYPE = (
+    r"(?::[ \t]?(?:&'static )?[\w.&\[\]?]{1,30}(?: \| \w{1,12})?|(?: as)?[ \t]string|\[\w{0,20}\])?"
+)
+# What can wrap a string in code, as in `Secret("...")`, `String::from("...")` or `["..."]`.
+_WRAPPER = r"(?:(?!require|import)(?:new |String::|\[\])?\w{1,20}\(|\[)?"
 _B62, _B64 = "[A-Za-z0-9]", "[A-Za-z0-9_-]"
 
 
@@ -121,7 +129,16 @@ RULES = [
     Rule("password", "securestring", rf"ConvertTo-SecureString(?: -\w{{1,12}}){{0,3}} {WORD}", "ConvertTo-SecureString '{}' -AsPlainText"),
     Rule("secret", "secret|securestring", rf"\b(?:secret|SecureString){THEN}(?:--(?:body|value|secret-string)|-b)[ =]{WORD}", "gh secret set DEPLOY --body {}"),
     Rule("secret", "vault |authtoken", rf"\b(?:vault (?:login|operator unseal)|authtoken) {WORD}", "vault login {20}", "prose"),
+    Rule("password", "az sql|az vm|az postgres|az mysql|twine ", rf"\b(?:az (?:sql|vm|postgres|mysql)|twine){THEN}(?-i:-p)[ ]{WORD}", "twine upload -u me -p {}", lines=4),
+    Rule("password", "freerdp", rf"freerdp\d?{THEN}/p:{WORD}", "xfreerdp /u:me /p:{}"),
+    Rule("password", "mc alias", rf"\bmc alias set(?: \S{{1,200}}){{3}} {WORD}", "mc alias set local http://store me {}"),
+    Rule("password", "base64", r"\b(?:echo|printf)(?: -n)? [\"']?[\w.@-]{1,60}:([^\s\"']{1,200})[\"']? ?\| ?base64", "echo -n me:{} | base64", "prose"),
+    # Configuration
+    Rule("secret", "password_|secret_|api_key_|token_", rf"(?-i:(?:PASSWORD|SECRET|API_KEY|TOKEN)_(?!ID|NAME|ARN|HASHER|ALG|VERSION|EXPIR|TTL|TIME|LIFE|MAX)[A-Z]{{2,20}})={WORD}", "DB_PASSWORD_READONLY={}", "prose"),
+    Rule("password", "option key", rf"\boption key {QUOTED}", "option key '{}'", "prose"),
+    Rule("secret", "primarykey|primarymasterkey", r"primary(?:master)?key\\?\": ?\\?\"([a-z0-9+/]{40,200}={0,2})", '"primaryKey": "{44}"', "shape"),
     # Databases
+    Rule("password", "set password", rf"\bset password for \S{{1,200}} ?= ?(?:password\()?{QUOTED}", "SET PASSWORD FOR me = '{}';"),
     Rule("password", "identified", rf"\bidentified(?: with \w{{1,40}})? (?:by|as)[ \t]{{1,9}}N?(?=\\?[\"']){QUOTED}", "CREATE USER shop IDENTIFIED BY '{}';"),
     Rule("password", "identified", r"\bidentified by ([^\s;\"']{4,100})", "ALTER USER shop IDENTIFIED BY {};", "prose"),
     Rule("password", "auth |acl ", rf"(?:(?-i:\bAUTH)(?: [a-z]{{1,20}}(?= )| PLAIN)? |\bACL SETUSER [^\n>]{{1,200}}>){WORD}", "127.0.0.1:6379> AUTH {}", "prose"),
@@ -132,6 +149,8 @@ RULES = [
     Rule("secret", "key:|key=|key =|key\"|key'|key1|key2", r"(?<![\w-])key\d?\\?[\"']?[ ]{0,20}[:=][ ]{0,20}\\?[\"']?((?=[a-z+]{0,12}\d)[a-z0-9+]{24,400}+={0,2})(?![.(/_-])", "key: 1{32:x}", "prose"),
     Rule("password", "login|log in|sign in|creds|credentials", rf"\b(?:log ?in|sign in|cred(?:ential)?s)(?: \w{{1,12}}){{0,4}}?(?::| with| as| are| is) `?[\w.@-]{{1,60}}`?(?: ?/ ?|:(?!//)){WORD}", "The login is admin / {}", "prose"),
     Rule("password", " password", rf"(?<!\S){WORD} (?:as|is|for) (?:the|my|your|our) (?:\w{{1,20}} ){{0,2}}password", "Use {} as the password", "prose"),
+    Rule("password", "wifi.begin(|pdo(|mysqli(|jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(", rf"\b(?:(?:wifi\.begin|jwt\.\w{{4,6}})\(|(?:pdo|mysqli)\([^()\n,]{{1,200}},)[^()\n,]{{1,200}},[ ]?{QUOTED}", 'WiFi.begin("Shop", "{}")', "prose"),
+    Rule("password", "bcrypt.", rf"\bbcrypt\.(?:hash|compare|checkpw)\w{{0,4}}\({QUOTED}", 'bcrypt.hash("{}", 10)', "prose"),
     # People
     Rule("email", "@|%40", r"(?:(?<=\\[nrt])|(?<![\w.+\\-]))(\w[\w.+-]{0,63}+(?:@|%40)(?:[a-z0-9][\w-]{0,62}+\.){1,6}[a-z]{2,24}+)(?![\w(]|:[\w~/])", "ada@mail.test", "shape"),
     Rule("user", "home|users|documents and", r"(?:(?<![\w.])|(?<=\\[nrt])|(?<=/mnt/\w)|(?<=/\w)|(?<=/var)|(?<=/export)|(?<=/Data)|(?<=\s-\w))(?:/|\\/|%2F)(?-i:home|Users)(?:/|\\/|%2F)([^\W\d][\w.-]{0,39}(?<!\.))", "/home/{8:a}/shop", "shape"),
@@ -145,7 +164,7 @@ _NEXT_LINE = r"[\s,]{1,60}+(?:\d{1,7}[\t→]\s{0,60}+)?"
 
 NAMED_RULES = [
     # Configuration, code and logs
-    NamedRule(rf"{_CLOSE}{_TYPE}[ \t]{{0,40}}+(?:[:?]?=(?!=)>?|:(?!:)|==|<-)\*{{0,2}}[ \t]{{0,40}}+(?:\w{{1,20}}\(|\[)?{QUOTED}", 'db_password = "{}"'),
+    NamedRule(rf"{_CLOSE}{_TYPE}[ \t]{{0,40}}+(?:[:?]?=(?!=)>?|:(?!:)|[=!]==?|<-)\*{{0,2}}[ \t]{{0,40}}+{_WRAPPER}{QUOTED}", 'db_password = "{}"'),
     NamedRule(rf"{_CLOSE}(?:[ \t]{{0,40}}+(?:[:?]?=(?!=)|:(?=[ \t*-]))\*{{0,2}}|%3D)[ \t]{{0,40}}+((?:[^\s\"'`\\;&]{{1,400}}+|[;&](?![\w .-]{{1,40}}=|\s|$)|\\(?![nrt\"\\])){{1,20}}+)", "DB_PASSWORD={}", "code"),
     NamedRule(rf"[\"'`][ ]?(?:,|\]?\)?[ ](?:\|\||\?\?|or))[ ]?(?:default[ ]?=[ ]?)?{QUOTED}[ ]?[);\n]", "define('DB_PASSWORD', '{}');", "prose"),
     NamedRule(rf"(?:\([ ]?|[ ](?:\|\||\?\?)[ ]){QUOTED}", 'builder.setPassword("{}")', "prose"),
@@ -156,12 +175,16 @@ NAMED_RULES = [
     NamedRule(rf"\\?[\"']?{_NEXT_LINE}\\?[\"']?\w{{0,9}}value\\?[\"']?[ ]{{0,20}}[:=][ ]?{WORD}", '<add key="ApiKey" value="{}"/>', "code"),
     NamedRule(rf"\" \{{[^{{}}\0]{{0,300}}?\bdefault[ ]{{0,20}}=[ ]{QUOTED}", 'variable "db_password" {\n  default = "{}"'),
     NamedRule(rf":[ ]{{1,9}}[|>]-?\r?(?=\n){_NEXT_LINE}(\S{{6,4000}}+)\r?$", "password: >-\n  {}", "prose"),
+    NamedRule(r"(?:(?<=password)|(?<=secret)):\r?\n[ ]{0,9}(?:\d{1,7}[\t→])?[ ]{1,40}+([^\s:]{6,400}+)\r?$", "password:\n  {}", "prose"),
+    NamedRule(rf"(?:(?<=password)|(?<=/pass)|(?<=-token)|(?<=-key)):(?![:/]){_ODD}{WORD}", "PRIVATE-TOKEN:{20}", "prose"),
+    NamedRule(rf"(?:[\"']\]?[\"']?\))?(?:\.(?:equals|fill|type|send_?keys)\(| \{{ ){QUOTED}", 'page.getByLabel("Password").fill("{}")', "prose"),
     # Commands and SQL
     NamedRule(rf"(?:[ \t]{{1,9}}|\\?[\"'],[ ]?(?=\\?[\"']))(?:pass:)?{WORD}", "deploy --db-password {}", "value", before=r"(?<![\w-])--?"),
     NamedRule(rf"[\"']?{THEN}--value[ =]{WORD}", "put-parameter --name /db/password --value {}", before=r"--name[ =][\"']?"),
     NamedRule(rf"[\"']?[ \t]{{1,9}}(?!=){_ODD}{WORD}", "aws configure set aws_secret_access_key {}", "prose", before=r"\b(?:set(?:x|env)?(?: -\w{1,3}){0,2}|(?-i:ENV|ARG)) [\"']?"),
     NamedRule(rf"(?:(?<=password)|(?<=secret))[ \t]{{1,9}}N?(?=\\?[\"']){QUOTED}", "ALTER ROLE shop PASSWORD '{}';"),
     # Prose
+    NamedRule(rf"(?<=password)(?:'s| -| for '[^'\s]{{1,200}}':) {_ODD}{WORD}", "Password - {}", "prose"),
     NamedRule(rf"(?:\*\*)?(?: [^\s:=]{{1,60}}+){{0,7}}?(?: (?:is|was|to|be|ist|es|est)(?: now| still| just)?:?|:| ->) \*{{0,2}}{_ODD}{WORD}", "The password for staging is {}", "prose"),
     NamedRule(rf" \*{{0,2}}{_ODD}(?![\w-]{{1,40}}=\w){WORD}", "Log in as admin with password {}", "prose"),
 ]

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from curtmap.steps import judging, tables
+from curtmap.steps import judging, randomness, tables
 from curtmap.steps.rules import NAME_WORDS, NAMED_RULES, RULES, Kind, NamedRule, Syntax
 
 # Texts are scanned together, with this between them. No pattern matches across it.
 SEPARATOR = "\n\0\n"
 _LOOK_BACK, _LOOK_AHEAD = 400, 16_000
-_CONTEXT = 60
 
 _KEY_START = re.compile(r"-----BEGIN[ A-Z0-9]{0,30} PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d+")
 _KEY_END = re.compile(r"-----END[ A-Z0-9]{0,30} PRIVATE KEY")
@@ -20,13 +19,8 @@ _KEY_LINE = re.compile(
     r"(?:\\+[nrt]|[^\0A-Za-z-]|-(?!----)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\\0]{0,99}){0,300}?"
     r"(?<!\\)([A-Za-z0-9+/]{16,}+=*+|[A-Za-z0-9+/]{1,15}+=*+(?=(?:\\+[nr]|[^\0A-Za-z]){0,40}?(?:-----END|=\w{4}\b)))"
 )
-_PUBLIC_BLOCK = re.compile(
-    r"-----BEGIN (?:CERTIFICATE|[A-Z ]{0,12}PUBLIC KEY|PGP SIGNATURE|SSH SIGNATURE)[^\0]{0,20000}?(?=-----END|-----BEGIN|\0|\Z)"
-)
-_RUN = re.compile(r"[A-Za-z0-9+/_-]{28,}+={0,2}")
-_LONGEST_RUN = 1000
-# Maps each character of a run to `a`, so that `find` can look for runs.
-_RUN_MASK = bytes(97 if re.match(rb"[a-z0-9+/_-]", bytes([code])) else 32 for code in range(256))
+_FULL_KEY_LINE = re.compile(r"[A-Za-z0-9+/]{40,}+=*")
+_ENDS_IN_PASSWORD_NAME = re.compile(r"(?:pass|pwd)\w{0,9}\W{1,9}\Z", re.IGNORECASE)
 
 
 class Finding(NamedTuple):
@@ -44,19 +38,30 @@ def scan(text: str, *, guesses: bool = True) -> Iterator[Finding]:
         yield from _private_keys(text)
     # Most words of the rules occur nowhere, which this much shorter text shows quickly.
     vocabulary = b" ".join(set(lowered.split()))
+    yield from _rule_matches(text, lowered, vocabulary)
+    yield from _named_values(text, lowered, vocabulary)
+    if guesses:
+        for start, end in randomness.random_runs(text, lowered):
+            yield Finding(start, end, "secret", is_guess=True)
+
+
+def _rule_matches(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Finding]:
     for rule in RULES:
-        words = [word for word, start in _words(rule.words) if start in vocabulary]
+        words = [word for word, part in _words(rule.words) if part in vocabulary]
         for start, end in _windows(lowered, words, rule.lines) if words else ():
             for match in _compiled(rule.pattern).finditer(text, start, end):
                 yield from _judged(match, rule.kind, rule.syntax)
-    names = [word for word, _ in _words(NAME_WORDS) if word in vocabulary]
-    value = range(0)
-    for end in sorted({end for word in names for end in _name_ends(lowered, word)}):
-        for finding in _after_name(text, end) if end + 1 not in value else ():
-            value = range(finding.start, finding.end)  # A name within it begins no other.
+
+
+def _named_values(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Finding]:
+    words = [word for word, _ in _words(NAME_WORDS) if word in vocabulary]
+    last_value = range(0)
+    for end in sorted({end for word in words for end in _name_ends(lowered, word)}):
+        if end + 1 in last_value:
+            continue  # A name within a value begins no other.
+        for finding in _after_name(text, end):
+            last_value = range(finding.start, finding.end)
             yield finding
-    if guesses:
-        yield from _random_runs(text, lowered)
 
 
 @cache
@@ -111,8 +116,12 @@ def _windows(lowered: bytes, words: list[bytes], lines: int) -> list[list[int]]:
             # Later words of the line are covered, unless the line is very long or has a sequel.
             covered = min(end, position + _LOOK_AHEAD // 2) if lines == 1 else position
             position = lowered.find(word, max(covered, position + 1))
+    return _merged(found)
+
+
+def _merged(stretches: list[tuple[int, int]]) -> list[list[int]]:
     merged: list[list[int]] = []
-    for start, end in sorted(found):
+    for start, end in sorted(stretches):
         if merged and start <= merged[-1][1]:
             merged[-1][1] = max(merged[-1][1], end)
         else:
@@ -123,10 +132,10 @@ def _windows(lowered: bytes, words: list[bytes], lines: int) -> list[list[int]]:
 def _judged(match: re.Match[str], kind: Kind, syntax: Syntax) -> Iterator[Finding]:
     start, end = match.span(match.lastindex or 0)
     text = match.string
-    before = text[max(start - _CONTEXT, 0) : start].rpartition("\0")[2]
+    before = text[max(start - judging.CONTEXT_LENGTH, 0) : start].rpartition("\0")[2]
     value = judging.secret_part(text[start:end], before, kind, syntax)
     if value and "\0" not in match[0]:
-        is_password = kind == "secret" and re.search(r"(?i:pass|pwd)\w{0,9}\W{1,9}\Z", before)
+        is_password = kind == "secret" and _ENDS_IN_PASSWORD_NAME.search(before)
         yield Finding(start, start + len(value), "password" if is_password else kind)
 
 
@@ -143,17 +152,5 @@ def _private_keys(text: str) -> Iterator[Finding]:
         head = text[max(close.start() - 4000, covered) : close.start()].rpartition("\0")[2]
         offset, covered = close.start() - len(head), close.end()
         if "-----BEGIN" not in head:
-            for run in re.finditer(r"[A-Za-z0-9+/]{40,}+=*", head):
+            for run in _FULL_KEY_LINE.finditer(head):
                 yield Finding(offset + run.start(), offset + run.end(), "private-key")
-
-
-def _random_runs(text: str, lowered: bytes) -> Iterator[Finding]:
-    if b"-----begin" in lowered:
-        text = _PUBLIC_BLOCK.sub(lambda block: " " * len(block[0]), text)
-    mask, position = lowered.translate(_RUN_MASK), 0
-    while (start := mask.find(b"a" * 28, position)) >= 0:
-        position = mask.find(b" ", start) % (len(mask) + 1)
-        start += text[start - 1 : start + 1] in ("\\n", "\\r", "\\t")
-        run = _RUN.match(text, start) if position - start <= _LONGEST_RUN else None
-        if run and judging.looks_random(run[0], text[max(start - _CONTEXT, 0) : start]):
-            yield Finding(start, run.end(), "secret", is_guess=True)

@@ -14,6 +14,8 @@ _ROW = re.compile(r"[\s,]{0,40}\(")
 _SQL_VALUE = re.compile(
     r"\s{0,40}(?:'((?:[^'\0]|''){0,4000}+)'|(?:[^,()'\0]|\([^()\0]{0,200}\)){0,200}+)\s{0,40}([,)])"
 )
+# Another header begins another table, which is looked at in its own turn.
+_HEADER_WORD = re.compile(rf"(?:{NAME})\W*\Z", re.IGNORECASE)
 _LONGEST_LINE = 2000
 _MOST_ROWS = 1000
 
@@ -47,7 +49,8 @@ def _inserted(text: str, position: int, column: int) -> Iterator[tuple[int, int]
 def _in_rows(text: str, name_end: int, before: str) -> Iterator[tuple[int, int]]:
     end = text.find("\n", name_end, name_end + _LONGEST_LINE)
     header = _HEADER.fullmatch(before + text[name_end:end]) if end >= 0 else None
-    if not header:
+    # A line of code that lists names ends in a comma, and a header does not.
+    if not header or header[0].rstrip().endswith((",", ";")):
         return
     separator, column = header[1], before.count(header[1])
     for _ in range(_MOST_ROWS):
@@ -62,7 +65,3 @@ def _in_rows(text: str, name_end: int, before: str) -> Iterator[tuple[int, int]]
         value = cells[column].strip(" \"'`\r")
         offset = start + sum(len(cell) + 1 for cell in cells[:column]) + cells[column].find(value)
         yield offset, offset + len(value)
-
-
-# Another header begins another table, which is looked at in its own turn.
-_HEADER_WORD = re.compile(rf"(?:{NAME})\W*\Z", re.IGNORECASE)
