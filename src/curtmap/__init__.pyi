@@ -26,8 +26,13 @@ from .formats.vcon.from_curt import Speaker as Speaker
 from .formats.vcon.from_curt import Turn as Turn
 from .formats.vcon.from_curt import curt_to_vcon as curt_to_vcon
 from .formats.vcon.parties import Sender as Sender
+from .formats.vcon.security import sign_vcon as sign_vcon
+from .formats.vcon.security import verify_vcon as verify_vcon
 from .formats.vcon.to_curt import DialogText as DialogText
 from .formats.vcon.to_curt import vcon_to_curt as vcon_to_curt
+from .formats.vcon.verdict import SignatureVerdict as SignatureVerdict
+from .formats.vcon.versions import upgrade_vcon as upgrade_vcon
+from .formats.vcon.versions import validate_vcon as validate_vcon
 from .inputs.json_reader import JsonReader as JsonReader
 from .interfaces import Format as Format
 from .notices import Notice as Notice

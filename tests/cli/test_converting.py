@@ -38,10 +38,13 @@ def test_a_missing_file_is_named(cli):
     assert (result.exit_code, result.stderr[:26]) == (1, "gone.curt: cannot be read:")
 
 
-def test_a_vcon_is_not_rewritten_as_a_vcon(cli):
-    result = cli("vcon", save("a.vcon", vcon_of(curt())))
-    assert (result.exit_code, result.stdout) == (1, "")
-    assert "go through .curt" in result.stderr
+def test_a_current_vcon_comes_out_equal_and_an_old_one_upgraded(cli):
+    current = vcon_of(curt("a"))
+    assert json.loads(cli("vcon", save("a.vcon", current)).stdout) == current
+    save("old.vcon", cli("vcon", "a.vcon", "--vcon-version", "0.0.2").stdout)
+    assert cli("validate", "old.vcon").exit_code == 1
+    assert cli("validate", "old.vcon", "--any-version").exit_code == 0
+    assert json.loads(cli("vcon", "old.vcon").stdout)["vcon"] == "0.5.0"
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,8 @@ def _others() -> list[click.Command]:
             params=[click.Argument(["name"])],
             callback=_work("showing", "schema"),
             help="Print a bundled JSON Schema.\n\n"
-            f"NAME is one of {', '.join(with_schema)}, vcon-extras and vcon-transcript.",
+            f"NAME is one of {', '.join(with_schema)}, vcon-extras, vcon-transcript, "
+            "vcon-agent-extras and vcon-agent-trace.",
         ),
     ]
 

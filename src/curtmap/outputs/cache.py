@@ -192,7 +192,9 @@ def _load(path: Path) -> dict[str, tuple[list[str], list[Row]]]:
 
 def _is_repeatable(options: Options) -> bool:
     """False with a caller's functions, which may change, or a selection, which must read all."""
-    return not (options.converters or options.steps or options.sessions or options.sample)
+    return not (
+        options.converters or options.steps or options.sessions or options.sample or options.trust
+    )
 
 
 def _settings(options: Options) -> str:

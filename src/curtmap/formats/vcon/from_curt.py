@@ -141,12 +141,21 @@ def map_curt(
         entries = add_events(vcon, curt.conversation, cast)
         body = {"base": unstructure(_outer_extras(curt)), "entries": unstructure(entries)}
         vcon.analysis = [_entry(AGENT_EXTRAS_SCHEMA, body, len(spoken))]
-        context.note("extrasCarried", sum(has_more_content(e.fields or ()) for e in entries))
+        context.note(
+            "extrasCarried",
+            0
+            if context.options._redacts
+            else sum(has_more_content(e.fields or ()) for e in entries),
+        )
     else:
         extras = _extras(curt, vcon, cast)
         vcon.analysis = [_entry(EXTRAS_SCHEMA, unstructure(extras), len(spoken))]
         sensitive = (has_more_content(m.fields or ()) for m in extras.messages or [])
-        context.note("extrasCarried", sum(sensitive))
+        context.note("extrasCarried", 0 if context.options._redacts else sum(sensitive))
+    if context.options.vcon_version != LATEST_VCON:
+        from curtmap.formats.vcon.versions import in_older_version
+
+        vcon = in_older_version(vcon, context.options.vcon_version, context)
     return call_result_hook(converter, curt, vcon, context)
 
 
@@ -157,7 +166,6 @@ def _core(
     converter: BaseConverter,
     context: Context,
 ) -> Vcon:
-    version = context.options.vcon_version
     to_dialog = converter.get_structure_hook(Dialog)
     turns = zip(spoken, cast.senders, strict=True)
     dialogs = [to_dialog(Turn(message, party, context), Dialog) for message, party in turns]
@@ -169,13 +177,13 @@ def _core(
     start = format_date(_earliest_written(times)) if times else created
     session = Session(start=start, parties=[*range(len(speakers))], dialog=[*range(len(dialogs))])
     return Vcon(
-        vcon=version,
+        vcon=LATEST_VCON,
         uuid=uuid_for(conversation.id),
         created_at=created,
         updated_at=None if updated is None else format_date(updated),
         subject=conversation.title or None,
         redacted_from=_redacted_from(conversation),
-        sessions=None if version == "0.4.0" else [session],
+        sessions=[session],
         parties=[converter.structure(speaker, Party) for speaker in speakers],
         dialog=dialogs,
     )

@@ -52,9 +52,7 @@ def _faults(held: list[Json], context: Context, any_version: bool) -> list[Input
     from curtmap.formats.vcon.validation import faults  # The validator is slow to import.
 
     document = forms.unsigned(held[0], context.options.max_size, context)
-    if any_version:
-        return faults(document, any_version=True)  # type: ignore[call-arg]
-    return faults(document)
+    return faults(document, any_version=any_version)
 
 
 READER = VconReader()
