@@ -17,7 +17,7 @@ RECIPES = [
     pytest.param(code, printed, id=title, marks=[pytest.mark.cluster] * ("distributed" in code))
     for title, code, printed in re.findall(
         r"^## ([^\n]*)\n.*?```python\n(.*?)```.*?```text\n(.*?)```",
-        PAGES["recipes.md"],
+        PAGES["recipes.md"] + PAGES["tables.md"],
         re.M | re.S,
     )
 ]
@@ -34,7 +34,7 @@ def clone(here):
 
 
 def test_every_recipe_shows_what_it_prints():
-    assert len(RECIPES) == PAGES["recipes.md"].count("```python") > 0
+    assert len(RECIPES) == (PAGES["recipes.md"] + PAGES["tables.md"]).count("```python") > 0
 
 
 @pytest.mark.parametrize(("code", "printed"), RECIPES)

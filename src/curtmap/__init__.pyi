@@ -1,4 +1,7 @@
 from ._version import __version__ as __version__
+from .analysis.search import Hit as Hit
+from .analysis.stats import Stats as Stats
+from .analysis.stats import StatsRow as StatsRow
 from .api import convert as convert
 from .api import read as read
 from .api import write as write
@@ -32,6 +35,8 @@ from .inputs.json_reader import JsonReader as JsonReader
 from .interfaces import Format as Format
 from .notices import Notice as Notice
 from .options import Options as Options
+from .queries import search as search
+from .queries import stats as stats
 from .roles import Role as Role
 from .wire.times import from_datetime as from_datetime
 from .wire.times import to_datetime as to_datetime

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from curtmap import registry
 from curtmap.batch.observer import Observer
@@ -42,16 +42,25 @@ def read(
     Raises InputError at the first input that is refused, unless `on_error` is there to take it,
     and UsageError for options that make no sense.
     """
-    for outcome in read_all(_listed(inputs), options or Options()):
+    outcomes = read_all(listed_inputs(inputs), options or Options())
+    yield from (o.curt for o in reported(outcomes, on_notice, on_error) if isinstance(o, Loaded))
+
+
+def reported(
+    outcomes: Iterable[Any],
+    on_notice: OnNotice | None,
+    on_error: Callable[[InputError], object] | None,
+) -> Iterator[Any]:
+    """The outcomes that are no failures, each after its notices have been sent."""
+    for outcome in outcomes:
         if isinstance(outcome, Failure):
             outcome.error.source = outcome.source
             if on_error is None:
                 raise outcome.error
             on_error(outcome.error)
-            continue
-        NoticeCounter(outcome.notices).send(on_notice)
-        if isinstance(outcome, Loaded):
-            yield outcome.curt
+        else:
+            NoticeCounter(outcome.notices).send(on_notice)
+            yield outcome
 
 
 def write(
@@ -107,11 +116,8 @@ def convert(
     Raises UsageError for an unknown format, or if several conversations are meant for one file,
     and OutputError if the output as a whole cannot be written.
     """
-    if jobs is not None and jobs < 1:
-        raise UsageError("jobs must be 1 or more")
-    if options and jobs and jobs > 1 and not executor:
-        _check_picklable(options)
-    listed, options, observer = _listed(inputs), options or Options(), Observer()
+    check_jobs(jobs, None if executor else options)
+    listed, options, observer = listed_inputs(inputs), options or Options(), Observer()
     sink, jobs = _sink(output, to, listed, options), jobs if executor else jobs or 1
     known = cache_for(sink, options, None if cache is True else Path(cache)) if cache else None
     convert_all(listed, Batch(to, sink, options, observer, jobs, executor, known))
@@ -126,16 +132,18 @@ def _sink(output: Place, to: str, inputs: Inputs, options: Options) -> Sink:
     )
 
 
-def _check_picklable(options: Options) -> None:
+def check_jobs(jobs: int | None, options: Options | None) -> None:
+    if jobs is not None and jobs < 1:
+        raise UsageError("jobs must be 1 or more")
     try:
-        pickle.dumps(options)
+        pickle.dumps(options if jobs and jobs > 1 else None)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise UsageError(
             f"workers cannot import the options' converters or steps: {error}"
         ) from None
 
 
-def _listed(inputs: Place | Iterable[Place]) -> Inputs:
+def listed_inputs(inputs: Place | Iterable[Place]) -> Inputs:
     is_one = isinstance(inputs, str | os.PathLike) or hasattr(inputs, "read")
     listed: list[Place] = [inputs] if is_one else list(inputs)  # type: ignore[list-item, arg-type]
     return [given if isinstance(given, str | os.PathLike) else _binary(given) for given in listed]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Union
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Protocol, Union
 
 from attrs import field, frozen
 
 from curtmap.context import Context
-from curtmap.errors import InputError
+from curtmap.errors import InputError, UsageError
 from curtmap.options import Options
 from curtmap.outcomes import FromCache, NoConversation
 from curtmap_models.curt import Envelope
@@ -133,15 +133,23 @@ class Reader(Protocol):
         """
 
 
+class Packer(Protocol):
+    """Makes a binary file of the pieces, for a format in which they cannot simply be joined."""
+
+    def write(self, data: bytes) -> None: ...
+    def close(self) -> None: ...
+
+
 class Bundle(NamedTuple):
     """How the pieces of a file that holds many conversations are joined."""
 
     file_name: str
     is_ours: Callable[[bytes], bool]
-    """Whether a file that begins so is one that curtmap wrote, and so may be replaced."""
+    """Whether a file that begins and ends so is one that curtmap wrote, and so may be replaced."""
     opening: bytes = b""
     separator: bytes = b""
     closing: bytes = b""
+    packer: Callable[[IO[bytes]], Packer] | None = None
 
 
 class Archived(NamedTuple):
@@ -199,7 +207,13 @@ class Writer:
     """If the format holds many conversations, `write` gives one piece of its file."""
     index: Index | None = None
 
+    def check(self, options: Options) -> None:
+        """Raise UsageError if this run cannot write the format."""
+        if options.sign_key and not self.seal(options):
+            raise UsageError("only a vCon can be signed")
+
     def write(self, curt: Envelope, context: Context) -> bytes:
+        """Nothing, in a bundle, skips the conversation."""
         raise NotImplementedError
 
     def seal(self, options: Options) -> Seal | None:

@@ -47,6 +47,14 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "newerVersionTaken": (False, "older versions of the chosen conversation left out"),
     "extrasDropped": (True, "fields that the output has no place for"),
     "messagesDropped": (True, "messages of a role that the output has no place for"),
+    "charactersReplaced": (
+        False,
+        "broken characters replaced by U+FFFD, so that programs can load it",
+    ),
+    "formulasEscaped": (
+        False,
+        "cells given a leading apostrophe, so that no spreadsheet runs them",
+    ),
     "timesRounded": (False, "times rounded to the second"),
     # Sharing
     "keysRedacted": (False, "API keys and tokens redacted"),
@@ -144,6 +152,10 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
 }
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
+_WORTH_A_LINE = frozenset(
+    {"emptyStore", "newerVersionTaken", "titleChanged", "nameTaken", "keptFromArchive"}
+    | {"parametersMissing", "encryptionDropped", "charactersReplaced", "omitted"}
+)
 _MOST_NAMES = 12
 
 
@@ -209,6 +221,13 @@ class NoticeCounter:
         if on_notice:
             for notice in self.notices():
                 on_notice(notice)
+
+
+def needs_attention(code: str) -> bool:
+    """Whether a note names something to do, or answers what the user asked for."""
+    text = CATALOGUE.get(code, (True, ""))[1]
+    has_advice = "--" in text or "as INPUT" in text
+    return has_advice or code in _WORTH_A_LINE or code.startswith("signature") or "Redacted" in code
 
 
 def combined(*groups: Iterable[Notice]) -> tuple[Notice, ...]:

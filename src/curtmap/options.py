@@ -31,9 +31,13 @@ class Options:
     from_format: str | None = None
     """Read the inputs as this format, instead of telling it from their content."""
     sessions: Sequence[str] = ()
-    """Only the conversations with these ids. An id that matches none is a failure."""
+    """Only the conversations with these ids, or file names that end so. Each must match."""
     since: datetime | None = None
     """Only the conversations updated at or after this time. Without a zone it is UTC."""
+    until: datetime | None = None
+    """Only the conversations last updated at or before this time."""
+    match: str | None = None
+    """Only the conversations in which `search` would find this text."""
     sample: int | None = None
     """Stop after this many conversations."""
     max_size: int = DEFAULT_MAX_SIZE
@@ -106,8 +110,10 @@ class Options:
             raise UsageError("steps takes a list of functions")
         if self.sample is not None and self.sample < 1:
             raise UsageError("sample must be 1 or more")
-        if not isinstance(self.since, datetime | None):
-            raise UsageError("since takes a datetime")
+        if not all(isinstance(time, datetime | None) for time in (self.since, self.until)):
+            raise UsageError("since and until take a datetime")
+        if self.match is not None and not self.match.strip():
+            raise UsageError("the text to match is empty")
         if self.vcon_version not in VCON_VERSIONS:
             raise UsageError(f"cannot write vCon syntax {self.vcon_version!r}")
         if not all(role in ROLES for role in self.roles.values()):

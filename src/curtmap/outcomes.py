@@ -77,6 +77,15 @@ class Boundary(NamedTuple):
     label: str = ""
 
 
+class Examined(NamedTuple):
+    """What a command that only looks, such as `search`, took from one conversation."""
+
+    source: str
+    value: Any
+    notices: tuple[Notice, ...]
+    aliases: tuple[str, ...]
+
+
 class Failure(NamedTuple):
     """An input that was refused."""
 

@@ -7,10 +7,10 @@ copy of the conversation, storing merges the two and writes the result instead.
 """
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from curtmap import registry
+from curtmap import choosing, registry
 from curtmap.context import Context, take_notices
 from curtmap.conversation.document import checked_copy
 from curtmap.conversation.naming import name_parts
@@ -22,6 +22,7 @@ from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import (
     BatchNotices,
+    Examined,
     Failure,
     FromCache,
     Loaded,
@@ -30,7 +31,6 @@ from curtmap.outcomes import (
     Skipped,
 )
 from curtmap.wire.hooks import unstructure
-from curtmap.wire.times import from_datetime
 from curtmap_models.curt import Envelope
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from curtmap.outputs.sinks import Sink
 
 T = TypeVar("T")
-Result = Serialized | NoConversation | FromCache
+Result = Serialized | Examined | NoConversation | FromCache
 
 
 def find(
@@ -73,7 +73,7 @@ def _read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]
     for found in identify(source, options):
         if not isinstance(found, Source):
             yield found
-        elif _is_ruled_out(found, options):
+        elif choosing.is_ruled_out(found, options):
             yield Skipped.because("notSelected", found.label, (found.id or "", *found.aliases))
         else:
             try:
@@ -84,18 +84,31 @@ def _read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]
 
 def convert(sources: list[Source], target: str, options: Options, may_merge: bool) -> list[Result]:
     """Read and write. This is a worker's task."""
+    return _each(sources, options, lambda loaded: _write(loaded, target, options, may_merge))
+
+
+def examine(
+    sources: list[Source], look: Callable[[Loaded], object], options: Options
+) -> list[Result]:
+    """Read, and keep only what `look` takes. This is a worker's task too."""
+
+    def examined(loaded: Loaded) -> Examined:
+        loaded = _fit_to_show(loaded, options)
+        return Examined(loaded.source, look(loaded), loaded.notices, loaded.aliases)
+
+    return _each(sources, options, examined)
+
+
+def _each(
+    sources: list[Source], options: Options, finish: Callable[[Loaded], Result]
+) -> list[Result]:
     results: list[Result] = []
     for source in sources:
         try:
-            results.extend(
-                _fit_to_show(
-                    _write(outcome, target, options, may_merge)
-                    if isinstance(outcome, Loaded)
-                    else outcome,
-                    options,
-                )
-                for outcome in _read(source, options)
-            )
+            for outcome in _read(source, options):
+                result = finish(outcome) if isinstance(outcome, Loaded) else outcome
+                results.append(_fit_to_show(result, options))
+                del outcome
         except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
             results.append(_fit_to_show(unexpected(source, error), options))
         # Templates leave a few cycles that hold whole conversations. The collector counts objects,
@@ -103,13 +116,6 @@ def convert(sources: list[Source], target: str, options: Options, may_merge: boo
         if not source.is_settled:
             gc.collect(0)
     return results
-
-
-def _is_ruled_out(source: Source, options: Options) -> bool:
-    """Whether `--session` can tell, before the source is loaded, that it is not wanted."""
-    if not options.sessions or source.id is None:
-        return False
-    return not any(w.startswith(source.id) or w in source.aliases for w in options.sessions)
 
 
 def _conversations(source: Source, context: Context) -> Iterator[Loaded | NoConversation]:
@@ -129,9 +135,10 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
     original_notices = context._counter.notices()
     curt = model if isinstance(model, Envelope) else reader.to_curt(model, context)
     aliases = (curt.conversation.id, *source.aliases, *names)
+    aliases += choosing.names_by_file(curt.conversation, options)
     if format_.is_history and not curt.conversation.messages:
         return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
-    if not _is_selected(curt, aliases, options):
+    if not choosing.is_selected(curt.conversation, aliases, options):
         return Skipped.because("notSelected", source.label, aliases)
     original_uuid = getattr(model, "uuid", None)
     for step in options.steps:
@@ -148,25 +155,23 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
     )
 
 
-def _is_selected(curt: Envelope, aliases: tuple[str, ...], options: Options) -> bool:
-    if options.sessions and not any(alias in options.sessions for alias in aliases):
-        return False
-    return not options.since or curt.conversation.updated_at >= from_datetime(options.since)
-
-
-def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Serialized | Failure:
+def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Result:
     context, writer = Context(options), registry.writer(target)
     is_rewritten = (
         loaded.format == target and loaded.original is not None and writer.rewrites(options)
     )
     context._counter.extend(loaded.original_notices if is_rewritten else loaded.notices)
     try:
-        write = writer.rewrite if is_rewritten else writer.write
-        data = write(loaded.original if is_rewritten else loaded.curt, context)
+        if is_rewritten:
+            data = writer.rewrite(loaded.original, context)
+        else:
+            data = writer.write(loaded.curt, context)
     except InputError as error:
         return Failure(loaded.source, error)
     conversation = loaded.curt.conversation
     notices = take_notices(context)
+    if not data:  # A table has no row for it, and a chat line would have no message.
+        return Skipped(loaded.source, (Notice("noMessages", 1), *notices), loaded.aliases)
     return Serialized(
         loaded.source,
         conversation.id,

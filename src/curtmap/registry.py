@@ -102,6 +102,16 @@ BUILT_IN = [
         writer="curtmap.formats.jsonl:WRITER",
     ),
     Format(
+        name="csv",
+        title="a CSV table, one row a message",
+        writer="curtmap.formats.tables.csv_writer:WRITER",
+    ),
+    Format(
+        name="parquet",
+        title="a Parquet table, one row a message",
+        writer="curtmap.formats.tables.parquet_writer:WRITER",
+    ),
+    Format(
         name="html",
         title="self-contained pages to read offline",
         writer="curtmap.formats.html.writer:WRITER",

@@ -39,6 +39,8 @@ JOBS = [
     Job("curt large.vcon", "large.vcon", "tenth"),
     Job("curt store -o out", "store", "tenfold"),
     Job("curt store -o out", "store", "tenfold", is_rerun=True),
+    Job("search migration out", "store", "", is_rerun=True),
+    Job("stats out", "store", "", is_rerun=True),
     Job("curt store --redact -o out", "store", ""),
     Job("curt sqlite -o out", "store", "tenfold"),
     Job("curt sqlite -o out", "store", "tenfold", is_rerun=True),
@@ -119,7 +121,7 @@ def report(root, runs, with_sizes):
             other = "{}: {:.2f} s, {:.0f} MiB".format(
                 job.other_size, *run_job(job, root / job.other_size)
             )
-        name = f"`{job.arguments}`{', again' * job.is_rerun}"
+        name = f"`{job.arguments}`{', again' * (job.is_rerun and ' -o ' in job.arguments)}"
         print(f"| {name} | {seconds:.2f} | {ratio:.2f} | {peak:.0f} | {other} |", flush=True)
 
 

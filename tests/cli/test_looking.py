@@ -16,7 +16,7 @@ def test_list_sums_tokens_and_cost_and_marks_likely_duplicates(cli):
     )
     assert first == "a 2026-01-01 Eggs 2 small 6 0.5000"
     assert second.endswith("likely duplicate of a")
-    assert total == "total 2 conversations 4 12 1.0000"
+    assert total == "total 2 conversations 4 6 0.5000 copied replies counted once"
     rows = json.loads(cli("list", "in", "--json").stdout)
     assert [(row["id"], row["duplicateOf"]) for row in rows] == [("a", None), ("b", "a")]
 

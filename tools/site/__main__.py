@@ -15,7 +15,16 @@ from tools.site.schema_pages import fidelity_page, fidelity_title, schema_page
 SITE = ROOT / "site"
 # The pages of docs/, by section. `api` is generated.
 MANUAL = {
-    "Manual": ["index", "command-line", "archives", "sharing", "notices", "speed"],
+    "Manual": [
+        "index",
+        "command-line",
+        "archives",
+        "searching",
+        "tables",
+        "sharing",
+        "notices",
+        "speed",
+    ],
     "Formats": [
         *(
             "curt",

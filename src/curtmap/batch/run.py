@@ -1,7 +1,7 @@
 """One run from inputs to a sink, told to an observer as it goes."""
 
 import os
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -12,7 +12,6 @@ from curtmap import pipeline, registry
 from curtmap.batch import selection
 from curtmap.batch.observer import Observer
 from curtmap.batch.storing import Storer
-from curtmap.errors import UsageError
 from curtmap.inputs.walk import Input, label_of
 from curtmap.interfaces import Source
 from curtmap.limits import MIB
@@ -41,6 +40,17 @@ def read_all(inputs: Inputs, options: Options) -> Iterator[Loaded | NoConversati
     return selection.checked(outcomes, shown_label(inputs, options), options)
 
 
+def examine_all(
+    inputs: Inputs, look: Callable[[Loaded], object], options: Options, jobs: int | None = None
+) -> Iterator[Result]:
+    """Read everything, in workers if it is much, and give what `look` takes from each."""
+    _check(options)
+    work = partial(pipeline.examine, look=look, options=options)
+    produced = _results(pipeline.find(inputs, options), work, options, Observer(), jobs, None)
+    with closing(produced):
+        yield from selection.checked(produced, shown_label(inputs, options), options)
+
+
 class Batch(NamedTuple):
     """Where a run's conversations go, and how."""
 
@@ -52,6 +62,7 @@ class Batch(NamedTuple):
     """None means all cores, if the batch is big enough to gain."""
     executor: "Executor | None" = None
     cache: "Cache | None" = None
+    is_dry: bool = False
 
 
 def convert_all(inputs: Inputs, batch: Batch) -> None:
@@ -63,8 +74,7 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
     """`label` names the inputs, if it is a failure that they hold nothing."""
     sink, options, cache = batch.sink, batch.options, batch.cache
     _check(options)
-    if options.sign_key and not registry.writer(batch.target).seal(options):
-        raise UsageError("only a vCon can be signed")
+    registry.writer(batch.target).check(options)
     with sink:
         archive = sink.existing_archive()
         if archive and cache:
@@ -72,14 +82,16 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
         may_merge = bool(archive and archive.names) and not (
             registry.writer(batch.target).is_rendering or options._shares
         )
-        with closing(_results(sources, batch, may_merge)) as produced:
+        work = partial(pipeline.convert, target=batch.target, options=options, may_merge=may_merge)
+        produced = _results(sources, work, options, batch.observer, batch.jobs, batch.executor)
+        with closing(produced):
             results = selection.checked(
                 cache.watch(produced) if cache else produced, label, options
             )
             storer = Storer(sink, batch.observer, cache)
             for result in selection.at_most_one(results, options) if sink.holds_one else results:
                 storer.take(result)
-    if cache:
+    if cache and not batch.is_dry:
         cache.save()
 
 
@@ -117,10 +129,13 @@ def _check(options: Options) -> None:
 
 
 def _results(
-    sources: Iterator[Source], batch: Batch, may_merge: bool
+    sources: Iterator[Source],
+    work: Callable[[list[Source]], list[Result]],
+    options: Options,
+    observer: Observer,
+    jobs: int | None,
+    executor: "Executor | None",
 ) -> Generator[Result, None, None]:
-    target, _, options, observer, jobs, executor, _ = batch
-    work = partial(pipeline.convert, target=target, options=options, may_merge=may_merge)
     first, total = _look_ahead(sources, observer.wants_total)
     observer.expect(total)
     if jobs is None:

@@ -5,7 +5,15 @@ from typing import TypeVar
 
 from curtmap.errors import InputError, UsageError
 from curtmap.options import Options
-from curtmap.outcomes import Failure, Loaded, NoConversation, PassedOver, Serialized, Skipped
+from curtmap.outcomes import (
+    Examined,
+    Failure,
+    Loaded,
+    NoConversation,
+    PassedOver,
+    Serialized,
+    Skipped,
+)
 from curtmap.pipeline import Result
 from curtmap.wire.writing import dumps
 
@@ -18,12 +26,12 @@ def checked(outcomes: Iterable[Event], label: str | None, options: Options) -> I
     conversations, recognised = 0, False
     for outcome in outcomes:
         recognised = recognised or not isinstance(outcome, PassedOver)
-        if unseen and isinstance(outcome, Loaded | Serialized | Skipped):
+        if unseen and isinstance(outcome, Loaded | Serialized | Examined | Skipped):
             for alias in outcome.aliases:
                 unseen.pop(alias, None)
         if conversations != options.sample:
             yield outcome
-            conversations += isinstance(outcome, Loaded | Serialized)
+            conversations += isinstance(outcome, Loaded | Serialized | Examined)
         if conversations == options.sample and not unseen:
             return
     if label and not recognised:

@@ -10,9 +10,8 @@ from curtmap.errors import InputError, OutputError
 from curtmap.notices import Notice, combined, without_reported
 from curtmap.outcomes import (
     Boundary,
+    Examined,
     Failure,
-    FromCache,
-    NoConversation,
     PassedOver,
     Serialized,
     Skipped,
@@ -20,6 +19,7 @@ from curtmap.outcomes import (
     Unchanged,
 )
 from curtmap.outputs.sinks import ArchiveSink, Sink
+from curtmap.pipeline import Result
 
 if TYPE_CHECKING:
     from curtmap.outputs.cache import Cache, Kind
@@ -31,7 +31,7 @@ class Storer:
     def __init__(self, sink: Sink, observer: Observer, cache: "Cache | None") -> None:
         self._sink, self._observer, self._cache = sink, observer, cache
 
-    def take(self, result: Serialized | NoConversation | FromCache) -> None:
+    def take(self, result: Result) -> None:
         if isinstance(result, Serialized):
             self._store(result)
         elif isinstance(result, Unchanged):
@@ -42,7 +42,7 @@ class Storer:
             id_ = result.aliases[0] if result.aliases else None
             notices = self._news("skipped", result.source, id_, result.notices)
             self._observer.note(result._replace(notices=notices))
-        elif not isinstance(result, Boundary):
+        elif not isinstance(result, Boundary | Examined):
             kind: Kind = "passedOver" if isinstance(result, PassedOver) else "notices"
             notices = self._news(kind, result.source, None, result.notices)
             self._observer.note(result._replace(notices=notices))

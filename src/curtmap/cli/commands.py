@@ -14,9 +14,11 @@ from curtmap import registry
 from curtmap._version import __version__
 from curtmap.cli import flags
 from curtmap.cli.console import warn
+from curtmap.cli.help import Command, write_sections
 from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
+_CHECKING = ("validate", "verify", "schema")
 _INPUT_HELP = (
     "INPUT is a file, a folder, a zip, a gzip file, a store or - for stdin. "
     "Its format is told from its content."
@@ -67,9 +69,10 @@ def _conversion(name: str) -> click.Command:
             metavar="N",
             help="Worker processes. Default: all cores for a large batch.",
         ),
-        flags.quiet(),
+        flags.flag("--dry-run", "Tell what would be written, and write nothing."),
+        *flags.output_level(),
     ]
-    return click.Command(
+    return Command(
         name,
         params=parameters,
         callback=_work("converting", "convert", target=name),
@@ -84,15 +87,45 @@ def _others() -> list[click.Command]:
         type=flags.FormatChoice(lambda format_: format_.reader and format_.writer),
         help="Go through this format and back, and show the paths that differ.",
     )
+    groups = click.Choice(["month", "day", "model", "conversation", "tool"])
+    by = click.Option(["--by"], type=groups, default="month", show_default=True, help="The rows.")
     with_schema = [format_.name for format_ in registry.BUILT_IN if format_.reader]
     return [
-        click.Command(
+        Command(
             "list",
-            params=[flags.inputs(), as_json(), *flags.reading(), flags.quiet()],
+            params=[flags.inputs(), as_json(), *flags.reading(), *flags.output_level()],
             callback=_work("listing", "list_conversations"),
             help=f"List conversations, with their tokens and cost.\n\n{_INPUT_HELP}",
         ),
-        click.Command(
+        Command(
+            "search",
+            params=[
+                click.Argument(["text"]),
+                flags.inputs(),
+                flags.flag("--regex", "TEXT is a regular expression."),
+                as_json(),
+                *flags.reading(),
+                *flags.output_level(),
+            ],
+            callback=_work("searching", "search"),
+            help="Find text, whatever its case or accents.\n\n"
+            "It looks in titles, messages, reasoning and tool calls, and prints the newest "
+            f"conversation first, with an id that --session takes. {_INPUT_HELP}",
+        ),
+        Command(
+            "stats",
+            params=[
+                flags.inputs(),
+                by,
+                flags.flag("--estimate", "Add list prices. Needs the extra `prices`."),
+                as_json(),
+                *flags.reading(),
+                *flags.output_level(),
+            ],
+            callback=_work("summing", "stats"),
+            help=f"Sum up messages, tokens and cost.\n\nA copied reply counts once. {_INPUT_HELP}",
+        ),
+        Command(
             "validate",
             params=[flags.inputs(), *flags.detection(), flags.quiet()],
             callback=_work("checking", "validate"),
@@ -100,7 +133,7 @@ def _others() -> list[click.Command]:
             "A .curt is held to the format's three rules and a vCon to draft -05. "
             "Anything else must be readable. Exits with 1 on a fault.",
         ),
-        click.Command(
+        Command(
             "verify",
             params=[flags.inputs(), via, as_json(), *flags.detection()],
             callback=_work("checking", "verify"),
@@ -108,14 +141,14 @@ def _others() -> list[click.Command]:
             "Each is read, written again and compared. Exits with 1 if one is invalid, "
             "or if --via changes one.",
         ),
-        click.Command(
+        Command(
             "view",
-            params=[flags.inputs(), *flags.reading(), flags.quiet()],
+            params=[flags.inputs(), *flags.reading(), *flags.output_level()],
             callback=_work("showing", "view"),
             help="Read conversations in the browser.\n\n"
             f"The pages go to a temporary folder, and the path to open is printed. {_INPUT_HELP}",
         ),
-        click.Command(
+        Command(
             "schema",
             params=[click.Argument(["name"])],
             callback=_work("showing", "schema"),
@@ -134,6 +167,15 @@ class _Commands(click.Group):
         if other := next((command for command in _others() if command.name == name), None):
             return other
         return _conversion(name) if name in self.list_commands(ctx) else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        others = [(str(command.name), command.get_short_help_str(70)) for command in _others()]
+        sections = {
+            "Write": [(format_.name, format_.title) for format_ in registry.writable()],
+            "Look": [row for row in others if row[0] not in _CHECKING],
+            "Check": [row for row in others if row[0] in _CHECKING],
+        }
+        write_sections(formatter, sections.items())
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*(f.name for f in registry.writable()), *(str(c.name) for c in _others())]

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
@@ -10,7 +11,8 @@ from unicodedata import category
 from curtmap.batch.observer import Observer
 from curtmap.batch.report import Item
 from curtmap.errors import OutputError
-from curtmap.outcomes import BatchNotices, Loaded
+from curtmap.notices import needs_attention
+from curtmap.outcomes import BatchNotices, Examined
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.names import from_disk
 from curtmap.wire.values import Json
@@ -36,10 +38,13 @@ def say(line: str) -> None:
     write_stdout(f"{printable(line)}\n".encode())
 
 
+def printable_json(text: str) -> str:
+    """What a terminal would act on is escaped, which leaves the value the same."""
+    return escaped(text, lambda c: c == "\n" or _is_harmless(c))
+
+
 def say_json(value: Json) -> None:
-    """Print JSON. What a terminal would act on is escaped, which leaves the value the same."""
-    text = escaped(dumps(value, indent="  "), lambda c: c == "\n" or _is_harmless(c))
-    write_stdout(f"{text}\n".encode())
+    write_stdout(f"{printable_json(dumps(value, indent='  '))}\n".encode())
 
 
 def write_stdout(data: bytes) -> None:
@@ -71,9 +76,9 @@ class _Terminal:
 class Console(Observer):
     """Shows a run: failures as they happen, progress on a terminal, and notices at the end."""
 
-    def __init__(self, *, quiet: bool, keeps_items: bool = False) -> None:
+    def __init__(self, *, quiet: bool, verbose: bool, keeps_items: bool = False) -> None:
         super().__init__(keeps_items=keeps_items)
-        self._quiet = quiet
+        self._quiet, self._verbose = quiet, verbose
         self.wants_total = not quiet and sys.stderr.isatty()
         self._bar: Any = None
         self._with_losses: dict[str, None] = {}
@@ -116,9 +121,15 @@ class Console(Observer):
         if any(notice.is_loss for notice in item.notices):
             self._with_losses[item.source] = None
 
-    def note_losses(self, loaded: Loaded) -> None:
-        """For a command that only looks, to which a conversion's other notices mean nothing."""
-        self.note(BatchNotices(loaded.source, tuple(n for n in loaded.notices if n.is_loss)))
+    def values(self, outcomes: Iterable[Any]) -> Iterator[Any]:
+        """What was taken from each conversation. Of its notices, only losses concern a reader."""
+        for outcome in outcomes:
+            if isinstance(outcome, Examined):
+                losses = tuple(notice for notice in outcome.notices if notice.is_loss)
+                self.note(BatchNotices(outcome.source, losses))
+                yield outcome.value
+            else:
+                self.note(outcome)
 
     def where_lost(self) -> str:
         """The first few sources that had a loss, as the end of a sentence."""
@@ -126,11 +137,18 @@ class Console(Observer):
         return f" in {', '.join(named)}" * bool(named) + f" and {others} more" * (others > 0)
 
     def show_notices(self, *, losses_always: bool = False) -> None:
-        """Losses come last, next to the summary, where they are seen."""
-        for notice in sorted(self.report.notices, key=lambda n: n.is_loss):
-            if self._quiet and not (losses_always and notice.is_loss):
-                continue
-            warn(f"{'lost' if notice.is_loss else 'note'}: {notice.message} [{notice.code}]")
+        """Losses come first, then the notes that need a look. The others share one line."""
+        losses = [notice for notice in self.report.notices if notice.is_loss]
+        notes = [] if self._quiet else [n for n in self.report.notices if not n.is_loss]
+        routine = [] if self._verbose else [n for n in notes if not needs_attention(n.code)]
+        routine = routine if len(routine) > 1 else []
+        for notice in losses if losses_always or not self._quiet else ():
+            warn(f"lost: {notice.message} [{notice.code}]")
+        for notice in (notice for notice in notes if notice not in routine):
+            warn(f"note: {notice.message} [{notice.code}]")
+        if routine:
+            counts = ", ".join(f"{notice.code} {notice.count}" for notice in routine)
+            warn(f"note: routine details that need no action (-v explains each): {counts}")
 
     def show_summary(self) -> None:
         report = self.report

@@ -1,5 +1,6 @@
 """The commands that write a format."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -24,24 +25,30 @@ def convert(
     strict: bool,
     full: bool,
     jobs: int | None,
+    dry_run: bool,
     quiet: bool,
+    verbose: bool,
     **settings: Any,
 ) -> int:
     output = None if output == "-" else output
     writer, input_paths = registry.writer(target), InputPaths(inputs)
     if output and stdout:
         raise UsageError("-o and --stdout exclude each other")
+    if dry_run and not output:
+        raise UsageError("--dry-run tells which files would be written, so it needs -o")
+    if not output and writer.bundle and writer.bundle.packer and sys.stdout.isatty():
+        raise UsageError(f"{target} is binary, so name a file with -o")
     if report_path:
         _check_report_path(report_path, output, input_paths)
     options = Options(**settings)
-    console = Console(quiet=quiet, keeps_items=report_path is not None)
+    console = Console(quiet=quiet, verbose=verbose, keeps_items=report_path is not None)
     if output:
-        sink = path_sink(output, writer, options, input_paths, console.written)
+        sink = path_sink(output, writer, options, input_paths, console.written, is_dry=dry_run)
     else:
         sink = stream_sink(stdout_stream(), writer, options, several=stdout)
     cache = cache_for(sink, options, None, is_trusted=not full)
     try:
-        convert_all(inputs, Batch(target, sink, options, console, jobs, None, cache))
+        convert_all(inputs, Batch(target, sink, options, console, jobs, None, cache, dry_run))
     finally:
         console.close_bar()
     report = console.report
@@ -49,6 +56,8 @@ def convert(
     total = report.converted + report.unchanged + report.skipped + report.failed
     if total > 1 or (output and not sink.holds_one and not report.failed):
         console.show_summary()
+    if dry_run and not quiet:
+        warn("dry run: nothing was written")
     if report_path:
         _write_report(report, report_path, options)
     lost = [notice.code for notice in report.notices if notice.is_loss]

@@ -15,6 +15,7 @@ from curtmap.options import OMITTABLE, Options, VconVersion
 from curtmap.roles import ROLES, Role
 
 _pem = partial(click.Option, type=click.Path(exists=True, dir_okay=False, resolve_path=True))
+_MONTH = re.compile(r"\d{4}-\d\d")
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
 
 
@@ -40,9 +41,27 @@ class FormatChoice(click.ParamType):  # type: ignore[type-arg]  # It is generic 
 
 def _since(_: object, __: object, text: str | None) -> datetime | None:
     try:
-        return None if text is None else datetime.fromisoformat(text)
+        return (
+            None
+            if text is None
+            else datetime.fromisoformat(text + "-01" * bool(_MONTH.fullmatch(text)))
+        )
     except ValueError:
-        raise click.BadParameter("expected a date such as 2026-01-31 or 2026-01-31T18:00") from None
+        raise click.BadParameter(
+            "expected a date such as 2026-01, 2026-01-31 or 2026-01-31T18:00"
+        ) from None
+
+
+def _until(_: object, __: object, text: str | None) -> datetime | None:
+    """A month or a day counts to its end."""
+    start = _since(_, __, text)
+    if start is None or len(text or "") > len("2026-01-31"):
+        return start
+    if _MONTH.fullmatch(text or ""):
+        from calendar import monthrange
+
+        start = start.replace(day=monthrange(start.year, start.month)[1])
+    return datetime.combine(start, datetime.max.time())
 
 
 def _size(_: object, __: object, text: str) -> int:
@@ -76,6 +95,10 @@ def quiet() -> click.Option:
     return click.Option(
         ["-q", "--quiet"], is_flag=True, help="Leave out notices, the summary and progress."
     )
+
+
+def output_level() -> list[click.Parameter]:
+    return [quiet(), click.Option(["-v", "--verbose"], is_flag=True, help="Spell out every note.")]
 
 
 def detection() -> list[click.Parameter]:
@@ -121,7 +144,7 @@ def reading() -> list[click.Parameter]:
             ["--session", "sessions"],
             multiple=True,
             metavar="ID",
-            help="Only this conversation. Repeatable.",
+            help="Only this conversation, by its id or the end of its file's name. Repeatable.",
         ),
         click.Option(
             ["--since"],
@@ -129,6 +152,13 @@ def reading() -> list[click.Parameter]:
             metavar="DATE",
             help="Only conversations updated since this date (UTC).",
         ),
+        click.Option(
+            ["--until"],
+            callback=_until,
+            metavar="DATE",
+            help="Only those last updated by the end of this date.",
+        ),
+        click.Option(["--match"], metavar="TEXT", help="Only conversations that have this text."),
         click.Option(
             ["--sample"], type=click.IntRange(1), metavar="N", help="Stop after N conversations."
         ),

@@ -19,11 +19,11 @@ from curtmap.outputs.sinks import path_sink
 _SCHEMA_SUFFIX = ".schema.json"
 
 
-def view(inputs: Inputs, quiet: bool, **settings: Any) -> int:
+def view(inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
     """The folder stays, since the browser reads it after this process has ended."""
     with writing_errors("the temporary folder"):
         folder = Path(tempfile.mkdtemp(prefix="curtmap-view-"))
-    console = Console(quiet=quiet)
+    console = Console(quiet=quiet, verbose=verbose)
     written: list[Path] = []
     options = Options(**settings)
     sink = path_sink(folder, registry.writer("html"), options, InputPaths(inputs), written.append)

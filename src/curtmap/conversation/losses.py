@@ -1,5 +1,6 @@
 """Count what a writer that keeps only a part of a conversation leaves out."""
 
+import re
 from itertools import chain
 
 from curtmap.context import Context
@@ -9,6 +10,7 @@ from curtmap_models.curt import Envelope, Message
 
 # These describe the .curt file, not the conversation.
 _ABOUT_THE_FILE = ("generator", "extensions")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def count_dropped(
@@ -24,3 +26,12 @@ def count_dropped(
     for name, count in count_members(kept).items():
         if name not in MESSAGE_CORE + fields:
             context.note("extrasDropped", count, name)
+
+
+def without_surrogates(text: str, context: Context) -> str:
+    """One lone surrogate makes pyarrow and DuckDB refuse a whole file."""
+    if text.isascii():
+        return text
+    text, count = _SURROGATE.subn("\ufffd", text)
+    context.note("charactersReplaced", count)
+    return text

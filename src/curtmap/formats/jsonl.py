@@ -3,7 +3,7 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.losses import count_dropped
+from curtmap.conversation.losses import count_dropped, without_surrogates
 from curtmap.interfaces import Bundle, Writer
 from curtmap.wire.writing import dumps, encode_text, escaped
 from curtmap_models.curt import Envelope
@@ -25,10 +25,15 @@ class JsonlWriter(Writer):
             if message.role in ("user", "assistant") or (message.role, position) == ("system", 0)
         ]
         count_dropped(curt, kept, (), context)
+        if not kept:
+            return b""
         for name in ("title", "id", "timestamp"):
             context.note("droppedFields", 1 if name == "title" else len(kept) + 1, name)
         request = {"messages": [{"role": m.role, "content": m.content} for m in kept]}
-        return encode_text(escaped(dumps(request), lambda c: c not in _LINE_BREAKS) + "\n")
+        return encode_text(
+            escaped(without_surrogates(dumps(request), context), lambda c: c not in _LINE_BREAKS)
+            + "\n"
+        )
 
 
 WRITER = JsonlWriter()

@@ -56,6 +56,8 @@ class Destination(NamedTuple):
     writer: Writer
     input_paths: InputPaths
     on_written: Callable[[Path], object]
+    is_dry: bool = False
+    """Whether to tell only what would be written."""
 
     def open_file(self, stack: ExitStack) -> IO[bytes]:
         is_readable = bool(registry.named(self.writer.name).reader)
@@ -63,13 +65,19 @@ class Destination(NamedTuple):
             is_readable and self.path.exists() and self.input_paths.contain(self.path)
         ):
             raise OutputError(f"{self.path}: is among the inputs, so is not overwritten")
-        prepare_folder(self.path.parent)
         on_success(stack, lambda: self.on_written(self.path))
+        if self.is_dry:
+            return stack.enter_context(Path(os.devnull).open("wb"))
+        prepare_folder(self.path.parent)
         return stack.enter_context(replacing(real(self.path)))
 
     def open_storage(self, stack: ExitStack) -> "Storage":
         from curtmap.outputs.storage import folder_storage, zip_storage
 
+        if self.is_dry:
+            from curtmap.outputs.rehearsal import rehearsal
+
+            return stack.enter_context(rehearsal(self.path, self.on_written, is_zip=self.is_zip))
         opener = zip_storage if self.is_zip else folder_storage
         return stack.enter_context(opener(self.path, self.on_written))
 

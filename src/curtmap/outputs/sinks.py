@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from curtmap.errors import OutputError, UsageError
-from curtmap.interfaces import Bundle, Seal, Writer
+from curtmap.interfaces import Bundle, Packer, Seal, Writer
 from curtmap.options import Options
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
@@ -77,13 +77,16 @@ class BundleSink(Sink):
         super().__init__()
         self._bundle, self._output, self._opener = bundle, output, opener
         self._stream: IO[bytes] | None = None
+        self._packer: Packer | None = None
 
     def put(self, conversation: Serialized) -> Stored:
         joint = self._bundle.separator if self._stream else self._bundle.opening
         if self._stream is None:
             self._stream = self._opener(self)
             on_success(self, self._finish)
-        self._stream.write(joint + conversation.data)
+            if self._bundle.packer:
+                self._packer = self.enter_context(closing(self._bundle.packer(self._stream)))
+        (self._packer or self._stream).write(joint + conversation.data)
         return Stored(self._output)
 
     def _finish(self) -> None:
@@ -192,14 +195,16 @@ def path_sink(
     options: Options,
     input_paths: InputPaths,
     on_written: Callable[[Path], object],
+    *,
+    is_dry: bool = False,
 ) -> Sink:
     path = Path(output)
-    destination = Destination(path, writer, input_paths, on_written)
+    destination = Destination(path, writer, input_paths, on_written, is_dry)
     with writing_errors(path):
         is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
         is_device = path.exists() and not (is_folder or path.is_file())
     if is_device and not input_paths.names(path):
-        return _device_sink(path, writer, options)
+        return _device_sink(Path(os.devnull) if is_dry else path, writer, options)
     is_file = path.suffix.lower() in writer.extensions and not is_folder
     if (is_file or destination.is_zip) and input_paths.names(path):
         raise UsageError(f"{path} is an input, and an input is never overwritten")
@@ -230,7 +235,9 @@ def _may_replace(path: Path, bundle: Bundle) -> bool:
             return not os.path.lexists(path)
         with path.open("rb") as stream:
             start = stream.read(1 << 16)
-    return not start or bundle.is_ours(start)
+            stream.seek(max(path.stat().st_size - (1 << 16), len(start)))
+            end = stream.read()
+    return not start or bundle.is_ours(start + end)
 
 
 def _device_sink(path: Path, writer: Writer, options: Options) -> Sink:

@@ -195,12 +195,12 @@ def folder_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
 def zip_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
     prepare_folder(path.parent)
     with sole_writer(path.parent), writing_errors(path), ExitStack() as stack:
-        with _zip_errors(path):
+        with zip_errors(path):
             old = stack.enter_context(zipfile.ZipFile(path)) if _has_content(path) else None
             storage = ZipStorage(path, old, stack.enter_context(tempfile.TemporaryFile()))
         yield storage
         if storage.changed:
-            with _zip_errors(path), replacing(path.resolve()) as stream:
+            with zip_errors(path), replacing(path.resolve()) as stream:
                 storage.save(stream)
                 stack.close()  # Windows cannot replace a file that is open.
             on_written(path)
@@ -211,7 +211,7 @@ def _has_content(path: Path) -> bool:
 
 
 @contextmanager
-def _zip_errors(path: Path) -> Iterator[None]:
+def zip_errors(path: Path) -> Iterator[None]:
     try:
         with writing_errors(path):
             yield

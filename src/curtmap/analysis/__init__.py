@@ -1,0 +1,1 @@
+"""What `search` and `stats` work out from conversations."""

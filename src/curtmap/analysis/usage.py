@@ -1,0 +1,138 @@
+"""What each message used, with the copies that forks, resumes and second versions made left out."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from typing import Literal, NamedTuple
+
+from curtmap.conversation import spellings
+from curtmap.conversation.matching import is_positional
+from curtmap.conversation.tokens import tokens_of
+from curtmap.outcomes import Loaded
+from curtmap.wire.times import format_minute
+from curtmap_models.curt import Conversation, Message
+
+By = Literal["month", "day", "model", "conversation", "tool"]
+
+
+class Usage(NamedTuple):
+    """Of one message."""
+
+    identity: int
+    """The same for a message and its copies."""
+    lineage: int
+    """The same for a message and those that the source marks as its copies."""
+    is_marked_copy: bool
+    keys: tuple[str | None, ...]
+    """The rows that it belongs to: one, or one for each tool that it calls."""
+    messages: int
+    is_reply: bool
+    tokens: tuple[float, ...]
+    """The input, read from the cache, written to it, the output, and the total."""
+    cost: float | None
+    estimated_cost: float | None
+
+
+class ConversationUsage(NamedTuple):
+    id: str
+    title: str
+    usages: list[Usage]
+
+
+def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) -> ConversationUsage:
+    conversation = loaded.curt.conversation
+    messages = conversation.messages
+    usages = [_usage(message, conversation, by, estimate) for message in messages]
+    counts = conversation.extras.get("tokens")
+    if isinstance(counts, dict) and not any(usage.tokens for usage in usages):
+        # Some writers count only for the conversation as a whole.
+        whole = Message(
+            id=f"all of {conversation.id}",
+            role="system",
+            content="",
+            timestamp=conversation.updated_at,
+            model=conversation.model,
+            tokens=counts,
+        )
+        usages.append(_usage(whole, conversation, by, estimate)._replace(messages=0))
+    return ConversationUsage(conversation.id, conversation.title, usages)
+
+
+def _usage(message: Message, conversation: Conversation, by: By, estimate: bool) -> Usage:
+    tokens = tokens_of(message) if message.tokens or message.usage else None
+    counts: tuple[float, ...] = ()
+    estimated = None
+    if tokens:
+        parts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
+        counts = tuple(part or 0 for part in parts)
+    if tokens and estimate:
+        from curtmap.analysis.prices import estimated_cost
+
+        estimated = estimated_cost(tokens, message.model or conversation.model, message.timestamp)
+    copied = message.extras.get("copiedFrom")
+    original = copied.get("messageId") if isinstance(copied, dict) else None
+    return Usage(
+        _identity(message, conversation, counts),
+        _number(original or message.id),
+        bool(original),
+        _keys(message, conversation, by),
+        1,
+        message.role == "assistant",
+        counts,
+        None if message.cost is None else spellings.total([message.cost]),
+        estimated,
+    )
+
+
+def _identity(message: Message, conversation: Conversation, counts: tuple[float, ...]) -> int:
+    time = float(message.timestamp) if abs(message.timestamp) < 1e18 else 0
+    if not time:  # Ids such as `m1` recur in unrelated conversations.
+        return _number(conversation.id, message.id, message.content[:200])
+    if not is_positional(message.id, conversation.id):
+        return _number(message.id, time)
+    # A fork numbers its copies afresh, so what the message holds stands in for its id.
+    said = (counts, message.cost) if any(counts) else (message.content[:200], message.tool_call_id)
+    return _number(message.role, time, message.model, said)
+
+
+def _number(*parts: object) -> int:
+    """Unlike `hash`, it is the same in every process."""
+    return int.from_bytes(blake2b(ascii(parts).encode(), digest_size=8).digest())
+
+
+def _keys(message: Message, conversation: Conversation, by: By) -> tuple[str | None, ...]:
+    if by == "tool":
+        return tuple(call.name for call in spellings.tool_calls(message))
+    if by in ("month", "day"):
+        return (format_minute(message.timestamp)[: 7 if by == "month" else 10] or None,)
+    return (message.model if by == "model" else conversation.id,)
+
+
+def without_copies(
+    conversations: Iterable[ConversationUsage],
+) -> Iterator[tuple[bool, ConversationUsage]]:
+    """Each conversation with the messages that were not met before, and whether it is new.
+
+    A marked copy counts only if its original is nowhere, so those come last.
+    """
+    identities: set[int] = set()
+    lineages: set[int] = set()
+    marked = []
+    for conversation in conversations:
+        originals = [usage for usage in conversation.usages if not usage.is_marked_copy]
+        # Within one conversation, equal ids and times are no sign of a copy.
+        yield (
+            True,
+            conversation._replace(usages=[u for u in originals if u.identity not in identities]),
+        )
+        identities.update(usage.identity for usage in originals)
+        lineages.update(usage.lineage for usage in originals)
+        if copies := [usage for usage in conversation.usages if usage.is_marked_copy]:
+            marked.append(conversation._replace(usages=copies))
+    for conversation in marked:
+        yield (
+            False,
+            conversation._replace(
+                usages=[u for u in conversation.usages if u.lineage not in lineages]
+            ),
+        )
+        lineages.update(usage.lineage for usage in conversation.usages)

@@ -1,0 +1,1 @@
+"""CSV and Parquet: one row for each message."""
