@@ -176,7 +176,15 @@ class Index(Protocol):
 
     name: str
 
-    def write(self, files: Iterable[tuple[str, bytes]]) -> bytes: ...
+    def write(self, names: list[str], read: Callable[[str], bytes]) -> bytes: ...
+
+    def with_links(self, page: bytes, index_name: str | None) -> bytes:
+        """The page with a link to the index, if that has a name, and with no other."""
+
+    def linked(
+        self, names: list[str], read: Callable[[str], bytes], index_name: str | None
+    ) -> Iterator[tuple[str, bytes]]:
+        """Each of our pages, with its links to the index and to related pages."""
 
     def is_ours(self, data: bytes) -> bool:
         """Whether a file of that name is such an index, and so may be replaced."""

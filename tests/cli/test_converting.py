@@ -120,7 +120,7 @@ def test_strict_fails_on_loss_alone_and_quiet_hides_notices(cli):
     source = save("a.curt", curt(message(thinking="x")))
     assert cli("vcon", source, "--strict").exit_code == 0
     assert cli("vcon", source, "--strict", "--text-only").exit_code == 1
-    assert cli("vcon", source, "--text-only").stderr.splitlines()[-1].startswith("lost: ")
+    assert cli("vcon", source, "--text-only").stderr.splitlines()[0].startswith("lost: ")
     assert cli("vcon", source, "--text-only", "-q").stderr == ""
 
 

@@ -5,7 +5,7 @@ from tools.site.links import broken_links
 
 def test_every_page_of_the_manual_is_in_the_navigation():
     listed = {name for names in MANUAL.values() for name in names}
-    assert {path.stem for path in (ROOT / "docs").glob("*.md")} == listed - {"api"}
+    assert {path.stem for path in (ROOT / "docs").glob("*.md")} == listed | {"fields"}
 
 
 def test_the_generated_pages_hold_fields_fates_and_schema_files(here):

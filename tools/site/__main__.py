@@ -10,7 +10,7 @@ from pathlib import Path
 from tools.schemas import ROOT, SCHEMAS, SUFFIX, load_all
 from tools.site.api_page import api_page
 from tools.site.links import broken_links
-from tools.site.schema_pages import fidelity_page, fidelity_title, schema_page
+from tools.site.schema_pages import fidelity_page, fidelity_title, fields_page, schema_page
 
 SITE = ROOT / "site"
 # The pages of docs/, by section. `api` is generated.
@@ -42,6 +42,7 @@ MANUAL = {
     "Python": ["recipes", "plug-ins", "api"],
     "Maintaining": ["architecture", "new-draft"],
 }
+_WORKER_SHIM = "iframe-worker.js"
 CORE_SCHEMAS = ["curt", "vcon", "vcon-extras", "vcon-transcript", "openclaw"]
 
 Navigation = list[dict[str, list[str | dict[str, str]]]]
@@ -50,7 +51,8 @@ Navigation = list[dict[str, list[str | dict[str, str]]]]
 def write_sources(folder: Path) -> Navigation:
     """Put the manual and all that is generated in a folder, and say how to navigate it."""
     shutil.copytree(ROOT / "docs", folder, ignore=shutil.ignore_patterns("examples"))
-    shutil.copy(Path(__file__).with_name("site.css"), folder)
+    for name in ("site.css", _WORKER_SHIM):
+        shutil.copy(Path(__file__).with_name(name), folder)
     _write(folder / "api.md", api_page())
     schemas = load_all()
     fidelity: list[str | dict[str, str]] = []
@@ -63,8 +65,9 @@ def write_sources(folder: Path) -> Navigation:
         if "x-converts-to" in schema:
             _write(folder / f"fidelity/{name}.md", fidelity_page(name, schema))
             fidelity.append({fidelity_title(schema): f"fidelity/{name}.md"})
+    _write(folder / "fields.md", fields_page(schemas))
     manual: Navigation = [{part: [f"{page}.md" for page in MANUAL[part]]} for part in MANUAL]
-    generated = [{"What becomes of each field": fidelity}, {"Schemas": reference}]
+    generated = [{"What becomes of each field": ["fields.md", *fidelity]}, {"Schemas": reference}]
     return [*manual[:2], *generated, *manual[2:]]
 
 
@@ -82,6 +85,9 @@ def _settings(navigation: Navigation) -> str:
             "use_directory_urls": False,
             "nav": navigation,
             "extra_css": ["site.css"],
+            # Search must work from disk. Naming a shim of our own keeps a remote one out.
+            "plugins": ["search", "offline"],
+            "extra": {"polyfills": [_WORKER_SHIM]},
             "theme": {
                 "font": False,
                 "features": ["navigation.sections", "content.code.copy"],
@@ -94,13 +100,17 @@ def _settings(navigation: Navigation) -> str:
     )
 
 
-def main() -> None:
+def build(site: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         _write(folder / "mkdocs.yml", _settings(write_sources(folder / "docs")))
         subprocess.run([sys.executable, "-m", "zensical", "build"], cwd=folder, check=True)
-        shutil.rmtree(SITE, ignore_errors=True)
-        shutil.copytree(folder / "site", SITE)
+        shutil.rmtree(site, ignore_errors=True)
+        shutil.copytree(folder / "site", site)
+
+
+def main() -> None:
+    build(SITE)
     if broken := broken_links(SITE):
         sys.exit("\n".join(["Broken links:", *broken]))
     print(f"Open {SITE / 'index.html'}")

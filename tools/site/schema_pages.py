@@ -1,12 +1,22 @@
 """Two pages from a schema: its objects and fields, and what becomes of each field."""
 
 import json
-from collections.abc import Iterator
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 
 import attrs
 
-from tools.schemas import Schema, fated_objects, module_name, objects, objects_below, resolve
+from tools.schemas import (
+    SCHEMAS,
+    SUFFIX,
+    Schema,
+    fated_objects,
+    module_name,
+    objects,
+    objects_below,
+    resolve,
+)
 from tools.site.markup import page, prose, table
 
 _FATES = {
@@ -22,8 +32,8 @@ def schema_page(name: str, schema: Schema) -> str:
     blocks = [
         f"# {schema['x-label']} schema",
         prose(schema["description"]),
-        f"The file is [`{schema['$id']}`](..{schema['$id']}), and `curtmap schema {name}` prints "
-        f"it. The models are in `{module}`.",
+        f"{_download_link(name)} the schema, or print it with `curtmap schema {name}`. It is "
+        f"served at [`{schema['$id']}`](..{schema['$id']}). The models are in `{module}`.",
     ]
     if "x-converts-to" in schema:
         blocks.append(f"See also [what becomes of each field](../fidelity/{name}.md).")
@@ -32,8 +42,29 @@ def schema_page(name: str, schema: Schema) -> str:
         if "properties" in definition:
             model = getattr(import_module(module), title)
             headings = ("Field", "Type", "Required", "Attribute", "Section", "Description")
-            blocks.append(table(headings, _field_rows(schema, definition, model)))
+            blocks.append(_field_table(headings, _field_rows(schema, definition, model)))
     return page(blocks)
+
+
+def _download_link(name: str) -> str:
+    """A browser ignores `download` on a link to a local file, so the link holds the schema."""
+    data = b64encode((SCHEMAS / f"{name}{SUFFIX}").read_bytes()).decode()
+    return f'<a download="{name}{SUFFIX}" href="data:application/json;base64,{data}">Download</a>'
+
+
+def _field_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return f'<div class="fields" markdown>\n\n{table(headings, rows)}\n\n</div>'
+
+
+def fields_page(schemas: dict[str, Schema]) -> str:
+    rows = [
+        (
+            f"[{schema['x-label']}](schemas/{name}.md)",
+            f"[{fidelity_title(schema)}](fidelity/{name}.md)" if "x-converts-to" in schema else "",
+        )
+        for name, schema in schemas.items()
+    ]
+    return page(["# Schemas and fields", table(("Schema", "What becomes of each field"), rows)])
 
 
 def _about(schema: Schema, definition: Schema) -> Iterator[str]:
@@ -103,7 +134,7 @@ def fidelity_page(name: str, schema: Schema) -> str:
             for key, member in definition["properties"].items()
         ]
         about = "" if definition is schema else prose(definition["description"])
-        blocks += [f"## {title}", about, table(("Field", "Fate", "Where", "Note"), rows)]
+        blocks += [f"## {title}", about, _field_table(("Field", "Fate", "Where", "Note"), rows)]
     return page(blocks)
 
 

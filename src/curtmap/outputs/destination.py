@@ -92,12 +92,7 @@ class Destination(NamedTuple):
         return self.path.suffix.lower() == ".zip" and not self.path.is_dir()
 
 
-def write_beside_others(
-    storage: "Storage",
-    name: str,
-    data: bytes,
-    may_replace: Callable[[bytes], bool] = lambda _: False,
-) -> None:
+def write_beside_others(storage: "Storage", name: str, data: bytes) -> None:
     """Write under the name, or under a numbered one if that is another file's."""
     stem, extension = os.path.splitext(name)
     taken = set(storage.names())
@@ -106,7 +101,7 @@ def write_beside_others(
         held = storage.read(candidate) if candidate in taken else None
         if held == data:
             return
-        if candidate not in taken or (held and may_replace(held)):
+        if candidate not in taken:
             storage.write(candidate, data)
             return
 

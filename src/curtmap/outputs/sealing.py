@@ -1,16 +1,15 @@
 """Signing and encrypting, which happen last, so that an archive can compare files by content."""
 
-from pathlib import Path
-
 from curtmap.interfaces import Seal
-from curtmap.outputs.storage import Storage
+from curtmap.outputs.storage import Storage, WrappedStorage
 
 
-class SealedStorage:
+class SealedStorage(WrappedStorage):
     """Seals what is written, and opens what was sealed with the same key."""
 
     def __init__(self, storage: Storage, seal: Seal) -> None:
-        self._storage, self._seal, self.path = storage, seal, storage.path
+        super().__init__(storage)
+        self._seal = seal
 
     def read(self, name: str) -> bytes | None:
         held = self._storage.read(name)
@@ -30,15 +29,3 @@ class SealedStorage:
         if content:
             self.write(name, content)
         return bool(content)
-
-    def names(self) -> list[str]:
-        return self._storage.names()
-
-    def rename(self, old: str, new: str) -> None:
-        self._storage.rename(old, new)
-
-    def stamp(self, name: str) -> str | None:
-        return self._storage.stamp(name)
-
-    def path_of(self, name: str) -> Path:
-        return self._storage.path_of(name)

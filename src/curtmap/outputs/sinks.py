@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -21,7 +21,6 @@ from curtmap.outputs.destination import (
     on_success,
     open_device,
     real,
-    write_beside_others,
 )
 from curtmap.outputs.names import family, from_disk
 
@@ -148,7 +147,12 @@ class ArchiveSink(Sink):
 
         storage = self.destination.open_storage(self)
         self.survives_errors = not self.destination.is_zip
-        on_success(self, lambda: self._write_index(storage))
+        writer = self.destination.writer
+        if writer.index:
+            from curtmap.outputs.indexing import LinkedStorage, write_index
+
+            on_success(self, partial(write_index, storage, writer.index, writer.extensions[0]))
+            storage = LinkedStorage(storage, writer.index)
         is_input = partial(self._is_input, storage)
         return Archive(storage, self.destination.writer, self._options, is_input)
 
@@ -168,15 +172,6 @@ class ArchiveSink(Sink):
             and family(from_disk(path.name)) is not None
             and real(path.parent) == self._real
         )
-
-    def _write_index(self, storage: "Storage") -> None:
-        writer = self.destination.writer
-        if not (index := writer.index):
-            return
-        pages = [name for name in storage.names() if name.endswith(writer.extensions[0])]
-        if len(pages) > 1:
-            data = index.write((name, storage.read(name) or b"") for name in pages)
-            write_beside_others(storage, index.name, data, index.is_ours)
 
 
 def stream_sink(
@@ -199,6 +194,8 @@ def path_sink(
     is_dry: bool = False,
 ) -> Sink:
     path = Path(output)
+    if writer.index:
+        on_written = cache(on_written)  # A page can be written again for its links.
     destination = Destination(path, writer, input_paths, on_written, is_dry)
     with writing_errors(path):
         is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))

@@ -40,6 +40,25 @@ class Storage(Protocol):
         """The path to report for the file."""
 
 
+class WrappedStorage:
+    """The base of a storage that changes bytes on their way to and from another."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage, self.path = storage, storage.path
+
+    def names(self) -> list[str]:
+        return self._storage.names()
+
+    def rename(self, old: str, new: str) -> None:
+        self._storage.rename(old, new)
+
+    def stamp(self, name: str) -> str | None:
+        return self._storage.stamp(name)
+
+    def path_of(self, name: str) -> Path:
+        return self._storage.path_of(name)
+
+
 class FolderStorage:
     def __init__(self, path: Path, on_written: OnWritten) -> None:
         self.path, self._on_written = path, on_written

@@ -13,6 +13,10 @@ def hostile(address):
         "{{ 7 * 7 }} <!-- \ud83d"
     )
     markdown = (
+        rf"$$\text{{<script>document.title='RAN'</script>}}$$ \(\href{{{address}}}{{x}}\) "
+        rf"\(\text{{<img src={address}/maths>}}\) \(\color{{red}}{{x}}\) </script>"
+        f' {address}/"x="y '
+        "<!--link index--><!--/text-->\n\n"
         f"{markup}\n\n![remote]({address}/md) [js](javascript:document.title='RAN') <vbscript:x>\n"
         f"[svg](data:image/svg+xml;base64,AAAA) ![odd](data:image/png,x) [near](//example.com)\n\n"
         f'```{markup}\n{markup}\n```\n\n| a |\n|--:|\n| {markup} |\n\n{PNG_URI}" onload="x'

@@ -1,1 +1,1 @@
-"""Pages for people to read. They run no script, and ask no host for anything."""
+"""Pages for people to read. They run only our own scripts, and ask no host for anything."""

@@ -1,7 +1,8 @@
-"""A message's text as safe HTML."""
+"""A message's text as safe HTML: a reply as Markdown, and a prompt as it was typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -10,11 +11,17 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from curtmap.conversation.spellings import IMAGE_URI
+from curtmap.formats.html import code, maths, tables
 
 _IMAGE_LINE = re.compile(rf"^({IMAGE_URI.pattern})[ \t\r]*$", re.MULTILINE)
-_LINE_END = re.compile(r"\r\n?|\n")
-_CELL_END = re.compile(r"(?<!\\)\|")
-_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_MARKDOWN_IMAGE_LINE = re.compile(rf"^!\[([^\[\]\n]*)\]\(({IMAGE_URI.pattern})\)$", re.MULTILINE)
+_SAFE_ADDRESS = re.compile(r"https?://|mailto:|sandbox:", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(
+    r"""\b(https?://(?:[^\s<>()"`]|\([^\s<>()]{0,200}\)){1,2000}(?<![.,;:!?'\]*]))"""
+)
+_FENCE = re.compile(r"[ ]{0,3}(`{3,}+|~{3,}+)([^`]*)")
+_LINE_BREAK_TAG = re.compile(r"&lt;br ?/?&gt;", re.IGNORECASE)
+Tokens = Sequence[Token]
 
 
 class Piece(NamedTuple):
@@ -26,57 +33,106 @@ class Piece(NamedTuple):
 
 def pieces(content: str) -> list[Piece]:
     """Cut out the images, which are data URIs on lines of their own."""
+    content = code.without_terminal_codes(content)
+    if "](data:image/" in content:
+        content = _MARKDOWN_IMAGE_LINE.sub(r"\1\n\2", content)
     parts = _IMAGE_LINE.split(content)
     found = [Piece(image=p) if i % 2 else Piece(p.strip("\r\n")) for i, p in enumerate(parts)]
     return [piece for piece in found if piece.image or piece.text.strip()]
 
 
-def rendered(text: str) -> Markup:
-    """Markdown's own rules drop some text, so such a message is rendered more plainly."""
-    tokens = _MARKDOWN.parse(text)
-    if "|" in text and _has_surplus_cells(tokens, text):
-        tokens = _WITHOUT_TABLES.parse(text)
+def as_typed(text: str) -> Markup:
+    """Only fenced code and bare addresses are marked up."""
+    return Markup().join(_typed_blocks(text.replace("\r\n", "\n").split("\n")))
+
+
+def _typed_blocks(lines: list[str]) -> Iterator[Markup]:
+    start, opening = 0, None
+    for number, line in enumerate(lines):
+        fence = _FENCE.fullmatch(line)
+        if fence and not opening:
+            opening = number, fence
+        elif fence and opening and fence[1].startswith(opening[1][1]) and not fence[2].strip():
+            yield _typed(lines[start : opening[0]])
+            yield code.block("\n".join(lines[opening[0] + 1 : number]), opening[1][2])
+            start, opening = number + 1, None
+    yield _typed(lines[start:])
+
+
+def _typed(lines: list[str]) -> Markup:
+    text = "\n".join(lines).strip("\n")
+    return Markup('<p class="typed">{}</p>').format(_with_links(text)) if text else Markup()
+
+
+def _with_links(text: str) -> Markup:
+    link = Markup('<a href="{0}" rel="noreferrer">{0}</a>')
+    parts = _BARE_ADDRESS.split(text) if "://" in text else [text]
+    return Markup().join(link.format(part) if i % 2 else part for i, part in enumerate(parts))
+
+
+def as_markdown(text: str) -> Markup:
+    text = re.sub(r"\r\n?", "\n", code.without_terminal_codes(text))
+    mended = tables.mended(text, _WITHOUT_TABLES) if "|" in text else text
+    tokens = _MARKDOWN.parse(mended) if mended else _WITHOUT_TABLES.parse(text)
     if any(token.level >= _MARKDOWN.options.maxNesting - 1 for token in tokens):
-        return Markup("<pre>\n{}</pre>").format(text)
+        return as_typed(text)  # The parser drops what is nested more deeply.
+    for before, token in pairwise(tokens):
+        for child in token.children or () if before.type in ("th_open", "td_open") else ():
+            child.meta["is_in_cell"] = True
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
-def _has_surplus_cells(tokens: list[Token], text: str) -> bool:
-    """A bar within code also ends a cell, and cells beyond the heading's would be dropped."""
-    lines, columns = _LINE_END.split(text), 0
-    for token in tokens:
-        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
-        if token.type == "tr_open" and columns and token.map:
-            row = lines[token.map[0]].lstrip("> \t").removeprefix("|")
-            if "".join(_CELL_END.split(row)[columns:]).strip():
-                return True
-    return False
+def _bare_address_rule(state: Any, silent: bool) -> bool:
+    """The parser stops at the colon, before it could take the address's `_` for emphasis."""
+    scheme = re.search(r"\bhttps?\Z", state.pending[-6:]) if state.src[state.pos] == ":" else None
+    start = state.pos - len(scheme[0]) if scheme and not (silent or state.linkLevel) else -1
+    found = _BARE_ADDRESS.match(state.src, start, state.posMax) if start >= 0 else None
+    if not found or not scheme:
+        return False
+    state.pending = state.pending[: -len(scheme[0])]
+    state.push("address", "", 0).content, state.pos = found[0], found.end()
+    return True
 
 
-def _fence(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
-    """What follows the language, such as a file's name, would not be shown."""
-    words = tokens[at].info.split()
-    caption = f'<p class="label">{escape(" ".join(words))}</p>' if words[1:] else ""
-    return caption + self.fence(tokens, at, options, env)
+def _fence(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
+    return str(code.block(tokens[at].content.removesuffix("\n"), tokens[at].info))
 
 
-def _image(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
+def _maths(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
+    return maths.rendered(tokens[at].content, tokens[at].markup, tokens[at].info)
+
+
+def _address(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
+    return str(_with_links(tokens[at].content))
+
+
+def _text(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
+    """A cell has no other way to break a line than `<br>`."""
+    text = self.text(tokens, at, options, env)
+    return _LINE_BREAK_TAG.sub("<br>", text) if tokens[at].meta.get("is_in_cell") else text
+
+
+def _image(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
     """A remote image becomes a link, since loading it would tell its host who is reading."""
-    address = str(tokens[at].attrGet("src"))
-    label = self.renderInlineAsText(tokens[at].children or [], options, env)
+    address, label = str(tokens[at].attrGet("src")), tokens[at].content
     if IMAGE_URI.fullmatch(address):
         return f'<img src="{escape(address)}" alt="{escape(label)}">'
+    if address.lower().startswith("sandbox:"):
+        return f'<span class="missing">Image: {escape(label)} {escape(address[8:])}</span>'
     return f'<a href="{escape(address)}" rel="noreferrer">Image: {escape(label or address)}</a>'
 
 
-def _link(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
+def _link(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
+    address = str(tokens[at].attrGet("href"))
     tokens[at].attrSet("rel", "noreferrer")
-    if str(tokens[at].attrGet("href")).lower().startswith("data:"):
+    if address.lower().startswith("data:"):
         del tokens[at].attrs["href"]  # Opened as a page, an SVG would run its scripts.
+    elif address.lower().startswith("sandbox:"):  # The file stayed on the chat program's server.
+        tokens[at].attrs = {"class": "sandbox", "title": address[8:]}
     return self.renderToken(tokens, at, options, env)
 
 
-def _cell(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
+def _cell(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
     """The page's policy forbids style attributes, so alignment becomes a class."""
     if style := tokens[at].attrs.pop("style", None):
         tokens[at].attrSet("class", str(style).removeprefix("text-align:"))
@@ -84,14 +140,20 @@ def _cell(self: RendererHTML, tokens: Sequence[Token], at: int, options: Any, en
 
 
 class _Markdown(MarkdownIt):
+    def __init__(self) -> None:
+        super().__init__("js-default", {"html": False, "breaks": True})
+        # A link definition renders as nothing, which would hide lines such as footnotes.
+        self.disable("reference")
+        self.inline.ruler.before("escape", "maths", maths.inline_rule)
+        self.inline.ruler.before("escape", "address", _bare_address_rule)
+        interrupts = ["paragraph", "blockquote", "list"]
+        self.block.ruler.before("fence", "maths", maths.block_rule, {"alt": interrupts})
+
     def validateLink(self, url: str) -> bool:
         return bool(_SAFE_ADDRESS.match(url) or IMAGE_URI.fullmatch(url))
 
 
-_SETTINGS = {"html": False, "breaks": True}
-# A link definition renders as nothing, which would hide lines such as footnotes.
-_MARKDOWN = _Markdown("js-default", _SETTINGS).disable("reference")
-_WITHOUT_TABLES = _Markdown("js-default", _SETTINGS).disable(["reference", "table"])
-_RULES = {"fence": _fence, "image": _image, "link_open": _link, "th_open": _cell, "td_open": _cell}
-for _name, _rule in _RULES.items():
+_MARKDOWN, _WITHOUT_TABLES = _Markdown(), _Markdown().disable("table")
+_RULES = {"fence": _fence, "maths": _maths, "address": _address, "text": _text, "image": _image}
+for _name, _rule in (_RULES | {"link_open": _link, "th_open": _cell, "td_open": _cell}).items():
     _MARKDOWN.add_render_rule(_name, _rule)

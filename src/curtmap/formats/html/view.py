@@ -5,25 +5,39 @@ from collections import defaultdict, deque
 from typing import NamedTuple
 
 from attrs import define, field
+from markupsafe import Markup
 
 from curtmap.conversation import document, spellings
+from curtmap.formats.html import calls, links
 from curtmap.formats.html.prose import Piece, pieces
-from curtmap.wire.times import format_minute
+from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
 from curtmap_models.curt import Conversation, Envelope, Message
 
 _SPEAKERS = {"user": "User", "assistant": "Assistant", "system": "System", "tool": "Tool"}
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+=*")
-_LONGEST_GIST = 100
+_COLOURS = 6
+
+
+class Attachment(NamedTuple):
+    name: str
+    text: str | None
+    """None if the source lacks the file."""
 
 
 @define
 class Turn:
+    anchor: str
     role: str
     speaker: str
+    colour: int | None
+    """Tells the speakers of a call or a group apart."""
+    timestamp: float
     time: str
+    is_markdown: bool
     pieces: list[Piece]
+    attachments: list[Attachment]
     thinking: str | None
     error: str | None
     is_error: bool
@@ -34,51 +48,93 @@ class Turn:
     calls: list["Call"] = field(factory=list)
 
 
-class Call(NamedTuple):
+@define
+class Call:
+    anchor: str
     name: str
     gist: str
-    arguments: str
-    results: list[Turn]
+    arguments: list[tuple[str, Markup]]
+    timestamp: float
+    subagent_link: Markup
+    results: list[Turn] = field(factory=list)
+
+    @property
+    def has_failed(self) -> bool:
+        return any(result.is_error for result in self.results)
+
+    @property
+    def has_image(self) -> bool:
+        return any(piece.image for result in self.results for piece in result.pieces)
+
+    @property
+    def time(self) -> str:
+        """When it was made, and how long its result took."""
+        clock = _second(self.timestamp)[11:]
+        is_timed = clock and self.results and self.results[-1].time
+        seconds = (self.results[-1].timestamp - self.timestamp) / 1000 if is_timed else 0
+        return f"{clock} · {seconds:,.1f} s" if seconds >= 0.05 else clock
 
 
 def turns(conversation: Conversation) -> list[Turn]:
     """Each result is within the turn of its call. One without a call is a turn of its own."""
     found = []
     calls_by_id: dict[str | None, deque[Call]] = defaultdict(deque)
-    for message in conversation.messages:
-        turn = _turn(message, conversation)
+    colours: dict[object, int] = {}
+    for number, message in enumerate(conversation.messages, 1):
+        turn = _turn(f"m{number}", message, conversation)
+        if message.party is not None or message.extras.get("senderName"):
+            turn.colour = colours.setdefault((message.party, turn.speaker), len(colours) % _COLOURS)
         own_calls = spellings.tool_calls(message)
         id_ = spellings.answered_call(message) if message.role == "tool" and not own_calls else None
-        if id_ and (calls := calls_by_id[id_]):
+        tool = turn.tool_name
+        if id_ and (waiting := calls_by_id[id_]):
             # Some providers reuse an id, and some calls have several results.
-            while calls[0].results and len(calls) > 1:
-                calls.popleft()
-            calls[0].results.append(turn)
+            while waiting[0].results and len(waiting) > 1:
+                waiting.popleft()
+            waiting[0].results.append(turn)
+            tool = waiting[0].name
         else:
             found.append(turn)
-        for call in own_calls:
-            turn.calls.append(_call(call))
+        turn.is_error |= message.role == "tool" and calls.exited_badly(tool, message.content)
+        for index, call in enumerate(own_calls, 1):
+            turn.calls.append(_call(f"{turn.anchor}-{index}", call, message.timestamp))
             calls_by_id[call.id].append(turn.calls[-1])
     return found
 
 
-def _turn(message: Message, conversation: Conversation) -> Turn:
+def failures(shown: list[Turn]) -> list[str]:
+    """The anchors of the calls that failed."""
+    anchors = []
+    for turn in shown:
+        anchors += [turn.anchor] * (turn.role == "tool" and turn.is_error)
+        anchors += [call.anchor for call in turn.calls if call.has_failed]
+    return anchors
+
+
+def _turn(anchor: str, message: Message, conversation: Conversation) -> Turn:
     members = document.optional_members(message, document.MESSAGE_CORE)
     if message.thinking:
         del members["thinking"]
     shown = pieces(message.content)
     if message.kind == "image" and _BASE64.fullmatch(message.content):
         shown = [Piece(image=f"data:image/png;base64,{message.content}")]
-    images = members.get("images")
-    if isinstance(images, list):
-        inline = [i for i in images if isinstance(i, str) and spellings.IMAGE_URI.fullmatch(i)]
-        shown += [Piece(image=image) for image in inline]
-        members["images"] = [image for image in images if image not in inline]
+    if isinstance(displayed := members.get("displayedText"), str):
+        shown += pieces(displayed)
+    if isinstance(images := members.get("images"), list):
+        shown += [Piece(image=image) for image in images if _is_inline(image)]
+        members["images"] = [image for image in images if not _is_inline(image)]
+    # A mail or a call's transcript is no Markdown, whatever role its speaker was given.
+    is_markdown = message.role == "assistant" and (message.party is None or bool(message.model))
     return Turn(
+        anchor=anchor,
         role=message.role,
         speaker=_speaker(message, conversation),
-        time=format_minute(message.timestamp),
+        colour=None,
+        timestamp=message.timestamp,
+        time=_second(message.timestamp),
+        is_markdown=is_markdown,
         pieces=shown,
+        attachments=_attachments(members, sum(bool(piece.image) for piece in shown)),
         thinking=message.thinking,
         error=message.error_message,
         is_error=spellings.is_error(message),
@@ -90,6 +146,38 @@ def _turn(message: Message, conversation: Conversation) -> Turn:
     )
 
 
+def _is_inline(image: Json) -> bool:
+    return isinstance(image, str) and bool(spellings.IMAGE_URI.fullmatch(image))
+
+
+def _attachments(members: Json, images_shown: int) -> list[Attachment]:
+    """The files of a message, apart from the images that are shown."""
+    found = []
+    for listed in (members.get(key) for key in ("attachments", "files", "images")):
+        for file in listed if isinstance(listed, list) else ():
+            file = file if isinstance(file, dict) else {"name": file}
+            name, text = str(file.get("name") or "A file"), file.get("text")
+            is_image = re.search(
+                r"\Aimage/|\.(png|jpe?g|gif|webp)\Z", str(file.get("mime") or name).lower()
+            )
+            if is_image and images_shown:
+                images_shown -= 1
+            else:
+                found.append(Attachment(name, text if isinstance(text, str) and text else None))
+    return found
+
+
+def _second(time: float) -> str:
+    milliseconds = date_milliseconds(time)
+    return "" if milliseconds is None else format_date(milliseconds)[:19].replace("T", " ")
+
+
+def _call(anchor: str, call: spellings.Call, timestamp: float) -> Call:
+    arguments = calls.parsed(call.arguments)
+    shown, link = list(calls.shown_arguments(arguments)), links.slot_for_call(call.id, arguments)
+    return Call(anchor, call.name or "tool", calls.gist(arguments), shown, timestamp, link)
+
+
 def _speaker(message: Message, conversation: Conversation) -> str:
     name, party = message.extras.get("senderName"), message.party
     parties = conversation.extras.get("vconParties")
@@ -98,15 +186,6 @@ def _speaker(message: Message, conversation: Conversation) -> str:
     if name and isinstance(name, str):
         return name
     return _SPEAKERS[message.role] + ("" if party is None else f" (party {party})")
-
-
-def _call(call: spellings.Call) -> Call:
-    values = call.arguments.values() if isinstance(call.arguments, dict) else [call.arguments]
-    first = next((value for value in values if isinstance(value, str)), "")
-    gist = " ".join(first[:_LONGEST_GIST].split())
-    return Call(
-        call.name or "tool", gist, "" if call.arguments is None else _pretty(call.arguments), []
-    )
 
 
 def _facts(model: str | None, tokens: float | None, cost: float | None) -> list[str]:

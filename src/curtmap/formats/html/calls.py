@@ -1,0 +1,86 @@
+"""What a page shows of a tool call: its arguments, and whether it failed."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from markupsafe import Markup
+
+from curtmap.errors import InputError
+from curtmap.formats.html import code
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
+
+_LONGEST_GIST = 100
+_EDIT_NAMES = [
+    ("old_string", "new_string"),
+    ("oldText", "newText"),
+    ("old_str", "new_str"),
+    ("old_text", "new_text"),
+]
+_SHELL = re.compile(r"bash|shell|exec|terminal|command|process|\Ash\Z|write_stdin", re.IGNORECASE)
+# Few programs flag a command that failed. They say so in the first or last lines of its output.
+_FAILED_EXIT = re.compile(
+    r"""^\(?(?:(?:process|command) exited with (?:code|status)|exit (?:code|status)):? -?[1-9]"""
+    r"""|"(?:exit_code|exitCode)": ?-?[1-9]""",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def parsed(arguments: Json) -> Json:
+    with suppress(InputError):
+        if isinstance(arguments, str) and arguments.startswith("{"):
+            return loads(arguments)
+    return arguments
+
+
+def gist(arguments: Json) -> str:
+    values = arguments.values() if isinstance(arguments, dict) else [arguments]
+    texts = (
+        " ".join(map(str, v)) if isinstance(v, list) and str in map(type, v) else v for v in values
+    )
+    first = next((text for text in texts if isinstance(text, str)), "")
+    return " ".join(code.without_terminal_codes(first)[:_LONGEST_GIST].split())
+
+
+def exited_badly(tool: str | None, output: str) -> bool:
+    return bool(
+        _SHELL.search(tool or "") and _FAILED_EXIT.search(f"{output[:200]}\n{output[-200:]}")
+    )
+
+
+def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Markup]]:
+    """Each argument's name and HTML. A text with line breaks is shown as such, not as JSON."""
+    if isinstance(arguments, dict) and (not name or _has_lines(arguments)):
+        edit = next(
+            (pair for pair in _EDIT_NAMES if all(isinstance(arguments.get(n), str) for n in pair)),
+            (),
+        )
+        for key, value in arguments.items():
+            if key not in edit:
+                yield from shown_arguments(value, f"{name}.{key}" if name else key or '""')
+        if edit:
+            yield f"{name} edit".lstrip(), code.diff(*(arguments[key] for key in edit))
+    elif isinstance(arguments, list) and _has_lines(arguments):
+        for index, value in enumerate(arguments):
+            yield from shown_arguments(value, f"{name}[{index}]")
+    elif isinstance(arguments, str) and ("\n" in arguments or not name):
+        is_patch = arguments.startswith(("*** Begin Patch", "--- ", "diff --git"))
+        yield name, code.block(code.without_terminal_codes(arguments), "diff" * is_patch)
+    elif name or arguments is not None:
+        yield (
+            name,
+            Markup("<code>{}</code>").format(
+                arguments if isinstance(arguments, str) else dumps(arguments)
+            ),
+        )
+
+
+def _has_lines(value: Json) -> bool:
+    """Whether a value holds a text of several lines, or an edit."""
+    if isinstance(value, dict):
+        return any(old in value for old, _ in _EDIT_NAMES) or any(map(_has_lines, value.values()))
+    if isinstance(value, list):
+        return any(map(_has_lines, value))
+    return isinstance(value, str) and "\n" in value

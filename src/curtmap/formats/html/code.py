@@ -1,0 +1,91 @@
+"""Code blocks and diffs as safe HTML."""
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+
+from markupsafe import Markup, escape
+
+# Past these, highlighting and comparing are too slow to be worth it.
+_LONGEST_HIGHLIGHTED = 20_000
+_MOST_LINES_COMPARED = 500
+_TERMINAL_CODE = re.compile(
+    r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)|\(B)"
+)
+_CLASSES = {
+    "Token.Comment": "comment",
+    "Token.Keyword": "keyword",
+    "Token.Literal.String": "string",
+    "Token.Literal.Number": "number",
+    "Token.Name.Function": "name",
+    "Token.Name.Class": "name",
+    "Token.Name.Tag": "name",
+    "Token.Name.Builtin": "number",
+    "Token.Generic.Inserted": "added",
+    "Token.Generic.Deleted": "removed",
+}
+
+
+def without_terminal_codes(text: str) -> str:
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
+
+
+def block(code: str, info: str = "") -> Markup:
+    """`info` is what follows the fence: the language, and perhaps a file's name."""
+    language = "".join(info.split()[:1]).lower()
+    return Markup(
+        '<div class="code"><p class="label">{}</p><pre><code>{}</code></pre></div>'
+    ).format(" ".join(info.split()), _highlighted(code, language))
+
+
+def _highlighted(code: str, language: str) -> str:
+    lexer = _lexer(language) if language and len(code) <= _LONGEST_HIGHLIGHTED else None
+    tokens = list(lexer.get_tokens(code)) if lexer else []
+    if "".join(text for _, text in tokens) != code:
+        return code
+    runs = groupby(tokens, lambda token: _class_of(token[0]))
+    texts = ((name, escape("".join(text for _, text in run))) for name, run in runs)
+    return Markup("".join(f'<span class="{n}">{text}</span>' if n else text for n, text in texts))
+
+
+@lru_cache(maxsize=256)
+def _lexer(language: str) -> Any:
+    from pygments.lexers import get_lexer_by_name
+
+    return (
+        get_lexer_by_name(language, stripnl=False, ensurenl=False)
+        if language in _languages()
+        else None
+    )
+
+
+@lru_cache(maxsize=1)
+def _languages() -> set[str]:
+    from pygments.lexers import get_all_lexers
+
+    return {alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases}
+
+
+@lru_cache(maxsize=256)
+def _class_of(kind: object) -> str:
+    return next((name for prefix, name in _CLASSES.items() if str(kind).startswith(prefix)), "")
+
+
+def diff(old: str, new: str) -> Markup:
+    """Every line of both texts, with those that went and came marked."""
+    before, after = (text.split("\n") if text else [] for text in (old, new))
+    changes: list[Any] = [("replace", 0, len(before), 0, len(after))]
+    if max(len(before), len(after)) <= _MOST_LINES_COMPARED:
+        changes = SequenceMatcher(None, before, after).get_opcodes()
+    lines = []
+    for change, *span in changes:
+        if change == "equal":
+            lines += [escape(f"  {line}\n") for line in before[span[0] : span[1]]]
+        else:
+            lines += [
+                Markup("<del>- {}\n</del>").format(line) for line in before[span[0] : span[1]]
+            ]
+            lines += [Markup("<ins>+ {}\n</ins>").format(line) for line in after[span[2] : span[3]]]
+    return Markup('<pre class="diff">{}</pre>').format(Markup().join(lines))

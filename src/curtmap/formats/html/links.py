@@ -1,0 +1,74 @@
+"""Links between the pages of a folder.
+
+A page is written before the names of the others are known, so it has empty slots. They are filled
+when the index is written. A conversation's own text cannot make one, as its `<` is escaped.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from curtmap.conversation.naming import SHARED_SUFFIX, title_from
+from curtmap.wire.values import Json
+from curtmap_models.curt import Conversation
+
+_SLOT = re.compile(rb"<!--link ([\w ]+)-->.*?<!--/link-->", re.DOTALL)
+_TASK_NAMES = ("prompt", "task", "message")
+
+
+class Family(NamedTuple):
+    """Where a subagent's page belongs."""
+
+    leader: str
+    keys: list[str]
+    """Digests of what may show the call that began it: that call's id, and the task."""
+
+
+def family_of(conversation: Conversation) -> Family:
+    spawn = conversation.extras.get("openclawSubagent")
+    leader = conversation.leader_id or (spawn.get("spawnedBy") if isinstance(spawn, dict) else None)
+    if not isinstance(leader, str):
+        return Family("", [])
+    if conversation.id.endswith(SHARED_SUFFIX):
+        leader = leader.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
+    task = next((m.content for m in conversation.messages if m.role == "user"), "")
+    call_id = conversation.extras.get("leaderToolCallId")
+    return Family(leader, _keys([call_id] if call_id else [title_from(task), conversation.title]))
+
+
+def slot(name: str) -> Markup:
+    return Markup("<!--link {}--><!--/link-->").format(name)
+
+
+def slot_for_call(call_id: str | None, arguments: Json) -> Markup:
+    tasks = [arguments.get(name) for name in _TASK_NAMES] if isinstance(arguments, dict) else []
+    keys = _keys([call_id, *(title_from(task) for task in tasks if isinstance(task, str))])
+    return slot(" ".join(["call", *keys]))
+
+
+def _keys(texts: list[object]) -> list[str]:
+    return [
+        hashlib.blake2b(ascii(text).encode(), digest_size=6).hexdigest() for text in texts if text
+    ]
+
+
+def filled(page: bytes, content: Callable[[list[str]], str]) -> bytes:
+    """The page, with what `content` gives for the words of each slot."""
+
+    def fill(found: re.Match[bytes]) -> bytes:
+        inner = content(found[1].decode().split()).encode(errors="replace")
+        return b"<!--link %s-->%s<!--/link-->" % (found[1], inner)
+
+    return _SLOT.sub(fill, page)
+
+
+def address_of(name: str) -> str:
+    return "./" + quote(name, safe="", errors="replace")
+
+
+def link(name: str, text: str) -> str:
+    return Markup('<a href="{}">{}</a> ').format(address_of(name), text)

@@ -1,0 +1,80 @@
+"""The templates, and what a page says of itself for a later run."""
+
+import hashlib
+import html
+import re
+from base64 import b64encode
+from importlib.resources import files
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from curtmap.errors import InputError
+from curtmap.formats.html import code, links, prose
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
+
+_UNENCODABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Card(NamedTuple):
+    """What a page says of itself in its head, for a later run and for the index."""
+
+    id: str
+    day: str
+    slug: str
+    suffix: str
+    title: str
+    time: str
+    facts: str
+
+
+def card_of(data: bytes) -> Card:
+    values = _meta(data, b"curtmap")
+    if not isinstance(values, list) or list(map(type, values)) != [str] * len(Card._fields):
+        raise InputError("not a page of curtmap's")
+    return Card(*values)
+
+
+def family_in(data: bytes) -> links.Family:
+    match _meta(data, b"curtmap-family"):
+        case [str(leader), list(keys)]:
+            return links.Family(leader, list(map(str, keys)))
+    return links.Family("", [])
+
+
+def _meta(data: bytes, name: bytes) -> Json:
+    found = re.search(rb'<meta name="%s" content="([^"]*)">' % name, data)
+    return loads(html.unescape(found[1].decode(errors="replace"))) if found else None
+
+
+def render(template: str, **values: object) -> bytes:
+    return _UNENCODABLE.sub("\ufffd", _TEMPLATES.get_template(template).render(values)).encode()
+
+
+def _asset(name: str) -> tuple[Markup, str]:
+    """A style sheet or script, and the hash by which the page's policy allows just that."""
+    text = files("curtmap.formats.html").joinpath("templates", name).read_text("utf-8")
+    return Markup(text), f"sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("curtmap.formats.html"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters |= {
+    "markdown": prose.as_markdown,
+    "typed": prose.as_typed,
+    "plain": code.without_terminal_codes,
+}
+_TEMPLATES.globals |= {
+    "style": _asset("style.css"),
+    "page_script": _asset("page.js"),
+    "search_script": _asset("search.js"),
+    "slot": links.slot,
+}
