@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Callable
-from contextlib import ExitStack
-from functools import cached_property, partial
+from contextlib import ExitStack, closing
+from functools import cache, cached_property, partial
 from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from curtmap.errors import OutputError, UsageError
-from curtmap.interfaces import Bundle, Seal, Writer
+from curtmap.interfaces import Bundle, Packer, Seal, Writer
 from curtmap.options import Options
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
@@ -21,7 +21,6 @@ from curtmap.outputs.destination import (
     on_success,
     open_device,
     real,
-    write_beside_others,
 )
 from curtmap.outputs.names import family, from_disk
 
@@ -77,13 +76,16 @@ class BundleSink(Sink):
         super().__init__()
         self._bundle, self._output, self._opener = bundle, output, opener
         self._stream: IO[bytes] | None = None
+        self._packer: Packer | None = None
 
     def put(self, conversation: Serialized) -> Stored:
         joint = self._bundle.separator if self._stream else self._bundle.opening
         if self._stream is None:
             self._stream = self._opener(self)
             on_success(self, self._finish)
-        self._stream.write(joint + conversation.data)
+            if self._bundle.packer:
+                self._packer = self.enter_context(closing(self._bundle.packer(self._stream)))
+        (self._packer or self._stream).write(joint + conversation.data)
         return Stored(self._output)
 
     def _finish(self) -> None:
@@ -145,7 +147,12 @@ class ArchiveSink(Sink):
 
         storage = self.destination.open_storage(self)
         self.survives_errors = not self.destination.is_zip
-        on_success(self, lambda: self._write_index(storage))
+        writer = self.destination.writer
+        if writer.index:
+            from curtmap.outputs.indexing import LinkedStorage, write_index
+
+            on_success(self, partial(write_index, storage, writer.index, writer.extensions[0]))
+            storage = LinkedStorage(storage, writer.index)
         is_input = partial(self._is_input, storage)
         return Archive(storage, self.destination.writer, self._options, is_input)
 
@@ -166,15 +173,6 @@ class ArchiveSink(Sink):
             and real(path.parent) == self._real
         )
 
-    def _write_index(self, storage: "Storage") -> None:
-        writer = self.destination.writer
-        if not (index := writer.index):
-            return
-        pages = [name for name in storage.names() if name.endswith(writer.extensions[0])]
-        if len(pages) > 1:
-            data = index.write((name, storage.read(name) or b"") for name in pages)
-            write_beside_others(storage, index.name, data, index.is_ours)
-
 
 def stream_sink(
     stream: IO[bytes], writer: Writer, options: Options, *, several: bool, label: str = "stdout"
@@ -192,14 +190,18 @@ def path_sink(
     options: Options,
     input_paths: InputPaths,
     on_written: Callable[[Path], object],
+    *,
+    is_dry: bool = False,
 ) -> Sink:
     path = Path(output)
-    destination = Destination(path, writer, input_paths, on_written)
+    if writer.index:
+        on_written = cache(on_written)  # A page can be written again for its links.
+    destination = Destination(path, writer, input_paths, on_written, is_dry)
     with writing_errors(path):
         is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
         is_device = path.exists() and not (is_folder or path.is_file())
     if is_device and not input_paths.names(path):
-        return _device_sink(path, writer, options)
+        return _device_sink(Path(os.devnull) if is_dry else path, writer, options)
     is_file = path.suffix.lower() in writer.extensions and not is_folder
     if (is_file or destination.is_zip) and input_paths.names(path):
         raise UsageError(f"{path} is an input, and an input is never overwritten")
@@ -230,7 +232,9 @@ def _may_replace(path: Path, bundle: Bundle) -> bool:
             return not os.path.lexists(path)
         with path.open("rb") as stream:
             start = stream.read(1 << 16)
-    return not start or bundle.is_ours(start)
+            stream.seek(max(path.stat().st_size - (1 << 16), len(start)))
+            end = stream.read()
+    return not start or bundle.is_ours(start + end)
 
 
 def _device_sink(path: Path, writer: Writer, options: Options) -> Sink:

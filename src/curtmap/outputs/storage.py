@@ -40,6 +40,25 @@ class Storage(Protocol):
         """The path to report for the file."""
 
 
+class WrappedStorage:
+    """The base of a storage that changes bytes on their way to and from another."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage, self.path = storage, storage.path
+
+    def names(self) -> list[str]:
+        return self._storage.names()
+
+    def rename(self, old: str, new: str) -> None:
+        self._storage.rename(old, new)
+
+    def stamp(self, name: str) -> str | None:
+        return self._storage.stamp(name)
+
+    def path_of(self, name: str) -> Path:
+        return self._storage.path_of(name)
+
+
 class FolderStorage:
     def __init__(self, path: Path, on_written: OnWritten) -> None:
         self.path, self._on_written = path, on_written
@@ -195,12 +214,12 @@ def folder_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
 def zip_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
     prepare_folder(path.parent)
     with sole_writer(path.parent), writing_errors(path), ExitStack() as stack:
-        with _zip_errors(path):
+        with zip_errors(path):
             old = stack.enter_context(zipfile.ZipFile(path)) if _has_content(path) else None
             storage = ZipStorage(path, old, stack.enter_context(tempfile.TemporaryFile()))
         yield storage
         if storage.changed:
-            with _zip_errors(path), replacing(path.resolve()) as stream:
+            with zip_errors(path), replacing(path.resolve()) as stream:
                 storage.save(stream)
                 stack.close()  # Windows cannot replace a file that is open.
             on_written(path)
@@ -211,7 +230,7 @@ def _has_content(path: Path) -> bool:
 
 
 @contextmanager
-def _zip_errors(path: Path) -> Iterator[None]:
+def zip_errors(path: Path) -> Iterator[None]:
     try:
         with writing_errors(path):
             yield
