@@ -3,6 +3,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from curtmap.cli.commands import curtmap
+from curtmap.cli.local import AGENTS
 
 pytest.register_assert_rewrite("tests.support")
 settings.register_profile(
@@ -27,6 +28,8 @@ def temporary_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(home))
     for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home / "cache"))
+    for agent in AGENTS:
+        monkeypatch.delenv(agent.variable, raising=False)
     return home
 
 

@@ -81,8 +81,9 @@ def test_a_secret_that_only_an_omitted_output_names_is_still_removed(here):
 @pytest.mark.parametrize("to", ["curt", "vcon", "markdown", "html"])
 def test_a_shared_copy_spares_the_original_and_a_stricter_run_replaces_it(cli, to):
     save("a", curt(f"{KEY} Acme", title="Acme"))
-    cli(to, "a", "-o", "out")
+    cli(to, "a", save("b", curt("b", id="b")), "-o", "out")  # Two pages link to their index.
     original = contents("out")
+    original.pop("index.html", None)
     cli(to, "a", "-o", "out", "--redact")
     cli(to, "a", "-o", "out", "--redact-text", "acme")
     (copy,) = (i for i in contents("out").items() - original.items() if i[0] != "index.html")

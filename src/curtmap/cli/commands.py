@@ -52,6 +52,11 @@ def _ask_for_passphrase(arguments: dict[str, Any]) -> str | None:
 def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
     def callback(**arguments: Any) -> None:
         try:
+            if arguments.pop("local", False):
+                from curtmap.cli.local import with_local
+
+                quiet = arguments.get("quiet", False)
+                arguments["inputs"] = with_local(arguments["inputs"], quiet=quiet)
             if passphrase := _ask_for_passphrase(arguments):
                 arguments["passphrase"] = passphrase
             code = getattr(import_module(f"curtmap.cli.{module}"), function)(**fixed, **arguments)
@@ -73,7 +78,7 @@ def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
 
 def _conversion(name: str) -> click.Command:
     parameters = [
-        flags.inputs(),
+        *flags.inputs(),
         click.Option(
             ["-o", "--output", "--out"],
             metavar="PATH",
@@ -120,7 +125,7 @@ def _others() -> list[click.Command]:
     return [
         Command(
             "list",
-            params=[flags.inputs(), as_json(), *flags.reading(), *flags.output_level()],
+            params=[*flags.inputs(), as_json(), *flags.reading(), *flags.output_level()],
             callback=_work("listing", "list_conversations"),
             help=f"List conversations, with their tokens and cost.\n\n{_INPUT_HELP}",
         ),
@@ -128,7 +133,7 @@ def _others() -> list[click.Command]:
             "search",
             params=[
                 click.Argument(["text"]),
-                flags.inputs(),
+                *flags.inputs(),
                 flags.flag("--regex", "TEXT is a regular expression."),
                 as_json(),
                 *flags.reading(),
@@ -142,7 +147,7 @@ def _others() -> list[click.Command]:
         Command(
             "stats",
             params=[
-                flags.inputs(),
+                *flags.inputs(),
                 by,
                 flags.flag("--estimate", "Add list prices. Needs the extra `prices`."),
                 as_json(),
@@ -154,7 +159,7 @@ def _others() -> list[click.Command]:
         ),
         Command(
             "validate",
-            params=[flags.inputs(), any_version, *flags.detection(), flags.quiet()],
+            params=[*flags.inputs(), any_version, *flags.detection(), flags.quiet()],
             callback=_work("checking", "validate"),
             help="Check files against their format's rules.\n\n"
             "A .curt is held to the format's three rules and a vCon to draft -05. "
@@ -162,7 +167,7 @@ def _others() -> list[click.Command]:
         ),
         Command(
             "verify",
-            params=[flags.inputs(), via, as_json(), *flags.detection()],
+            params=[*flags.inputs(), via, as_json(), *flags.detection()],
             callback=_work("checking", "verify"),
             help="Check that files survive a round trip.\n\n"
             "Each is read, written again and compared. Exits with 1 if one is invalid, "
@@ -170,7 +175,7 @@ def _others() -> list[click.Command]:
         ),
         Command(
             "view",
-            params=[flags.inputs(), *flags.reading(), *flags.output_level()],
+            params=[*flags.inputs(), *flags.reading(), *flags.output_level()],
             callback=_work("showing", "view"),
             help="Read conversations in the browser.\n\n"
             f"The pages go to a temporary folder, and the path to open is printed. {_INPUT_HELP}",

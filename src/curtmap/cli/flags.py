@@ -83,8 +83,24 @@ def _roles(_: object, __: object, pairs: tuple[str, ...]) -> dict[str, Role]:
     return roles
 
 
-def inputs() -> click.Parameter:
-    return click.Argument(["inputs"], nargs=-1, required=True, metavar="INPUT...")
+def inputs() -> list[click.Parameter]:
+    return [
+        click.Argument(["inputs"], nargs=-1, metavar="INPUT...", callback=_unless_local),
+        click.Option(
+            ["--local"],
+            is_flag=True,
+            is_eager=True,
+            help="Also read the history of every agent on this machine.",
+        ),
+    ]
+
+
+def _unless_local(
+    ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
+    if not given and not ctx.params["local"]:
+        raise click.MissingParameter(ctx=ctx, param=param)
+    return given
 
 
 def flag(name: str, help: str) -> click.Option:

@@ -191,7 +191,7 @@ def _load(path: Path) -> dict[str, tuple[list[str], list[Row]]]:
 
 
 def _is_repeatable(options: Options) -> bool:
-    """False with a caller's functions, which may change, or a selection, which must read all."""
+    """A caller's functions may change, a selection must read all, and trust can expire."""
     return not (
         options.converters or options.steps or options.sessions or options.sample or options.trust
     )

@@ -135,23 +135,8 @@ def map_curt(
     vcon = _core(curt.conversation, spoken, cast, converter, context)
     if context.options.text_only:
         _count_dropped(curt, context)
-    elif context.options.agent_events:
-        from curtmap.formats.vcon.agent_writing import add_events  # Few runs need it.
-
-        entries = add_events(vcon, curt.conversation, cast)
-        body = {"base": unstructure(_outer_extras(curt)), "entries": unstructure(entries)}
-        vcon.analysis = [_entry(AGENT_EXTRAS_SCHEMA, body, len(spoken))]
-        context.note(
-            "extrasCarried",
-            0
-            if context.options._redacts
-            else sum(has_more_content(e.fields or ()) for e in entries),
-        )
     else:
-        extras = _extras(curt, vcon, cast)
-        vcon.analysis = [_entry(EXTRAS_SCHEMA, unstructure(extras), len(spoken))]
-        sensitive = (has_more_content(m.fields or ()) for m in extras.messages or [])
-        context.note("extrasCarried", 0 if context.options._redacts else sum(sensitive))
+        _add_extras(curt, vcon, cast, context)
     if context.options.vcon_version != LATEST_VCON:
         from curtmap.formats.vcon.versions import in_older_version
 
@@ -187,6 +172,22 @@ def _core(
         parties=[converter.structure(speaker, Party) for speaker in speakers],
         dialog=dialogs,
     )
+
+
+def _add_extras(curt: Envelope, vcon: Vcon, cast: Cast, context: Context) -> None:
+    if context.options.agent_events:
+        from curtmap.formats.vcon.agent_writing import add_events  # Few runs need it.
+
+        entries = add_events(vcon, curt.conversation, cast)
+        body = {"base": unstructure(_outer_extras(curt)), "entries": unstructure(entries)}
+        schema, carried = AGENT_EXTRAS_SCHEMA, [entry.fields for entry in entries]
+    else:
+        extras = _extras(curt, vcon, cast)
+        body = unstructure(extras)
+        schema, carried = EXTRAS_SCHEMA, [entry.fields for entry in extras.messages or []]
+    vcon.analysis = [_entry(schema, body, len(cast.senders))]
+    if not context.options._redacts:  # A shared copy's entry is redacted with the rest.
+        context.note("extrasCarried", sum(has_more_content(fields or ()) for fields in carried))
 
 
 def _redacted_from(conversation: Conversation) -> RedactedFrom | None:
