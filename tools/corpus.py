@@ -20,6 +20,7 @@ from curtmap.formats.vcon.versions import upgrade_vcon, validate_vcon
 from curtmap.options import VCON_VERSIONS
 from curtmap.wire.hooks import unstructure
 from tools import drift
+from tools.corpus_usage import check_usage
 from tools.regen import run_module
 from tools.schemas import load
 
@@ -208,6 +209,7 @@ CHECKS: list[Callable[[Path], Faults]] = [
     check_openclaw_reference,
     check_openclaw_stores,
     check_imports,
+    check_usage,
 ]
 
 
