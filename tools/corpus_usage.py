@@ -78,8 +78,8 @@ def _claude_code_sums(path: Path) -> Sums:
 def _not_rewound(lines: list[Any]) -> Iterator[Any]:
     """A prompt is rewound, with all that follows from it, if a later one has the same parent."""
     prompts = [x for x in lines if x.get("parentUuid") and type(x["message"].get("content")) is str]
-    latest = {prompt["parentUuid"]: prompt["uuid"] for prompt in prompts}
-    rewound = {prompt["uuid"] for prompt in prompts} - set(latest.values())
+    latest = {prompt["parentUuid"]: prompt.get("uuid") for prompt in prompts}
+    rewound = {prompt.get("uuid") for prompt in prompts} - set(latest.values())
     for line in lines:
         if line.get("uuid") in rewound or line.get("parentUuid") in rewound:
             rewound.add(line["uuid"])
