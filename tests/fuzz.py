@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["curtmap"]):
     WRITERS = [registry.writer(format_.name) for format_ in registry.writable()]
     READERS = [registry.reader(format_.name) for format_ in registry.readable()]
 
-from tests.fates import specimens
+from tests.fates import own_modules, specimens
 from tests.support import ROOT, as_bytes, save_zip
 from tools.schemas import load_all, objects
 
@@ -84,6 +84,8 @@ def seeds(folder):
     yield from map(as_bytes, [*documents, *specimens.CHATGPT, specimens.CHATGPT])
     for specimen in (*specimens.OPENCLAW, *specimens.CLAUDE_CODE):
         yield b"\n".join(map(as_bytes, specimen["lines"]))
+    for module in own_modules.MODULES.values():
+        yield from module.SEEDS
     yield (ROOT / "tests/released/keys-1.md").read_bytes()
     for path in (ROOT / "tests/released/extras-1.vcon", ROOT / "docs/examples/eggs.curt"):
         yield as_bytes(json.loads(path.read_bytes()))

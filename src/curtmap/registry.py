@@ -41,6 +41,25 @@ BUILT_IN = [
         magic=(b"---",),
         markers=("curtis: conversation",),
     ),
+    # Before OpenClaw, which also has `sessions` folders, compressed lines and databases.
+    Format(
+        name="codex",
+        title="Codex CLI sessions",
+        reader="curtmap.formats.codex.reader:READER",
+        keys=("payload", "instructions"),
+        names=r"\.?codex|sessions|archived_sessions|rollout-.*",
+        markers=('"session_meta"',),
+        is_history=True,
+    ),
+    Format(
+        name="hermes",
+        title="Hermes Agent's database and exports",
+        reader="curtmap.formats.hermes.reader:READER",
+        keys=("started_at",),
+        magic=(b"SQLite format 3\0",),
+        names=r"state\.db",
+        is_history=True,
+    ),
     Format(
         name="openclaw",
         title="OpenClaw session stores",
@@ -68,6 +87,15 @@ BUILT_IN = [
         is_history=True,
     ),
     Format(
+        name="gemini-cli",
+        title="Gemini CLI sessions",
+        reader="curtmap.formats.gemini_cli.reader:READER",
+        keys=("projectHash",),
+        names=r"\.gemini|chats",
+        markers=('"projectHash"',),
+        is_history=True,
+    ),
+    Format(
         name="chatgpt",
         title="ChatGPT's conversations.json",
         reader="curtmap.formats.chatgpt.reader:READER",
@@ -88,6 +116,14 @@ BUILT_IN = [
         is_history=True,
     ),
     Format(
+        name="open-webui",
+        title="Open WebUI exports",
+        reader="curtmap.formats.open_webui.reader:READER",
+        keys=("chat",),
+        markers=('"currentId"',),
+        is_history=True,
+    ),
+    Format(
         name="wildchat",
         title="WildChat data sets",
         reader="curtmap.formats.wildchat.reader:READER",
@@ -95,6 +131,17 @@ BUILT_IN = [
         magic=(b"PAR1",),
         markers=('"conversation_hash"',),
         is_history=True,
+    ),
+    Format(
+        name="messages",
+        title="message lists: OpenAI, Anthropic and ShareGPT",
+        reader="curtmap.formats.messages.reader:READER",
+        keys=("messages", "conversations", "role"),
+    ),
+    Format(
+        name="openai",
+        title="chat lines with tool calls, for fine-tuning",
+        writer="curtmap.formats.openai.writer:WRITER",
     ),
     Format(
         name="jsonl",

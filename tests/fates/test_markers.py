@@ -9,17 +9,13 @@ import json
 import pytest
 
 import curtmap
-from tests.fates import specimens
+from tests.fates import own_modules, specimens
+from tests.fates.converting import from_document, read, whole
 from tests.support import PNG, json_of, save, save_lines, vcon_of
 from tools.schemas import alternatives, fated_objects, load_all
 
 SCHEMAS = load_all()
 WORD, NUMBER = "PLANTED", 424242
-
-
-def read(path, keep_private, **options):
-    options = curtmap.Options(keep_private=keep_private, transcripts=True, **options)
-    return [json_of(curt)["conversation"] for curt in curtmap.read(path, options=options)]
 
 
 def from_openclaw(value, keep_private):
@@ -32,18 +28,6 @@ def from_openclaw(value, keep_private):
 def from_claude_code(value, keep_private):
     save("t.meta.json", value["sidecar"])
     return read(save_lines("t.jsonl", value["lines"]), keep_private, from_format="claude-code")
-
-
-def from_document(format_):
-    def convert(value, keep_private):
-        save("file-a.png", PNG)
-        return read(save("t.json", json.dumps(value, indent=1)), keep_private, from_format=format_)
-
-    return convert
-
-
-def whole(root):
-    return lambda value: [(value, root)]
 
 
 def chatgpt_roots(chat):
@@ -73,7 +57,7 @@ CASES = {
     "chatgpt": (specimens.CHATGPT, from_document("chatgpt"), chatgpt_roots),
     "claude-ai": (specimens.CLAUDE_AI, from_document("claude-ai"), whole("Chat")),
     "wildchat": (specimens.WILDCHAT, from_document("wildchat"), whole("Row")),
-}
+} | {name: module.CASE for name, module in own_modules.MODULES.items()}
 PROPERTIES = [
     pytest.param(name, owner, key, id=f"{name}: {owner}.{key}")
     for name, schema in SCHEMAS.items()

@@ -1,0 +1,1 @@
+"""Plain message lists."""

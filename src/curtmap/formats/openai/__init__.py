@@ -1,0 +1,1 @@
+"""Training lines with tool calls."""

@@ -1,0 +1,1 @@
+from curtmap.formats.jsonl import WRITER
