@@ -1,0 +1,160 @@
+"""Recognise Gemini CLI's folders, and account for everything in them."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.inputs.files import File, Folder, unreadable
+from curtmap.outcomes import Failure
+
+_SESSION_NAME = re.compile(r"session-\d{4}-\d\d-\d\dT\d\d-\d\d-.*\.jsonl?")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SIGNS_OF_A_HOME = ("oauth_creds.json", "installation_id", "projects.json", "settings.json")
+_SIGNS_OF_A_PROJECT = ("logs.json", ".project_root")
+# All else outside `chats` is settings, credentials and caches, under names that keep changing.
+_OPENED_ANYWHERE = re.compile(r"(?i).*\.(curt|vcon|vcon\.json)|conversations.*\.(json|gz|zip)")
+
+
+class SessionFile(NamedTuple):
+    file: File
+    older: File | None = None
+    """The .json that this .jsonl continues."""
+
+
+# A plain file or folder may be in another format, and goes back to the walk.
+Contents = Iterator[SessionFile | File | Folder | Failure]
+Sorter = Callable[[File | Folder, Folder, Context], Contents]
+
+
+def contents(folder: Folder, context: Context) -> Contents | None:
+    """What a home, `tmp`, project or `chats` folder holds. None for any other folder."""
+    if _is_home(folder):
+        return _each(folder, _in_home, context)
+    parent = folder.parent
+    if folder.name == "tmp" and parent and _is_home(parent):
+        return _each(folder, _in_tmp, context)
+    if _is_project(folder):
+        return _each(folder, _in_project, context)
+    if _has_sessions(folder) and (folder.name == "chats" or _has_both_shapes(folder)):
+        return _each(folder, _in_chats, context)
+    return None
+
+
+def leader_id(file: File) -> str | None:
+    """A subagent's file lies in a folder that is named after its parent session."""
+    folder = file.folder
+    if folder and (_UUID.fullmatch(folder.name) or _is_in(folder, "chats")):
+        return folder.name
+    return None
+
+
+def _is_in(folder: Folder, parent_name: str) -> bool:
+    parent = folder.parent
+    return parent is not None and parent.name == parent_name
+
+
+def _is_home(folder: Folder) -> bool:
+    tmp = folder.folder("tmp")
+    if folder.name == ".gemini":  # A repository has one too, with only settings.
+        return bool(tmp or folder.file("oauth_creds.json"))
+    if not (tmp and any(map(folder.file, _SIGNS_OF_A_HOME))):
+        return False
+    return any(map(_is_project, filter(None, map(tmp.folder, _names(tmp)))))
+
+
+def _is_project(folder: Folder) -> bool:
+    chats = folder.folder("chats")
+    if not (chats and _has_sessions(chats)):
+        return False
+    return _is_in(folder, "tmp") or any(map(folder.file, _SIGNS_OF_A_PROJECT))
+
+
+def _has_sessions(folder: Folder) -> bool:
+    return any(_SESSION_NAME.match(name) for name in _names(folder))
+
+
+def _has_both_shapes(folder: Folder) -> bool:
+    names = set(filter(_SESSION_NAME.fullmatch, _names(folder)))
+    return any(f"{name}l" in names for name in names)
+
+
+def _names(folder: Folder) -> list[str]:
+    """For looking only. `_each` reports a folder that cannot be listed."""
+    with suppress(InputError):
+        return folder.names()
+    return []
+
+
+def _each(folder: Folder, sort: Sorter, context: Context) -> Contents:
+    """Pass each entry to `sort`. A folder that cannot be read fails alone."""
+    try:
+        names = folder.names()
+    except InputError as error:
+        yield Failure(folder.label, error)
+        return
+    for name in names:
+        entries = folder.entries(name)
+        for entry in entries:
+            yield from sort(entry, folder, context)
+        if not entries:
+            yield from _out_of_reach(folder, name, context)
+
+
+def _out_of_reach(folder: Folder, name: str, context: Context) -> Contents:
+    """A device or a dead link is a failure only where it stands for sessions."""
+    if folder.path and (name in ("tmp", "chats") or _SESSION_NAME.match(name)):
+        try:
+            (folder.path / name).stat()
+        except OSError as error:
+            yield Failure(os.path.join(folder.label, name), unreadable(error))
+            return
+    context.note("storeFilesUnread")
+
+
+def _in_home(entry: File | Folder, _: Folder, context: Context) -> Contents:
+    if isinstance(entry, Folder) and entry.name == "tmp":
+        return _each(entry, _in_tmp, context)
+    return _outside_chats(entry, context)
+
+
+def _in_tmp(entry: File | Folder, _: Folder, context: Context) -> Contents:
+    if isinstance(entry, Folder):
+        return _each(entry, _in_project, context)
+    return _outside_chats(entry, context)
+
+
+def _in_project(entry: File | Folder, _: Folder, context: Context) -> Contents:
+    if isinstance(entry, Folder) and entry.name == "chats":
+        return _each(entry, _in_chats, context)
+    return _outside_chats(entry, context)
+
+
+def _outside_chats(entry: File | Folder, context: Context) -> Contents:
+    name = entry.name
+    if isinstance(entry, File) and (_OPENED_ANYWHERE.fullmatch(name) or _SESSION_NAME.match(name)):
+        yield entry
+    else:
+        context.note("storeFilesUnread")
+
+
+def _in_chats(entry: File | Folder, parent: Folder, context: Context) -> Contents:
+    name = entry.name
+    if name.startswith("."):
+        context.note("storeFilesUnread")
+    elif isinstance(entry, Folder) and _UUID.fullmatch(name):
+        yield from _each(entry, _in_subagents, context)
+    elif isinstance(entry, Folder) or not _SESSION_NAME.fullmatch(name):
+        yield entry
+    elif name.endswith(".jsonl"):
+        yield SessionFile(entry, parent.file(name.removesuffix("l")))
+    elif not parent.file(f"{name}l"):
+        yield SessionFile(entry)
+
+
+def _in_subagents(entry: File | Folder, _: Folder, __: Context) -> Contents:
+    is_log = entry.name.endswith(".jsonl") and _UUID.fullmatch(entry.name.removesuffix(".jsonl"))
+    yield SessionFile(entry) if isinstance(entry, File) and is_log else entry

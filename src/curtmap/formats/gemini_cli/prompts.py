@@ -1,0 +1,66 @@
+"""Tell what a person typed from what Gemini CLI adds in their name."""
+
+import re
+
+from curtmap.context import Context
+
+_CONTEXT_TAGS = ("session_context", "hook_context", "loaded_context")
+_NOTES_FOR_THE_MODEL = (
+    "Here is the user's editor context as a JSON object.",
+    "Here is a summary of changes in the user's editor context",
+    "System: Potential loop detected.",
+)
+_REMINDERS_TO_FINISH = (
+    "You have stopped calling tools",
+    "You have exceeded the time limit",
+    "You have exceeded the maximum number of turns",
+)
+_FILES_MARKER = re.compile(r"\n--- Content from referenced (?:files|MCP resources) ---")
+# The old shape has only text, and names any other part in brackets.
+_MEDIA_NAME = r"<(?:image|audio|video|application)/[\w.+-]+>"
+_RESULT_NAMES = re.compile(rf"(?:\[Function Response: [^\]\s]+\](?:{_MEDIA_NAME})*)+")
+
+
+def is_injected(text: str) -> bool:
+    """Whether a whole text is the program's. One that only opens with its tag was typed."""
+    text = text.strip()
+    return (
+        any(text.startswith(f"<{tag}>") and text.endswith(f"</{tag}>") for tag in _CONTEXT_TAGS)
+        or text.startswith(_NOTES_FOR_THE_MODEL)
+        or text == "System: Please continue."
+        or bool(_RESULT_NAMES.fullmatch(text))
+    )
+
+
+def is_reminder(text: str) -> bool:
+    """Whether a subagent's later prompt is the program telling it to finish."""
+    return text.startswith(_REMINDERS_TO_FINISH) or "You have one final chance to" in text
+
+
+def typed_texts(texts: list[str], context: Context, *, are_joined: bool) -> list[str]:
+    """A prompt's texts without the additions. `are_joined` says that its parts are one string."""
+    typed: list[str] = []
+    for position, whole in enumerate(texts):
+        text = _without_hook_context(whole, are_joined=are_joined)
+        context.note("hiddenEntries", text != whole, "context")
+        marker = _FILES_MARKER.search(text)
+        # The marker is a part of its own, unless the parts were joined.
+        if marker and (are_joined or (position and not marker.start())):
+            context.note("hiddenEntries", name="referencedFiles")
+            if are_joined:
+                context.note("mediaMissing", len(re.findall(_MEDIA_NAME, text[marker.end() :])))
+            return [*typed, text[: marker.start()]]
+        if is_injected(text):
+            context.note("hiddenEntries", name="context")
+        else:
+            typed.append(text)
+    return typed
+
+
+def _without_hook_context(text: str, *, are_joined: bool) -> str:
+    """A hook's output goes before a prompt from the command line, and after any other."""
+    if text.startswith("<hook_context>"):
+        text = text.partition("</hook_context>\n\n")[2] or text
+    if are_joined and text.endswith("</hook_context>"):
+        text = text.rpartition("<hook_context>")[0] or text
+    return text
