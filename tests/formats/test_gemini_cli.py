@@ -241,6 +241,7 @@ def test_other_inputs_beside_a_chats_folder_are_still_read():
 def test_a_session_is_read_however_it_was_saved():
     log, old = save_lines(LOG, [HEADER, *TALK]).read_bytes(), old_shape(*TALK).encode()
     forms = [log, old, json.dumps(json.loads(old)).encode(), b"[" + old + b"]"]
+    forms.append(json.dumps([HEADER, *TALK]).encode())
     forms += [b"\xef\xbb\xbf" + form.replace(b"\n", b"\r\n") for form in forms]
     forms += map(gzip.compress, forms[:2])
     expected = read(LOG)[0]

@@ -38,9 +38,9 @@ class GeminiCliReader(ValueReader, Importer):
             if (contents := folders.contents(entry, context)) is None:
                 return None
             return (_unit(*x) if isinstance(x, folders.SessionFile) else x for x in contents)
-        if entry.items:
+        if entry.items and all("messages" in item for item in entry.items):
             return super().find(entry, context)
-        is_ours = any(self.matches(line) or _is_reply(line) for line in entry.lines)
+        is_ours = any(self.matches(line) or _is_reply(line) for line in entry.first_values)
         return [_unit(entry.file)] if is_ours or entry.is_forced else None
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
@@ -73,15 +73,16 @@ def _load(
 
 
 def _values(file: File, context: Context) -> Iterable[Json]:
-    """The one object of a file in the old shape, or the lines of a log."""
+    """The one object of a file in the old shape, or the lines of a log, even in an array."""
     data = file.read(context.options.max_size)
     first_line = data[:4096].removeprefix(BOM.encode()).lstrip().partition(b"\n")[0].rstrip()
-    is_indented = first_line == b"{" or first_line.endswith(b"[")
-    if is_indented or file.name.endswith(".json"):
+    is_one_value = first_line == b"{" or first_line.startswith(b"[") or first_line.endswith(b"[")
+    if is_one_value or file.name.endswith(".json"):
         try:
-            return [loads(data)]
+            value = loads(data)
+            return value if isinstance(value, list) else [value]
         except InputError:
-            if is_indented:
+            if is_one_value:
                 raise
     return line_objects(data.split(b"\n"), context)
 
