@@ -90,8 +90,10 @@ BUILT_IN = [
         name="gemini-cli",
         title="Gemini CLI sessions",
         reader="curtmap.formats.gemini_cli.reader:READER",
-        keys=("projectHash",),
-        names=r"\.gemini|chats",
+        keys=("projectHash", "$set"),
+        names=r"\.gemini|tmp|chats|session-\d{4}-\d\d-\d\dT.*",
+        never_open=r"(oauth_creds|google_accounts|gemini-credentials|(mcp|a2a)-oauth-tokens(-v2)?)"
+        r"\.json.*",
         markers=('"projectHash"',),
         is_history=True,
     ),
