@@ -1,1 +1,1 @@
-"""Open WebUI."""
+"""Open WebUI exports."""
