@@ -119,8 +119,10 @@ BUILT_IN = [
         name="open-webui",
         title="Open WebUI exports",
         reader="curtmap.formats.open_webui.reader:READER",
-        keys=("chat",),
-        markers=('"currentId"',),
+        keys=("chat", "history"),
+        markers=('"currentId"', '"childrenIds"'),
+        # The server's database holds every user's chats and password hashes.
+        never_open=r"webui\.db(?!.*\.(curt|vcon|json|jsonl|ndjson|md)$).*",
         is_history=True,
     ),
     Format(
