@@ -48,7 +48,7 @@ class ValueReader:
             return None
         if not (entry.is_forced or any(map(self.matches, entry.first_values))):
             return None
-        items = _array_items if entry.items else _line_items
+        items = array_items if entry.items else line_items
         return [self.unit(items(entry.file, context.options.max_size), entry.file)]
 
     def stamp(self, file: File) -> Stamp | None:
@@ -131,13 +131,13 @@ def _convert_value(
     return envelope_of(convert(built, context))
 
 
-def _array_items(file: File, limit: int) -> Items:
+def array_items(file: File, limit: int) -> Items:
     with file.open() as stream:
         for index, (item, size) in enumerate(streams.ArrayItems(stream, limit)):
             yield f"[{index}]", item, size
 
 
-def _line_items(file: File, limit: int) -> Items:
+def line_items(file: File, limit: int) -> Items:
     with file.open() as stream:
         for number, line in streams.lines(stream, limit):
             try:
