@@ -11,6 +11,10 @@ from curtmap.interfaces import Format, Reader, Writer
 from curtmap.notices import CATALOGUE
 
 ENTRY_POINT = "curtmap.formats"
+# Many formats have a list of `messages`, so plain lists wait for all others, plug-ins included.
+ASKED_LAST = "messages"
+# Formats that are only written, each with the format that reads it back.
+READ_BACK_AS = {"jsonl": "messages", "openai": "messages"}
 
 # Readers are asked in this order whether an input is theirs.
 BUILT_IN = [
@@ -136,7 +140,8 @@ BUILT_IN = [
         name="messages",
         title="message lists: OpenAI, Anthropic and ShareGPT",
         reader="curtmap.formats.messages.reader:READER",
-        keys=("messages", "conversations", "role"),
+        keys=("messages", "conversations", "role", "from"),
+        is_history=True,
     ),
     Format(
         name="openai",
@@ -200,7 +205,12 @@ def _checked(format_: Format, others: list[Format]) -> Format:
 
 
 def readable(only: str | None = None) -> Iterator[Format]:
-    return iter([named(only)]) if only else (format_ for format_ in formats() if format_.reader)
+    """The formats that can be read, in the order in which they are asked about an input."""
+    if only:
+        yield named(only)
+        return
+    yield from (format_ for format_ in formats() if format_.reader and format_.name != ASKED_LAST)
+    yield named(ASKED_LAST)
 
 
 def writable() -> Iterator[Format]:
@@ -212,7 +222,8 @@ def named(name: str) -> Format:
 
 
 def reader(name: str) -> Reader:
-    place = next((format_.reader for format_ in readable() if format_.name == name), None)
+    # Not `readable`, which looks for plug-ins before it comes to the format that is asked last.
+    place = next((format_.reader for format_ in formats() if format_.name == name), None)
     if not place:
         raise UsageError(f"cannot read {name!r}; choose from {_names(readable())}")
     found: Reader = _imported(place)

@@ -34,6 +34,8 @@ class FormatChoice(click.ParamType):  # type: ignore[type-arg]  # It is generic 
         return f"[{'|'.join(self._names())}]"
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if (other := registry.READ_BACK_AS.get(value)) and self._is_allowed(registry.named(other)):
+            return other
         if value not in self._names():
             self.fail(f"{value!r} is not one of {', '.join(self._names())}.", param, ctx)
         return value

@@ -15,6 +15,7 @@ from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import Unit, stamp_of
 from curtmap.interfaces import Format, Found, Source, Stamp
 from curtmap.outcomes import NoConversation, PassedOver
+from curtmap.wire import streams
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 
@@ -73,7 +74,17 @@ def document_stamp(probe: Probe) -> Stamp | None:
 def _likely_formats(probe: Probe, only: str | None) -> Iterator[Format]:
     if probe.is_forced:
         yield from registry.readable(only)
-    elif probe.first_values or not probe.text.lstrip().startswith("{"):
+    elif streams.opens_array(probe.text) and not probe.items:
+        # The probe sees no object in an array of bare message lists, or in an empty ShareGPT row.
+        yield from _formats_by_signs(probe, only)
+        if only in (None, registry.ASKED_LAST):
+            yield registry.named(registry.ASKED_LAST)
+    else:
+        yield from _formats_by_signs(probe, only)
+
+
+def _formats_by_signs(probe: Probe, only: str | None) -> Iterator[Format]:
+    if probe.first_values or not probe.text.lstrip().startswith("{"):
         for format_ in registry.readable(only):
             if (
                 probe.start.startswith(format_.magic)
@@ -126,6 +137,7 @@ def _open_document(file: File, named: bool, context: Context) -> list[Source | N
             named
             or isinstance(error, LimitError)
             or is_damaged_export
+            or (only in (None, registry.ASKED_LAST) and refusals.is_damaged_message_list(probe))
             or claimed_format(probe, only)
         ):
             raise

@@ -22,6 +22,7 @@ _CONTAINERS = [
     (0, b"Rar!\x1a", "a RAR archive", _UNPACK),
 ]
 _CHATS_ZIP = re.compile(r"conversations-\d+\.zip")
+_MESSAGE_LIST = re.compile(r'"(messages|conversations)"\s*:\s*\[\s*\{\s*"(role|from|content)"')
 
 
 def of_other_container(probe: Probe) -> InputError | None:
@@ -57,7 +58,17 @@ def of_unknown_json(value: Json, format_of_first_item: str | None) -> InputError
         return InputError(
             f"an array of {format_of_first_item} documents; each needs a file of its own"
         )
-    return InputError("JSON, but not a .curt, a vCon or any other format that curtmap reads")
+    reason = "JSON, but not a .curt, a vCon or any other format that curtmap reads"
+    if isinstance(value, dict) and isinstance(value.get("messages"), list):
+        reason += "; if its messages have a role and content, --from messages reads those"
+    return InputError(reason)
+
+
+def is_damaged_message_list(probe: Probe) -> bool:
+    """Whether a file that is no valid JSON begins as a message list, so must not be passed over."""
+    if probe.lines or not probe.start.startswith((b"{", b"[")):
+        return False
+    return bool(_MESSAGE_LIST.search(probe.text))
 
 
 @once_per_folder
