@@ -13,6 +13,7 @@ from curtmap import registry
 from curtmap.context import Context, take_notices
 from curtmap.errors import InputError, LimitError
 from curtmap.inputs import detect
+from curtmap.inputs.chat_lines import lone_chat_lines
 from curtmap.inputs.files import (
     DiskFolder,
     File,
@@ -57,10 +58,13 @@ class Walk:
         self._options, self._context = options, Context(options)
         self._is_output, self._skip_if_unchanged = is_output, skip_if_unchanged
         self._walked: set[str] = set()
+        self._has_one_input = False
         # Files named from one folder share it, so that what lies beside them is stamped once.
         self._disk_folder = cache(DiskFolder)
 
     def sources(self, inputs: Iterable[Input]) -> Iterator[Source]:
+        inputs = list(inputs)
+        self._has_one_input = len(inputs) == 1
         for given in inputs:
             yield from _guarded(label_of(given), self._named(given))
 
@@ -75,7 +79,7 @@ class Walk:
         with reading_errors():
             path, status = Path(given), os.stat(given)
         if stat.S_ISDIR(status.st_mode):
-            yield from self._folder(DiskFolder(path), 0)
+            yield from self._named_folder(DiskFolder(path), 0)
         elif stat.S_ISREG(status.st_mode):
             yield from self.file(self._disk_folder(path.parent).file_with_status(path.name, status))
         else:
@@ -98,6 +102,13 @@ class Walk:
         if isinstance(entry, Folder):
             return _guarded(entry.label, self._folder(entry, wrappings))
         return _guarded(entry.label, self.file(entry, named=False, wrappings=wrappings))
+
+    def _named_folder(self, folder: Folder, wrappings: int) -> Iterator[Source]:
+        """Our own chat lines are passed over in a folder, unless they are all the input."""
+        file = lone_chat_lines(folder) if self._has_one_input else None
+        if file and not (file.path and self._is_output and self._is_output(file.path)):
+            return _guarded(file.label, self.file(file, wrappings=wrappings))
+        return self._folder(folder, wrappings)
 
     def _folder(self, folder: Folder, wrappings: int) -> Iterator[Source]:
         if folder.path:  # Links can lead in a circle.
@@ -167,7 +178,8 @@ class Walk:
             from curtmap.inputs.zips import open_zip
 
             with open_zip(file, options.max_size) as root:
-                yield from self._folder(root, wrappings + 1)
+                walk = self._named_folder if named else self._folder
+                yield from walk(root, wrappings + 1)
 
     def _plain_file(self, probe: Probe, wrappings: int) -> Iterator[Source]:
         def detected(*, may_skip: bool) -> Iterator[Source]:
