@@ -149,6 +149,9 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         True,
         "conversations that may lack images or reports, because library_files.json is unreadable",
     ),
+    # Message lists
+    "timesMissing": (False, "conversations that have no times, dated 1970-01-01"),
+    "ownBundles": (False, "chat lines that curtmap wrote, passed over; name the file as INPUT"),
 }
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
