@@ -48,8 +48,11 @@ class ValueReader:
             return None
         if not (entry.is_forced or any(map(self.matches, entry.first_values))):
             return None
-        items = _array_items if entry.items else _line_items
-        return [self.unit(items(entry.file, context.options.max_size), entry.file)]
+        return [self.unit(self.items(entry, context.options.max_size), entry.file)]
+
+    def items(self, probe: Probe, limit: int) -> Items:
+        """One pass over the values of an array or of JSON Lines."""
+        return (_array_items if probe.items else _line_items)(probe.file, limit)
 
     def stamp(self, file: File) -> Stamp | None:
         """The stamp of a file of many values. A reader that opens other files too must add them."""
