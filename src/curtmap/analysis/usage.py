@@ -8,7 +8,7 @@ from curtmap.conversation import spellings
 from curtmap.conversation.matching import is_positional
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
-from curtmap.wire.times import format_minute
+from curtmap.wire.times import date_milliseconds, format_minute
 from curtmap_models.curt import Conversation, Message
 
 By = Literal["month", "day", "model", "conversation", "tool"]
@@ -53,7 +53,10 @@ def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) ->
             model=conversation.model,
             tokens=counts,
         )
-        usages.append(_usage(whole, conversation, by, estimate)._replace(messages=0))
+        # Every version of the conversation has these totals, as far as they had grown by then.
+        identity = _number(whole.id, date_milliseconds(conversation.created_at))
+        usage = _usage(whole, conversation, by, estimate)
+        usages.append(usage._replace(messages=0, identity=identity))
     return ConversationUsage(conversation.id, conversation.title, usages)
 
 
@@ -116,14 +119,17 @@ def without_copies(
     """
     identities: set[int] = set()
     lineages: set[int] = set()
+    totals: dict[int, Usage] = {}
     marked = []
     for conversation in conversations:
         originals = [usage for usage in conversation.usages if not usage.is_marked_copy]
         # Within one conversation, equal ids and times are no sign of a copy.
-        yield (
-            True,
-            conversation._replace(usages=[u for u in originals if u.identity not in identities]),
-        )
+        new = [
+            usage if usage.messages else _growth(usage, totals)
+            for usage in originals
+            if usage.identity not in identities or not usage.messages
+        ]
+        yield True, conversation._replace(usages=new)
         identities.update(usage.identity for usage in originals)
         lineages.update(usage.lineage for usage in originals)
         if copies := [usage for usage in conversation.usages if usage.is_marked_copy]:
@@ -136,3 +142,18 @@ def without_copies(
             ),
         )
         lineages.update(usage.lineage for usage in conversation.usages)
+
+
+def _growth(totals: Usage, largest: dict[int, Usage]) -> Usage:
+    """What a conversation's own totals add to those of the versions of it that were met before."""
+    earlier = largest.get(totals.identity)
+    if not (earlier and earlier.tokens and totals.tokens):
+        largest[totals.identity] = totals if totals.tokens else earlier or totals
+        return totals
+    counts = tuple(map(max, totals.tokens, earlier.tokens))
+    cost = max(totals.estimated_cost or 0, earlier.estimated_cost or 0)
+    largest[totals.identity] = totals._replace(tokens=counts, estimated_cost=cost)
+    return totals._replace(
+        tokens=tuple(now - then for now, then in zip(counts, earlier.tokens, strict=True)),
+        estimated_cost=totals.estimated_cost and cost - (earlier.estimated_cost or 0),
+    )
