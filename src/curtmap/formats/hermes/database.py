@@ -1,0 +1,107 @@
+"""Read each session of the database into the JSON value that an export has for it."""
+
+import sqlite3
+from collections.abc import Iterator
+from functools import partial
+from hashlib import blake2b
+from pathlib import Path
+
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.formats.hermes import layout
+from curtmap.formats.hermes.lineage import inherits_turns
+from curtmap.formats.hermes.to_curt import session_to_curt
+from curtmap.inputs import sqlite
+from curtmap.inputs.probe import Probe
+from curtmap.inputs.stamps import Unit
+from curtmap.interfaces import Source, Stamp
+from curtmap.limits import too_large
+from curtmap.wire.values import Json
+from curtmap_models.curt import Envelope
+
+_TYPICAL_ROW_SIZE = 1024
+
+
+def sources(probe: Probe, context: Context) -> Iterator[Unit]:
+    file, limit = probe.file, context.options.max_size
+    whole = sqlite.database_stamp(file)
+    with sqlite.database_on_disk(file, limit) as copy:
+        assert copy.path
+        row_counts = _row_counts(copy.path)
+        if not row_counts and (
+            probe.named or not (file.folder and layout.is_home(file.folder, limit))
+        ):
+            context.note("emptyStore")
+        for id_, rows in row_counts.items():
+            label, load = f"{file.label}#{id_}", partial(_load, copy.path, id_)
+            source = Source(label, load, rows * _TYPICAL_ROW_SIZE, copy.portable, id=str(id_))
+            yield Unit(label, partial(_stamp, whole, copy.path, id_, limit), source)
+
+
+def _row_counts(path: Path) -> dict[Json, int]:
+    """Each session's number of rows, oldest first. Rows whose session is gone come last."""
+    with sqlite.transaction(path, layout.TABLES) as connection:
+        if not layout.has_our_columns(sqlite.columns_of(connection, layout.TABLES)):
+            raise InputError("not a Hermes database: it lacks the tables of sessions and messages")
+        listed = connection.execute("SELECT id, 0 FROM sessions ORDER BY started_at, id")
+        counted = connection.execute("SELECT session_id, count(*) FROM messages GROUP BY 1")
+        return dict(listed) | dict(counted)
+
+
+def _stamp(whole: Stamp | None, path: Path, id_: Json, limit: int) -> Stamp | None:
+    if not whole:
+        return None
+    key = f"{whole.key}#{id_}"
+    return whole._replace(key=key, make_exact=partial(_exact_stamp, key, path, id_, limit))
+
+
+def _exact_stamp(key: str, path: Path, id_: Json, limit: int) -> Stamp | None:
+    """Hermes changes rows in place, so only their content shows that a session is unchanged."""
+    try:
+        values = _session_and_parent(path, id_, limit)
+    except InputError:
+        return None
+    return Stamp(key, blake2b(ascii(values).encode(), digest_size=16).hexdigest())
+
+
+def _load(path: Path, id_: Json, context: Context) -> list[Envelope]:
+    session, parent = _session_and_parent(path, id_, context.options.max_size)
+    return [session_to_curt(session, parent, context)]
+
+
+def _session_and_parent(path: Path, id_: Json, limit: int) -> tuple[Json, Json]:
+    """One transaction reads both, so the totals fit the rows even while Hermes is writing."""
+    with sqlite.transaction(path, layout.TABLES) as connection:
+        session = _session(connection, id_) or {"id": id_}
+        session["messages"] = _messages(connection, id_, limit)
+        parent_id = session.get("parent_session_id")
+        parent = _session(connection, parent_id) if parent_id else None
+        if parent:
+            is_needed = inherits_turns(session, parent)
+            parent["messages"] = _messages(connection, parent_id, limit) if is_needed else []
+        return session, parent
+
+
+def _session(connection: sqlite3.Connection, id_: Json) -> Json:
+    return next(_objects(connection.execute("SELECT * FROM sessions WHERE id IS ?", (id_,))), None)
+
+
+def _messages(connection: sqlite3.Connection, id_: Json, limit: int) -> list[Json]:
+    query = "SELECT * FROM messages WHERE session_id IS ? ORDER BY rowid"
+    rows, size = [], 0
+    for row in _objects(connection.execute(query, (id_,))):
+        size += sum(len(value) for value in row.values() if isinstance(value, str))
+        if size > limit:
+            raise too_large(limit)
+        rows.append(row)
+    return rows
+
+
+def _objects(cursor: sqlite3.Cursor) -> Iterator[dict[str, Json]]:
+    """The rows, with whichever columns this version of the schema has."""
+    names = [column[0] for column in cursor.description]
+    for row in cursor:
+        yield {
+            name: value.decode(errors="replace") if isinstance(value, bytes) else value
+            for name, value in zip(names, row, strict=True)
+        }

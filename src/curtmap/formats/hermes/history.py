@@ -1,0 +1,174 @@
+"""Choose the rows that make up a conversation, each once.
+
+To compact a session, Hermes marks all its rows `compacted` and then writes, in one batch, copies
+of the first turns, a summary, and copies of the last turns. The copies have no mark, their tool
+output may be cut, and they have either their original's time or that of the batch.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from curtmap.context import Context
+from curtmap.formats.hermes.rows import split_content, text_of, with_text
+from curtmap.wire.times import parse_seconds
+from curtmap_models.hermes import Row, Session
+
+_SUMMARY_OPENINGS = (
+    "[CONTEXT COMPACTION — REFERENCE ONLY]",
+    "[CONTEXT COMPACTION] ",
+    "[CONTEXT SUMMARY]:",
+)
+_SUMMARY_END = "--- END OF CONTEXT SUMMARY"
+_TURN_BEFORE_SUMMARY = ("[PRIOR CONTEXT — ", "[END OF PRIOR CONTEXT — ")
+_BATCH_MILLISECONDS = 1000
+
+
+class Turn(NamedTuple):
+    id: str
+    row: Row
+    is_summary: bool = False
+
+    @property
+    def time(self) -> int:
+        return parse_seconds(self.row.timestamp) or 0
+
+    @property
+    def key(self) -> Hashable:
+        """What a copy has in common with its original."""
+        row = self.row
+        calls = tuple(filter(None, (row.tool_call_id, *(c.id for c in row.tool_calls or ()))))
+        return row.role, calls or text_of(row).strip() or repr((row.content, row.tool_calls))
+
+
+class _Index:
+    """A list of turns that can be searched by key."""
+
+    def __init__(self, turns: Iterable[Turn] = ()) -> None:
+        self.turns: list[Turn] = []
+        self._positions: dict[Hashable, list[int]] = {}
+        for turn in turns:
+            self.append(turn)
+
+    def append(self, turn: Turn) -> None:
+        self._positions.setdefault(turn.key, []).append(len(self.turns))
+        self.turns.append(turn)
+
+    def pop(self) -> None:
+        self._positions[self.turns.pop().key].pop()
+
+    def first_after(self, turn: Turn, position: int) -> int | None:
+        positions = self._positions.get(turn.key, [])
+        at = bisect_right(positions, position)
+        return positions[at] if at < len(positions) else None
+
+    def last_before(self, turn: Turn, position: int) -> int | None:
+        positions = self._positions.get(turn.key, [])
+        at = bisect_left(positions, position)
+        return positions[at - 1] if at else None
+
+
+def turns_of(session: Session, context: Context) -> list[Turn]:
+    turns = []
+    for number, row in enumerate(session.messages, 1):
+        if row.role == "session_meta":
+            context.note("bookkeepingLines", name="session_meta")
+        elif row.active == 0 and not row.compacted:
+            context.note("skippedBranches")
+        else:
+            turns += _with_summary_apart(
+                f"{session.id}-{number if row.id is None else row.id}", row
+            )
+    if any(turn.row.compacted for turn in turns):
+        return _without_compactions(turns, context)
+    return turns
+
+
+def _with_summary_apart(id_: str, row: Row) -> list[Turn]:
+    """To keep the roles alternating, Hermes may put a summary into the row of a real turn."""
+    text = text_of(row) if row.role != "tool" else ""
+    header, delimiter = _TURN_BEFORE_SUMMARY
+    if text.startswith(header) and delimiter in text:
+        before, _, after = text.rpartition(delimiter)
+        said, summary = before.partition("\n")[2], after.partition("\n")[2]
+    elif text.startswith(_SUMMARY_OPENINGS) or row.compressed_summary:
+        summary, _, after = text.partition(_SUMMARY_END)
+        said = after.partition("\n")[2]
+    else:
+        return [Turn(id_, row)]
+    alone = Row(
+        role="system", content=summary.strip(), timestamp=row.timestamp, compacted=row.compacted
+    )
+    has_turn = said.strip() or row.tool_calls or split_content(row.content)[1]
+    rest = [Turn(id_, with_text(row, said.strip()))] if has_turn else []
+    return [Turn(f"{id_}-summary", alone, is_summary=True), *rest]
+
+
+def _without_compactions(turns: list[Turn], context: Context) -> list[Turn]:
+    """Leave out the summaries and the copies. A repeat that the person typed is kept."""
+    kept = _Index()
+    compacted_at: dict[tuple[Hashable, int], int] = {}
+    batch_end, history_end, previous = None, 0, -1
+    for position, turn in enumerate(turns):
+        if turn.is_summary:
+            context.note("hiddenEntries", name="summary")
+            context.note("echoesDropped", _drop_opening_copies(kept, turn))
+            batch_end, history_end = turn.time + _BATCH_MILLISECONDS, len(kept.turns)
+            # The copies are of the last turns, so no earlier turn may be taken for an original.
+            previous = history_end - _batch_size(turns, position + 1, batch_end) - 1
+            continue
+        original = compacted_at.get((turn.key, turn.time)) if turn.time else None
+        if batch_end and turn.time <= batch_end:
+            found = kept.first_after(turn, previous) if original is None else original
+            original = found if found is not None and found < history_end else None
+        else:
+            batch_end = None
+            if turn.row.compacted:  # Not in a batch, so this may be the history's own repeat.
+                original = None
+        if original is not None:
+            previous = original
+            context.note("echoesDropped")
+            continue
+        if turn.row.compacted:
+            compacted_at.setdefault((turn.key, turn.time), len(kept.turns))
+        kept.append(turn)
+    return kept.turns
+
+
+def _batch_size(turns: list[Turn], start: int, end_time: int) -> int:
+    end = start
+    while end < len(turns) and turns[end].time <= end_time and not turns[end].is_summary:
+        end += 1
+    return end - start
+
+
+def _drop_opening_copies(kept: _Index, summary: Turn) -> int:
+    """Remove the copies of the first turns, which come just before the summary, and count them."""
+    count = len(kept.turns)
+    before = count - 1
+    while kept.turns:
+        turn = kept.turns[-1]
+        original = kept.last_before(turn, before)
+        if original is None or (turn.row.compacted and not summary.row.compacted):
+            break
+        is_in_batch = abs(summary.time - turn.time) <= _BATCH_MILLISECONDS
+        if not (turn.time and (is_in_batch or kept.turns[original].time == turn.time)):
+            break
+        kept.pop()
+        before = original
+    return count - len(kept.turns)
+
+
+def originals_in_parent(
+    turns: list[Turn], parent_turns: list[Turn], start: float
+) -> dict[str, str]:
+    """For each inherited turn's id, that of its original. `start` is when the child began."""
+    inherited = _Index(turn for turn in parent_turns if turn.time <= start)
+    originals, previous = {}, -1
+    for turn in turns:
+        position = None if turn.is_summary else inherited.first_after(turn, previous)
+        if position is not None:
+            originals[turn.id], previous = inherited.turns[position].id, position
+        elif not turn.is_summary and turn.time > start + _BATCH_MILLISECONDS:
+            break
+    return originals

@@ -1,0 +1,118 @@
+"""Recognise Hermes's folders, database and exports, without opening anything else."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.inputs import sqlite
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.probe import Probe
+from curtmap.outcomes import Failure
+from curtmap.wire.values import Json
+
+DATABASE_NAME = "state.db"
+# The tables that are read, each with the columns that every version of Hermes has.
+TABLES = {"sessions": {"id", "source", "started_at"}, "messages": {"session_id", "role", "content"}}
+_SQLITE_MAGIC = b"SQLite format 3\0"
+_SETTINGS = (".env", "auth.json", "config.yaml", "SOUL.md")
+# The registry's `names` lists these too, or the reader would not be asked about them.
+_OWN_FOLDERS = ("sessions", "logs", "skills", "memories", "cron", "mcp-tokens", "pairing")
+# The rest of a home is settings, credentials and caches, under names that keep changing.
+_OPENED_IN_A_HOME = re.compile(
+    r"(?i)state\.db(\.gz)?|.*\.(curt|vcon|vcon\.json)|conversations.*\.(json|gz|zip)"
+    r"|(?=.*(export|backup|sessions)).*\.jsonl(\.gz)?"
+)
+
+# A plain file goes back to the walk, which tells its format.
+Contents = Iterator[File | Failure]
+
+
+def is_session(value: Json) -> bool:
+    """Whether a JSON value is a line of an export, as opposed to some other list of messages."""
+    if not (isinstance(value, dict) and {"id", "source", "started_at", "messages"} <= value.keys()):
+        return False
+    return "parent_session_id" in value or not isinstance(value["started_at"], str)
+
+
+def is_database(probe: Probe, limit: int) -> bool:
+    """Whether a file is Hermes's database. One that should be, but is damaged, counts too."""
+    file = probe.file
+    has_own_name = file.name == DATABASE_NAME
+    if has_own_name and file.folder and _has_home_entries(file.folder):
+        return True
+    if not probe.head.startswith(_SQLITE_MAGIC):
+        return False
+    try:
+        return probe.is_forced or _has_our_tables(file, limit)
+    except InputError:
+        return has_own_name
+
+
+def _has_our_tables(file: File, limit: int) -> bool:
+    if file.name.startswith("openclaw") or not TABLES.keys() <= sqlite.table_names(file, limit):
+        return False
+    with sqlite.database_on_disk(file, limit) as copy:
+        assert copy.path
+        with sqlite.transaction(copy.path, TABLES) as connection:
+            return has_our_columns(sqlite.columns_of(connection, TABLES))
+
+
+def has_our_columns(columns: dict[str, frozenset[str]]) -> bool:
+    return all(wanted <= columns.get(table, frozenset()) for table, wanted in TABLES.items())
+
+
+def contents(folder: Folder, context: Context) -> Contents | None:
+    """What may be read in a home or in one of Hermes's own folders. None for any other folder."""
+    limit, parent = context.options.max_size, folder.parent
+    is_part = folder.name in (*_OWN_FOLDERS, "profiles") and parent and is_home(parent, limit)
+    return _readable(folder, context) if is_part or is_home(folder, limit) else None
+
+
+def is_home(folder: Folder, limit: int) -> bool:
+    """Whether it is a home. A copy of the database among a person's own files makes none."""
+    if _has_home_entries(folder):
+        return True
+    database = folder.file(DATABASE_NAME)
+    if database and (any(map(folder.file, _SETTINGS)) or _own_folders(folder) > 1):
+        with suppress(InputError):
+            return is_database(Probe(database), limit)
+    return False
+
+
+def _has_home_entries(folder: Folder) -> bool:
+    """Whether names alone show a home, whatever state its database is in."""
+    settings = [name for name in _SETTINGS if folder.file(name)]
+    if folder.name == ".hermes":
+        return bool(settings or folder.file(DATABASE_NAME))
+    if "config.yaml" not in settings:
+        return False
+    has_database = bool(folder.file(DATABASE_NAME))
+    return sum((has_database, "SOUL.md" in settings, _own_folders(folder) > 2)) > 1
+
+
+def _own_folders(folder: Folder) -> int:
+    return sum(folder.folder(name) is not None for name in _OWN_FOLDERS)
+
+
+def _readable(folder: Folder, context: Context, *, is_profile: bool = False) -> Contents:
+    try:
+        names = folder.names()
+    except InputError as error:
+        yield Failure(folder.label, error)
+        return
+    holds_profiles = folder.name == "profiles" and not is_profile
+    for name in names:
+        if holds_profiles and (profile := folder.folder(name)):
+            yield from _readable(profile, context, is_profile=True)
+        elif name == "profiles" and not is_profile and (profiles := folder.folder(name)):
+            yield from _readable(profiles, context)
+        elif _OPENED_IN_A_HOME.fullmatch(name) and (file := folder.file(name)):
+            yield file
+        elif name == DATABASE_NAME:
+            reason = InputError("cannot be read: it is a broken link, or no file")
+            yield Failure(os.path.join(folder.label, name), reason)
+        elif name not in (f"{DATABASE_NAME}-wal", f"{DATABASE_NAME}-shm"):
+            context.note("storeFilesUnread")

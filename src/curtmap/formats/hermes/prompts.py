@@ -1,0 +1,110 @@
+"""Tell the person's words from Hermes's own, which it stores in the same rows.
+
+Only Hermes's known openings count, so a prompt that merely begins with a bracket stays a prompt.
+"""
+
+import re
+from typing import NamedTuple
+
+from attrs import evolve
+
+from curtmap.context import Context
+from curtmap.formats.hermes.rows import text_of, with_text
+from curtmap_models.hermes import Row
+
+# A row that opens so is Hermes's own from start to end.
+_NOTICE = re.compile(
+    r"\[System: (Your previous (tool call|response)|The previous response|Continue now\."
+    r"|You edited code|You are a Hermes|The active model|The user has (changed|cleared))"
+    r"|\[IMPORTANT: (Background process|MCP servers have|Watch patterns)"
+    r"|\[SYSTEM: Background process|\[ASYNC DELEGATION |\[Continuing toward (your|this) "
+    r"|\[Your active task list was preserved|You've reached the maximum number of tool-calling"
+    r"|You just executed tool calls but"
+    r"|Review the conversation above and (update the skill|consider saving)"
+)
+# A note that opens so ends at a bracket and a blank line, and the person's words may follow.
+_NOTE = re.compile(
+    r"\[(System note: (The (user's|previous)|Your previous|This is the user's|A new message)"
+    r"|Note: model was just switched|(IMPORTANT|SYSTEM): You are running as a scheduled"
+    r"|The user (attached an image|sent an image)|Replying to( your previous message)?: \""
+    r"|(?P<private>Triggering message id: ))"
+)
+_NOTE_END = "]\n\n"
+_SKILL = re.compile(
+    r'\[(?:IMPORTANT|SYSTEM): The user has invoked the "/?([^"\n]+)" (stacked )?skill( bundle)?,'
+)
+_SKILL_REQUEST = "alongside the skill invocation: "
+_MEMORY = "<memory-context>\n[System note: "
+_STEER_OPENING, _STEER_END = "[OUT-OF-BAND USER MESSAGE", "\n[/OUT-OF-BAND USER MESSAGE]"
+_TYPED_KINDS = (None, "", "steer", "skill_invocation")
+
+
+class Piece(NamedTuple):
+    id_suffix: str
+    row: Row
+
+
+def pieces_of(row: Row, context: Context) -> list[Piece]:
+    """Split a row into a row for each speaker in it."""
+    if row.role == "tool":
+        return _result_and_prompts(row)
+    if row.role != "user":
+        return [Piece("", row)]
+    text = _without_memories(text_of(row), context)
+    if _NOTICE.match(text) or row.display_kind not in _TYPED_KINDS:
+        return [Piece("", evolve(with_text(row, text), role="system"))]
+    notes, text = _notes_and_rest(text, context)
+    if text.startswith(_STEER_OPENING) and text.endswith(_STEER_END):
+        text = text.removesuffix(_STEER_END).partition("\n")[2]
+    note = [Piece("-note", Row(role="system", content=notes))] if notes else []
+    return [*note, Piece("", with_text(row, _as_typed(text, context)))]
+
+
+def _without_memories(text: str, context: Context) -> str:
+    before, found, rest = text.partition(_MEMORY)
+    _, closed, after = rest.partition("</memory-context>")
+    if not (found and closed):
+        return text
+    context.note("hiddenEntries", name="memory")
+    return "\n\n".join(filter(None, (before.strip(), after.strip())))
+
+
+def _notes_and_rest(text: str, context: Context) -> tuple[str, str]:
+    notes, start, padded = [], 0, text + "\n\n"
+    while (match := _NOTE.match(text, start)) and (end := padded.find(_NOTE_END, start)) >= 0:
+        if match["private"]:
+            context.note("redactedFields", name="platform_message_id")
+        else:
+            notes.append(text[start : end + 1])
+        start = end + len(_NOTE_END)
+    return "\n\n".join(notes), text[start:]
+
+
+def _as_typed(text: str, context: Context) -> str:
+    """Hermes stores `/skill request` as the skill's whole text, with the request inside."""
+    if not (match := _SKILL.match(text)):
+        return text
+    if match[3]:
+        request = text.partition("\nUser instruction: ")[2].partition("\n\n[Loaded as part of ")[0]
+    else:
+        _, found, request = text.rpartition(_SKILL_REQUEST)
+        request = request.partition("\n\n[Runtime note:")[0] if found else ""
+    context.note("hiddenEntries", name="skill")
+    return f"/{match[1]} {request.strip()}".rstrip()
+
+
+def _result_and_prompts(row: Row) -> list[Piece]:
+    """What the person types during a reply is appended to the latest tool result."""
+    text, prompts = text_of(row), []
+    end = len(text)
+    while (
+        text.endswith(_STEER_END, 0, end)
+        and (start := text.rfind(f"\n\n{_STEER_OPENING}", 0, end)) >= 0
+    ):
+        prompts.append(text[start + 2 : end - len(_STEER_END)].partition("\n")[2])
+        end = start
+    typed = (
+        Piece(f"-steer{number}", Row(role="user", content=prompt))
+        for number, prompt in enumerate(reversed(prompts), 1)
+    )
+    return [Piece("", with_text(row, text[:end]) if prompts else row), *typed]
