@@ -135,6 +135,12 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     ),
     "transcriptsMissing": (False, "sessions in the index that have no transcript"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
+    # Hermes
+    "compactedTurnsAbsent": (
+        False,
+        "sessions that have a summary in place of earlier turns; "
+        "if this is an export, name Hermes's database as INPUT to get them",
+    ),
     # Claude Code, ChatGPT and Claude.ai
     "bookkeepingLines": (False, "status and bookkeeping lines left out"),
     "unsentPrompts": (True, "prompts left out that were typed during a reply and never sent"),

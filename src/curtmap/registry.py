@@ -57,7 +57,9 @@ BUILT_IN = [
         reader="curtmap.formats.hermes.reader:READER",
         keys=("started_at",),
         magic=(b"SQLite format 3\0",),
-        names=r"state\.db",
+        names=r"state\.db|\.?hermes|profiles|sessions|logs|skills|memories|cron|mcp-tokens|pairing",
+        markers=('"expiry_finalized"', '"source": "cli", "user_id"'),
+        never_open=r"request_dump_.*\.json",
         is_history=True,
     ),
     Format(
