@@ -1,8 +1,9 @@
 """Check the product against a folder of files that other programs wrote.
 
-The folder has `curt/`, `vcon/`, `openclaw/` and `imports/`. It is not part of the project.
+The folder has `curt/`, `vcon/`, `openclaw/`, `imports/` and `more/`. It is not part of the project.
 """
 
+from tools.corpus_more import check_more
 import argparse
 import json
 import shutil
@@ -209,6 +210,7 @@ CHECKS: list[Callable[[Path], Faults]] = [
     check_openclaw_reference,
     check_openclaw_stores,
     check_imports,
+    check_more,
     check_usage,
 ]
 
