@@ -3,7 +3,6 @@
 The folder has `curt/`, `vcon/`, `openclaw/`, `imports/` and `more/`. It is not part of the project.
 """
 
-from tools.corpus_more import check_more
 import argparse
 import json
 import shutil
@@ -21,6 +20,7 @@ from curtmap.formats.vcon.versions import upgrade_vcon, validate_vcon
 from curtmap.options import VCON_VERSIONS
 from curtmap.wire.hooks import unstructure
 from tools import drift
+from tools.corpus_more import check_more
 from tools.corpus_usage import check_usage
 from tools.regen import run_module
 from tools.schemas import load

@@ -1,6 +1,7 @@
 """Check the readers against `more/expected.json` of a corpus. Arguments choose its inputs."""
 
 import argparse
+import json
 import shutil
 import sys
 import tempfile
@@ -9,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import curtmap
-from tools.schemas import load
 
 _NOT_READ = ("opencode/",)
 
 
 def check_more(corpus: Path, prefixes: tuple[str, ...] = ("",)) -> Iterator[str]:
-    for expected in load(corpus / "more/expected.json"):
+    for expected in json.loads((corpus / "more/expected.json").read_bytes()):
         name = expected["input"]
         if name.startswith(prefixes) and not name.startswith(_NOT_READ):
             with tempfile.TemporaryDirectory() as scratch:

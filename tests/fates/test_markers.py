@@ -11,7 +11,7 @@ import pytest
 import curtmap
 from tests.fates import own_modules, specimens
 from tests.fates.converting import from_document, read, whole
-from tests.support import PNG, json_of, save, save_lines, vcon_of
+from tests.support import PNG, save, save_lines, vcon_of
 from tools.schemas import alternatives, fated_objects, load_all
 
 SCHEMAS = load_all()

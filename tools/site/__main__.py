@@ -15,31 +15,14 @@ from tools.site.schema_pages import fidelity_page, fidelity_title, fields_page, 
 SITE = ROOT / "site"
 # The pages of docs/, by section. `api` is generated.
 MANUAL = {
-    "Manual": [
-        "index",
-        "command-line",
-        "archives",
-        "searching",
-        "tables",
-        "sharing",
-        "notices",
-        "speed",
-    ],
+    "Tasks": ["index", "archives", "searching", "sharing", "tables", "recipes", "plug-ins"],
     "Formats": [
-        *(
-            "curt",
-            "vcon",
-            "vcon-security",
-            "vcon-agents",
-            "openclaw",
-            "claude-code",
-            "chatgpt",
-            "claude-ai",
-            "wildchat",
-        ),
-        *("markdown", "html", "jsonl"),
+        *("curt", "vcon", "vcon-security", "vcon-agents", "markdown"),
+        *("openclaw", "claude-code", "codex", "gemini-cli", "hermes"),
+        *("chatgpt", "claude-ai", "open-webui", "wildchat"),
+        *("messages", "openai", "jsonl", "html"),
     ],
-    "Python": ["recipes", "plug-ins", "api"],
+    "Reference": ["command-line", "notices", "api", "speed"],
     "Maintaining": ["architecture", "new-draft"],
 }
 _WORKER_SHIM = "iframe-worker.js"

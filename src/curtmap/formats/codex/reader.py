@@ -1,4 +1,6 @@
 class _R:
     def find(self, e, c):
         return None
-READER=_R()
+
+
+READER = _R()

@@ -1,1 +1,0 @@
-from curtmap.formats.jsonl import WRITER
