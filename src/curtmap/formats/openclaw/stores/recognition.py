@@ -8,9 +8,9 @@ from attrs import evolve
 
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.stores.names import INDEX_NAME, SESSION_KINDS, Kind, kind_of
-from curtmap.formats.openclaw.stores.session import ZSTD_MAGIC, open_decompressed
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.zstd import ZSTD_MAGIC, open_decompressed
 from curtmap.wire.values import Json
 
 _MOST_FILES_TRIED = 20

@@ -1,27 +1,20 @@
 """What either kind of store yields: a session's entries and its index record."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from io import BufferedReader, RawIOBase
+from collections.abc import Iterable
 from itertools import islice
-from typing import IO, Protocol, cast
+from typing import Protocol
 
 from attrs import define, field
 
 from curtmap.context import Context
-from curtmap.errors import InputError
 from curtmap.formats.openclaw.document import to_lines
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.files import Folder
+from curtmap.inputs.zstd import ZSTD_MAGIC, decompress
 from curtmap.interfaces import Stamp
-from curtmap.limits import too_large
 from curtmap.wire.hooks import structure
 from curtmap.wire.streams import line_objects
 from curtmap.wire.values import Json
 from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Link
-
-ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-# Zstandard can expand its input some 30,000 times, and the size is checked between pieces.
-_ZSTD_PIECE = 2048
 
 
 class Transcript(Protocol):
@@ -84,39 +77,3 @@ def stored_lines(data: bytes, limit: int, context: Context) -> list[bytes]:
     context.note("malformedLines", rows.count(None))
     in_order = sorted(filter(None, rows), key=lambda row: row.seq)
     return [row.event_json.encode(errors="backslashreplace") for row in in_order]
-
-
-@contextmanager
-def open_decompressed(file: File) -> Iterator[IO[bytes]]:
-    """For a look at a file's start. It does not notice that the end is missing."""
-    import zstandard
-
-    try:
-        with file.opener() as stream:
-            reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
-            yield BufferedReader(cast("RawIOBase", reader))
-    except zstandard.ZstdError as error:
-        raise InputError(f"damaged compressed data: {error}") from None
-
-
-def decompress(data: bytes, limit: int) -> bytes:
-    """The library's stream reader would take a frame that is cut short for a whole one."""
-    import zstandard
-
-    pieces: list[bytes] = []
-    size, frame, rest = 0, None, memoryview(data)
-    try:
-        while rest:
-            frame = frame or zstandard.ZstdDecompressor().decompressobj()
-            piece = rest[:_ZSTD_PIECE]
-            pieces.append(frame.decompress(piece))
-            size += len(pieces[-1])
-            if size > limit:
-                raise too_large(limit)
-            rest = rest[len(piece) - len(frame.unused_data) :]
-            frame = None if frame.eof else frame
-    except zstandard.ZstdError as error:
-        raise InputError(f"damaged compressed data: {error}") from None
-    if frame:
-        raise InputError("damaged compressed data: it is cut short")
-    return b"".join(pieces)

@@ -17,10 +17,11 @@ from curtmap.formats.openclaw.stores.database import (
     Database,
     transaction,
 )
-from curtmap.formats.openclaw.stores.session import Session, decompress, index_record, stored_lines
+from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
 from curtmap.inputs.files import File, Folder, base_name
 from curtmap.inputs.sqlite import columns_of, database_stamp
 from curtmap.inputs.stamps import stamp_of
+from curtmap.inputs.zstd import decompress
 from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
 from curtmap.wire.reading import loads
