@@ -1,0 +1,134 @@
+"""Tell what the person typed from what Codex sent to the model under their role."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from curtmap.context import Context
+from curtmap.formats.codex.items import as_parts, text_part
+from curtmap_models.codex import Event, EventLine, Item, LineBase, Part
+
+_INJECTED_TAGS = (
+    "environment_context|user_instructions|turn_aborted|skill|user_action|codex_internal_context"
+    "|recommended_plugins"
+)
+_INJECTED_OPENING = re.compile(
+    rf"<({_INJECTED_TAGS})[\s>]|# AGENTS\.md instructions"
+    r"|Another language model started to solve this problem"
+)
+_OPENING_TAG = re.compile(r"<([a-z_]+)(?:\s[^<>]*)?>")
+_WARNING = re.compile(r"Warning: (apply_patch was requested|The maximum number of|Your account)")
+_IMAGE_OPENING = re.compile(r"<image(\s.*)?>")
+_EDITOR_CONTEXT = re.compile(
+    r"\s*#+ (Context from my IDE|Files mentioned by the user|Active file|Open tabs)"
+)
+_REQUEST_HEADING = re.compile(r"^## My request( for Codex)?:[ \t]*\r?\n?", re.MULTILINE)
+
+
+class Piece(NamedTuple):
+    """What becomes one message."""
+
+    role: Literal["user", "system"]
+    parts: list[Part]
+    is_prompt: bool = False
+    """Whether it begins a turn, as a rewind counts them."""
+
+
+def typed_texts(lines: Iterable[LineBase]) -> set[str]:
+    """The prompts that events confirm as typed. The oldest files have no events."""
+    events = (line.payload for line in lines if isinstance(line, EventLine))
+    return {text.strip() for event in events for text in _typed_in(event) if isinstance(text, str)}
+
+
+def _typed_in(event: Event) -> list[object]:
+    if event.type == "user_message" and event.kind in (None, "plain"):
+        return [event.message]
+    if event.item and event.item.get("type") == "UserMessage":
+        parts = event.item.get("content")
+        return [p.get("text") for p in parts if isinstance(p, dict)] if type(parts) is list else []
+    return []
+
+
+def split_prompt(item: Item, typed: set[str], context: Context) -> list[Piece]:
+    """The messages in an item of role `user`. Context that only the model saw is counted."""
+    parts, pieces = as_parts(item.content), []
+    prompt: list[Part] = []
+    for position, (part, label) in enumerate(zip(parts, _labels(item, len(parts)), strict=True)):
+        text = (part.text or "").strip()
+        if _is_image_wrapper(text, parts, position):
+            continue
+        if label.startswith("user.") or (not label and (part.text is None or text in typed)):
+            prompt.append(part)
+        elif command := _shell_command(text):
+            pieces += command
+        elif (notice := _within("subagent_notification", text)) is not None:
+            pieces.append(Piece("system", [text_part(notice.strip())]))
+        elif label or _is_injected(text, has_events=bool(typed)):
+            context.note("hiddenEntries", name=label or "context")
+        elif typed and (_is_one_element(text) or _WARNING.match(text)):
+            # No event says that it was typed, but it is of no kind that is known to be hidden.
+            pieces.append(Piece("system", [part]))
+        else:
+            prompt.append(part)
+    if prompt:
+        requests = list(_without_editor_context(prompt, pieces, context))
+        pieces.append(Piece("user", requests, is_prompt=True))
+    return pieces
+
+
+def _labels(item: Item, count: int) -> list[str]:
+    """Codex's label for each part, or an empty string where it does not know."""
+    metadata = item.internal_chat_message_metadata_passthrough
+    labels = (metadata.content_item_kinds if metadata else None) or []
+    return ["" if x == "unknown" else x for x in labels] if len(labels) == count else [""] * count
+
+
+def _is_image_wrapper(text: str, parts: list[Part], position: int) -> bool:
+    if text == "</image>":
+        return position > 0 and parts[position - 1].type == "input_image"
+    is_before_image = position + 1 < len(parts) and parts[position + 1].type == "input_image"
+    return is_before_image and bool(_IMAGE_OPENING.fullmatch(text))
+
+
+def _is_injected(text: str, *, has_events: bool) -> bool:
+    """A prompt can open with any tag. Without events to ask, only a whole element is context."""
+    if not _INJECTED_OPENING.match(text):
+        return False
+    return has_events or _is_one_element(text) or text.endswith("</INSTRUCTIONS>")
+
+
+def _is_one_element(text: str) -> bool:
+    opening = _OPENING_TAG.match(text)
+    return bool(opening and text.endswith(f"</{opening[1]}>"))
+
+
+def _within(tag: str, text: str) -> str | None:
+    opening, closing = f"<{tag}>", f"</{tag}>"
+    is_element = text.startswith(opening) and text.endswith(closing)
+    return text[len(opening) : -len(closing)] if is_element else None
+
+
+def _shell_command(text: str) -> list[Piece]:
+    """A command that was typed after `!`, and its output."""
+    if (inner := _within("user_shell_command", text)) is None:
+        return []
+    command, _, result = inner.strip().removeprefix("<command>").partition("</command>")
+    result = result.strip().removeprefix("<result>").removesuffix("</result>").strip()
+    return [Piece("user", [text_part(f"!{command.strip()}")]), Piece("system", [text_part(result)])]
+
+
+def _without_editor_context(
+    parts: list[Part], pieces: list[Piece], context: Context
+) -> Iterator[Part]:
+    """Editors put open files before a heading. What else they put there is added to `pieces`."""
+    for part in parts:
+        text = part.text or ""
+        heading = _REQUEST_HEADING.search(text) if text.lstrip().startswith("#") else None
+        if heading and _EDITOR_CONTEXT.match(text):
+            context.note("hiddenEntries", name="editor")
+        elif heading and heading[1]:
+            pieces.append(Piece("system", [text_part(text[: heading.start()].strip())]))
+        else:
+            yield part
+            continue
+        yield text_part(text[heading.end() :])
