@@ -108,7 +108,7 @@ class Survey:
             file = folder.file(name)
             if not file:
                 self._leave(folder, name, is_needed=kind_of(name) in SESSION_KINDS)
-            elif name.endswith(".jsonl.zst") and recognition.is_foreign_zstd(file):
+            elif recognition.is_foreign(file):
                 self.loose_files.append(file)
             else:
                 files.append(file)

@@ -55,6 +55,13 @@ def is_transcript(probe: Probe) -> bool:
         return False
 
 
+def is_foreign(file: File) -> bool:
+    """Whether a file among the transcripts is another program's, such as a Codex rollout."""
+    if file.name.startswith("rollout-"):
+        return not is_readable_transcript(file)
+    return file.name.endswith(".jsonl.zst") and is_foreign_zstd(file)
+
+
 def is_foreign_zstd(file: File) -> bool:
     """Whether it is compressed, and can be seen to hold another program's lines."""
     try:
