@@ -135,6 +135,11 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     ),
     "transcriptsMissing": (False, "sessions in the index that have no transcript"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
+    # Codex CLI
+    "historyMissing": (
+        True,
+        "rewound or forked threads whose earlier turns are in a file that is missing or damaged",
+    ),
     # Claude Code, ChatGPT and Claude.ai
     "bookkeepingLines": (False, "status and bookkeeping lines left out"),
     "unsentPrompts": (True, "prompts left out that were typed during a reply and never sent"),

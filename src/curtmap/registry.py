@@ -46,8 +46,11 @@ BUILT_IN = [
         name="codex",
         title="Codex CLI sessions",
         reader="curtmap.formats.codex.reader:READER",
-        keys=("payload", "instructions"),
-        names=r"\.?codex|sessions|archived_sessions|rollout-.*",
+        keys=("payload", "instructions", "record_type"),
+        magic=(b"\x28\xb5\x2f\xfd",),
+        # The numbers are the folders of years and months.
+        names=r"\.?codex|(archived_)?sessions|rollout-.*|20\d\d|[01]\d",
+        never_open=r"auth\.json|config\.toml",
         markers=('"session_meta"',),
         is_history=True,
     ),
