@@ -140,8 +140,12 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         False,
         "sessions that have a summary in place of earlier turns; "
         "if this is an export, name Hermes's database as INPUT to get them",
+    # Codex CLI
+    "historyMissing": (
+        True,
+        "rewound or forked threads whose earlier turns are in a file that is missing or damaged",
     ),
-    # Claude Code, ChatGPT and Claude.ai
+    # Agents and chat exports
     "bookkeepingLines": (False, "status and bookkeeping lines left out"),
     "unsentPrompts": (True, "prompts left out that were typed during a reply and never sent"),
     "unknownKept": (False, "pieces of content of an unknown kind kept in nonTextContent"),

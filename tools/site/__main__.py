@@ -51,7 +51,7 @@ def write_sources(folder: Path) -> Navigation:
     _write(folder / "fields.md", fields_page(schemas))
     manual: Navigation = [{part: [f"{page}.md" for page in MANUAL[part]]} for part in MANUAL]
     generated = [{"What becomes of each field": ["fields.md", *fidelity]}, {"Schemas": reference}]
-    return [*manual[:2], *generated, *manual[2:]]
+    return [*manual[:3], *generated, *manual[3:]]
 
 
 def _write(path: Path, text: str) -> None:

@@ -8,9 +8,9 @@ from attrs import evolve
 
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.stores.names import INDEX_NAME, SESSION_KINDS, Kind, kind_of
-from curtmap.formats.openclaw.stores.session import ZSTD_MAGIC, open_decompressed
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.zstd import ZSTD_MAGIC, open_decompressed
 from curtmap.wire.values import Json
 
 _MOST_FILES_TRIED = 20
@@ -53,6 +53,13 @@ def is_transcript(probe: Probe) -> bool:
         return _has_entries_within(probe.file)
     except InputError:
         return False
+
+
+def is_foreign(file: File) -> bool:
+    """Whether a file among the transcripts is another program's, such as a Codex rollout."""
+    if file.name.startswith("rollout-"):
+        return not is_readable_transcript(file)
+    return file.name.endswith(".jsonl.zst") and is_foreign_zstd(file)
 
 
 def is_foreign_zstd(file: File) -> bool:
