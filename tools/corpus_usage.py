@@ -77,7 +77,7 @@ def _claude_code_sums(path: Path) -> Sums:
 
 def _not_rewound(lines: list[Any]) -> Iterator[Any]:
     """A prompt is rewound, with all that follows from it, if a later one has the same parent."""
-    prompts = [x for x in lines if x.get("parentUuid") and type(x["message"].get("content")) is str]
+    prompts = [x for x in lines if x.get("parentUuid") and _is_prompt(x["message"])]
     latest = {prompt["parentUuid"]: prompt.get("uuid") for prompt in prompts}
     rewound = {prompt.get("uuid") for prompt in prompts} - set(latest.values())
     for line in lines:
@@ -85,6 +85,12 @@ def _not_rewound(lines: list[Any]) -> Iterator[Any]:
             rewound.add(line["uuid"])
         else:
             yield line
+
+
+def _is_prompt(message: Any) -> bool:
+    content = message.get("content")
+    is_result = isinstance(content, list) and any("tool_use_id" in block for block in content)
+    return message.get("role") == "user" and not is_result
 
 
 def _objects(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:

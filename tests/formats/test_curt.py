@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import curtmap
 from curtmap import InputError, LimitError, curt_filename, parse_curt, serialize_curt
 from curtmap.conversation import spellings
 from curtmap.conversation.naming import fingerprint, title_from
@@ -151,3 +152,10 @@ def test_tool_calls_are_found_in_every_spelling(members):
 def test_a_model_shows_only_the_members_that_it_has():
     (found,) = parsed(curt(message("", timestamp=0, new=1))).conversation.messages
     assert repr(found) == "Message(id='m', role='user', content='', timestamp=0, extras={'new': 1})"
+
+
+def test_a_caller_can_name_the_generator():
+    envelope = curtmap.parse_curt(json.dumps(curt("a") | {"generator": "first@1"}))
+    for given in (envelope, envelope.conversation):
+        assert json.loads(curtmap.serialize_curt(given, "mine@2"))["generator"] == "mine@2"
+    assert json.loads(curtmap.serialize_curt(envelope))["generator"] == "first@1"

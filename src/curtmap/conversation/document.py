@@ -34,15 +34,19 @@ def parse_curt(data: str | bytes) -> Envelope:
     return structure(loads(data), Envelope)
 
 
-def serialize_curt(curt: Envelope | Conversation) -> str:
+def serialize_curt(curt: Envelope | Conversation, generator: str | None = None) -> str:
     """The text of a .curt file, spelled as the reference writer does, with no final newline.
 
-    A bare conversation gets an envelope signed by curtmap. The text can always be encoded as
-    UTF-8, since lone surrogates are escaped. The model is not validated; `parse_curt` does that.
+    `generator` names the program that wrote the file, such as `my-app@1.2`. Without it an
+    envelope keeps its own, and a bare conversation gets curtmap's. The text can always be encoded
+    as UTF-8, since lone surrogates are escaped. The model is not validated; `parse_curt` does that.
 
     Raises InputError if a model holds something that is not JSON, such as NaN.
     """
-    return curt_bytes(envelope_of(curt)).decode()
+    envelope = envelope_of(curt)
+    if generator is not None:
+        envelope = evolve(envelope, generator=generator)
+    return curt_bytes(envelope).decode()
 
 
 def curt_bytes(curt: Envelope) -> bytes:
@@ -94,8 +98,9 @@ def outer_members(curt: Envelope) -> tuple[dict[str, Json], dict[str, Json]]:
 
 def with_members(part: Part, members: dict[str, Json], core: tuple[str, ...]) -> Part:
     """A copy of a part with more optional members. They can never replace a required one."""
-    added = {name: value for name, value in members.items() if name not in core}
-    return structure(unstructure(part) | added, type(part))
+    if not members.keys().isdisjoint(core):
+        members = {name: value for name, value in members.items() if name not in core}
+    return structure(unstructure(part) | members, type(part))
 
 
 def with_outer_members(

@@ -6,9 +6,10 @@ from curtmap.converters import wire_converter
 from curtmap.errors import InputError
 from curtmap.inputs.json_reader import ValueReader, model_of
 from curtmap.interfaces import Archived, Writer
+from curtmap.wire import fast
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.javascript import dump_tabbed
-from curtmap.wire.values import Json
+from curtmap.wire.values import MAX_DEPTH, Json
 from curtmap_models.curt import Envelope
 
 
@@ -28,6 +29,8 @@ class CurtWriter(Writer):
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         data = self.rewrite(curt, context)
+        if _is_surely_valid(data):
+            return data
         try:
             parse_curt(data)
         except InputError as error:
@@ -40,6 +43,13 @@ class CurtWriter(Writer):
 
     def read_back(self, data: bytes) -> Archived:
         return as_archived(parse_curt(data), data)
+
+
+def _is_surely_valid(data: bytes) -> bool:
+    """A quick way of parsing it again, for bulk work. Its depth shows in its indentation."""
+    if not fast.is_imported() or b"\t" * MAX_DEPTH in data:
+        return False
+    return fast.has_required_members(data, Envelope)
 
 
 READER = CurtReader()

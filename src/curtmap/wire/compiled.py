@@ -145,6 +145,13 @@ def any_is_set(attributes: tuple[str, ...]) -> Convert:
     return _compile(f"def hook(self): return {tests or False}", {})
 
 
+@lru_cache(maxsize=64)
+def which_are_set(attributes: tuple[str, ...]) -> Convert:
+    """A function that says, for each of these attributes of a model, whether it is not None."""
+    tests = "".join(f"self.{attribute} is not None, " for attribute in attributes)
+    return _compile(f"def hook(self): return ({tests})", {})
+
+
 def _compile(source: str, scope: dict[str, Any]) -> Convert:
     """The source holds names from our own schemas, and nothing from an input."""
     scope["InputError"] = InputError

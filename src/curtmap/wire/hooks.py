@@ -17,7 +17,7 @@ any depth. Scalars and free-form objects are checked in place, and take no hooks
 from collections import Counter
 from functools import partial, reduce
 from itertools import chain
-from operator import attrgetter, countOf, or_
+from operator import attrgetter, or_
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -90,9 +90,10 @@ def structurer(annotation: Any, converter: BaseConverter | None = None) -> Conve
 def count_members(models: list[Any]) -> Counter[str]:
     """How many of these models of one class have each member, without building their JSON."""
     counts: Counter[str] = Counter()
-    for field in _wire_fields(models[0].__class__) if models else ():
-        absent = countOf(map(attrgetter(field.name), models), None)
-        counts[field.metadata["wire"]] = len(models) - absent
+    fields = _wire_fields(models[0].__class__) if models else []
+    shapes = Counter(map(compiled.which_are_set(tuple(field.name for field in fields)), models))
+    for index, field in enumerate(fields):
+        counts[field.metadata["wire"]] = sum(n for is_set, n in shapes.items() if is_set[index])
     counts.update(chain.from_iterable(filter(None, map(attrgetter("extras"), models))))
     return counts
 

@@ -3,17 +3,30 @@
 import re
 from decimal import Decimal
 
+from curtmap.wire import fast
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dump_indented
+from curtmap.wire.writing import dump_indented, dumps, encode_text
 
-_PYTHON_FLOAT_ENDS = [re.compile(end + rb"(?=,?\n)") for end in (rb"\.0", rb"e[-+]\d\d")]
+# In indented JSON a line that ends in a digit ends in a number, never within a string.
+# Each pattern opens with a rare character, which makes the search several times as fast.
+_FLOAT_ENDS = [
+    re.compile(end + rb"(?=,?\n|\Z)") for end in (rb"\.0", rb"-(?<=e-)\d+", rb"\+(?<=e\+)\d+")
+]
 
 
 def dump_tabbed(value: Json) -> bytes:
     """The bytes that JavaScript's `JSON.stringify(value, null, "\\t")` gives."""
-    data = dump_indented(value, "\t")
-    # In indented JSON a line that ends in a digit ends in a number, never within a string.
-    ends = sorted(m.end() for pattern in _PYTHON_FLOAT_ENDS for m in pattern.finditer(data))
+    return dump_indented(value, "\t", _encode)
+
+
+def _encode(value: Json, indent: str, is_bulk: bool) -> bytes:
+    if is_bulk and (data := fast.dump(value, indent, smallest=0)):
+        return _respelled(data, _FLOAT_ENDS[:2])  # It gives up on large floats.
+    return _respelled(encode_text(dumps(value, indent=indent)), _FLOAT_ENDS)
+
+
+def _respelled(data: bytes, patterns: list[re.Pattern[bytes]]) -> bytes:
+    ends = sorted(match.end() for pattern in patterns for match in pattern.finditer(data))
     pieces, copied = [], 0
     for end in ends:
         start = len(data[max(0, end - 32) : end].rstrip(b"0123456789.e+-")) + max(0, end - 32)

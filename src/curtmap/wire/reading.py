@@ -6,6 +6,7 @@ from typing import NoReturn
 import simplejson
 
 from curtmap.errors import InputError
+from curtmap.wire import fast
 from curtmap.wire.values import MAX_DEPTH, HugeInteger, Json, too_deep
 
 BOM = "\ufeff"
@@ -22,9 +23,22 @@ def decode_text(data: bytes | str) -> str:
 
 
 def loads(data: bytes | str, *, max_depth: int = MAX_DEPTH) -> Json:
-    """Parse one JSON document."""
+    """Parse one JSON document. A short one does not repay importing the faster parser."""
+    return (loads_in_bulk if len(data) > _SHORT_TEXT else loads_exactly)(data, max_depth)
+
+
+def loads_in_bulk(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
+    """As `loads`, for a long document or for one of many."""
+    if (value := fast.parse(data, loads_exactly)) is fast.GAVE_UP:
+        return loads_exactly(data, max_depth)
+    if len(data) > 2 * max_depth:  # Each level takes two brackets.
+        _check_depth(value, max_depth)
+    return value
+
+
+def loads_exactly(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
+    """As `loads`, with simplejson alone. Its result is the one that the others must give."""
     text = decode_text(data)
-    del data  # Free the bytes of a large file before parsing its text.
     value, end = parse_at(text, 0, max_depth=max_depth)
     if end < len(text) and (rest := text[end:].lstrip(" \t\r\n")):
         _raise_not_json(simplejson.JSONDecodeError("Extra data", text, len(text) - len(rest)))

@@ -8,7 +8,7 @@ from typing import IO
 from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
 from curtmap.limits import MIB, too_large
-from curtmap.wire.reading import loads, parse_at
+from curtmap.wire.reading import loads_in_bulk, parse_at
 from curtmap.wire.values import MAX_DEPTH, Json
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -38,7 +38,7 @@ def line_objects(texts: Iterable[str | bytes], context: Context) -> Iterator[Jso
             continue
         try:
             # Leave room for the levels that a conversation adds around the line's values.
-            value = loads(text, max_depth=MAX_DEPTH - 10)
+            value = loads_in_bulk(text, MAX_DEPTH - 10)
             if type(value) is not dict:
                 raise InputError("expected a JSON object on each line")
         except InputError as error:

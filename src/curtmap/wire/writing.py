@@ -7,10 +7,15 @@ from collections.abc import Callable, Iterator
 import simplejson
 
 from curtmap.errors import InputError
+from curtmap.wire import fast
 from curtmap.wire.values import HugeInteger, Json, too_deep
 
 _OUTER_LEVELS = 2
 _SLICE_SIZE = 100_000
+_FEW_ITEMS = 8
+
+# Takes a value, the indent, and whether there is enough to write to repay importing msgspec.
+Encode = Callable[[Json, str, bool], bytes]
 
 
 def encode_text(text: str) -> bytes:
@@ -55,37 +60,51 @@ def _with_finite_spellings(value: Json) -> Json:
     return value
 
 
-def dump_indented(value: Json, indent: str) -> bytes:
+def dump_compact(value: Json) -> bytes:
+    """As `dumps`, for a value that may be large."""
+    return (fast.is_imported() and fast.dump(value)) or encode_text(dumps(value))
+
+
+def dump_indented(value: Json, indent: str, encode: Encode | None = None) -> bytes:
+    """`encode` stands in for the function that writes each part of the value."""
     collected = io.BytesIO()
-    collected.writelines(_indented_pieces(value, indent, 0))
+    collected.writelines(_indented_pieces(value, indent, encode or _encode, 0))
     return collected.getvalue()
 
 
-def _indented_pieces(value: Json, indent: str, level: int) -> Iterator[bytes | memoryview]:
-    """Write long arrays a slice at a time: one emoji makes a string take four bytes a character."""
+def _encode(value: Json, indent: str, is_bulk: bool) -> bytes:
+    return (is_bulk and fast.dump(value, indent)) or encode_text(dumps(value, indent=indent))
+
+
+def _indented_pieces(
+    value: Json, indent: str, encode: Encode, level: int
+) -> Iterator[bytes | memoryview]:
+    """Write long arrays a slice at a time, so that an odd value slows only its own slice."""
     margin = f"\n{indent * level}".encode()
     if type(value) is dict and level < _OUTER_LEVELS and set(map(type, value)) == {str}:
         for position, (key, member) in enumerate(value.items()):
             yield (b"," if position else b"{") + margin + encode_text(f"{indent}{dumps(key)}: ")
-            yield from _indented_pieces(member, indent, level + 1)
+            yield from _indented_pieces(member, indent, encode, level + 1)
         yield margin + b"}"
     elif type(value) is list and value:
-        start, count = 0, 8
+        start, count = 0, _FEW_ITEMS
+        is_bulk = len(value) > _FEW_ITEMS or fast.is_imported()
+        closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
         while start < len(value):
-            piece = _indented_items(value[start : start + count], indent, level)
+            items = _nested(value[start : start + count], level)
+            piece = memoryview(encode(items, indent, is_bulk))[closings - 1 : -closings]
             yield from (b"," if start else b"[", piece)
             start, count = start + count, 1 + min(count * _SLICE_SIZE // len(piece), 4 * count)
         yield margin + b"]"
     else:
-        yield encode_text(dumps(value, indent=indent)).replace(b"\n", margin)
+        yield encode(value, indent, False).replace(b"\n", margin)
 
 
-def _indented_items(items: list[Json], indent: str, level: int) -> memoryview:
+def _nested(items: list[Json], level: int) -> list[Json]:
     """Wrap the items in `level` arrays, so that the encoder indents them and no copy is needed."""
     for _ in range(level):
         items = [items]
-    closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
-    return memoryview(encode_text(dumps(items, indent=indent)))[closings - 1 : -closings]
+    return items
 
 
 def escaped(text: str, may_stay: Callable[[str], bool]) -> str:

@@ -33,7 +33,7 @@ from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps, encode_text
+from curtmap.wire.writing import dump_compact
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Dialog, Party, RedactedFrom, Session, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras
@@ -255,7 +255,7 @@ def _entry(schema: str, body: Json, dialog_count: int) -> Analysis:
         dialog=[*range(dialog_count)],
         mediatype="application/json",
         encoding="none",
-        body=encode_text(dumps(body)).decode(),
+        body=dump_compact(body).decode(),
     )
 
 

@@ -1,7 +1,7 @@
 """Convert between older vCon syntaxes and the current one, in one step for each version."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from curtmap.context import Context
@@ -226,8 +226,7 @@ def _rename(document: Json, places: tuple[str, ...], source: str, target: str) -
             item.update(members)
 
 
-def _objects(document: Json, places: tuple[str, ...]) -> Iterator[Json]:
-    for place in places:
-        items = [document] if place == TOP else document.get(place)
-        if isinstance(items, list):
-            yield from (item for item in items if isinstance(item, dict))
+def _objects(document: Json, places: tuple[str, ...]) -> list[Json]:
+    listed = ([document] if place == TOP else document.get(place) for place in places)
+    arrays = (items for items in listed if isinstance(items, list))
+    return [item for items in arrays for item in items if isinstance(item, dict)]

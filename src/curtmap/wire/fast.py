@@ -1,0 +1,144 @@
+"""JSON by way of msgspec, several times as fast as simplejson, wherever the two agree.
+
+Each function gives up on what msgspec would refuse or spell differently. Its caller then turns
+to simplejson, which is exact and has the better error messages.
+"""
+
+import gc
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable
+from functools import cache
+from types import GenericAlias, ModuleType
+from typing import Any, get_args, get_origin
+
+import attrs
+
+from curtmap.wire.values import MAX_DEPTH, Json
+
+GAVE_UP = object()
+
+_REFUSALS = (ValueError, TypeError, OverflowError, RecursionError)
+_PLAIN_TYPES = frozenset({dict, list, str, int, float, bool, type(None)})
+_LONE_SURROGATE = re.compile(
+    rb"""\\u[dD] (?<! [^\\] \\\\u[dD] )  # An escape, and not the text of one:
+    (?: [89abAB] (?! .. \\u[dD][c-fC-F] )  # a first half that no second follows,
+      | (?<! \\u[dD][89abAB].. \\u[dD] ) [c-fC-F] )  # or a second half without a first.
+    """,
+    re.VERBOSE,
+)
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_STAND_IN = b"0e-0000000000"
+_HIDE_SPACES = bytes.maketrans(b" ", b"\xff")
+_TO_TABS = bytes.maketrans(b" \xff", b"\t ")
+
+
+@cache
+def _msgspec() -> ModuleType:
+    """Importing it takes longer than converting a short conversation does."""
+    import msgspec.json
+
+    return msgspec.json
+
+
+def parse(data: bytes | str, parse_string: Callable[[bytes], str]) -> Json:
+    """The value, or `GAVE_UP`. `parse_string` reads the strings that have a lone surrogate."""
+    data = data.removeprefix(BOM_UTF8) if isinstance(data, bytes) else data
+    try:
+        try:
+            return _msgspec().decode(data)
+        except ValueError:
+            return _with_stand_ins(data, parse_string) if isinstance(data, bytes) else GAVE_UP
+    except _REFUSALS:
+        return GAVE_UP
+
+
+def _with_stand_ins(data: bytes, parse_string: Callable[[bytes], str]) -> Json:
+    """Let a number stand in for each such string, since numbers are what msgspec has a hook for."""
+    strings: dict[str, str] = {}
+    pieces: list[bytes | memoryview] = []
+    copied = 0
+    while found := _LONE_SURROGATE.search(data, copied):
+        start = _opening_quote(data, found.start())
+        if start < copied or not (string := _STRING.match(data, start)):
+            return GAVE_UP
+        if string.end() <= found.start():
+            return GAVE_UP
+        stand_in = _STAND_IN + b"%d" % len(strings)
+        strings[stand_in.decode()] = parse_string(string[0])
+        pieces += [memoryview(data)[copied:start], stand_in]
+        copied = string.end()
+    if not strings or _STAND_IN in data:
+        return GAVE_UP
+    decoder = _msgspec().Decoder(float_hook=lambda text: strings.pop(text, None) or float(text))
+    value = decoder.decode(b"".join([*pieces, memoryview(data)[copied:]]))
+    # One that is left over was no value of its own, so the input is not JSON.
+    return GAVE_UP if strings else value
+
+
+def _opening_quote(data: bytes, within: int) -> int:
+    """Where the string around a position begins. Any quote inside it follows a backslash."""
+    while (within := data.rfind(b'"', 0, within)) > 0 and data[within - 1] == ord("\\"):
+        pass
+    return within
+
+
+def is_imported() -> bool:
+    return bool(_msgspec.cache_info().currsize)
+
+
+def dump(value: Json, indent: str = "", *, smallest: float = 1e-4) -> bytes | None:
+    """The value as UTF-8, compact or indented with spaces or a tab. None if msgspec gave up.
+
+    Below the default `smallest`, it spells numbers unlike Python.
+    """
+    json = _msgspec()
+    try:
+        data: bytes = json.encode(value)
+        if not _is_plain(value, smallest):
+            return None
+        if indent != "\t":
+            return bytes(json.format(data, indent=len(indent))) if indent else data
+        # It indents only with spaces. All other spaces hide meanwhile, as a byte that UTF-8 lacks.
+        data = bytes(json.format(data.translate(_HIDE_SPACES), indent=1))
+        return data.replace(b": ", b":\xff").translate(_TO_TABS)
+    except _REFUSALS:
+        return None
+
+
+def _is_plain(value: Json, smallest: float) -> bool:
+    """Whether it holds only JSON's own types. msgspec would write infinity and NaN as null."""
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        kinds = set(map(type, level))
+        if not kinds <= _PLAIN_TYPES:
+            return False
+        floats = [item for item in level if type(item) is float] if float in kinds else ()
+        if not all(smallest <= abs(number) < 1e16 for number in floats if number):
+            return False
+        if not (level := gc.get_referents(*level)):
+            return True
+    return False
+
+
+def has_required_members(data: bytes, model: type) -> bool:
+    """True if the JSON is sure to fit a generated model. It builds none of the optional members."""
+    try:
+        # Which characters a string holds makes no difference here.
+        _msgspec().decode(_LONE_SURROGATE.sub(rb"\\u00", data), type=_required_part(model))
+    except _REFUSALS:
+        return False
+    return True
+
+
+@cache
+def _required_part(annotation: Any) -> Any:
+    from msgspec import defstruct
+
+    if get_origin(annotation) is list:
+        return GenericAlias(list, _required_part(*get_args(annotation)))
+    if not attrs.has(annotation):
+        return annotation
+    required = (field for field in attrs.fields(annotation) if field.default is attrs.NOTHING)
+    members = [(field.metadata["wire"], _required_part(field.type)) for field in required]
+    return defstruct(annotation.__name__, members)
