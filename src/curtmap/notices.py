@@ -140,6 +140,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         False,
         "sessions that have a summary in place of earlier turns; "
         "if this is an export, name Hermes's database as INPUT to get them",
+    ),
     # Codex CLI
     "historyMissing": (
         True,
