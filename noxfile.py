@@ -62,7 +62,7 @@ def conformance(session: nox.Session) -> None:
 @nox.session
 def corpus(session: nox.Session) -> None:
     """Check the product against other programs' files: `nox -s corpus -- PATH`."""
-    install(session, "test")
+    install(session, "corpus")
     session.run("python", "-m", "tools.corpus", *session.posargs)
 
 

@@ -20,6 +20,7 @@ StrPath = str | PathLike[str]
 Step = Callable[["Envelope", "Context"], "Envelope | None"]
 VconVersion = Literal["0.5.0", "0.4.0", "0.0.2"]
 VCON_VERSIONS = get_args(VconVersion)
+ArgumentsSpelling = Literal["string", "object"]
 OMITTABLE = ("tools", "reasoning", "images")
 LATEST_VCON: VconVersion = "0.5.0"
 
@@ -68,6 +69,8 @@ class Options:
     """Reading vCon: refuse all that is not signed by, or under, one of these certificates."""
     passphrase: str | None = field(default=None, repr=False)
     """Of the private keys. The default is the environment's `CURTMAP_KEY_PASSPHRASE`."""
+    arguments: ArgumentsSpelling = "string"
+    """Writing `openai`: a call's arguments as JSON text, or as the object that templates want."""
     redact: bool = False
     """Make shared copies, without secrets, e-mail addresses and the user names in home paths."""
     redact_text: Sequence[str] = ()
@@ -116,5 +119,7 @@ class Options:
             raise UsageError("the text to match is empty")
         if self.vcon_version not in VCON_VERSIONS:
             raise UsageError(f"cannot write vCon syntax {self.vcon_version!r}")
+        if self.arguments not in get_args(ArgumentsSpelling):
+            raise UsageError("arguments takes string or object")
         if not all(role in ROLES for role in self.roles.values()):
             raise UsageError(f"a role must be one of {', '.join(get_args(Role))}")

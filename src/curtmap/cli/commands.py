@@ -81,6 +81,7 @@ def _conversion(name: str) -> click.Command:
         ),
         flags.flag("--stdout", "Print several conversations, one after another."),
         *(flags.writing_vcon() if name == "vcon" else []),
+        *(flags.writing_openai() if name == "openai" else []),
         *flags.reading(),
         click.Option(
             ["--report", "report_path"],

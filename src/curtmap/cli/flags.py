@@ -11,7 +11,7 @@ import click
 from curtmap import registry
 from curtmap.interfaces import Format
 from curtmap.limits import DEFAULT_MAX_SIZE, MIB
-from curtmap.options import OMITTABLE, Options, VconVersion
+from curtmap.options import OMITTABLE, ArgumentsSpelling, Options, VconVersion
 from curtmap.roles import ROLES, Role
 
 _pem = partial(click.Option, type=click.Path(exists=True, dir_okay=False, resolve_path=True))
@@ -174,6 +174,18 @@ def reading() -> list[click.Parameter]:
         ),
         *sharing(),
         *detection(),
+    ]
+
+
+def writing_openai() -> list[click.Parameter]:
+    return [
+        click.Option(
+            ["--arguments"],
+            type=click.Choice(get_args(ArgumentsSpelling)),
+            default=Options().arguments,
+            show_default=True,
+            help="How to write a call's arguments. Hugging Face templates want an object.",
+        )
     ]
 
 

@@ -1,0 +1,185 @@
+"""Arrange messages as a training line needs them: each reply is followed by its results."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from attrs import define, field
+
+from curtmap.context import Context
+from curtmap.conversation import spellings
+from curtmap.formats.openai.content import Piece, pieces_of
+from curtmap.wire.values import Json
+from curtmap_models.curt import Message
+
+MOST_TOOLS = 128
+
+
+@define
+class Call:
+    id: str | None
+    name: str | None
+    arguments: Json
+    results: list[Message] = field(factory=list)
+
+    @property
+    def tool(self) -> str:
+        """The tool's name. Some programs record it only with the result."""
+        names = filter(None, map(spellings.tool_name, self.results))
+        return self.name or next(names, "")
+
+
+@define
+class Turn:
+    """One message of the line. Results are no turns: each belongs to its call."""
+
+    role: str
+    pieces: list[Piece]
+    calls: list[Call]
+    weight: int | None = None
+    message_count: int = 1
+
+
+def turns_of(messages: list[Message], context: Context) -> list[Turn]:
+    """The turns of a valid line, or none if there is no reply to train on."""
+    turns = _paired_turns(messages, context)
+    # A conversation that stops at a call is an example of making that call, so it needs no result.
+    for turn in turns[:-1]:
+        context.note("callsDropped", sum(not call.results for call in turn.calls))
+        turn.calls = [call for call in turn.calls if call.results]
+    _limit_tools(turns, context)
+    return _trimmed([turn for turn in turns if turn.pieces or turn.calls], context)
+
+
+def weight_of(message: Message) -> int | None:
+    """0 marks a reply that must not be learned from."""
+    weight = message.extras.get("weight")
+    return int(weight) if message.role == "assistant" and weight in (0, 1) else None
+
+
+def _paired_turns(messages: list[Message], context: Context) -> list[Turn]:
+    turns: list[Turn] = []
+    pairing = _Pairing(context)
+    may_join = False
+    for message in messages:
+        if message.role == "tool":
+            pairing.add_result(message)
+            may_join = False
+        elif message.role == "system" and turns and turns[-1].role != "system":
+            context.note("messagesDropped", name="system")
+        elif (turn := _turn_for(message, context)) is None:
+            context.note("emptyDropped")
+            may_join = may_join and message.role != "user"
+        else:
+            if may_join and _continues(turns[-1], turn):
+                turns[-1].pieces += turn.pieces
+                turns[-1].calls += turn.calls
+                turns[-1].message_count += 1
+                context.note("messagesJoined", name=turn.role)
+            else:
+                turns.append(turn)
+            pairing.add_calls(turn.calls, turns[-1])
+            may_join = True
+    pairing.pair_by_order()
+    return turns
+
+
+def _turn_for(message: Message, context: Context) -> Turn | None:
+    pieces = pieces_of(message, context)
+    calls = [Call(*call) for call in spellings.tool_calls(message)]
+    if message.role != "assistant":
+        context.note("callsDropped", len(calls), message.role)
+        calls = []
+    return Turn(message.role, pieces, calls, weight_of(message)) if pieces or calls else None
+
+
+def _continues(earlier: Turn, later: Turn) -> bool:
+    is_alike = (earlier.role, earlier.weight) == (later.role, later.weight)
+    return is_alike and (later.role == "system" or bool(later.calls))
+
+
+class _Pairing:
+    """Gives each result to its call: by id, or else by order among the latest reply's calls."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._by_id: dict[str, tuple[Turn, deque[Call]]] = {}
+        self._latest_turn: Turn | None = None
+        # The calls of each reply, with the results after it that no id has placed.
+        self._unplaced: list[tuple[list[Call], list[Message]]] = [([], [])]
+
+    def add_calls(self, calls: list[Call], turn: Turn) -> None:
+        if (calls or turn.role == "user") and self._unplaced[-1][0] is not turn.calls:
+            self._unplaced.append((turn.calls, []))
+        self._latest_turn = turn
+        for call in calls:
+            if call.id:
+                # Some programs number the calls of every reply from 0, so the latest use counts.
+                if call.id not in self._by_id or self._by_id[call.id][0] is not turn:
+                    self._by_id[call.id] = turn, deque()
+                self._by_id[call.id][1].append(call)
+
+    def add_result(self, result: Message) -> None:
+        known = self._by_id.get(spellings.answered_call(result) or "")
+        if known is None:
+            self._unplaced[-1][1].append(result)
+            return
+        turn, calls = known
+        call = calls.popleft() if len(calls) > 1 else calls[0]
+        self._context.note("messagesJoined", bool(call.results), "tool")
+        self._context.note("resultsMoved", turn is not self._latest_turn)
+        call.results.append(result)
+
+    def pair_by_order(self) -> None:
+        """This comes last, so that it cannot take a call that a later result names by its id."""
+        for calls, results in self._unplaced:
+            if results:
+                self._context.note("resultsDropped", _pair_by_order(calls, results))
+
+
+def _pair_by_order(calls: list[Call], results: list[Message]) -> int:
+    """Prefer a call of the tool that the result names. Return how many results found no call."""
+    waiting, without_id = deque(calls), deque(call for call in calls if not call.id)
+    by_name: dict[str | None, deque[Call]] = defaultdict(deque)
+    for call in calls:
+        by_name[call.name].append(call)
+    strays = 0
+    for result in results:
+        name = spellings.tool_name(result)
+        if spellings.answered_call(result):  # Its id is unknown, so a call that has one is not its.
+            candidates = without_id
+        else:
+            candidates = by_name[name] if name and name in by_name else waiting
+        while candidates and candidates[0].results:
+            candidates.popleft()
+        if candidates:
+            candidates[0].results.append(result)
+        else:
+            strays += 1
+    return strays
+
+
+def _limit_tools(turns: list[Turn], context: Context) -> None:
+    tools = list(dict.fromkeys(call.tool for turn in turns for call in turn.calls))
+    if surplus := set(tools[MOST_TOOLS:]):
+        for turn in turns:
+            context.note("tooManyTools", sum(call.tool in surplus for call in turn.calls))
+            turn.calls = [call for call in turn.calls if call.tool not in surplus]
+
+
+def _trimmed(turns: list[Turn], context: Context) -> list[Turn]:
+    """Validators refuse a line that opens with a call, is one reply alone, or ends in no reply."""
+    start = next((at for at, turn in enumerate(turns) if not turn.calls), len(turns))
+    end = max((at + 1 for at, turn in enumerate(turns) if turn.role == "assistant"), default=0)
+    if all(turn.role == "assistant" for turn in turns[start:end]):
+        start = end = 0
+    kept, trimmed = turns[start:end], turns[:start] + turns[end:]
+    for turn in trimmed:
+        context.note("messagesTrimmed", turn.message_count, turn.role)
+    _trim_results((call for turn in trimmed + kept[-1:] for call in turn.calls), context)
+    return kept
+
+
+def _trim_results(calls: Iterable[Call], context: Context) -> None:
+    for call in calls:
+        context.note("messagesTrimmed", len(call.results), "tool")
+        call.name, call.results = call.tool, []
