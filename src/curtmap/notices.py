@@ -71,6 +71,20 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         "messages whose reasoning, tool arguments or files are in comments, which a viewer hides",
     ),
     "damagedMarkers": (True, "message markers that could not be read, kept as text"),
+    # Writing training lines
+    "messagesTrimmed": (
+        True,
+        "messages trimmed, since a training line runs from a prompt to a reply",
+    ),
+    "callsDropped": (True, "tool calls left out that have no result or are not in a reply"),
+    "resultsDropped": (True, "tool results without a call left out"),
+    "tooManyTools": (True, "calls of tools beyond the first 128 left out, with their results"),
+    "imagesDropped": (True, "images that a training line cannot hold left out"),
+    "messagesJoined": (False, "messages joined to an earlier one of the same role"),
+    "resultsMoved": (False, "tool results moved up to follow their call"),
+    "toolsRenamed": (False, "tools renamed, because fine-tuning refuses their names"),
+    "argumentsWrapped": (False, "tool arguments that are no JSON object, wrapped in one"),
+    "toolsMadeUp": (False, "tool definitions made up, without parameters; put in the real ones"),
     # Writing vCon
     "extrasCarried": (
         False,
@@ -154,7 +168,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
 _WORTH_A_LINE = frozenset(
     {"emptyStore", "newerVersionTaken", "titleChanged", "nameTaken", "keptFromArchive"}
-    | {"parametersMissing", "encryptionDropped", "charactersReplaced", "omitted"}
+    | {"parametersMissing", "encryptionDropped", "charactersReplaced", "omitted", "toolsMadeUp"}
 )
 _MOST_NAMES = 12
 
