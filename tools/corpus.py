@@ -21,6 +21,7 @@ from curtmap.options import VCON_VERSIONS
 from curtmap.wire.hooks import unstructure
 from tools import drift
 from tools.corpus_more import check_more
+from tools.corpus_training import check_training
 from tools.corpus_usage import check_usage
 from tools.regen import run_module
 from tools.schemas import load
@@ -212,6 +213,7 @@ CHECKS: list[Callable[[Path], Faults]] = [
     check_imports,
     check_more,
     check_usage,
+    check_training,
 ]
 
 
