@@ -283,3 +283,21 @@ def test_every_message_and_call_is_written_or_counted(messages):
     if not noted.get("messagesTrimmed"):
         calls = sum(len(m.get("toolCalls", m.get("tool_calls", ()))) for m in messages)
         assert calls == text.count('"arguments"') + noted.get("callsDropped", 0)
+
+
+def test_a_conversation_s_own_tool_definitions_are_used():
+    schema = {"type": "object", "properties": {"q": {"type": "string"}}}
+    tools = [
+        {"name": "look", "description": "Looks", "input_schema": schema},
+        {"type": "function", "function": {"name": "unused", "parameters": schema}},
+        {"type": "web_search_20250305", "name": "web_search"},
+    ]
+    value = curt("Q", reply(call(), call("b", "other")), tools=tools)
+    output = io.BytesIO()
+    report = curtmap.write(parsed(value), "openai", output)
+    assert [tool["function"] for tool in json.loads(output.getvalue())["tools"]] == [
+        {"name": "look", "description": "Looks", "parameters": schema},
+        {"name": "unused", "parameters": schema},
+        {"name": "other", "parameters": {"type": "object", "properties": {}}},
+    ]
+    assert counts(report.notices).items() >= {"toolsMadeUp": 1, "extrasDropped": 1}.items()

@@ -12,7 +12,7 @@ from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import LateArray, dumps
 from curtmap_models.curt import Conversation, Envelope, Message
 
 Part = TypeVar("Part", Envelope, Conversation, Message)
@@ -50,7 +50,11 @@ def serialize_curt(curt: Envelope | Conversation, generator: str | None = None) 
 
 
 def curt_bytes(curt: Envelope) -> bytes:
-    return dump_tabbed(unstructure(curt))
+    if type(getattr(curt.conversation, "messages", None)) is not list:  # A caller's mistake.
+        return dump_tabbed(unstructure(curt))
+    value = unstructure(evolve(curt, conversation=evolve(curt.conversation, messages=[])))
+    value["conversation"]["messages"] = LateArray(curt.conversation.messages, unstructure)
+    return dump_tabbed(value)
 
 
 def checked_copy(curt: object) -> Envelope:

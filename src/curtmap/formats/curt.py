@@ -1,7 +1,7 @@
 """.curt as an input and an output."""
 
 from curtmap.context import Context
-from curtmap.conversation.document import as_archived, parse_curt
+from curtmap.conversation.document import as_archived, curt_bytes, parse_curt
 from curtmap.converters import wire_converter
 from curtmap.errors import InputError
 from curtmap.inputs.json_reader import ValueReader, model_of
@@ -39,6 +39,8 @@ class CurtWriter(Writer):
         return data
 
     def rewrite(self, original: Envelope, context: Context) -> bytes:
+        if not context.options.converters:
+            return curt_bytes(original)
         return dump_tabbed(unstructure(original, wire_converter(context.options)))
 
     def read_back(self, data: bytes) -> Archived:

@@ -31,7 +31,9 @@ def loads_in_bulk(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
     """As `loads`, for a long document or for one of many."""
     if (value := fast.parse(data, loads_exactly)) is fast.GAVE_UP:
         return loads_exactly(data, max_depth)
-    if len(data) > 2 * max_depth:  # Each level takes two brackets.
+    # Counting the brackets of a short text is quicker than walking its value.
+    is_long = len(data) > _SHORT_TEXT
+    if is_long or isinstance(data, str) or data.count(b"{") + data.count(b"[") > max_depth:
         _check_depth(value, max_depth)
     return value
 

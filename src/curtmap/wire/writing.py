@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import simplejson
 
@@ -16,6 +17,16 @@ _FEW_ITEMS = 8
 
 # Takes a value, the indent, and whether there is enough to write to repay importing msgspec.
 Encode = Callable[[Json, str, bool], bytes]
+
+
+class LateArray(NamedTuple):
+    """Models that `dump_indented` turns into JSON a slice at a time, which saves their memory.
+
+    It may stand only for a member of the outermost object, or of an object in that.
+    """
+
+    models: list[Any]
+    to_json: Callable[[list[Any]], Json]
 
 
 def encode_text(text: str) -> bytes:
@@ -79,25 +90,34 @@ def _encode(value: Json, indent: str, is_bulk: bool) -> bytes:
 def _indented_pieces(
     value: Json, indent: str, encode: Encode, level: int
 ) -> Iterator[bytes | memoryview]:
-    """Write long arrays a slice at a time, so that an odd value slows only its own slice."""
     margin = f"\n{indent * level}".encode()
-    if type(value) is dict and level < _OUTER_LEVELS and set(map(type, value)) == {str}:
+    if type(value) is dict and value and level < _OUTER_LEVELS:
         for position, (key, member) in enumerate(value.items()):
-            yield (b"," if position else b"{") + margin + encode_text(f"{indent}{dumps(key)}: ")
+            name = dumps({key: 0})[1:-2]  # As a key, a number or null gets quotation marks.
+            yield (b"," if position else b"{") + margin + encode_text(f"{indent}{name} ")
             yield from _indented_pieces(member, indent, encode, level + 1)
         yield margin + b"}"
-    elif type(value) is list and value:
-        start, count = 0, _FEW_ITEMS
-        is_bulk = len(value) > _FEW_ITEMS or fast.is_imported()
-        closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
-        while start < len(value):
-            items = _nested(value[start : start + count], level)
-            piece = memoryview(encode(items, indent, is_bulk))[closings - 1 : -closings]
-            yield from (b"," if start else b"[", piece)
-            start, count = start + count, 1 + min(count * _SLICE_SIZE // len(piece), 4 * count)
-        yield margin + b"]"
+    elif type(value) is list:
+        yield from _array_pieces(LateArray(value, list), indent, encode, level)
+    elif type(value) is LateArray:
+        yield from _array_pieces(value, indent, encode, level)
     else:
         yield encode(value, indent, False).replace(b"\n", margin)
+
+
+def _array_pieces(
+    array: LateArray, indent: str, encode: Encode, level: int
+) -> Iterator[bytes | memoryview]:
+    """Write a slice at a time, so that an odd value slows only its own slice."""
+    models, start, count = array.models, 0, _FEW_ITEMS
+    is_bulk = len(models) > _FEW_ITEMS or fast.is_imported()
+    closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
+    while start < len(models):
+        items = _nested(array.to_json(models[start : start + count]), level)
+        piece = memoryview(encode(items, indent, is_bulk))[closings - 1 : -closings]
+        yield from (b"," if start else b"[", piece)
+        start, count = start + count, 1 + min(count * _SLICE_SIZE // len(piece), 4 * count)
+    yield f"\n{indent * level}]".encode() if models else b"[]"
 
 
 def _nested(items: list[Json], level: int) -> list[Json]:

@@ -9,7 +9,10 @@ from curtmap.errors import InputError
 from curtmap.wire.reading import loads
 from curtmap.wire.values import MAX_DEPTH, Json
 
+MOST_TOOLS = 128
 _LONGEST_NAME = 64
+_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_NO_PARAMETERS = {"type": "object", "properties": {}}
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
 _LEVELS_AROUND_ARGUMENTS = 6
 
@@ -43,6 +46,38 @@ def as_object(arguments: Json, context: Context) -> dict[str, Json]:
     return {"input": arguments}
 
 
-def stub_definition(name: str) -> Json:
-    parameters = {"type": "object", "properties": {}}
-    return {"type": "function", "function": {"name": name, "parameters": parameters}}
+def definitions(names: dict[str, str], given: Json, context: Context) -> list[Json]:
+    """The conversation's own `tools`, and a stub for each tool that is called and not among them.
+
+    `names` has the valid name of each tool that is called.
+    """
+    own: dict[str, Json] = {}
+    for tool in given if isinstance(given, list) else filter(None, [given]):
+        function = _function_of(tool)
+        name = function and names.get(function["name"], function["name"])
+        if name and name not in own and _NAME.fullmatch(name):
+            own[name] = function | {"name": name}
+        else:
+            context.note("extrasDropped", name="tools")
+    called = set(names.values())
+    for name in [name for name in own if name not in called][MOST_TOOLS - len(called) :]:
+        context.note("extrasDropped", name="tools")
+        del own[name]
+    stubs = [
+        {"name": name, "parameters": _NO_PARAMETERS} for name in names.values() if name not in own
+    ]
+    context.note("toolsMadeUp", len(stubs))
+    return [{"type": "function", "function": function} for function in (*own.values(), *stubs)]
+
+
+def _function_of(tool: Json) -> Json:
+    """The function in OpenAI's or Anthropic's definition. A provider's built-in tool has none."""
+    function = tool.get("function", tool) if isinstance(tool, dict) else None
+    if not (isinstance(function, dict) and isinstance(function.get("name"), str)):
+        return None
+    parameters = function.get("parameters") or function.get("input_schema") or _NO_PARAMETERS
+    if not isinstance(parameters, dict) or function.get("type") not in (None, "function", "custom"):
+        return None
+    optional = {"description": str, "strict": bool}
+    kept = {key: function[key] for key in optional if isinstance(function.get(key), optional[key])}
+    return {"name": function["name"], **kept, "parameters": parameters}

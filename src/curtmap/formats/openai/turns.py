@@ -8,10 +8,9 @@ from attrs import define, field
 from curtmap.context import Context
 from curtmap.conversation import spellings
 from curtmap.formats.openai.content import Piece, pieces_of
+from curtmap.formats.openai.tools import MOST_TOOLS
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message
-
-MOST_TOOLS = 128
 
 
 @define

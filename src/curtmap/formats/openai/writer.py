@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from attrs import evolve
+
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped, without_surrogates
 from curtmap.formats.openai.content import content_of, pieces_of
-from curtmap.formats.openai.tools import as_object, stub_definition, valid_names
+from curtmap.formats.openai.tools import as_object, definitions, valid_names
 from curtmap.formats.openai.turns import Call, Turn, turns_of, weight_of
 from curtmap.interfaces import Bundle, Writer
 from curtmap.wire.hooks import unstructure
@@ -32,7 +34,10 @@ class OpenAIWriter(Writer):
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         messages = curt.conversation.messages
-        count_dropped(curt, messages, _MEMBERS_USED, context)
+        others = dict(curt.conversation.extras)
+        own_tools = others.pop("tools", None)
+        rest = evolve(curt, conversation=evolve(curt.conversation, extras=others))
+        count_dropped(rest, messages, _MEMBERS_USED, context)
         for message in messages:
             for name in _unused_members(message):
                 context.note("extrasDropped", name=name)
@@ -40,11 +45,11 @@ class OpenAIWriter(Writer):
             return b""
         for name in ("title", "id", "timestamp"):
             context.note("droppedFields", 1 if name == "title" else len(messages) + 1, name)
-        text = without_surrogates(dumps(_line(turns, context)), context)
+        text = without_surrogates(dumps(_line(turns, own_tools, context)), context)
         return encode_text(_LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
 
 
-def _line(turns: list[Turn], context: Context) -> Json:
+def _line(turns: list[Turn], own_tools: Json, context: Context) -> Json:
     names = valid_names((call.tool for turn in turns for call in turn.calls), context)
     # Nine letters or digits are the only ids that every consumer accepts.
     ids = (f"c{number:08}" for number in count(1))
@@ -57,8 +62,7 @@ def _line(turns: list[Turn], context: Context) -> Json:
         if turn.weight is not None:
             message["weight"] = turn.weight
         messages += [message, *(_result(id_, call, context) for id_, call in calls if call.results)]
-    context.note("toolsMadeUp", len(names))
-    tools = [stub_definition(name) for name in names.values()]
+    tools = definitions(names, own_tools, context)
     return {"messages": messages} | ({"tools": tools} if tools else {})
 
 

@@ -100,8 +100,9 @@ def displayed_text(reply: AssistantMessage) -> str | None:
 
 def attached_paths(source: WithContent) -> list[str]:
     """The paths and addresses of the attached files that are not inline already."""
-    blocks = blocks_of(source)
-    images = [block for block in blocks if isinstance(block, ImageBlock)]
+    images = [block for block in blocks_of(source) if isinstance(block, ImageBlock)]
+    if not (images or isinstance(source, UserMessage)):
+        return []
     linked = [image.url for image in images if image.url and not image.data]
     if isinstance(source, UserMessage):
         media = source.openclaw.media if source.openclaw else None

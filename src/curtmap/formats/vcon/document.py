@@ -1,5 +1,7 @@
 """Read and write vCon documents."""
 
+from attrs import evolve
+
 from curtmap.context import Context
 from curtmap.errors import UnsupportedError
 from curtmap.formats.vcon import forms, upgrade
@@ -7,7 +9,7 @@ from curtmap.limits import DEFAULT_MAX_SIZE
 from curtmap.notices import OnNotice
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
-from curtmap.wire.writing import describe, dump_indented
+from curtmap.wire.writing import LateArray, describe, dump_indented
 from curtmap_models.vcon import Vcon
 
 _SUPPORTED_EXTENSIONS = ["agent_session", "ai_agent"]
@@ -56,6 +58,10 @@ def serialize_vcon(vcon: Vcon) -> str:
 
 
 def vcon_bytes(vcon: Vcon) -> bytes:
-    document = unstructure(vcon)
-    upgrade.respell_for_its_version(document)
+    if type(vcon.dialog) is list and vcon.vcon == upgrade.latest():
+        document = unstructure(evolve(vcon, dialog=[]))
+        document["dialog"] = LateArray(vcon.dialog, unstructure)
+    else:
+        document = unstructure(vcon)
+        upgrade.respell_for_its_version(document)
     return dump_indented(document, "  ")
