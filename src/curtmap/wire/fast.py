@@ -124,8 +124,8 @@ def _is_plain(value: Json, smallest: float) -> bool:
 def has_required_members(data: bytes, model: type) -> bool:
     """True if the JSON is sure to fit a generated model. It builds none of the optional members."""
     try:
-        # Which characters a string holds makes no difference here.
-        _msgspec().decode(_LONE_SURROGATE.sub(rb"\\u00", data), type=_required_part(model))
+        # Any other character can stand in for a lone surrogate here.
+        _msgspec().decode(data.replace(b"\\ud", b"\\u0"), type=_required_part(model))
     except _REFUSALS:
         return False
     return True
