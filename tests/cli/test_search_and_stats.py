@@ -28,6 +28,16 @@ def snippets(text, value, **options):
         ("lodz", "Łódź"),
         ("привет", "ПРИВЕТ"),
         ("世界", "你好世界"),
+        ("oeuvre", "Œuvre"),
+        ("office", "o\ufb03ce"),
+        ("office", "of\ufb01ce"),
+        ("office", "o\ufb00ice"),
+        ("wait...", "Wait…"),
+        ("WAIT…", "wait…"),
+        ("acme™", "Acme™"),
+        ("ｶﾞｷﾞ", "ｶﾞｷﾞ"),
+        ("½", "½"),
+        ("احمد", "أَحمد"),
         ('a.b "c"', 'a.b "c"'),
     ],
 )
@@ -41,6 +51,19 @@ def test_search_looks_everywhere_but_in_images(here):
     assert snippets("cafe", value) == ["Café", "cafe", "sh x café"]
     assert snippets(r"^sh x\sCAFE$", value, regex=True) == ["sh x café"]
     assert snippets("base64", value) == []
+
+
+def test_a_regex_ignores_separate_accents_but_keeps_its_ranges(here):
+    text = "e\u0301te\u0301 cafe\u0301 noir, then"
+    (hit,) = curtmap.search(r"café\snoir", save("a", curt(text)), regex=True)
+    assert hit.snippet[slice(*hit.span)] == "cafe\u0301 noir"
+    for pattern in ("[à-ÿ]", "[é-ā]", r"\é"):
+        assert snippets(pattern, curt("plain", "é"), regex=True) == ["é"]
+
+
+@pytest.mark.parametrize("pattern", ["a{99999999999999}", "(?a)(?u)x", "(" * 2000], ids=len)
+def test_any_wrong_regex_is_a_usage_error(cli, pattern):
+    assert cli("search", "--regex", pattern, save("a", curt("x"))).exit_code == 2
 
 
 def test_search_prints_the_newest_first_with_an_id_that_selects(cli):
@@ -111,6 +134,10 @@ def test_an_openclaw_fork_counts_its_parents_replies_once(here):
     shared = [user("q"), reply("a", usage={"input": 5, "totalTokens": 5})]
     file_store("s", {"a.jsonl": [header("a"), *shared], "b.jsonl": [header("b"), *shared]})
     assert curtmap.stats("s").total.tokens == 5
+    redacting = curtmap.Options(redact=True)
+    assert curtmap.stats("s", options=redacting).total.tokens == 5
+    curtmap.convert("s", "curt", "shared", options=redacting)
+    assert curtmap.stats(["s", "shared"]).total.tokens == 5
 
 
 def test_an_estimate_is_apart_from_the_recorded_cost(cli):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from curtmap.conversation import spellings
 from curtmap.conversation.matching import is_positional
+from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
 from curtmap.wire.times import date_milliseconds, format_minute
@@ -46,7 +47,7 @@ def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) ->
     if isinstance(counts, dict) and not any(usage.tokens for usage in usages):
         # Some writers count only for the conversation as a whole.
         whole = Message(
-            id=f"all of {conversation.id}",
+            id=f"all of {_original_id(conversation)}",
             role="system",
             content="",
             timestamp=conversation.updated_at,
@@ -89,12 +90,17 @@ def _usage(message: Message, conversation: Conversation, by: By, estimate: bool)
 def _identity(message: Message, conversation: Conversation, counts: tuple[float, ...]) -> int:
     time = float(message.timestamp) if abs(message.timestamp) < 1e18 else 0
     if not time:  # Ids such as `m1` recur in unrelated conversations.
-        return _number(conversation.id, message.id, message.content[:200])
-    if not is_positional(message.id, conversation.id):
+        return _number(_original_id(conversation), message.id, message.content[:200])
+    if not is_positional(message.id, _original_id(conversation)):
         return _number(message.id, time)
     # A fork numbers its copies afresh, so what the message holds stands in for its id.
     said = (counts, message.cost) if any(counts) else (message.content[:200], message.tool_call_id)
     return _number(message.role, time, message.model, said)
+
+
+def _original_id(conversation: Conversation) -> str:
+    """A shared copy has an id of its own, but its messages keep theirs."""
+    return conversation.id.removesuffix(SHARED_SUFFIX)
 
 
 def _number(*parts: object) -> int:

@@ -18,7 +18,10 @@ from curtmap_models.curt import Conversation, Message
 _MARKS = "[\u0300-\u036f\u05b0-\u05c7\u064b-\u065f]"
 # Letters that people type without their stroke, which Unicode does not take for an accent.
 _STROKES = str.maketrans("øłđħıŧ’", "oldhit'")  # noqa: RUF001
-_LETTERS = (range(0x600), range(0x1E00, 0x2020), range(0xFB00, 0xFB07), range(0xFF01, 0xFF5F))
+_JOINED_LETTERS = str.maketrans({"æ": "ae", "œ": "oe"})
+# Without its accents, an escape or a range of characters would mean something else.
+_ESCAPE_OR_RANGE = re.compile(r"(\\.|\[(?:\\.|[^\]\\-])*+-(?:\\.|[^\]\\])++\])", re.DOTALL)
+_LETTERS = (range(0x700), range(0x1E00, 0x2027), range(0xFB00, 0xFB07), range(0xFF01, 0xFF5F))
 _MORE_TEXT = ("attachments", "displayedText", "otherTexts")
 
 
@@ -30,15 +33,20 @@ class Finder:
             raise UsageError("the text to find is empty")
         try:
             self._pattern = re.compile(text, re.I | re.M) if regex else re.compile(_pattern(text))
-            self._unaccented = re.compile(text.translate(_bases()), re.I | re.M) if regex else None
-        except re.error as error:
+            self._unaccented = re.compile(_plain_regex(text), re.I | re.M) if regex else None
+        except (re.error, OverflowError, RecursionError, ValueError) as error:
             raise UsageError(f"not a regular expression: {error}") from None
 
     def span_in(self, text: str) -> tuple[int, int] | None:
         found = self._pattern.search(text)
-        if not found and self._unaccented:
-            found = self._unaccented.search(text if text.isascii() else text.translate(_bases()))
-        return found.span() if found else None
+        if found or not self._unaccented:
+            return found.span() if found else None
+        found = self._unaccented.search(text if text.isascii() else text.translate(_bases()))
+        if not found:
+            return None
+        return _position_before_folding(text, found.start()), _position_before_folding(
+            text, found.end()
+        )
 
     def is_in(self, conversation: Conversation) -> bool:
         texts = chain([conversation.title], *map(texts_of, conversation.messages))
@@ -85,7 +93,7 @@ def _strings(value: Json) -> Iterator[str]:
 
 def folded(text: str) -> str:
     plain = re.sub(_MARKS, "", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", plain).translate(_STROKES)
+    return unicodedata.normalize("NFC", plain).translate(_STROKES).translate(_JOINED_LETTERS)
 
 
 @cache
@@ -99,30 +107,54 @@ def _spellings() -> dict[str, str]:
 
 @cache
 def _bases() -> dict[int, str]:
-    """Each accented letter's plain one, in its own case."""
-    return {
+    """Each accented letter's plain one, in its own case, and nothing for an accent alone."""
+    marks = {code: "" for code in _LETTERS[0] if re.match(_MARKS, chr(code))}
+    letters = {
         ord(letter): base.upper() if letter.isupper() else base
-        for base, letters in _spellings().items()
-        for letter in letters
+        for base, spelled in _spellings().items()
+        for letter in spelled
         if len(base) == 1 and base.isalpha() and not letter.isascii()
     }
+    return letters | marks
+
+
+def _plain_regex(regex: str) -> str:
+    parts = _ESCAPE_OR_RANGE.split(regex)
+    return "".join(part if i % 2 else part.translate(_bases()) for i, part in enumerate(parts))
+
+
+def _position_before_folding(text: str, position: int) -> int:
+    """Where a position of the text without its separate accents is in the text itself."""
+    for mark in re.finditer(_MARKS, text):
+        if mark.start() > position:
+            break
+        position += 1
+    return position
 
 
 def _pattern(text: str) -> str:
-    return r"\s+".join(map(_word_pattern, folded(text).split()))
+    return r"\s+".join(_word_pattern(word) for word in text.split() if folded(word).strip())
 
 
 def _word_pattern(word: str) -> str:
+    pattern = r"\s*".join(map(_letters, folded(word).split()))
+    # Only the common spellings are listed, so a rare one must still find itself.
+    return pattern if re.fullmatch(pattern, word) else f"(?:{pattern}|(?i:{re.escape(word)}))"
+
+
+def _letters(word: str) -> str:
+    """One character can stand for several, as a ligature or a sharp s does."""
     pieces, position = [], 0
     while position < len(word):
-        pair = word[position : position + 2]
-        # One letter can stand for two, as a ligature or a sharp s does.
-        if len(pair) == 2 and (joined := _spellings().get(pair)):
-            pieces.append(f"(?:{_letter(pair[0])}{_letter(pair[1])}|[{re.escape(joined)}])")
-            position += 2
+        starts = (word[position : position + length] for length in (3, 2))
+        group = next((start for start in starts if start in _spellings()), word[position])
+        if len(group) == 1:
+            pieces.append(_letter(group))
         else:
-            pieces.append(_letter(word[position]))
-            position += 1
+            ways = [_letter(group[0]) + _letters(group[1:]), f"[{re.escape(_spellings()[group])}]"]
+            ways += [_letters(group[:2]) + _letter(group[2])] if len(group) == 3 else []
+            pieces.append(f"(?:{'|'.join(dict.fromkeys(ways))})")
+        position += len(group)
     return "".join(pieces)
 
 
