@@ -124,3 +124,29 @@ def test_view_of_bad_input_leaves_nothing(cli, here, monkeypatch):
 )
 def test_no_rule_of_markdown_hides_text(cli, text):
     assert "MARK" in cli("html", save("a.curt", curt(text))).stdout
+
+
+@pytest.mark.parametrize("name", ["aligned", "gathered"])
+def test_each_row_of_a_formula_is_a_row(page, name):
+    text = page(curt(message(rf"$$\begin{{{name}}}a&=b\\[4pt]c&=d\end{{{name}}}$$", "assistant")))
+    mathml = text.partition("<math")[2].partition("</math>")[0]
+    assert (mathml.count("<mtr>"), "&amp;" in mathml, "4pt" in mathml) == (2, False, False)
+
+
+@pytest.mark.parametrize("latex", [r"a \\ b", r"\begin{eqnarray}a&=&b\end{eqnarray}"])
+def test_a_formula_that_would_lose_its_layout_stays_latex(page, latex):
+    text = page(curt(message(f"$${latex}$$", "assistant")))
+    assert f'<code class="latex block">$${latex.replace("&", "&amp;")}$$</code>' in text
+
+
+def test_colour_codes_hide_no_failure_and_show_in_no_argument(page):
+    call = {"id": "1", "name": "bash", "arguments": {"command": "\x1b[31mls"}}
+    result = message("\x1b[31mExit code 1\x1b[0m", "tool", toolCallId="1")
+    text = page(curt(message("", "assistant", toolCalls=[call]), result))
+    assert ("1 failed call" in text, "\x1b" in text) == (True, False)
+
+
+@pytest.mark.parametrize("role", ["user", "assistant"])
+def test_an_address_within_chinese_text_is_a_link_of_its_own(page, role):
+    text = page(curt(message("请看https://example.com/a。然后继续", role)))
+    assert Elements(text).values("href", "a") == ["https://example.com/a"]

@@ -6,7 +6,7 @@ import curtmap
 from curtmap.formats.html import index
 from tests.formats.html import samples
 from tests.formats.html.test_browser import tab  # noqa: F401
-from tests.support import curt, save
+from tests.support import curt, message, save
 
 pytestmark = pytest.mark.browser
 
@@ -128,3 +128,24 @@ def test_an_image_has_a_light_background_in_the_dark(show):
         page.eval_on_selector("img", "i => getComputedStyle(i).backgroundColor")
         == "rgb(255, 255, 255)"
     )
+
+
+def test_the_index_finds_rare_spellings_and_tool_names_but_not_its_own_words(show):
+    text = "你好\uff0c世界 Wait… Acme™ ｶﾞｷﾞ ᲛᲐ \U00010400 of\ufb01ce Œuvre \u1112\u1161\u11ab"
+    call = message("", "assistant", toolCalls=[{"name": "zebra"}], tokens={"total": 5}, cost=1)
+    page = show("index", curt(text, call, id="a"), curt("other", id="b"))
+
+    def count(words):
+        page.fill("#filter", words)
+        return page.inner_text("#shown")
+
+    wanted = [*text.split(), "wait...", "მა", "\U00010428", "office", "oeuvre", "한", "zebra"]
+    assert [word for word in wanted if count(word) != "1"] == []
+    assert {count(word) for word in ("message", "tokens", "cost", "[-\\^")} == {"0"}
+
+
+def test_a_boxed_or_cancelled_term_is_drawn_so(show):
+    page = show("eggs", curt(message(r"\(\boxed{x} \cancel{y}\)", "assistant")))
+    boxed, cancelled = page.locator("menclose").all()
+    assert boxed.evaluate("term => getComputedStyle(term).borderTopWidth") == "1px"
+    assert "gradient" in cancelled.evaluate("term => getComputedStyle(term).backgroundImage")

@@ -45,9 +45,8 @@ def gist(arguments: Json) -> str:
 
 
 def exited_badly(tool: str | None, output: str) -> bool:
-    return bool(
-        _SHELL.search(tool or "") and _FAILED_EXIT.search(f"{output[:200]}\n{output[-200:]}")
-    )
+    ends = code.without_terminal_codes(f"{output[:200]}\n{output[-200:]}")
+    return bool(_SHELL.search(tool or "") and _FAILED_EXIT.search(ends))
 
 
 def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Markup]]:
@@ -69,12 +68,8 @@ def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Mark
         is_patch = arguments.startswith(("*** Begin Patch", "--- ", "diff --git"))
         yield name, code.block(code.without_terminal_codes(arguments), "diff" * is_patch)
     elif name or arguments is not None:
-        yield (
-            name,
-            Markup("<code>{}</code>").format(
-                arguments if isinstance(arguments, str) else dumps(arguments)
-            ),
-        )
+        text = arguments if isinstance(arguments, str) else dumps(arguments)
+        yield name, Markup("<code>{}</code>").format(code.without_terminal_codes(text))
 
 
 def _has_lines(value: Json) -> bool:

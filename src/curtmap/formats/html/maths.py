@@ -18,6 +18,10 @@ _IN_DOLLARS = re.compile(
 )
 # Markdown's own `\[1\]` is a pair of brackets.
 _LOOKS_LIKE_MATHS = re.compile(r"[\\^_=+<>\n]|\A .* \Z")
+# The converter runs the rows of these together, and prints the space that a row's end asks for.
+_ALIGNED = re.compile(r"(\\(?:begin|end))\{aligned\}")
+_GATHERED = re.compile(r"(\\(?:begin|end))\{gather(?:ed|\*)?\}")
+_ROW_SPACING = re.compile(r"(?<=\\\\)\[-?[\d.]+ ?(?:pt|em|ex|mm|cm)\]")
 # The converter copies commands such as \href and \text into its result, so only these get through.
 _TAGS = frozenset(
     [
@@ -66,6 +70,7 @@ _ATTRIBUTES = frozenset(
         "columnalign",
         "largeop",
         "separator",
+        "notation",
     ]
 )
 
@@ -121,7 +126,10 @@ def rendered(latex: str, as_written: str, display: str) -> str:
         # After a bare %, the converter drops the line.
         if len(latex) > _LONGEST or re.search(r"(?<!\\)%|\\(?:href|class|style|newc|def)", latex):
             raise ValueError("not safe to convert")
-        mathml = "".join(_cleaned(convert_to_element(latex, display=display)))
+        latex = _GATHERED.sub(r"\1{matrix}", _ALIGNED.sub(r"\1{align*}", latex))
+        mathml = "".join(_cleaned(convert_to_element(_ROW_SPACING.sub("", latex), display=display)))
+        if mathml.count("<mi>&amp;</mi>") > latex.count("\\&"):
+            raise ValueError("columns that the converter does not know")
     except Exception:  # The converter has a dozen errors of its own, and raises others too.
         return f'<code class="latex {display}">{escape(as_written)}</code>'
     return f'<span class="maths {display}" title="{escape(as_written)}">{mathml}</span>'
@@ -131,6 +139,8 @@ def _cleaned(element: Element) -> Iterator[str]:
     text = html.unescape(element.text or "")
     if element.tag not in _TAGS or re.search(r"\\[A-Za-z]", text):
         raise ValueError("a command that the converter or a browser does not know")
+    if "linebreak" in element.attrib:
+        raise ValueError("browsers break no line outside a table")
     kept = (f' {k}="{escape(v)}"' for k, v in element.attrib.items() if k in _ATTRIBUTES)
     yield f"<{element.tag}{''.join(kept)}>{escape(text)}"
     for child in element:

@@ -16,8 +16,11 @@ from curtmap.formats.html import code, maths, tables
 _IMAGE_LINE = re.compile(rf"^({IMAGE_URI.pattern})[ \t\r]*$", re.MULTILINE)
 _MARKDOWN_IMAGE_LINE = re.compile(rf"^!\[([^\[\]\n]*)\]\(({IMAGE_URI.pattern})\)$", re.MULTILINE)
 _SAFE_ADDRESS = re.compile(r"https?://|mailto:|sandbox:", re.IGNORECASE)
+# Chinese and Japanese put no space around an address, so their punctuation ends it.
+_ENDS_ADDRESS = r'\s<>()"`\u201c\u201d\u3001\u3002\u3008-\u3011\uff01-\uff0c\uff1a\uff1b\uff1f'
 _BARE_ADDRESS = re.compile(
-    r"""\b(https?://(?:[^\s<>()"`]|\([^\s<>()]{0,200}\)){1,2000}(?<![.,;:!?'\]*]))"""
+    rf"""(?<![A-Za-z0-9_])(https?://(?:[^{_ENDS_ADDRESS}]|\([^\s<>()]{{0,200}}\)){{1,2000}}"""
+    r"(?<![.,;:!?'\]*]))"
 )
 _FENCE = re.compile(r"[ ]{0,3}(`{3,}+|~{3,}+)([^`]*)")
 _LINE_BREAK_TAG = re.compile(r"&lt;br ?/?&gt;", re.IGNORECASE)
@@ -84,7 +87,7 @@ def as_markdown(text: str) -> Markup:
 
 def _bare_address_rule(state: Any, silent: bool) -> bool:
     """The parser stops at the colon, before it could take the address's `_` for emphasis."""
-    scheme = re.search(r"\bhttps?\Z", state.pending[-6:]) if state.src[state.pos] == ":" else None
+    scheme = re.search(r"https?\Z", state.pending[-6:]) if state.src[state.pos] == ":" else None
     start = state.pos - len(scheme[0]) if scheme and not (silent or state.linkLevel) else -1
     found = _BARE_ADDRESS.match(state.src, start, state.posMax) if start >= 0 else None
     if not found or not scheme:

@@ -1,13 +1,16 @@
 const AROUND = 60;
 const MOST_SNIPPETS = 200;
 const MARKS = "[\\u0300-\\u036f\\u05b0-\\u05c7\\u064b-\\u065f]";
-const STROKES = { ø: "o", ł: "l", đ: "d", ħ: "h", ı: "i", ς: "σ", ß: "ss", "’": "'" };
+const STROKES = { ø: "o", ł: "l", đ: "d", ħ: "h", ı: "i", ŧ: "t", ς: "σ", ß: "ss", æ: "ae", œ: "oe", "’": "'" };
 
 const box = document.getElementById("filter");
 const texts = JSON.parse(document.getElementById("texts").textContent);
 const rows = [...document.querySelectorAll("#conversations li")].map((item, index) => {
   const link = item.querySelector("a");
-  return { item, link, page: link.getAttribute("href"), heading: item.textContent, sections: texts[index] };
+  // Every row has these words, so they must not make it a hit.
+  const facts = item.lastElementChild.textContent.replace(/[\d,]+ (messages?|tokens)|cost \S+/g, "");
+  const heading = `${link.textContent} ${facts}`;
+  return { item, link, page: link.getAttribute("href"), heading, sections: texts[index] };
 });
 
 const marks = new RegExp(MARKS, "g");
@@ -16,20 +19,33 @@ const folded = (text) =>
 
 // Folding all the text would be slow, so a pattern lists the spellings of each letter instead.
 const spellings = new Map();
-for (const [first, last] of [[0x41, 0x600], [0x1e00, 0x2020], [0xfb00, 0xfb07]]) {
+for (const [first, last] of [[0x41, 0x700], [0x1e00, 0x2027], [0xfb00, 0xfb07], [0xff01, 0xff5f]]) {
   for (let code = first; code < last; code++) {
     const letter = String.fromCharCode(code);
     spellings.set(folded(letter), (spellings.get(folded(letter)) ?? "") + letter);
   }
 }
 const anyOf = (letters) => `[${letters.replace(/[\\\]^-]/g, "\\$&")}]`;
-const spelled = (letter) => `${anyOf(letter + (spellings.get(letter) ?? ""))}${MARKS}*`;
-const patternOf = (word) =>
-  new RegExp(
-    word.replace(/ss|f[fil]|./g, ([one, two]) =>
-      two ? `(?:${spelled(one)}${spelled(two)}|${anyOf(spellings.get(one + two))})` : spelled(one),
-    ),
-  );
+const exactly = (text) => [...text].map(anyOf).join("");
+
+function spelled(letter) {
+  const pattern = `${anyOf(letter + (spellings.get(letter) ?? ""))}${MARKS}*`;
+  const parts = letter.normalize("NFD");
+  return parts === letter ? pattern : `(?:${pattern}|${exactly(parts)})`;
+}
+
+// One character can stand for several, as a ligature or a sharp s does.
+const lettersOf = (word) =>
+  word.replace(/ff[il]|f[fil]|ss|[ao]e|\.\.\.|./gu, (group) => {
+    const [first, ...rest] = group;
+    if (!rest.length) return spelled(first);
+    const ways = [spelled(first) + lettersOf(rest.join("")), anyOf(spellings.get(group))];
+    if (rest[1]) ways.push(lettersOf(first + rest[0]) + spelled(rest[1]));
+    return `(?:${ways.join("|")})`;
+  });
+
+// Only the common spellings are listed, so a rare one must still find itself.
+const patternOf = (word) => new RegExp(`${lettersOf(folded(word))}|${exactly(word)}`, "iu");
 
 function snippet(text, pattern) {
   const { index, 0: hit } = pattern.exec(text);
@@ -43,7 +59,7 @@ function snippet(text, pattern) {
 }
 
 function search() {
-  const patterns = folded(box.value).split(/\s+/).filter(Boolean).map(patternOf);
+  const patterns = box.value.split(/\s+/).filter(folded).map(patternOf);
   let shown = 0;
   for (const { item, link, page, heading, sections } of rows) {
     const places = [];
