@@ -150,3 +150,12 @@ def test_colour_codes_hide_no_failure_and_show_in_no_argument(page):
 def test_an_address_within_chinese_text_is_a_link_of_its_own(page, role):
     text = page(curt(message("请看https://example.com/a。然后继续", role)))
     assert Elements(text).values("href", "a") == ["https://example.com/a"]
+
+
+def test_a_wrapped_call_links_to_its_subagent(here):
+    call = {"name": "tool_call", "arguments": {"id": "sessions_spawn", "args": {"task": "Count"}}}
+    save("in/a", curt(message("", "assistant", toolCalls=[call]), id="a"))
+    save("in/b", curt("Count", id="b", title="Count", openclawSubagent={"spawnedBy": "a"}))
+    leader, follower = (item.output for item in curtmap.convert("in", "html", "out").items)
+    (address,) = re.findall('href="./([^"]+)">Open the subagent', leader.read_text("utf-8"))
+    assert unquote(address) == follower.name

@@ -45,7 +45,9 @@ def slot(name: str) -> Markup:
 
 
 def slot_for_call(call_id: str | None, arguments: Json) -> Markup:
-    tasks = [arguments.get(name) for name in _TASK_NAMES] if isinstance(arguments, dict) else []
+    # OpenClaw can call a tool by way of `tool_call`, which puts its arguments one level down.
+    places = [arguments, *arguments.values()] if isinstance(arguments, dict) else []
+    tasks = [place.get(name) for place in places if isinstance(place, dict) for name in _TASK_NAMES]
     keys = _keys([call_id, *(title_from(task) for task in tasks if isinstance(task, str))])
     return slot(" ".join(["call", *keys]))
 
