@@ -167,9 +167,9 @@ class Row:
     One row of the messages table.
     """
 
-    id: int | None = field(default=None, metadata={"wire": "id"})
+    id: int | None = field(default=None, metadata={"wire": "id", "left_out": "dropped"})
     """
-    The row's number, which gives the order.
+    The row's number, which changes whenever Hermes writes the session anew.
     """
     role: str | None = field(default=None, metadata={"wire": "role"})
     """

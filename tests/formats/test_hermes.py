@@ -55,7 +55,7 @@ def test_a_session_with_tools_and_reasoning(here):
     (found,), notices = from_both(session(rows))
     prompt, calling, good, bad, reply = found["messages"]
     assert (found["id"], found["title"], found["platform"]) == ("s1", "Figs?", "cli")
-    assert (found["createdAt"], prompt["timestamp"], prompt["id"]) == (TIME, TIME + 1500, "s1-2")
+    assert (found["createdAt"], prompt["timestamp"]) == (TIME, TIME + 1500)
     assert [each["arguments"] for each in calling["toolCalls"]] == [{"path": "a"}, "{cut"]
     assert (good["toolName"], good.get("isError"), bad["isError"]) == ("cat", None, True)
     assert (reply["thinking"], reply["model"]) == ("Count.", "m")
@@ -204,8 +204,8 @@ def child(rows, **members):
 def test_a_branch_marks_the_turns_that_it_inherited(here, parent, marks):
     asked_in_both = chat("C", second=200)
     branch = child([*at(100, chat("A", "B")), *asked_in_both], **marks)
-    (_, found), _ = from_both(session(chat("A", "B") + asked_in_both, **parent), branch)
-    originals = [{"conversationId": "s1", "messageId": id_} for id_ in ("s1-1", "s1-2")]
+    (first, found), _ = from_both(session(chat("A", "B") + asked_in_both, **parent), branch)
+    originals = [{"conversationId": "s1", "messageId": m["id"]} for m in first["messages"][:2]]
     assert [m.get("copiedFrom") for m in found["messages"]] == [*originals, None]
     assert (found["parentId"], found.get("leaderId")) == ("s1", None)
 

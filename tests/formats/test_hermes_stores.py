@@ -12,7 +12,15 @@ import pytest
 import curtmap
 from curtmap.formats.hermes import database
 from curtmap.inputs.files import File
-from tests.formats.hermes_stores import chat, insert, row, save_database, save_export, session
+from tests.formats.hermes_stores import (
+    START,
+    chat,
+    insert,
+    row,
+    save_database,
+    save_export,
+    session,
+)
 from tests.support import contents, curt, read, save, save_lines, save_zip, texts
 
 TOTALS = {"input_tokens": 100, "output_tokens": 20, "cache_read_tokens": 7, "reasoning_tokens": 5}
@@ -142,7 +150,7 @@ def test_totals_show_in_list_and_stats_and_grow_in_the_same_archived_file(cli, f
     for source in (save_database("state.db", GROWN), older):
         assert cli(format_, source, "-o", "out/").exit_code == 0
         assert contents("out").keys() == names
-        assert [m["id"] for m in read("out")[0][0]["messages"]] == ["s1-1", "s1-2", "s1-3", "s1-4"]
+        assert texts(read("out")[0][0]) == ["A", "B", "C", "D"]
         assert json.loads(cli("list", "out", "--json").stdout)[0]["tokens"] == 327
         assert json.loads(cli("stats", "out", "--json").stdout)["total"]["tokens"] == 327
 
@@ -179,3 +187,22 @@ def test_only_the_sessions_that_changed_are_converted_again(cli, monkeypatch):
     save_database("state.db", other, SESSION | {"output_tokens": 21})
     assert archive(1.1e9) == ["s1"]
     assert curtmap.stats("out").total.output_tokens == 21
+
+
+@pytest.mark.parametrize("target", ["curt", "vcon", "markdown"])
+def test_rows_written_anew_with_other_ids_and_times_are_archived_once(here, target):
+    save_database("state.db", session(chat("Go on", "B", "Go on", "B")))
+    curtmap.convert("state.db", target, "out")
+    rows = chat("Go on", "B", "Go on", "B", "Go on", "C")
+    anew = [each | {"id": 50 + n, "timestamp": START + 900} for n, each in enumerate(rows)]
+    save_database("state.db", session(anew))
+    curtmap.convert("state.db", target, "out")
+    assert [texts(each) for each in read("out")[0]] == [[each["content"] for each in rows]]
+
+
+def test_a_copy_of_the_database_in_a_project_with_an_env_file_hides_nothing(here, opened):
+    save_database("project/state.db", SESSION)
+    save("project/.env", "KEY=1")
+    save("project/data/a.json", curt("Hi"))
+    assert ids("project") == ["conv_1", "s1"]
+    assert ".env" not in opened

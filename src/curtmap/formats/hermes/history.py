@@ -6,7 +6,8 @@ output may be cut, and they have either their original's time or that of the bat
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from hashlib import blake2b
 from typing import NamedTuple
 
 from curtmap.context import Context
@@ -25,9 +26,9 @@ _BATCH_MILLISECONDS = 1000
 
 
 class Turn(NamedTuple):
-    id: str
     row: Row
     is_summary: bool = False
+    id: str = ""
 
     @property
     def time(self) -> int:
@@ -70,21 +71,35 @@ class _Index:
 
 def turns_of(session: Session, context: Context) -> list[Turn]:
     turns = []
-    for number, row in enumerate(session.messages, 1):
+    for row in session.messages:
         if row.role == "session_meta":
             context.note("bookkeepingLines", name="session_meta")
         elif row.active == 0 and not row.compacted:
             context.note("skippedBranches")
         else:
-            turns += _with_summary_apart(
-                f"{session.id}-{number if row.id is None else row.id}", row
-            )
+            turns += _with_summary_apart(row)
     if any(turn.row.compacted for turn in turns):
-        return _without_compactions(turns, context)
-    return turns
+        turns = _without_compactions(turns, context)
+    return list(_with_ids(turns, session.id))
 
 
-def _with_summary_apart(id_: str, row: Row) -> list[Turn]:
+def _with_ids(turns: list[Turn], session_id: str) -> Iterator[Turn]:
+    """Derive each id from the turns up to that one.
+
+    A row's own id will not do. For `/retry`, and in editors, Hermes deletes a session's rows and
+    writes them again with new ids and often new times, and an archive would get them twice.
+    """
+    so_far = blake2b(ascii(session_id).encode(), digest_size=16)
+    for turn in turns:
+        row = turn.row
+        # A tool's output can be cut later, or gain a prompt that was typed during the reply.
+        text = "" if row.role == "tool" else text_of(row).strip()
+        calls = [call.id for call in row.tool_calls or ()]
+        so_far.update(ascii((row.role, row.tool_call_id, calls, text)).encode())
+        yield turn._replace(id=so_far.hexdigest())
+
+
+def _with_summary_apart(row: Row) -> list[Turn]:
     """To keep the roles alternating, Hermes may put a summary into the row of a real turn."""
     text = text_of(row) if row.role != "tool" else ""
     header, delimiter = _TURN_BEFORE_SUMMARY
@@ -95,13 +110,13 @@ def _with_summary_apart(id_: str, row: Row) -> list[Turn]:
         summary, _, after = text.partition(_SUMMARY_END)
         said = after.partition("\n")[2]
     else:
-        return [Turn(id_, row)]
+        return [Turn(row)]
     alone = Row(
         role="system", content=summary.strip(), timestamp=row.timestamp, compacted=row.compacted
     )
     has_turn = said.strip() or row.tool_calls or split_content(row.content)[1]
-    rest = [Turn(id_, with_text(row, said.strip()))] if has_turn else []
-    return [Turn(f"{id_}-summary", alone, is_summary=True), *rest]
+    rest = [Turn(with_text(row, said.strip()))] if has_turn else []
+    return [Turn(alone, is_summary=True), *rest]
 
 
 def _without_compactions(turns: list[Turn], context: Context) -> list[Turn]:

@@ -76,7 +76,9 @@ def is_home(folder: Folder, limit: int) -> bool:
     if _has_home_entries(folder):
         return True
     database = folder.file(DATABASE_NAME)
-    if database and (any(map(folder.file, _SETTINGS)) or _own_folders(folder) > 1):
+    # Any project may have a `.env`, and hidden files are never opened anyway.
+    has_settings = any(folder.file(name) for name in _SETTINGS if name != ".env")
+    if database and (has_settings or _own_folders(folder) > 1):
         with suppress(InputError):
             return is_database(Probe(database), limit)
     return False
