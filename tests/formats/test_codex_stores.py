@@ -29,6 +29,7 @@ from tests.formats.codex_lines import (
     typed,
     user,
 )
+from tests.formats.openclaw import lines as claw
 from tests.support import contents, curt, read, save, save_lines, save_zip, texts
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -226,3 +227,34 @@ def test_other_programs_sessions_are_left_to_their_readers():
     found, _ = read("sessions")
     assert alone in found
     assert sorted(map(texts, found)) == [list("1234"), ["Claw"]]
+
+
+@pytest.mark.parametrize("store", ["sessions", "2026/01"])
+def test_another_store_beside_a_rollout_is_read_as_it_is_alone(store):
+    save_lines(f"mine/{store}/claw.jsonl", [claw.header(id="claw"), claw.user("a")])
+    save(f"mine/{store}/sessions.json", {"agent:main:main": {"sessionId": "claw", "label": "Rye"}})
+    (alone,) = read(f"mine/{store}", keep_private=True)[0]
+    rollout(FIRST, folder="mine")
+    assert alone in read("mine", keep_private=True)[0]
+
+
+def test_a_backup_of_a_home_that_is_filed_under_its_date_keeps_its_titles():
+    rollout(FIRST, folder="backups/2026/01/archived_sessions")
+    save_lines("backups/2026/01/session_index.jsonl", [{"id": A, "thread_name": "Rye"}])
+    for path in ("backups", "backups/2026", "backups/2026/01"):
+        assert [each["title"] for each in read(path)[0]] == ["Rye"]
+
+
+def test_a_project_with_a_config_file_and_copied_sessions_is_no_home():
+    rollout(FIRST, folder="project/sessions")
+    save("project/config.toml", "")
+    save("project/exports/a.json", curt("Hi"))
+    assert len(read("project")[0]) == 2
+
+
+def test_a_home_under_another_name_stays_unopened_before_its_first_session():
+    Path("moved/sessions").mkdir(parents=True)
+    for each in ("auth.json", "config.toml", "skills/a.json"):
+        save(f"moved/{each}", {"messages": [{"role": "user", "content": "Secret"}]})
+    found, notices = read("moved")
+    assert (found, notices["storeFilesUnread"]) == ([], 3)

@@ -289,3 +289,9 @@ def test_an_archive_skips_an_unchanged_session_and_grows_with_it(cli, monkeypatc
     assert contents("archive").keys() == before.keys()
     ids = [message["id"] for message in read("archive")[0][0]["messages"]]
     assert ids == ["u1", "g1", "g1-tool-1", "u2", "g2"]
+
+
+def test_a_folder_in_some_tmp_is_no_project_just_because_it_has_chats():
+    save("tmp/backup/chats/" + Path(OLD).name, old_shape(*TALK))
+    save("tmp/backup/exports/a.json", curt("Hi"))
+    assert len(read("tmp/backup")[0]) == len(read("tmp")[0]) == 2

@@ -16,8 +16,10 @@ INDEX_NAME = "session_index.jsonl"
 _SESSION_FOLDERS = ("sessions", "archived_sessions")
 _DATE_FOLDER = re.compile(r"\d\d|\d{4}")
 _DEEPEST = 4  # sessions/YYYY/MM/DD
+# Not `config.toml`, which any project may have, and which is never opened anyway.
 _ONLY_IN_A_HOME = re.compile(
-    r"auth\.json|config\.toml|(history|session_index)\.jsonl|(state|logs)_\d+\.sqlite"
+    r"auth\.json|(history|session_index)\.jsonl|(state|logs)_\d+\.sqlite"
+    r"|models_cache\.json|shell_snapshots"
 )
 # The rest of a home is settings, credentials and caches, under names that keep changing.
 _OPENED_IN_A_HOME = re.compile(
@@ -29,7 +31,17 @@ Steps = tuple[str, ...]
 
 
 def is_store(folder: Folder) -> bool:
-    return _has_home_name(folder) or any(_rollouts_below(folder))
+    return _has_home_name(folder) or _is_unused_home(folder) or any(_rollouts_below(folder))
+
+
+def _is_unused_home(folder: Folder) -> bool:
+    """Whether it is a home, under any name, whose sessions are all gone or yet to come."""
+    if not (folder.file("config.toml") and (sessions := folder.folder("sessions"))):
+        return False
+    with suppress(InputError):
+        has_only_dates = all(map(_DATE_FOLDER.fullmatch, sessions.names()))
+        return has_only_dates and _is_home(folder, folder.names())
+    return False
 
 
 def _has_home_name(folder: Folder) -> bool:
@@ -45,8 +57,14 @@ def _holds_rollouts(name: str) -> bool:
     return name in _SESSION_FOLDERS or bool(_DATE_FOLDER.fullmatch(name))
 
 
+def _has_session_folders(folder: Folder) -> bool:
+    return any(map(folder.folder, _SESSION_FOLDERS))
+
+
 def _rollouts_below(folder: Folder, steps: Steps = ()) -> Iterator[Steps]:
     if folder.file("sessions.json"):  # OpenClaw's, whose index must stay with its transcripts.
+        return
+    if steps and _has_session_folders(folder):  # A backup of a home, filed under its date.
         return
     with suppress(InputError):  # `contents` reports a folder that cannot be listed.
         for name in folder.names():
@@ -56,7 +74,9 @@ def _rollouts_below(folder: Folder, steps: Steps = ()) -> Iterator[Steps]:
                 yield from _rollouts_below(inner, (*steps, name))
 
 
-def contents(folder: Folder, context: Context, depth: int = 0) -> Iterator[File | Folder | Failure]:
+def contents(
+    folder: Folder, context: Context, steps: Steps = ()
+) -> Iterator[File | Folder | Failure]:
     """The rollout files of a store, and whatever else in it may be in another format."""
     try:
         names = folder.names()
@@ -71,8 +91,11 @@ def contents(folder: Folder, context: Context, depth: int = 0) -> Iterator[File 
         elif not entries:
             context.note("storeFilesUnread")
         for entry in entries:
-            if isinstance(entry, Folder) and depth < _DEEPEST and _holds_rollouts(name):
-                yield from contents(entry, context, depth + 1)
+            if isinstance(entry, Folder) and len(steps) < _DEEPEST and _holds_rollouts(name):
+                if any(_rollouts_below(entry, (*steps, name))):
+                    yield from contents(entry, context, (*steps, name))
+                else:
+                    yield entry  # It may be another program's store or export, or another home.
             elif name == INDEX_NAME:
                 continue  # It is read for the titles.
             elif _is_left_unopened(entry, is_home=is_home):
@@ -91,6 +114,8 @@ def _is_left_unopened(entry: File | Folder, *, is_home: bool) -> bool:
 
 def home_of(folder: Folder) -> Folder:
     """The top of the store that a folder is part of. It can be the folder itself."""
+    if _has_session_folders(folder):
+        return folder
     while _DATE_FOLDER.fullmatch(folder.name) and (parent := folder.parent):
         if not _holds_rollouts(parent.name):
             return folder

@@ -13,6 +13,7 @@ from curtmap.outcomes import Failure
 
 _SESSION_NAME = re.compile(r"session-\d{4}-\d\d-\d\dT\d\d-\d\d-.*\.jsonl?")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_PROJECT_HASH = re.compile(r"[0-9a-f]{64}")
 _SIGNS_OF_A_HOME = ("oauth_creds.json", "installation_id", "projects.json", "settings.json")
 _SIGNS_OF_A_PROJECT = ("logs.json", ".project_root")
 # All else outside `chats` is settings, credentials and caches, under names that keep changing.
@@ -34,8 +35,7 @@ def contents(folder: Folder, context: Context) -> Contents | None:
     """What a home, `tmp`, project or `chats` folder holds. None for any other folder."""
     if _is_home(folder):
         return _each(folder, _in_home, context)
-    parent = folder.parent
-    if folder.name == "tmp" and parent and _is_home(parent):
+    if _is_tmp_of_a_home(folder):
         return _each(folder, _in_tmp, context)
     if _is_project(folder):
         return _each(folder, _in_project, context)
@@ -63,14 +63,26 @@ def _is_home(folder: Folder) -> bool:
         return bool(tmp or folder.file("oauth_creds.json"))
     if not (tmp and any(map(folder.file, _SIGNS_OF_A_HOME))):
         return False
-    return any(map(_is_project, filter(None, map(tmp.folder, _names(tmp)))))
+    return any(map(_has_chats, filter(None, map(tmp.folder, _names(tmp)))))
+
+
+def _is_tmp_of_a_home(folder: Folder | None) -> bool:
+    parent = folder.parent if folder and folder.name == "tmp" else None
+    return parent is not None and _is_home(parent)
 
 
 def _is_project(folder: Folder) -> bool:
+    """Lying in some `tmp` is no sign: people gather copies of all sorts in `/tmp/backup`."""
+    return _has_chats(folder) and (
+        any(map(folder.file, _SIGNS_OF_A_PROJECT))
+        or bool(_PROJECT_HASH.fullmatch(folder.name))
+        or _is_tmp_of_a_home(folder.parent)
+    )
+
+
+def _has_chats(folder: Folder) -> bool:
     chats = folder.folder("chats")
-    if not (chats and _has_sessions(chats)):
-        return False
-    return _is_in(folder, "tmp") or any(map(folder.file, _SIGNS_OF_A_PROJECT))
+    return chats is not None and _has_sessions(chats)
 
 
 def _has_sessions(folder: Folder) -> bool:
