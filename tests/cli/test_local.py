@@ -1,14 +1,25 @@
+import errno
 import json
 import os
 from pathlib import Path
 
 import pytest
 
+from curtmap.inputs import files
+from tests.formats import codex_lines, test_gemini_cli
+from tests.formats.hermes_stores import chat, save_database, session
 from tests.formats.openclaw.lines import header, user
 from tests.formats.test_claude_code import user as prompt
-from tests.support import curt, save, save_lines
+from tests.support import contents, curt, save, save_lines
 
 SESSION = "11111111-1111-1111-1111-111111111111"
+PRIVATE = [
+    *(".openclaw/openclaw.json", ".openclaw/credentials/oauth.json"),
+    *(".claude/.credentials.json", ".claude/settings.json", ".claude/history.jsonl"),
+    *(".codex/auth.json", ".codex/config.toml", ".codex/history.jsonl", ".codex/log/a.json"),
+    *(".gemini/oauth_creds.json", ".gemini/settings.json", ".gemini/tmp/bakery/logs.json"),
+    *(".hermes/.env", ".hermes/auth.json", ".hermes/profiles/work/config.yaml"),
+]
 
 
 def openclaw(folder, id_="claw"):
@@ -17,6 +28,20 @@ def openclaw(folder, id_="claw"):
 
 def claude_code(folder):
     save_lines(folder / f"projects/-p/{SESSION}.jsonl", [prompt("a")])
+
+
+def all_agents(home):
+    """A session of each agent, among files that would convert if they were opened."""
+    openclaw(home / ".openclaw")
+    claude_code(home / ".claude")
+    lines = [codex_lines.header(), *codex_lines.typed("a")]
+    codex_lines.rollout(lines, folder=home / ".codex/sessions/2026/01/01")
+    save_lines(home / test_gemini_cli.LOG, [test_gemini_cli.HEADER, *test_gemini_cli.TALK])
+    save_database(home / ".hermes/state.db", session(chat("a"), "hermes"))
+    save_database(home / ".hermes/profiles/work/state.db", session(chat("b"), "work"))
+    for name in PRIVATE:
+        save(home / name, {"messages": [{"role": "user", "content": "Secret"}]})
+    return sorted(["claw", SESSION, codex_lines.A, test_gemini_cli.ID, "hermes", "work"])
 
 
 def listed(result):
@@ -59,3 +84,56 @@ def test_finding_nothing_is_a_failure_and_no_input_is_wrong_usage(cli, command):
     assert (result.exit_code, "found no history" in result.stderr) == (1, True)
     result = cli(*command.split())
     assert (result.exit_code, "Missing argument" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("target", ["curt", "vcon", "markdown"])
+def test_one_job_archives_all_five_agents_once(cli, temporary_home, monkeypatch, target):
+    ids = all_agents(temporary_home)
+    opened, open_binary = set(), files.open_binary
+    monkeypatch.setattr(files, "open_binary", lambda path: opened.add(path) or open_binary(path))
+    assert cli(target, "--local", "-o", "archive", "--strict").exit_code == 0
+    assert temporary_home / test_gemini_cli.LOG in opened
+    assert opened.isdisjoint(temporary_home / name for name in PRIVATE)
+    assert listed(cli("list", "--json", "archive")) == ids
+    before = contents("archive")
+    (temporary_home / test_gemini_cli.LOG).unlink()
+    assert cli(target, "--local", "-o", "archive", "--strict").exit_code == 0
+    assert contents("archive") == before
+
+
+def test_from_chooses_one_agent(cli, temporary_home):
+    all_agents(temporary_home)
+    assert listed(cli("list", "--json", "--local", "--from", "codex")) == [codex_lines.A]
+    assert listed(cli("list", "--json", "--local", "--from", "hermes")) == ["hermes", "work"]
+    assert cli("list", "--local", "--from", "chatgpt").exit_code == 1
+
+
+def test_a_folder_that_is_named_too_is_read_once(cli, temporary_home):
+    ids = all_agents(temporary_home)
+    folders = [temporary_home / name for name in (".claude", ".codex", ".gemini", ".hermes")]
+    assert listed(cli("list", "--json", "--local", *folders)) == ids
+
+
+def test_profiles_that_cannot_be_listed_are_not_passed_over(cli, temporary_home, monkeypatch):
+    all_agents(temporary_home)
+
+    def refusing(real):
+        def listing(path="."):
+            if str(path).endswith("profiles"):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return real(path)
+
+        return listing
+
+    for name in ("listdir", "scandir"):
+        monkeypatch.setattr(os, name, refusing(getattr(os, name)))
+    result = cli("list", "--local", "-q")
+    assert (result.exit_code, "profiles" in result.stderr) == (1, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_a_link_to_a_missing_disk_is_a_failure(cli, temporary_home):
+    claude_code(temporary_home / ".claude")
+    (temporary_home / ".gemini").symlink_to(temporary_home / "unmounted")
+    result = cli("curt", "--local", "-q", "-o", "archive")
+    assert (result.exit_code, ".gemini" in result.stderr, len(contents("archive"))) == (1, True, 1)

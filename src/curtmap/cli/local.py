@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
+
+import click
 
 from curtmap.cli.console import warn
 from curtmap.errors import CurtmapError
@@ -11,6 +14,7 @@ from curtmap.errors import CurtmapError
 
 class Agent(NamedTuple):
     title: str
+    format: str
     variable: str
     """The environment variable that names its folder, in place of the defaults."""
     defaults: tuple[str, ...]
@@ -19,47 +23,60 @@ class Agent(NamedTuple):
     """Patterns for its history, within its folder. Without one there is nothing to read."""
     needs_whole_folder: bool = False
     """Whether titles or attached files lie beside the history."""
+    subfolder: str = ""
+    """Its folder within that one, if the variable stands for the home folder."""
 
 
 AGENTS = [
     Agent(
         "OpenClaw",
+        "openclaw",
         "OPENCLAW_STATE_DIR",
         (".openclaw", ".openclaw-*", ".clawdbot", ".moltbot"),
         ("agents", "sessions"),
         needs_whole_folder=True,
     ),
-    Agent("Claude Code", "CLAUDE_CONFIG_DIR", (".claude", ".config/claude"), ("projects",)),
+    Agent(
+        "Claude Code",
+        "claude-code",
+        "CLAUDE_CONFIG_DIR",
+        (".claude", ".config/claude"),
+        ("projects",),
+    ),
     Agent(
         "Codex CLI",
+        "codex",
         "CODEX_HOME",
         (".codex",),
         ("sessions", "archived_sessions"),
         needs_whole_folder=True,
     ),
-    # Its variable stands for the home folder, and not for `.gemini`.
-    Agent("Gemini CLI", "GEMINI_CLI_HOME", (".",), (".gemini/tmp",)),
-    Agent("Hermes", "HERMES_HOME", (".hermes",), ("state.db", "profiles/*/state.db")),
+    Agent("Gemini CLI", "gemini-cli", "GEMINI_CLI_HOME", (".",), ("tmp",), subfolder=".gemini"),
+    Agent("Hermes", "hermes", "HERMES_HOME", (".hermes",), ("state.db", "profiles/*/state.db")),
 ]
 
 
 def with_local(inputs: tuple[str, ...], *, quiet: bool) -> tuple[str, ...]:
     """The inputs, and then every agent's history. It says which it found."""
     taken = {os.path.realpath(given) for given in inputs}
-    for agent in AGENTS:
-        for path in _history_of(agent):
+    # `--from` would force its format on another agent's database.
+    only = click.get_current_context().params.get("from_format")
+    for agent in (agent for agent in AGENTS if only in (None, agent.format)):
+        for folder, path in _history_of(agent):
             if not quiet:
                 warn(f"found {agent.title}: {path}")
-            if (real := os.path.realpath(path)) not in taken:
-                taken.add(real)
+            # Naming `~/.claude` already brings in its `projects`.
+            if taken.isdisjoint(map(os.path.realpath, (folder, path))):
+                taken.add(os.path.realpath(path))
                 inputs += (str(path),)
     if not inputs:
-        titles = ", ".join(agent.title for agent in AGENTS)
+        titles = only or ", ".join(agent.title for agent in AGENTS)
         raise CurtmapError(f"curtmap: --local found no history of any of these: {titles}")
     return inputs
 
 
-def _history_of(agent: Agent) -> Iterator[Path]:
+def _history_of(agent: Agent) -> Iterator[tuple[Path, Path]]:
+    """Pairs of one of the agent's folders, and a path to read in it."""
     if named := os.environ.get(agent.variable):
         folders = [Path(os.path.expanduser(named))]
         if not os.path.isdir(folders[0]):
@@ -67,14 +84,26 @@ def _history_of(agent: Agent) -> Iterator[Path]:
             return
     else:
         folders = [path for pattern in agent.defaults for path in _matches(Path.home(), pattern)]
-    for folder in filter(os.path.isdir, folders):
+    folders = [path for folder in folders for path in _matches(folder, agent.subfolder)]
+    # A dead link stays in, since it may lead to a disk that is not mounted tonight.
+    for folder in filterfalse(os.path.isfile, folders):
         if not os.access(folder, os.R_OK | os.X_OK):
-            yield folder  # Reading it fails by name, where a search of it would find nothing.
+            # Reading it fails by name, where a search of it would find nothing.
+            yield folder, folder
         elif found := [path for pattern in agent.history for path in _matches(folder, pattern)]:
-            yield from [folder] if agent.needs_whole_folder else found
+            yield from ((folder, x) for x in ([folder] if agent.needs_whole_folder else found))
 
 
 def _matches(folder: Path, pattern: str) -> list[Path]:
+    parent, is_each, within = pattern.partition("/*/")
+    if is_each:  # A glob would pass over, in silence, a folder that cannot be read.
+        try:
+            children = sorted((folder / parent).iterdir())
+        except PermissionError:
+            return [folder / parent]
+        except OSError:
+            return []
+        return [path for child in children for path in _matches(child, within)]
     if "*" in pattern:
         return sorted(folder.glob(pattern))
     try:
