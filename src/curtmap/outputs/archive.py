@@ -102,7 +102,14 @@ class Archive:
         return self._add(fresh.name_parts, fresh.data, Context())
 
     def _replace_rendering(self, fresh: Serialized, identity: str) -> Stored:
-        for name, archived in self._index.files_of(identity, None):
+        files = list(self._index.files_of(identity, None))
+        claimed = [(name, archived) for name, archived in files if name in self.claimed]
+        if claimed and self._writer.is_rendering:
+            own = self._writer.read_back(fresh.data)
+            for name, archived in claimed:
+                if self._writer.is_all_in(own, archived):
+                    return self._stored(name, None)
+        for name, archived in files:
             if name not in self.claimed and not self._is_input(name):
                 return self._replace(name, archived, fresh.name_parts, fresh.data, Context())
         return self._add(fresh.name_parts, fresh.data, Context())

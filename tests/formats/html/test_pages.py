@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 import curtmap
+from tests.formats.html import samples
 from tests.formats.html.hostile import hostile
 from tests.support import EXAMPLES, PNG_BASE64, PNG_URI, contents, curt, message, save
 
@@ -159,3 +160,12 @@ def test_a_wrapped_call_links_to_its_subagent(here):
     leader, follower = (item.output for item in curtmap.convert("in", "html", "out").items)
     (address,) = re.findall('href="./([^"]+)">Open the subagent', leader.read_text("utf-8"))
     assert unquote(address) == follower.name
+
+
+def test_a_source_and_its_archived_copy_share_a_page(here):
+    source = save("call.vcon", samples.CALL)
+    curtmap.convert(source, "curt", "archive")
+    for _ in range(2):
+        curtmap.convert([source, "archive"], "html", "out")
+        (only,) = here.glob("out/*")
+        assert "--transcripts" in only.read_text("utf-8")

@@ -1,5 +1,7 @@
 """HTML as an output: a page for each conversation."""
 
+import re
+
 from attrs import evolve
 
 from curtmap.context import Context
@@ -11,6 +13,8 @@ from curtmap.interfaces import Archived, Writer
 from curtmap.wire.times import format_minute
 from curtmap.wire.writing import dumps, encode_text
 from curtmap_models.curt import Envelope
+
+_LEFT_OUT = re.compile(rb'<div class="left-out">.*?</div>\n', re.DOTALL)
 
 
 class HtmlWriter(Writer):
@@ -39,6 +43,10 @@ class HtmlWriter(Writer):
     def read_back(self, data: bytes) -> Archived:
         card = card_of(data)
         return Archived(data, None, card.id, (card.day, card.slug, card.suffix), card.id)
+
+    def is_all_in(self, part: Archived, whole: Archived) -> bool:
+        """A store and its archive give the same page, apart from what reading the store lost."""
+        return _LEFT_OUT.sub(b"", part.data) == _LEFT_OUT.sub(b"", whole.data)
 
 
 def _left_out(context: Context) -> list[str]:
