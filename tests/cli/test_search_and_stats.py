@@ -128,6 +128,7 @@ def test_a_copied_reply_counts_once_and_a_recurring_id_twice(cli):
     save("in/c", curt(answer("m1", 1), id="unrelated"))
     assert curtmap.stats("in", jobs=2).total.tokens == 30
     assert " 30 " in cli("list", "in").stdout.splitlines()[-1]
+    assert curtmap.stats(["in/a", "in/a", "in/b"]).total.conversations == 2
 
 
 def test_an_openclaw_fork_counts_its_parents_replies_once(here):

@@ -31,6 +31,13 @@ for found in curtmap.read([Path("a"), "b"], options=options):
 report = curtmap.convert("in", "vcon", Path("out"), executor=ThreadPoolExecutor())
 assert_type((report.counts, report.items[0].output), tuple[dict[str, int], Path | None])
 
+for hit in curtmap.search("eggs", "in"):
+    assert_type(hit.snippet, str)
+assert_type(curtmap.stats("in", by="model").total, curtmap.StatsRow)
+assert_type(curtmap.upgrade_vcon(vcon), Vcon)
+signed = curtmap.sign_vcon(vcon, key="key.pem", cert="chain.pem")
+assert_type(curtmap.verify_vcon(signed), tuple[Vcon, curtmap.SignatureVerdict])
+
 try:
     curtmap.parse_curt("")
 except curtmap.InputError as error:

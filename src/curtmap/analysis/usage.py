@@ -126,6 +126,7 @@ def without_copies(
     identities: set[int] = set()
     lineages: set[int] = set()
     totals: dict[int, Usage] = {}
+    ids: set[str] = set()
     marked = []
     for conversation in conversations:
         originals = [usage for usage in conversation.usages if not usage.is_marked_copy]
@@ -135,7 +136,9 @@ def without_copies(
             for usage in originals
             if usage.identity not in identities or not usage.messages
         ]
-        yield True, conversation._replace(usages=new)
+        is_met_again = conversation.id in ids and len(new) < len(originals)
+        yield not is_met_again, conversation._replace(usages=new)
+        ids.add(conversation.id)
         identities.update(usage.identity for usage in originals)
         lineages.update(usage.lineage for usage in originals)
         if copies := [usage for usage in conversation.usages if usage.is_marked_copy]:

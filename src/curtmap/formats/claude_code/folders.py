@@ -1,6 +1,5 @@
 """Recognise Claude Code's folders, and account for everything in them."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,8 +10,9 @@ from typing import NamedTuple
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.claude_code import layout
-from curtmap.inputs.files import File, Folder, unreadable
+from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.stores import sort_entries
 from curtmap.outcomes import Failure
 
 # A project's folder is named after its working directory, with dashes for the separators.
@@ -103,40 +103,11 @@ def _names(folder: Folder) -> list[str]:
 def _each(
     folder: Folder, sort: Callable[[File | Folder, Folder, Context], Contents], context: Context
 ) -> Contents:
-    """Pass each entry to `sort`. A folder that cannot be read fails alone."""
-    try:
-        names = folder.names()
-    except InputError as error:
-        yield Failure(folder.label, error)
-        return
-    for name in names:
-        if entries := folder.entries(name):
-            for entry in entries:
-                yield from sort(entry, folder, context)
-        elif error_ := _error_of(folder, name, os.lstat):  # It can be listed, but not entered.
-            yield Failure(folder.label, error_)
-            return
-        elif _may_hold_transcripts(name) and (error_ := _error_of(folder, name, os.stat)):
-            yield Failure(os.path.join(folder.label, name), error_)
-        else:
-            context.note("storeFilesUnread")
+    return sort_entries(folder, sort, _may_hold_transcripts, context)
 
 
 def _may_hold_transcripts(name: str) -> bool:
     return name.endswith((".jsonl", ".jsonl.gz")) or bool(_PROJECT_NAME.match(name))
-
-
-def _error_of(folder: Folder, name: str, look: Callable[[str], object]) -> InputError | None:
-    """Why an entry is out of reach. One that was deleted since the listing is no failure."""
-    if folder.path:
-        path = os.path.join(folder.path, name)
-        try:
-            look(path)
-        except FileNotFoundError as error:
-            return unreadable(error) if os.path.islink(path) else None
-        except OSError as error:
-            return unreadable(error)
-    return None
 
 
 def _in_home(entry: File | Folder, _: Folder, context: Context) -> Contents:

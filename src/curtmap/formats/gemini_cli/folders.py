@@ -1,6 +1,5 @@
 """Recognise Gemini CLI's folders, and account for everything in them."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -8,7 +7,8 @@ from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.inputs.files import File, Folder, unreadable
+from curtmap.inputs.files import File, Folder
+from curtmap.inputs.stores import sort_entries
 from curtmap.outcomes import Failure
 
 _SESSION_NAME = re.compile(r"session-\d{4}-\d\d-\d\dT\d\d-\d\d-.*\.jsonl?")
@@ -102,29 +102,11 @@ def _names(folder: Folder) -> list[str]:
 
 
 def _each(folder: Folder, sort: Sorter, context: Context) -> Contents:
-    """Pass each entry to `sort`. A folder that cannot be read fails alone."""
-    try:
-        names = folder.names()
-    except InputError as error:
-        yield Failure(folder.label, error)
-        return
-    for name in names:
-        entries = folder.entries(name)
-        for entry in entries:
-            yield from sort(entry, folder, context)
-        if not entries:
-            yield from _out_of_reach(folder, name, context)
+    return sort_entries(folder, sort, _may_hold_sessions, context)
 
 
-def _out_of_reach(folder: Folder, name: str, context: Context) -> Contents:
-    """A device or a dead link is a failure only where it stands for sessions."""
-    if folder.path and (name in ("tmp", "chats") or _SESSION_NAME.match(name)):
-        try:
-            (folder.path / name).stat()
-        except OSError as error:
-            yield Failure(os.path.join(folder.label, name), unreadable(error))
-            return
-    context.note("storeFilesUnread")
+def _may_hold_sessions(name: str) -> bool:
+    return name in ("tmp", "chats") or bool(_SESSION_NAME.match(name))
 
 
 def _in_home(entry: File | Folder, _: Folder, context: Context) -> Contents:
