@@ -40,6 +40,7 @@ JOBS = [
     Job("curt store -o out", "store", "tenfold"),
     Job("curt store -o out", "store", "tenfold", is_rerun=True),
     Job("search migration out", "store", "", is_rerun=True),
+    Job("search zebra out", "store", "", is_rerun=True),
     Job("stats out", "store", "", is_rerun=True),
     Job("curt store --redact -o out", "store", ""),
     Job("curt sqlite -o out", "store", "tenfold"),

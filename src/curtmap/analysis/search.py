@@ -2,10 +2,10 @@
 
 import pickle
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import zstandard
 from attrs import frozen
 
 from curtmap.conversation.finding import finder_for, texts_of
@@ -67,19 +67,19 @@ def hits_in(loaded: Loaded, text: str, regex: bool) -> Hits | None:
     if not rows:
         return None
     everything = (conversation.id, conversation.title, loaded.source), rows
-    return Hits(conversation.updated_at, zlib.compress(pickle.dumps(everything), 1))
+    return Hits(conversation.updated_at, zstandard.compress(pickle.dumps(everything), 1))
 
 
 def newest_first(found: Iterable[Hits | None]) -> Iterator[Hit]:
     for hits in sorted(filter(None, found), key=lambda hits: -hits.updated_at):
-        conversation, rows = pickle.loads(zlib.decompress(hits.packed))
+        conversation, rows = pickle.loads(zstandard.decompress(hits.packed))
         yield from (Hit(*conversation, *row) for row in rows)
 
 
 def _snippet(text: str, start: int, end: int) -> tuple[str, tuple[int, int]]:
     end = min(end, start + _LONGEST_MATCH)
     before, after = text[max(start - _AROUND, 0) : start], text[end : end + _AROUND]
-    before, match, after = (_SPACE.sub(" ", part) for part in (before, text[start:end], after))
+    before, match, after = _on_one_line(before), _on_one_line(text[start:end]), _on_one_line(after)
     # The word at either edge may be cut, so it goes, unless the script has no spaces.
     if start > _AROUND:
         before = "…" + (before.partition(" ")[2] or before)
@@ -87,3 +87,8 @@ def _snippet(text: str, start: int, end: int) -> tuple[str, tuple[int, int]]:
         after = (after.rpartition(" ")[0] or after) + "…"
     before = before.lstrip()
     return before + match + after.rstrip(), (len(before), len(before) + len(match))
+
+
+def _on_one_line(text: str) -> str:
+    # All white space but the space itself is unprintable, and most snippets have none.
+    return text if text.isprintable() and "  " not in text else _SPACE.sub(" ", text)

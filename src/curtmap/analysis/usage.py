@@ -1,6 +1,7 @@
 """What each message used, with the copies that forks, resumes and second versions made left out."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from curtmap.wire.times import date_milliseconds, format_minute
 from curtmap_models.curt import Conversation, Message
 
 By = Literal["month", "day", "model", "conversation", "tool"]
+_DAY = 86_400_000
 
 
 class Usage(NamedTuple):
@@ -82,7 +84,7 @@ def _usage(message: Message, conversation: Conversation, by: By, estimate: bool)
         1,
         message.role == "assistant",
         counts,
-        None if message.cost is None else spellings.total([message.cost]),
+        spellings.amount(message.cost),
         estimated,
     )
 
@@ -95,7 +97,7 @@ def _identity(message: Message, conversation: Conversation, counts: tuple[float,
         return _number(message.id, time)
     # A fork numbers its copies afresh, so what the message holds stands in for its id.
     said = (counts, message.cost) if any(counts) else (message.content[:200], message.tool_call_id)
-    return _number(message.role, time, message.model, said)
+    return _number(message.role, time, message.model, *said)
 
 
 def _original_id(conversation: Conversation) -> str:
@@ -105,15 +107,22 @@ def _original_id(conversation: Conversation) -> str:
 
 def _number(*parts: object) -> int:
     """Unlike `hash`, it is the same in every process."""
-    return int.from_bytes(blake2b(ascii(parts).encode(), digest_size=8).digest())
+    data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
+    return int.from_bytes(blake2b(data, digest_size=8).digest())
 
 
 def _keys(message: Message, conversation: Conversation, by: By) -> tuple[str | None, ...]:
     if by == "tool":
         return tuple(call.name for call in spellings.tool_calls(message))
     if by in ("month", "day"):
-        return (format_minute(message.timestamp)[: 7 if by == "month" else 10] or None,)
+        time = date_milliseconds(message.timestamp)
+        return (None,) if time is None else _keys_of_day(time // _DAY, by)
     return (message.model if by == "model" else conversation.id,)
+
+
+@lru_cache(maxsize=64)
+def _keys_of_day(day: int, by: By) -> tuple[str]:
+    return (format_minute(day * _DAY)[: 7 if by == "month" else 10],)
 
 
 def without_copies(

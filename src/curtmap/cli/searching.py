@@ -49,11 +49,16 @@ def search(
 
 
 def _lines(hits: list[Hit], has_colour: bool) -> Iterator[str]:
-    bold, marked, plain = (_BOLD, _HIT, _PLAIN) if has_colour else ("", "", "")
+    bold, plain = (_BOLD, _PLAIN) if has_colour else ("", "")
     first = hits[0]
     date, title = format_minute(first.timestamp)[:10], printable(short_title(first.title))
     yield f"{printable(first.id)}  {date}  {bold}{title}{plain}\n"
     for hit in hits:
-        (start, end), snippet = hit.span, hit.snippet
-        before, match, after = map(printable, (snippet[:start], snippet[start:end], snippet[end:]))
-        yield f"  {hit.role or 'title'}: {before}{marked}{match}{plain}{after}\n"
+        snippet = _highlighted(hit) if has_colour else printable(hit.snippet)
+        yield f"  {hit.role or 'title'}: {snippet}\n"
+
+
+def _highlighted(hit: Hit) -> str:
+    (start, end), snippet = hit.span, hit.snippet
+    before, match, after = map(printable, (snippet[:start], snippet[start:end], snippet[end:]))
+    return f"{before}{_HIT}{match}{_PLAIN}{after}"

@@ -85,17 +85,26 @@ def total(values: Iterable[Json]) -> float | None:
     return round(sum(amounts), 10) if amounts else None
 
 
+def amount(value: Json) -> float | None:
+    """The value, if it is a number that can be summed."""
+    is_amount = type(value) in NUMBER_TYPES and abs(value) <= _LARGEST_AMOUNT
+    return round(value, 10) if is_amount else None
+
+
 def token_total(counts: Json) -> float | None:
     """The total that a `tokens` or `usage` object states, or else the sum of its parts."""
     if not isinstance(counts, dict):
         return None
-    given = first_number(counts, _TOTAL)
-    parts = (first_number(counts, names) for names in TOKEN_PARTS)
-    return total(parts if given is None else [given])
+    if (given := first_number(counts, _TOTAL)) is not None:
+        return amount(given)
+    return total(first_number(counts, names) for names in TOKEN_PARTS)
 
 
 def first_number(counts: Json, names: tuple[str, ...]) -> Json:
-    return next((counts[name] for name in names if type(counts.get(name)) in NUMBER_TYPES), None)
+    for name in names:
+        if name in counts and type(counts[name]) in NUMBER_TYPES:
+            return counts[name]
+    return None
 
 
 def _string(value: Json) -> str | None:

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from curtmap.conversation.spellings import TOKEN_PARTS, first_number, token_total, total
+from curtmap.conversation.spellings import TOKEN_PARTS, amount, first_number, token_total
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message
 
@@ -56,25 +56,26 @@ def tokens_of(message: Message) -> Tokens | None:
 
     Raises nothing.
     """
-    found = [_read(counts) for counts in (message.tokens, message.usage) if counts]
-    with_total = [tokens for tokens in found if tokens.total is not None]
-    return next((tokens for tokens in with_total or found if tokens != Tokens()), None)
+    without_total = None
+    for counts in (message.tokens, message.usage):
+        if counts and (tokens := _read(counts)).total is not None:
+            return tokens
+        if counts and not without_total and tokens != Tokens():
+            without_total = tokens
+    return without_total
 
 
 def _read(counts: Json) -> Tokens:
-    details = [counts[name] for name in _DETAILS if isinstance(counts.get(name), dict)]
-
-    def count(names: tuple[str, ...], places: list[Json]) -> float | None:
-        numbers = (total([first_number(place, names)]) for place in places)
-        return next((number for number in numbers if number is not None), None)
-
-    prompt, output, cache_read, cache_write = (count(names, [counts]) for names in TOKEN_PARTS)
+    places = [counts, *(counts[name] for name in _DETAILS if isinstance(counts.get(name), dict))]
+    prompt, output, cache_read, cache_write = [
+        amount(first_number(counts, names)) for names in TOKEN_PARTS
+    ]
     within_input: float = 0
     if cache_read is None:
-        cache_read = count(_CACHE_READ_WITHIN_INPUT, [counts, *details])
+        cache_read = _first_count(places, _CACHE_READ_WITHIN_INPUT)
         within_input += cache_read or 0
     if cache_write is None:
-        cache_write = count(_CACHE_WRITE_WITHIN_INPUT, [counts, *details])
+        cache_write = _first_count(places, _CACHE_WRITE_WITHIN_INPUT)
         within_input += cache_write or 0
     # An input that is smaller than the cached tokens cannot include them.
     if prompt is not None and prompt >= within_input:
@@ -84,6 +85,13 @@ def _read(counts: Json) -> Tokens:
         output=output,
         cache_read=cache_read,
         cache_write=cache_write,
-        reasoning=count(_REASONING, [counts, *details]),
+        reasoning=_first_count(places, _REASONING),
         total=token_total(counts),
     )
+
+
+def _first_count(places: list[Json], names: tuple[str, ...]) -> float | None:
+    for place in places:
+        if (count := amount(first_number(place, names))) is not None:
+            return count
+    return None

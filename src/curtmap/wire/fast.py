@@ -141,4 +141,10 @@ def _required_part(annotation: Any) -> Any:
         return annotation
     required = (field for field in attrs.fields(annotation) if field.default is attrs.NOTHING)
     members = [(field.metadata["wire"], _required_part(field.type)) for field in required]
-    return defstruct(annotation.__name__, members)
+
+    def forget(checked: object) -> None:
+        """Or all the text would be in memory once more."""
+        for name, _ in members:
+            setattr(checked, name, None)
+
+    return defstruct(annotation.__name__, members, namespace={"__post_init__": forget})
