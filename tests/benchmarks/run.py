@@ -114,7 +114,9 @@ def report(root, runs, with_sizes):
     )
     for job in JOBS:
         floor = [sys.executable, HERE / "floor.py", job.floor]
-        pairs = [(run_job(job, root / "base"), measure(floor, root / "base")) for _ in range(runs)]
+        # One short run is easily doubled by whatever else the machine does.
+        turns = range(runs * 8 if job.floor == "tiny.curt" else runs)
+        pairs = [(run_job(job, root / "base"), measure(floor, root / "base")) for _ in turns]
         seconds = statistics.median(ours[0] for ours, _ in pairs)
         ratio = statistics.median(ours[0] / theirs[0] for ours, theirs in pairs)
         peak, other = max(ours[1] for ours, _ in pairs), ""
