@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from curtmap.conversation import pruning
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import as_text, dumps
 
 # When a message has had two conflicting texts, this member of it keeps the shorter.
 OTHER_TEXTS = "otherTexts"
@@ -86,7 +86,7 @@ class Combiner:
         elif _is_placeholder_for(fresh, archived) or _is_placeholder_for(archived, fresh):
             is_fresh_fuller = not _is_placeholder_for(fresh, archived)
         else:
-            old, new = (v if isinstance(v, str) else dumps(v) for v in (archived, fresh))
+            old, new = as_text(archived), as_text(fresh)
             is_fresh_fuller = self._longer(old, new) == new
         self.kept[name] += not is_fresh_fuller
         return fresh if is_fresh_fuller else archived
@@ -103,7 +103,7 @@ class Combiner:
         if isinstance(archived, list) and isinstance(fresh, list):
             return self._items(archived, fresh, name, is_content)
         if is_content and str in (type(archived), type(fresh)):
-            old, new = (v if isinstance(v, str) else dumps(v) for v in (archived, fresh))
+            old, new = as_text(archived), as_text(fresh)
             return archived if self._text(old, new, name) == old else fresh
         self.differing[name] += 1
         return fresh if self.fresh_wins else archived

@@ -4,13 +4,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from itertools import chain
 
 from curtmap.conversation import spellings
-from curtmap.errors import InputError, UsageError
-from curtmap.wire.reading import loads
+from curtmap.errors import UsageError
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation, Message
 
@@ -77,10 +76,7 @@ def _without_images(text: str) -> str:
 
 def _parsed(arguments: Json) -> Json:
     """Arguments that are kept as JSON text have escapes in them."""
-    with suppress(InputError):
-        if isinstance(arguments, str) and "\\" in arguments:
-            return loads(arguments)
-    return arguments
+    return decoded(arguments) if isinstance(arguments, str) and "\\" in arguments else arguments
 
 
 def _strings(value: Json) -> Iterator[str]:

@@ -10,10 +10,10 @@ from curtmap.conversation import pruning
 from curtmap.conversation.combining import Combiner
 from curtmap.conversation.document import GENERATOR
 from curtmap.conversation.matching import Matcher, is_positional
+from curtmap.conversation.naming import UUID
 from curtmap.wire.values import Json
 
 _HTML_TAG = re.compile(r"</?\w+ ?/?>")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 # The members that `merge` decides itself. All others are combined as details.
 _OWN_RULES = ("generator", "conversation", "id", "title", "createdAt", "updatedAt", "messages")
 
@@ -164,7 +164,7 @@ def _has_diverged(archived: Json, fresh: Json, pairs: dict[int, int], origin: Or
 def _is_another_part(old: Json, new: Json, origin: Origin) -> bool:
     """Whether two sides with no turn in common are the start and the rest of one session."""
     # An id that is only a file's name, such as `chat`, recurs in unrelated conversations.
-    is_own_id = _UUID.search(new["id"]) or is_positional(new["messages"][0]["id"], new["id"])
+    is_own_id = UUID.search(new["id"]) or is_positional(new["messages"][0]["id"], new["id"])
     earlier, later = sorted([m["timestamp"] for m in side["messages"]] for side in (old, new))
     return bool(is_own_id) and not origin.shares_the_file and max(earlier) <= min(later)
 

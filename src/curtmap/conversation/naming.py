@@ -9,6 +9,7 @@ from curtmap_models.curt import Conversation, Envelope
 
 # How the id of a shared copy ends.
 SHARED_SUFFIX = "-redacted"
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 _DAY = 86_400_000
 _LAST_JAVASCRIPT_TIME = 100_000_000 * _DAY

@@ -5,11 +5,9 @@ import re
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped, without_surrogates
 from curtmap.interfaces import Bundle, Writer
-from curtmap.wire.writing import dumps, encode_text, escaped
+from curtmap.wire.writing import as_line, dumps
 from curtmap_models.curt import Envelope
 
-# JSON allows these in a string, but many readers of JSON Lines end a line at them.
-_LINE_BREAKS = "\x85\u2028\u2029"
 _OUR_LINE = re.compile(rb'\{"messages":\[(\]\}\n|\{"role":"\w+","content":")')
 
 
@@ -30,10 +28,7 @@ class JsonlWriter(Writer):
         for name in ("title", "id", "timestamp"):
             context.note("droppedFields", 1 if name == "title" else len(kept) + 1, name)
         request = {"messages": [{"role": m.role, "content": m.content} for m in kept]}
-        return encode_text(
-            escaped(without_surrogates(dumps(request), context), lambda c: c not in _LINE_BREAKS)
-            + "\n"
-        )
+        return as_line(without_surrogates(dumps(request), context))
 
 
 WRITER = JsonlWriter()

@@ -13,6 +13,7 @@ from curtmap.inputs.files import DiskFolder, File, on_disk
 from curtmap.inputs.stamps import stamp_of
 from curtmap.interfaces import Stamp
 
+MAGIC = b"SQLite format 3\0"
 _ALLOWED_ACTIONS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_TRANSACTION)
 _BUSY_SECONDS = 10
 _TABLE_NAMES = "SELECT name FROM sqlite_master WHERE type = 'table'"

@@ -1,6 +1,7 @@
 """List a folder of an agent's store, so that nothing in it goes uncounted."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -10,6 +11,10 @@ from curtmap.inputs.files import File, Folder, unreadable
 from curtmap.outcomes import Failure
 
 Sorted = TypeVar("Sorted")
+
+# The files that a person may keep in an agent's home. The rest of it is settings, credentials and
+# caches, under names that keep changing.
+KEPT_CONVERSATIONS = re.compile(r"(?i).*\.(curt|vcon|vcon\.json)|conversations.*\.(json|gz|zip)")
 
 
 def sort_entries(

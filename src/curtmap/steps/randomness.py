@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from curtmap.conversation.naming import UUID
 from curtmap.steps.judging import CONTEXT_LENGTH, ends_in_harmless_name
 
 _SHORTEST_RUN, _LONGEST_RUN = 28, 1000
@@ -29,7 +30,6 @@ _ENDS_IN_LABEL_OF_ID_OR_DIGEST = re.compile(
     re.IGNORECASE,
 )
 _PREFIX_AND_HEX = re.compile(r"[A-Za-z]{2,12}(?:[_-][a-z0-9]{1,8})?[_-][0-9a-f]{32,}")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _HEX_OR_ALPHABET = re.compile(r"[0-9a-fA-F]{24}|abcdef|ABCDEF")
 _WORD = re.compile(r"[A-Z]?[a-z]{4,}")
 
@@ -58,7 +58,7 @@ def _is_likely_key(run: str, before: str) -> bool:
         return False
     if is_prefix_and_hex:
         return not before.endswith(("/", "."))  # There it is the name of a file.
-    return not _UUID.search(run) and not _HEX_OR_ALPHABET.search(run) and _is_well_mixed(run)
+    return not UUID.search(run) and not _HEX_OR_ALPHABET.search(run) and _is_well_mixed(run)
 
 
 def _is_well_mixed(run: str) -> bool:

@@ -27,6 +27,14 @@ def loads(data: bytes | str, *, max_depth: int = MAX_DEPTH) -> Json:
     return (loads_in_bulk if len(data) > _SHORT_TEXT else loads_exactly)(data, max_depth)
 
 
+def decoded(value: Json, max_depth: int = MAX_DEPTH) -> Json:
+    """What a string of JSON stands for. Any other string or value is returned as it is."""
+    try:
+        return loads(value, max_depth=max_depth) if isinstance(value, str) else value
+    except InputError:
+        return value
+
+
 def loads_in_bulk(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
     """As `loads`, for a long document or for one of many."""
     if (value := fast.parse(data, loads_exactly)) is fast.GAVE_UP:

@@ -9,7 +9,7 @@ from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
 from curtmap.limits import MIB, too_large
 from curtmap.wire.reading import loads_in_bulk, parse_at
-from curtmap.wire.values import MAX_DEPTH, Json
+from curtmap.wire.values import MAX_INNER_DEPTH, Json
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _ARRAY_START = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[')
@@ -37,8 +37,7 @@ def line_objects(texts: Iterable[str | bytes], context: Context) -> Iterator[Jso
         if not text or text.isspace():
             continue
         try:
-            # Leave room for the levels that a conversation adds around the line's values.
-            value = loads_in_bulk(text, MAX_DEPTH - 10)
+            value = loads_in_bulk(text, MAX_INNER_DEPTH)
             if type(value) is not dict:
                 raise InputError("expected a JSON object on each line")
         except InputError as error:

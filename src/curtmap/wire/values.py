@@ -8,6 +8,8 @@ Json = Any
 
 # Well below what the interpreter can recurse through, so that what is read can also be written.
 MAX_DEPTH = 300
+# For a value that goes into a conversation, which adds some levels around it.
+MAX_INNER_DEPTH = MAX_DEPTH - 10
 
 
 class HugeInteger(float):

@@ -56,6 +56,19 @@ def dumps(value: Json, *, indent: str | None = None, sort_keys: bool = False) ->
         raise InputError(f"not a JSON value: {error}") from None
 
 
+def as_text(value: Json) -> str:
+    """A string as it is, and any other value as JSON text."""
+    return value if isinstance(value, str) else dumps(value)
+
+
+def as_line(text: str) -> bytes:
+    """Compact JSON text as one line of JSON Lines."""
+    # JSON allows these in a string, but many readers of JSON Lines end a line at them.
+    for character in "\x85\u2028\u2029":
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return encode_text(text + "\n")
+
+
 def _with_finite_spellings(value: Json) -> Json:
     """JSON has no infinity, but `1e999` reads as one and so must be written again."""
     if isinstance(value, dict):

@@ -1,7 +1,6 @@
 """The hook that maps one node's message to a .curt message."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from curtmap.conversation.building import (
@@ -12,12 +11,11 @@ from curtmap.conversation.building import (
     paragraphs,
     with_fields,
 )
-from curtmap.errors import InputError
 from curtmap.formats.chatgpt.citations import with_links
 from curtmap.formats.chatgpt.drafts import without_draft_wrappers
 from curtmap.roles import ROLES
 from curtmap.wire.hooks import structure, unstructure
-from curtmap.wire.reading import loads
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Content, MessageFields, Metadata, Part, Turn, Upload
 from curtmap_models.curt import Message, ToolCall
@@ -101,10 +99,8 @@ def _text(
 
 
 def _parsed(arguments: str) -> Json:
-    with suppress(InputError):
-        if arguments.lstrip().startswith("{"):
-            return loads(arguments, max_depth=_DEEPEST_ARGUMENTS)
-    return arguments
+    is_object = arguments.lstrip().startswith("{")
+    return decoded(arguments, _DEEPEST_ARGUMENTS) if is_object else arguments
 
 
 def _fenced(code: str, language: str | None) -> str:

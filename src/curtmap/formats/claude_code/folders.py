@@ -12,7 +12,7 @@ from curtmap.errors import InputError
 from curtmap.formats.claude_code import layout
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stores import sort_entries
+from curtmap.inputs.stores import KEPT_CONVERSATIONS, sort_entries
 from curtmap.outcomes import Failure
 
 # A project's folder is named after its working directory, with dashes for the separators.
@@ -21,8 +21,6 @@ _SESSION_NAME = re.compile(r"[0-9a-f-]{36}")
 _BESIDE_PROJECTS = ("settings.json", ".credentials.json", "history.jsonl", "todos", "statsig")
 _NEVER_OPENED = re.compile(r"\..*|(sessions-index|users?|.*\.meta)\.json|journal\.jsonl(\.gz)?")
 _MEMORY_FOLDERS = ("memory", "session-memory")
-# The rest of a home is settings, credentials and caches, under names that keep changing.
-_OPENED_IN_A_HOME = re.compile(r"(?i).*\.(curt|vcon|vcon\.json)|conversations.*\.(json|gz|zip)")
 _MOST_FILES_TRIED = 20
 _DEEPEST = 6
 
@@ -113,7 +111,7 @@ def _may_hold_transcripts(name: str) -> bool:
 def _in_home(entry: File | Folder, _: Folder, context: Context) -> Contents:
     if isinstance(entry, Folder) and entry.name == "projects":
         yield from _each(entry, _in_projects, context)
-    elif isinstance(entry, File) and _OPENED_IN_A_HOME.fullmatch(entry.name):
+    elif isinstance(entry, File) and KEPT_CONVERSATIONS.fullmatch(entry.name):
         yield entry
     else:
         context.note("storeFilesUnread")

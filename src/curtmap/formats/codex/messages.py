@@ -1,18 +1,16 @@
 """The hook that maps a prompt, a whole reply or a tool's result to a .curt message."""
 
 import re
-from contextlib import suppress
 
 from curtmap.context import Context
 from curtmap.conversation.building import Imported, keep_unknown, paragraphs, with_fields
 from curtmap.conversation.images import image_uri
 from curtmap.conversation.importer import Importer
-from curtmap.errors import InputError
 from curtmap.formats.codex.items import CALLS, as_parts
 from curtmap.formats.codex.turns import Turn
 from curtmap.wire.hooks import unstructure
-from curtmap.wire.reading import loads
-from curtmap.wire.values import MAX_DEPTH, Json
+from curtmap.wire.reading import decoded
+from curtmap.wire.values import MAX_INNER_DEPTH, Json
 from curtmap.wire.writing import dumps
 from curtmap_models.codex import CopiedFrom, Item, MessageFields, Part
 from curtmap_models.curt import Message, ToolCall
@@ -94,11 +92,8 @@ def _call(item: Item, fallback_id: str) -> ToolCall:
 
 def _parsed(text: str) -> Json:
     """The object in a string of JSON. Any other string stays as it is."""
-    with suppress(InputError):
-        # Leave room for the levels that a conversation adds around the value.
-        if isinstance(value := loads(text, max_depth=MAX_DEPTH - 10), dict):
-            return value
-    return text
+    value = decoded(text, MAX_INNER_DEPTH)
+    return value if isinstance(value, dict) else text
 
 
 def _fill_result(message: Message, turn: Turn, unknown: list[Json], context: Context) -> None:

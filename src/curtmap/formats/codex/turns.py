@@ -1,7 +1,6 @@
 """Gather a thread's lines into turns: a prompt, a whole reply, or a tool's result each."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from attrs import define, field
 
@@ -10,6 +9,7 @@ from curtmap.conversation.building import count_if_ill_typed
 from curtmap.formats.codex import bookkeeping, prompts
 from curtmap.formats.codex.history import Entry
 from curtmap.formats.codex.items import CALLS, RESULTS, as_parts, fingerprint, text_of, text_part
+from curtmap.roles import Role
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
 from curtmap.wire.writing import digest
@@ -27,7 +27,6 @@ from curtmap_models.codex import (
     UsageLine,
 )
 
-Role = Literal["user", "assistant", "system", "tool"]
 _READ_LINES = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder
-from curtmap.inputs.stores import sort_entries
+from curtmap.inputs.stores import KEPT_CONVERSATIONS, sort_entries
 from curtmap.outcomes import Failure
 
 _SESSION_NAME = re.compile(r"session-\d{4}-\d\d-\d\dT\d\d-\d\d-.*\.jsonl?")
@@ -16,8 +16,6 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PROJECT_HASH = re.compile(r"[0-9a-f]{64}")
 _SIGNS_OF_A_HOME = ("oauth_creds.json", "installation_id", "projects.json", "settings.json")
 _SIGNS_OF_A_PROJECT = ("logs.json", ".project_root")
-# All else outside `chats` is settings, credentials and caches, under names that keep changing.
-_OPENED_ANYWHERE = re.compile(r"(?i).*\.(curt|vcon|vcon\.json)|conversations.*\.(json|gz|zip)")
 
 
 class SessionFile(NamedTuple):
@@ -129,7 +127,9 @@ def _in_project(entry: File | Folder, _: Folder, context: Context) -> Contents:
 
 def _outside_chats(entry: File | Folder, context: Context) -> Contents:
     name = entry.name
-    if isinstance(entry, File) and (_OPENED_ANYWHERE.fullmatch(name) or _SESSION_NAME.match(name)):
+    if isinstance(entry, File) and (
+        KEPT_CONVERSATIONS.fullmatch(name) or _SESSION_NAME.match(name)
+    ):
         yield entry
     else:
         context.note("storeFilesUnread")

@@ -8,7 +8,7 @@ from curtmap.conversation.images import image_uri
 from curtmap.formats.gemini_cli.prompts import typed_texts
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import as_text
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.gemini_cli import Call, MessageFields, Part, Record, Thought, Tokens
 
@@ -117,4 +117,4 @@ def _response_text(response: Json) -> str:
 
 
 def _as_text(value: Json) -> str:
-    return value if isinstance(value, str) else "" if value is None else dumps(value)
+    return "" if value is None else as_text(value)

@@ -9,7 +9,7 @@ from curtmap.context import Context
 from curtmap.conversation.building import count_if_ill_typed
 from curtmap.formats.gemini_cli.messages import as_parts
 from curtmap.wire.fates import count_left_out
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import as_text
 from curtmap_models.gemini_cli import Call, FunctionResponse, Part, Record
 
 # The id of a `tool` message, and a call that holds only its own result.
@@ -90,7 +90,7 @@ def _displayed(call: Call) -> list[Part]:
     shown = call.result_display
     if not shown or call.status not in ("success", "error", "cancelled"):
         return []
-    return [Part(text=shown if isinstance(shown, str) else dumps(shown))]
+    return [Part(text=as_text(shown))]
 
 
 def _unknown_call(response: FunctionResponse) -> Call:

@@ -16,7 +16,6 @@ from curtmap.wire.values import Json
 DATABASE_NAME = "state.db"
 # The tables that are read, each with the columns that every version of Hermes has.
 TABLES = {"sessions": {"id", "source", "started_at"}, "messages": {"session_id", "role", "content"}}
-_SQLITE_MAGIC = b"SQLite format 3\0"
 _SETTINGS = (".env", "auth.json", "config.yaml", "SOUL.md")
 # The registry's `names` lists these too, or the reader would not be asked about them.
 _OWN_FOLDERS = ("sessions", "logs", "skills", "memories", "cron", "mcp-tokens", "pairing")
@@ -43,7 +42,7 @@ def is_database(probe: Probe, limit: int) -> bool:
     has_own_name = file.name == DATABASE_NAME
     if has_own_name and file.folder and _has_home_entries(file.folder):
         return True
-    if not probe.head.startswith(_SQLITE_MAGIC):
+    if not probe.head.startswith(sqlite.MAGIC):
         return False
     try:
         return probe.is_forced or _has_our_tables(file, limit)

@@ -3,7 +3,7 @@
 These functions take JSON values, since they decide what to read before any model is built.
 """
 
-from curtmap.formats.hermes.rows import decoded
+from curtmap.wire.reading import decoded
 from curtmap.wire.times import parse_seconds
 from curtmap.wire.values import NUMBER_TYPES, Json
 

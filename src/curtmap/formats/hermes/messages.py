@@ -4,9 +4,10 @@ from curtmap.context import Context
 from curtmap.conversation import building
 from curtmap.conversation.building import Imported, count_unmapped, paragraphs
 from curtmap.conversation.images import image_uri
-from curtmap.formats.hermes.rows import decoded, split_content
+from curtmap.formats.hermes.rows import split_content
 from curtmap.inputs.json_reader import string_at
 from curtmap.roles import ROLES
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.hermes import Call, MessageFields, Row

@@ -2,21 +2,12 @@
 
 from attrs import evolve
 
-from curtmap.errors import InputError
-from curtmap.wire.reading import loads
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap_models.hermes import Row
 
 _STRUCTURE_MARK = "\0json:"
 _TEXT_TYPES = ("text", "input_text", "output_text")
-
-
-def decoded(value: Json) -> Json:
-    """The value that a JSON text stands for. Anything else is returned as it is."""
-    try:
-        return loads(value) if isinstance(value, str) else value
-    except InputError:
-        return value
 
 
 def as_exported(row: Json) -> Json:

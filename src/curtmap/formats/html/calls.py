@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from markupsafe import Markup
 
-from curtmap.errors import InputError
 from curtmap.formats.html import code
-from curtmap.wire.reading import loads
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import as_text
 
 _LONGEST_GIST = 100
 _EDIT_NAMES = [
@@ -29,10 +27,8 @@ _FAILED_EXIT = re.compile(
 
 
 def parsed(arguments: Json) -> Json:
-    with suppress(InputError):
-        if isinstance(arguments, str) and arguments.startswith("{"):
-            return loads(arguments)
-    return arguments
+    is_object = isinstance(arguments, str) and arguments.startswith("{")
+    return decoded(arguments) if is_object else arguments
 
 
 def gist(arguments: Json) -> str:
@@ -68,7 +64,7 @@ def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Mark
         is_patch = arguments.startswith(("*** Begin Patch", "--- ", "diff --git"))
         yield name, code.block(code.without_terminal_codes(arguments), "diff" * is_patch)
     elif name or arguments is not None:
-        text = arguments if isinstance(arguments, str) else dumps(arguments)
+        text = as_text(arguments)
         yield name, Markup("<code>{}</code>").format(code.without_terminal_codes(text))
 
 

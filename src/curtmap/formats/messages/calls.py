@@ -5,24 +5,18 @@ from collections.abc import Iterator
 from itertools import count
 
 from curtmap.context import Context
-from curtmap.errors import InputError
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure
-from curtmap.wire.reading import loads
-from curtmap.wire.values import MAX_DEPTH, Json
+from curtmap.wire.reading import decoded
+from curtmap.wire.values import MAX_INNER_DEPTH, Json
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.messages import Call, Function
 
 
 def parsed(value: Json) -> Json:
     """The object or array in JSON text. Any other value, such as broken JSON, stays as it is."""
-    if not (isinstance(value, str) and value.lstrip().startswith(("{", "["))):
-        return value
-    try:
-        # Leave room for the levels that a conversation adds around the value.
-        return loads(value, max_depth=MAX_DEPTH - 10)
-    except InputError:
-        return value
+    is_container = isinstance(value, str) and value.lstrip().startswith(("{", "["))
+    return decoded(value, MAX_INNER_DEPTH) if is_container else value
 
 
 def tool_calls_of(calls: list[Function], context: Context) -> Iterator[ToolCall]:

@@ -4,10 +4,9 @@ import html
 import re
 from collections.abc import Iterator
 
-from curtmap.errors import InputError
-from curtmap.wire.reading import loads
+from curtmap.wire import reading
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import as_text
 from curtmap_models.open_webui import (
     Attachment,
     CodeRun,
@@ -50,15 +49,7 @@ def items_in(text: str) -> Iterator[Item]:
 
 
 def decoded(text: str) -> Json:
-    """The value of JSON text. Any other text is returned as it is."""
-    try:
-        return loads(text, max_depth=_DEEPEST_JSON)
-    except InputError:
-        return text
-
-
-def as_text(value: Json) -> str:
-    return value if isinstance(value, str) else dumps(value)
+    return reading.decoded(text, _DEEPEST_JSON)
 
 
 def _text_item(text: str) -> list[TextItem]:

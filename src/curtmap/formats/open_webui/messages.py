@@ -9,12 +9,13 @@ from curtmap.conversation.building import (
     with_fields,
 )
 from curtmap.formats.open_webui.attachments import citations_in, image_or_upload
-from curtmap.formats.open_webui.inline_tags import as_text, decoded
+from curtmap.formats.open_webui.inline_tags import decoded
 from curtmap.formats.open_webui.usage import amount, tokens_in
 from curtmap.inputs.json_reader import string_at
 from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
+from curtmap.wire.writing import as_text
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.open_webui import (
     Attachment,

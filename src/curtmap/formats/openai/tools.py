@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 
 from curtmap.context import Context
-from curtmap.errors import InputError
-from curtmap.wire.reading import loads
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import MAX_DEPTH, Json
 
 MOST_TOOLS = 128
@@ -38,8 +36,7 @@ def as_object(arguments: Json, context: Context) -> dict[str, Json]:
     if arguments is None or arguments == "":
         return {}
     if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
-        with suppress(InputError):
-            arguments = loads(arguments, max_depth=MAX_DEPTH - _LEVELS_AROUND_ARGUMENTS)
+        arguments = decoded(arguments, MAX_DEPTH - _LEVELS_AROUND_ARGUMENTS)
     if isinstance(arguments, dict):
         return arguments
     context.note("argumentsWrapped")

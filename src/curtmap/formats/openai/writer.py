@@ -14,11 +14,9 @@ from curtmap.formats.openai.turns import Call, Turn, turns_of, weight_of
 from curtmap.interfaces import Bundle, Writer
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps, encode_text
+from curtmap.wire.writing import as_line, dumps
 from curtmap_models.curt import Envelope, Message
 
-# JSON allows these in a string, but many readers of JSON Lines end a line at them.
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 _OUR_LINE = re.compile(rb'\{"messages":\[\{"role":"\w+","content":["\[]')
 _CALL_LISTS = ("toolCalls", "tool_calls")
 _MEMBERS_USED = (
@@ -45,8 +43,7 @@ class OpenAIWriter(Writer):
             return b""
         for name in ("title", "id", "timestamp"):
             context.note("droppedFields", 1 if name == "title" else len(messages) + 1, name)
-        text = without_surrogates(dumps(_line(turns, own_tools, context)), context)
-        return encode_text(_LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+        return as_line(without_surrogates(dumps(_line(turns, own_tools, context)), context))
 
 
 def _line(turns: list[Turn], own_tools: Json, context: Context) -> Json:

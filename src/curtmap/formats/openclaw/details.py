@@ -1,11 +1,11 @@
 """A conversation's metadata, copied by allow-list from its index entry, header and branch."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.conversation.building import with_fields
+from curtmap.conversation.naming import UUID
 from curtmap.wire.fates import count_left_out
 from curtmap_models.curt import Conversation
 from curtmap_models.openclaw import (
@@ -23,7 +23,6 @@ from curtmap_models.openclaw import (
     Surface,
 )
 
-UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _WITHHELD = "sessionDetailsWithheld"
 
 

@@ -6,8 +6,9 @@ from curtmap.errors import InputError
 from curtmap.formats.openclaw.messages import message_for
 from curtmap.formats.openclaw.sources import session_unit, store_sources
 from curtmap.formats.openclaw.stores import file_store, layout, recognition
-from curtmap.formats.openclaw.stores.database import SQLITE_MAGIC, is_agent_database
+from curtmap.formats.openclaw.stores.database import is_agent_database
 from curtmap.formats.openclaw.stores.names import is_left_out
+from curtmap.inputs import sqlite
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.interfaces import Found
@@ -21,7 +22,7 @@ class OpenClawReader(Importer):
         if isinstance(entry, Folder):
             survey = layout.survey_of(entry, context.options.max_size)
             return _store(entry.label, survey, context) if survey else None
-        if entry.head.startswith(SQLITE_MAGIC):
+        if entry.head.startswith(sqlite.MAGIC):
             return _database(entry, context) if _is_our_database(entry, context) else None
         if ".trajectory.jsonl" in entry.file.name:
             raise InputError("an OpenClaw runtime trace, not a transcript")

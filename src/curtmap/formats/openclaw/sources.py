@@ -7,9 +7,10 @@ from functools import cache, cached_property, partial
 from attrs import evolve
 
 from curtmap.context import Context
+from curtmap.conversation.naming import UUID
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.branch import split_at_resets
-from curtmap.formats.openclaw.details import UUID, Facts
+from curtmap.formats.openclaw.details import Facts
 from curtmap.formats.openclaw.stores import media
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of

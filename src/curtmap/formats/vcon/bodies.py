@@ -9,7 +9,7 @@ from curtmap.context import Context
 from curtmap.formats.vcon.forms import decode_base64url
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.reading import BOM
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import as_text
 from curtmap_models.vcon import Analysis, Attachment, Dialog
 
 _TEXTUAL_APPLICATION_TYPES = ("json", "xml", "yaml", "ndjson")
@@ -28,7 +28,7 @@ def read_body(content: Dialog | Analysis | Attachment, context: Context) -> Body
     if encoding == "base64url":
         body = decode_base64url(body)
     elif encoding in ("none", "json") and not is_ill_typed(content, "encoding"):
-        body = body if isinstance(body, str) else dumps(body)
+        body = as_text(body)
     else:
         body = None
     if body is None:

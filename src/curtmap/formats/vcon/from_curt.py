@@ -1,6 +1,5 @@
 """The mapping from .curt to vCon."""
 
-import re
 from operator import ne
 
 from attrs import define, field
@@ -15,7 +14,7 @@ from curtmap.conversation.document import (
     outer_members,
 )
 from curtmap.conversation.losses import count_dropped
-from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.conversation.naming import SHARED_SUFFIX, UUID
 from curtmap.conversation.spellings import has_more_content
 from curtmap.converters import converter_for
 from curtmap.formats.vcon.cast import Cast, cast_of
@@ -37,8 +36,6 @@ from curtmap.wire.writing import dump_compact
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Dialog, Party, RedactedFrom, Session, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras
-
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
 @define
@@ -195,7 +192,7 @@ def _redacted_from(conversation: Conversation) -> RedactedFrom | None:
     if not conversation.id.endswith(SHARED_SUFFIX):
         return None
     original = conversation.id.removesuffix(SHARED_SUFFIX)
-    was_vcon = conversation.extras.get("redactedFrom") == original and _UUID.fullmatch(original)
+    was_vcon = conversation.extras.get("redactedFrom") == original and UUID.fullmatch(original)
     return RedactedFrom(type="UNSPECIFIED", uuid=original if was_vcon else uuid_for(original))
 
 

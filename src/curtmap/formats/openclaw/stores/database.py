@@ -15,7 +15,6 @@ from curtmap.interfaces import Stamp
 EVENTS, WINDOWS, NODES = "transcript_events", "session_windows", "session_nodes"
 DELETED, COLD = "session_transcript_archives", "session_transcript_cold_archives"
 TABLES = frozenset({EVENTS, WINDOWS, NODES, DELETED, COLD})
-SQLITE_MAGIC = b"SQLite format 3\0"
 _OWN_NAME = re.compile(r"openclaw-agent(\.[\w-]+)?\.sqlite")
 
 
@@ -56,6 +55,6 @@ def is_agent_database(file: File, limit: int) -> bool:
     """
     if _OWN_NAME.fullmatch(file.name):
         return True
-    if not file.head(len(SQLITE_MAGIC)).startswith(SQLITE_MAGIC):
+    if not file.head(len(sqlite.MAGIC)).startswith(sqlite.MAGIC):
         return False
     return len(TABLES & sqlite.table_names(file, limit)) > 1

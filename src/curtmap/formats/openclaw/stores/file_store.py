@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from curtmap.context import Context
+from curtmap.conversation.naming import UUID
 from curtmap.errors import InputError
-from curtmap.formats.openclaw.details import UUID
 from curtmap.formats.openclaw.stores.names import INDEX_NAME, Kind, kind_of, name_before_import
 from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
 from curtmap.inputs.files import File, Folder, base_name
