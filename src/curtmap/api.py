@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from curtmap import registry
+from curtmap.batch.choose_sink import path_sink, stream_sink
 from curtmap.batch.observer import Observer
 from curtmap.batch.report import Report
 from curtmap.batch.run import Batch, Inputs, cache_for, convert_all, convert_sources, read_all
@@ -19,7 +20,7 @@ from curtmap.notices import NoticeCounter, OnNotice
 from curtmap.options import Options
 from curtmap.outcomes import Failure, Loaded
 from curtmap.outputs.destination import InputPaths
-from curtmap.outputs.sinks import Sink, path_sink, stream_sink
+from curtmap.outputs.sinks import Sink
 from curtmap_models.curt import Conversation, Envelope
 
 if TYPE_CHECKING:

@@ -27,6 +27,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "unreadableTimes": (True, "times that could not be read, replaced by the nearest known"),
     "skippedBranches": (False, "messages on abandoned branches left out"),
     "hiddenEntries": (False, "entries that the user never saw left out"),
+    "setAside": (False, "lines and blocks that are not shown, kept in setAside"),
     "echoesDropped": (False, "repeats of a message left out"),
     "emptyDropped": (False, "empty turns left out"),
     "mediaMissing": (

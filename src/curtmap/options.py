@@ -45,6 +45,8 @@ class Options:
     """The most bytes that one conversation may have, after decompression."""
     keep_private: bool = False
     """Keep who the parties are, session names, folders and locations."""
+    keep_all: bool = False
+    """Keep what a reader leaves out in `setAside`. It implies `keep_private` and `archived`."""
     archived: bool = False
     """OpenClaw: also read deleted sessions and those that a rewind left behind."""
     transcripts: bool = False

@@ -14,6 +14,7 @@ from curtmap import choosing, registry
 from curtmap.context import Context, take_notices
 from curtmap.conversation.document import checked_copy
 from curtmap.conversation.naming import name_parts
+from curtmap.conversation.set_aside import keep_or_count
 from curtmap.errors import InputError
 from curtmap.inputs.walk import Input, Walk
 from curtmap.interfaces import Aliased, Source
@@ -34,7 +35,7 @@ from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Envelope
 
 if TYPE_CHECKING:
-    from curtmap.outputs.cache import Cache
+    from curtmap.archive.cache import Cache
     from curtmap.outputs.sinks import Sink
 
 T = TypeVar("T")
@@ -134,6 +135,7 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
         raise InputError("not a signed vCon, which --trust requires")
     original_notices = context._counter.notices()
     curt = model if isinstance(model, Envelope) else reader.to_curt(model, context)
+    keep_or_count(curt.conversation, context)
     aliases = (curt.conversation.id, *source.aliases, *names)
     aliases += choosing.names_by_file(curt.conversation, options)
     if format_.is_history and not curt.conversation.messages:

@@ -6,8 +6,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from curtmap.conversation import spellings
-from curtmap.conversation.matching import is_positional
-from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
 from curtmap.wire.times import date_milliseconds, format_minute

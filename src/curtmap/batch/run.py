@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from curtmap import pipeline, registry
+from curtmap.archive.sink import ArchiveSink
 from curtmap.batch import selection
 from curtmap.batch.observer import Observer
 from curtmap.batch.storing import Storer
@@ -17,13 +18,13 @@ from curtmap.interfaces import Source
 from curtmap.limits import MIB
 from curtmap.options import Options
 from curtmap.outcomes import Boundary, Loaded, NoConversation
-from curtmap.outputs.sinks import ArchiveSink, Sink
+from curtmap.outputs.sinks import Sink
 from curtmap.pipeline import Result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from curtmap.outputs.cache import Cache
+    from curtmap.archive.cache import Cache
 
 Inputs = Sequence[Input]
 T = TypeVar("T")
@@ -76,7 +77,7 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
     _check(options)
     registry.writer(batch.target).check(options)
     with sink:
-        archive = sink.existing_archive()
+        archive = sink.existing_archive() if isinstance(sink, ArchiveSink) else None
         if archive and cache:
             cache.use(archive)
         may_merge = bool(archive and archive.names) and not (
@@ -101,7 +102,7 @@ def cache_for(
     """The cache of an archive, in the folder or else the user's. Other outputs have none."""
     if not isinstance(sink, ArchiveSink):
         return None
-    from curtmap.outputs.cache import Cache, default_folder
+    from curtmap.archive.cache import Cache, default_folder
 
     path, writer = sink.destination.path, sink.destination.writer
     try:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from curtmap.archive.sink import ArchiveSink
 from curtmap.batch.observer import Observer
 from curtmap.batch.report import Item
 from curtmap.errors import InputError, OutputError
@@ -18,11 +19,11 @@ from curtmap.outcomes import (
     Stored,
     Unchanged,
 )
-from curtmap.outputs.sinks import ArchiveSink, Sink
+from curtmap.outputs.sinks import Sink
 from curtmap.pipeline import Result
 
 if TYPE_CHECKING:
-    from curtmap.outputs.cache import Cache, Kind
+    from curtmap.archive.cache import Cache, Kind
 
 _ABOUT_ONE_WRITE = ("nameTaken", "titleChanged", "fieldsReplaced")
 

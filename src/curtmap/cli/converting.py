@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curtmap import registry
+from curtmap.batch.choose_sink import path_sink, stream_sink
 from curtmap.batch.report import Report
 from curtmap.batch.run import Batch, Inputs, cache_for, convert_all
 from curtmap.cli.console import Console, stdout_stream, warn
@@ -12,7 +13,6 @@ from curtmap.errors import UsageError
 from curtmap.options import Options
 from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
 from curtmap.outputs.destination import InputPaths, real
-from curtmap.outputs.sinks import path_sink, stream_sink
 from curtmap.wire.writing import dump_indented
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from curtmap import registry
+from curtmap.batch.choose_sink import path_sink
 from curtmap.batch.run import Batch, Inputs, convert_all
 from curtmap.cli.console import Console, say, write_stdout
 from curtmap.errors import UsageError
@@ -14,7 +15,6 @@ from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import InputPaths
 from curtmap.outputs.names import from_disk
-from curtmap.outputs.sinks import path_sink
 
 _SCHEMA_SUFFIX = ".schema.json"
 

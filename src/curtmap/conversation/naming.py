@@ -11,6 +11,7 @@ from curtmap_models.curt import Conversation, Envelope
 SHARED_SUFFIX = "-redacted"
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
+_POSITIONAL_ID = re.compile(r"(queued|dialog|node)?-\d+(-\D.*)?|")
 _DAY = 86_400_000
 _LAST_JAVASCRIPT_TIME = 100_000_000 * _DAY
 _GREGORIAN_CYCLE = 146_097 * _DAY  # The calendar repeats every 400 years.
@@ -60,6 +61,11 @@ def _suffix(id_: str) -> str:
 
 def _utf16_slice(text: str, in_bytes: slice) -> str:
     return text.encode("utf-16-le", "surrogatepass")[in_bytes].decode("utf-16-le", "surrogatepass")
+
+
+def is_positional(id_: str, conversation_id: str) -> bool:
+    """Whether a reader made a message's id from its position, so that a trim can reassign it."""
+    return bool(_POSITIONAL_ID.fullmatch(id_.removeprefix(conversation_id)))
 
 
 def fingerprint(conversation: Conversation) -> str:

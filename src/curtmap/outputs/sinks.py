@@ -1,32 +1,19 @@
-"""Where a run's results go, chosen by what `-o` names."""
+"""Where a run's results go: a stream, one file, or one file of many conversations."""
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from functools import cache, cached_property, partial
-from itertools import count
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
-from curtmap.errors import OutputError, UsageError
-from curtmap.interfaces import Bundle, Packer, Seal, Writer
-from curtmap.options import Options
+from curtmap.interfaces import Bundle, Packer, Seal
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import (
     Destination,
-    InputPaths,
-    close_quietly,
     on_success,
-    open_device,
     real,
 )
-from curtmap.outputs.names import family, from_disk
-
-if TYPE_CHECKING:
-    from curtmap.outputs.archive import Archive
-    from curtmap.outputs.storage import Storage
 
 _GENERATOR = re.compile(rb'generator\\?": ?\\?"[^"\\]*')
 
@@ -44,10 +31,6 @@ class Sink(ExitStack):
     def is_output(self, path: Path) -> bool:
         """Whether a path that is met in an input folder is this run's own output."""
         return False
-
-    def existing_archive(self) -> "Archive | None":
-        """Open the archive, if the output is one and is there already."""
-        return None
 
 
 class StreamSink(Sink):
@@ -126,120 +109,3 @@ class FileSink(Sink):
 
     def is_output(self, path: Path) -> bool:
         return real(path) == real(self._destination.path)
-
-
-class ArchiveSink(Sink):
-    """A folder or zip with a file for each conversation. It is not made until one arrives."""
-
-    def __init__(self, destination: Destination, options: Options) -> None:
-        super().__init__()
-        self.destination, self._options, self._real = destination, options, real(destination.path)
-
-    def put(self, conversation: Serialized) -> Stored:
-        return self.archive.store(conversation)
-
-    def existing_archive(self) -> "Archive | None":
-        return self.archive if self._real.exists() else None
-
-    @cached_property
-    def archive(self) -> "Archive":
-        from curtmap.outputs.archive import Archive
-
-        storage = self.destination.open_storage(self)
-        self.survives_errors = not self.destination.is_zip
-        writer = self.destination.writer
-        if writer.index:
-            from curtmap.outputs.indexing import LinkedStorage, write_index
-
-            on_success(self, partial(write_index, storage, writer.index, writer.extensions[0]))
-            storage = LinkedStorage(storage, writer.index)
-        is_input = partial(self._is_input, storage)
-        return Archive(storage, self.destination.writer, self._options, is_input)
-
-    def _is_input(self, storage: "Storage", name: str) -> bool:
-        path, input_paths = storage.path_of(name), self.destination.input_paths
-        return input_paths.names(path) or (
-            input_paths.names(path.parent) and not self.is_output(path)
-        )
-
-    def is_output(self, path: Path) -> bool:
-        if not self.destination.input_paths.names(self._real):
-            return path.name == self._real.name and real(path) == self._real
-        # The folder is an input too, so only names tell our files from the user's.
-        has_extension = path.suffix == self.destination.writer.extensions[0]
-        return (
-            has_extension
-            and family(from_disk(path.name)) is not None
-            and real(path.parent) == self._real
-        )
-
-
-def stream_sink(
-    stream: IO[bytes], writer: Writer, options: Options, *, several: bool, label: str = "stdout"
-) -> Sink:
-    if writer.bundle:
-        sink = BundleSink(writer.bundle, None, lambda _: stream)
-        sink.enter_context(writing_errors(label))
-        return sink
-    return StreamSink(stream, label, writer.seal(options), holds_one=not several)
-
-
-def path_sink(
-    output: str | os.PathLike[str],
-    writer: Writer,
-    options: Options,
-    input_paths: InputPaths,
-    on_written: Callable[[Path], object],
-    *,
-    is_dry: bool = False,
-) -> Sink:
-    path = Path(output)
-    if writer.index:
-        on_written = cache(on_written)  # A page can be written again for its links.
-    destination = Destination(path, writer, input_paths, on_written, is_dry)
-    with writing_errors(path):
-        is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
-        is_device = path.exists() and not (is_folder or path.is_file())
-    if is_device and not input_paths.names(path):
-        return _device_sink(Path(os.devnull) if is_dry else path, writer, options)
-    is_file = path.suffix.lower() in writer.extensions and not is_folder
-    if (is_file or destination.is_zip) and input_paths.names(path):
-        raise UsageError(f"{path} is an input, and an input is never overwritten")
-    if not (is_file or is_folder or destination.is_zip) and path.exists():
-        kinds = ", ".join((*writer.extensions, ".zip"))
-        raise UsageError(f"{path} is a file, but -o takes a folder or a name ending in {kinds}")
-    if not (bundle := writer.bundle):
-        return (
-            FileSink(destination, writer.seal(options))
-            if is_file
-            else ArchiveSink(destination, options)
-        )
-    if destination.is_zip:
-        return BundleSink(bundle, path, lambda s: destination.open_zip_entry(s, bundle.file_name))
-    if is_file and path.name == bundle.file_name and not _may_replace(path, bundle):
-        raise OutputError(f"{path}: curtmap did not write it, so it is not overwritten")
-    if not is_file:
-        stem, extension = os.path.splitext(bundle.file_name)
-        paths = (path / f"{stem}{f'-{n}' * (n > 1)}{extension}" for n in count(1))
-        destination = destination._replace(path=next(p for p in paths if _may_replace(p, bundle)))
-    return BundleSink(bundle, destination.path, destination.open_file)
-
-
-def _may_replace(path: Path, bundle: Bundle) -> bool:
-    """A folder can hold a real export under the name that we use."""
-    with writing_errors(path):
-        if not path.is_file():
-            return not os.path.lexists(path)
-        with path.open("rb") as stream:
-            start = stream.read(1 << 16)
-            stream.seek(max(path.stat().st_size - (1 << 16), len(start)))
-            end = stream.read()
-    return not start or bundle.is_ours(start + end)
-
-
-def _device_sink(path: Path, writer: Writer, options: Options) -> Sink:
-    """A pipe or a device is written to as stdout is. It must be neither read nor replaced."""
-    stream = open_device(path)
-    sink = stream_sink(stream, writer, options, several=False, label=str(path))
-    sink.callback(close_quietly, stream)
-    return sink

@@ -3,7 +3,7 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.combining import OTHER_TEXTS
+from curtmap.conversation.additions import OTHER_TEXTS
 from curtmap.conversation.spellings import IMAGE_URI
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json

@@ -6,7 +6,6 @@ from typing import TypeVar
 from curtmap.context import Context, take_notices
 from curtmap.conversation import document, spellings
 from curtmap.conversation.document import as_archived
-from curtmap.conversation.pruning import has_vocabulary
 from curtmap.formats.markdown.app_keys import RENAMED, checksum, in_apps_spelling
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
@@ -52,8 +51,12 @@ class MarkdownWriter(Writer):
         # An editor may respell the front matter, but a word that we would not write is a person's.
         ours = "\n".join(_front_matter(curt, version) for version in VERSIONS)
         theirs = decode_text(data).lstrip().partition("\n---")[0]
-        is_whole = not take_notices(context) and has_vocabulary(ours, _OUR_KEY.sub("", theirs))
+        is_whole = not take_notices(context) and _words(_OUR_KEY.sub("", theirs)) <= _words(ours)
         return as_archived(curt, data)._replace(is_whole=is_whole)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _front_matter(curt: Envelope, version: int) -> str:

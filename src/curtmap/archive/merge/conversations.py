@@ -6,10 +6,10 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from curtmap.conversation import pruning
-from curtmap.conversation.combining import Combiner
+from curtmap.archive.merge import pruning
+from curtmap.archive.merge.combine import Combiner
+from curtmap.archive.merge.match import Matcher, is_positional
 from curtmap.conversation.document import GENERATOR
-from curtmap.conversation.matching import Matcher, is_positional
 from curtmap.conversation.naming import UUID
 from curtmap.wire.values import Json
 

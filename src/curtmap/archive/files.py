@@ -11,16 +11,16 @@ from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
+from curtmap.archive.merge.conversations import Merged, Origin, merge
+from curtmap.archive.sealing import SealedStorage
+from curtmap.archive.versions import ArchiveIndex
 from curtmap.context import Context, take_notices
-from curtmap.conversation.merging import Merged, Origin, merge
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
 from curtmap.interfaces import Archived, Writer
 from curtmap.options import Options
 from curtmap.outcomes import Change, Serialized, Stored
 from curtmap.outputs import names
-from curtmap.outputs.archive_index import ArchiveIndex
-from curtmap.outputs.sealing import SealedStorage
 from curtmap.outputs.storage import Storage
 from curtmap.wire.hooks import structure
 from curtmap.wire.values import Json

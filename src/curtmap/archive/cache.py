@@ -19,12 +19,12 @@ from attrs import asdict, evolve
 
 import curtmap
 from curtmap import registry
+from curtmap.archive.files import Archive
 from curtmap.errors import OutputError
 from curtmap.interfaces import Source, Stamp, settled
 from curtmap.notices import Notice, without_reported
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Boundary, Failure, PassedOver, Skipped, Unchanged
-from curtmap.outputs.archive import Archive
 from curtmap.outputs.atomic import prepare_folder, replacing
 from curtmap.outputs.destination import real
 

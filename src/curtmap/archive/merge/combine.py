@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
 
-from curtmap.conversation import pruning
+from curtmap.archive.merge import pruning
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text, dumps
 

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 from itertools import islice
 
-from curtmap.conversation import pruning
+from curtmap.archive.merge import pruning
 from curtmap.wire.values import Json
 
 Key = Callable[[int, Json], Hashable]

@@ -1,0 +1,66 @@
+"""An archive as the output of a run."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from curtmap.options import Options
+from curtmap.outcomes import Serialized, Stored
+from curtmap.outputs.destination import (
+    Destination,
+    on_success,
+    real,
+)
+from curtmap.outputs.names import family, from_disk
+from curtmap.outputs.sinks import Sink
+
+if TYPE_CHECKING:
+    from curtmap.archive.files import Archive
+    from curtmap.outputs.storage import Storage
+
+
+class ArchiveSink(Sink):
+    """A folder or zip with a file for each conversation. It is not made until one arrives."""
+
+    def __init__(self, destination: Destination, options: Options) -> None:
+        super().__init__()
+        self.destination, self._options, self._real = destination, options, real(destination.path)
+
+    def put(self, conversation: Serialized) -> Stored:
+        return self.archive.store(conversation)
+
+    def existing_archive(self) -> "Archive | None":
+        """Open the archive, if it is there already."""
+        return self.archive if self._real.exists() else None
+
+    @cached_property
+    def archive(self) -> "Archive":
+        from curtmap.archive.files import Archive
+
+        storage = self.destination.open_storage(self)
+        self.survives_errors = not self.destination.is_zip
+        writer = self.destination.writer
+        if writer.index:
+            from curtmap.archive.page_index import LinkedStorage, write_index
+
+            on_success(self, partial(write_index, storage, writer.index, writer.extensions[0]))
+            storage = LinkedStorage(storage, writer.index)
+        is_input = partial(self._is_input, storage)
+        return Archive(storage, self.destination.writer, self._options, is_input)
+
+    def _is_input(self, storage: "Storage", name: str) -> bool:
+        path, input_paths = storage.path_of(name), self.destination.input_paths
+        return input_paths.names(path) or (
+            input_paths.names(path.parent) and not self.is_output(path)
+        )
+
+    def is_output(self, path: Path) -> bool:
+        if not self.destination.input_paths.names(self._real):
+            return path.name == self._real.name and real(path) == self._real
+        # The folder is an input too, so only names tell our files from the user's.
+        has_extension = path.suffix == self.destination.writer.extensions[0]
+        return (
+            has_extension
+            and family(from_disk(path.name)) is not None
+            and real(path.parent) == self._real
+        )
