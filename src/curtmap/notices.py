@@ -38,11 +38,15 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "unmatchedToolResults": (False, "tool results without a call, kept"),
     # Any output
     "nameTaken": (False, "files given a numbered name, because another version has the plain name"),
+    "mergeRefused": (
+        False,
+        "conversations given a numbered file, because merging would have lost something",
+    ),
     "keptFromArchive": (
         False,
         "messages and fields that the source has lost and the archive keeps",
     ),
-    "fieldsReplaced": (False, "details that differ from the archived ones; the newer is kept"),
+    "fieldsReplaced": (False, "fields that differ from the archived ones"),
     "titleChanged": (False, "archived conversations that took a new title"),
     "earlierLosses": (False, "losses that are not new to this archive"),
     "newerVersionTaken": (False, "older versions of the chosen conversation left out"),
@@ -182,7 +186,14 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
 _WORTH_A_LINE = frozenset(
-    {"emptyStore", "newerVersionTaken", "titleChanged", "nameTaken", "keptFromArchive"}
+    {
+        "emptyStore",
+        "newerVersionTaken",
+        "titleChanged",
+        "nameTaken",
+        "mergeRefused",
+        "keptFromArchive",
+    }
     | {"parametersMissing", "encryptionDropped", "charactersReplaced", "omitted", "toolsMadeUp"}
 )
 _MOST_NAMES = 12
