@@ -34,6 +34,7 @@ class Context:
         """The settings of the run."""
         self._counter = NoticeCounter()
         self._left_out: list[LeftOut] = []
+        self._place: object = None  # Which message is being mapped, if one is.
 
     def note(self, code: str, count: int = 1, name: object = None, *, about: object = None) -> None:
         """Count something for the conversation at hand, under a notice code.
