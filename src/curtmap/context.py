@@ -35,6 +35,7 @@ class Context:
         self._counter = NoticeCounter()
         self._left_out: list[LeftOut] = []
         self._place: object = None  # Which message is being mapped, if one is.
+        self._shared_files: set[str] = set()  # Those looked for. See `stamps.shared_file`.
 
     def note(self, code: str, count: int = 1, name: object = None, *, about: object = None) -> None:
         """Count something for the conversation at hand, under a notice code.
@@ -44,7 +45,7 @@ class Context:
         or a model, and lets an archive tell this loss from an earlier one.
         """
         if count:
-            self._counter.add(code, count, name)
+            self._counter.add(code, count, name, place=self._place, about=about)
 
     def set_aside(
         self, reason: Reason, value: object, name: object = None, *, code: str = "", count: int = 1

@@ -1,11 +1,11 @@
 """What a conversion cost: typed notices with stable codes."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from attrs import evolve, frozen
+from attrs import asdict, field, frozen, has
 
 # Code: (is content lost?, what was counted). Codes are permanent; the wording is not.
 # What is left out on purpose, such as private fields and abandoned branches, is no loss.
@@ -197,6 +197,8 @@ _WORTH_A_LINE = frozenset(
     | {"parametersMissing", "encryptionDropped", "charactersReplaced", "omitted", "toolsMadeUp"}
 )
 _MOST_NAMES = 12
+# Further losses of one kind are only counted, so that a file of garbage costs little.
+_MOST_DIGESTS = 10_000
 
 
 @frozen
@@ -209,11 +211,13 @@ class Notice:
     """How many there were."""
     names: tuple[str, ...] = ()
     """Some of the field or type names concerned. Never content."""
+    _digests: tuple[tuple[str, int], ...] = field(default=(), kw_only=True, eq=False, repr=False)
+    """A digest and a count for each loss, by which the cache tells it from an earlier one."""
 
     @property
     def is_loss(self) -> bool:
         """Whether content was lost, as opposed to being left out on purpose."""
-        return CATALOGUE.get(self.code, (True, ""))[0]
+        return _is_loss(self.code)
 
     @property
     def message(self) -> str:
@@ -232,12 +236,23 @@ class NoticeCounter:
     def __init__(self, notices: Iterable[Notice] = ()) -> None:
         self._counts: dict[str, int] = defaultdict(int)
         self._names: dict[str, set[str]] = defaultdict(set)
+        self._digests: dict[str, Counter[str]] = defaultdict(Counter)
         self.extend(notices)
 
-    def add(self, code: str, count: int = 1, name: object = None) -> None:
+    def add(
+        self,
+        code: str,
+        count: int = 1,
+        name: object = None,
+        *,
+        place: object = None,
+        about: object = None,
+    ) -> None:
         if not count:
             return
         self._counts[code] += count
+        if _is_loss(code) and len(digests := self._digests[code]) < _MOST_DIGESTS:
+            digests[_loss_digest(code, name, place, about)] += count
         names = self._names[code]
         if not isinstance(name, str) or name in names:
             return
@@ -247,13 +262,22 @@ class NoticeCounter:
 
     def extend(self, notices: Iterable[Notice]) -> None:
         for notice in notices:
-            self.add(notice.code, notice.count)
+            if not notice.count:
+                continue
+            self._counts[notice.code] += notice.count
+            if notice._digests and len(digests := self._digests[notice.code]) < _MOST_DIGESTS:
+                digests.update(dict(notice._digests))
             names = self._names[notice.code]
             names.update(notice.names[: _MOST_NAMES - len(names)])
 
     def notices(self) -> tuple[Notice, ...]:
         return tuple(
-            Notice(code, count, tuple(sorted(self._names[code])))
+            Notice(
+                code,
+                count,
+                tuple(sorted(self._names[code])),
+                digests=tuple(self._digests[code].items()) if code in self._digests else (),
+            )
             for code, count in self._counts.items()
         )
 
@@ -261,6 +285,30 @@ class NoticeCounter:
         if on_notice:
             for notice in self.notices():
                 on_notice(notice)
+
+
+def _is_loss(code: str) -> bool:
+    return CATALOGUE.get(code, (True, ""))[0]
+
+
+def _loss_digest(code: str, name: object, place: object, about: object) -> str:
+    """Return a short hash that is the same for this loss in every run and every process."""
+    import json
+    from hashlib import blake2b
+
+    try:
+        text = json.dumps([code, name, place, about], sort_keys=True, default=_as_json)
+    except (RecursionError, TypeError, ValueError):  # Then only the count tells it from others.
+        text = code
+    return blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, bytes | bytearray | memoryview):
+        return str(value, "latin-1")
+    if has(type(value)):  # Leave out what is absent, so that a new optional field changes nothing.
+        return asdict(value, recurse=False, filter=lambda _, member: member is not None)
+    return type(value).__name__  # Its repr may hold an address.
 
 
 def needs_attention(code: str) -> bool:
@@ -273,15 +321,3 @@ def needs_attention(code: str) -> bool:
 def combined(*groups: Iterable[Notice]) -> tuple[Notice, ...]:
     """One notice for each code."""
     return NoticeCounter(chain(*groups)).notices()
-
-
-def without_reported(notices: Iterable[Notice], reported: dict[str, int]) -> tuple[Notice, ...]:
-    """The notices, with the losses that an earlier run reported turned into one note."""
-    left, earlier = [], {}
-    for notice in notices:
-        if old := min(notice.count, reported.get(notice.code, 0)) if notice.is_loss else 0:
-            earlier[notice.code] = old
-        left += [evolve(notice, count=notice.count - old)] if notice.count > old else []
-    if earlier:
-        left.append(Notice("earlierLosses", sum(earlier.values()), tuple(sorted(earlier))))
-    return tuple(left)

@@ -1,28 +1,27 @@
 """Remember what became of each source, so that an unchanged one need not be read again.
 
 The cache holds digests, notice codes and counts: no text and no path. Without it, a run writes
-the same files.
+the same files, and reports every loss as new.
 """
 
 import hashlib
 import json
 import os
 import re
-import sys
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from attrs import asdict, evolve
-
-import curtmap
-from curtmap import registry
 from curtmap.archive.files import Archive
+from curtmap.archive.losses import LossRecord, ReportedLosses
+from curtmap.archive.settings import is_repeatable, settings_of
+from curtmap.context import Context
 from curtmap.errors import OutputError
+from curtmap.inputs.stamps import is_settled
 from curtmap.interfaces import Source, Stamp, settled
-from curtmap.notices import Notice, without_reported
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Boundary, Failure, PassedOver, Skipped, Unchanged
 from curtmap.outputs.atomic import prepare_folder, replacing
@@ -30,10 +29,11 @@ from curtmap.outputs.destination import real
 
 T = TypeVar("T")
 
-# A file can change again within one tick of its file system's clock, which on FAT is this long.
-_SETTLING_SECONDS = 2
+# Part of the checksum, so that a file of another layout counts as damaged.
+_LAYOUT = 2
 _MOST_ENTRIES = 500_000
 _PLACE_IN_FILE = re.compile(r"\[\d+\]|:\d+")
+_ABOUT_ONE_WRITE = ("nameTaken", "mergeRefused", "titleChanged", "fieldsReplaced")
 Kind = Literal["stored", "skipped", "passedOver", "notices"]
 
 
@@ -45,8 +45,31 @@ class Row(NamedTuple):
     """Its index or line, if the source is a file of many."""
     id: str
     counts: dict[str, int]
+    digests: dict[str, dict[str, int]]
+    """By code, the digests of the losses among the counts."""
+    kept_files: int
     output: str = ""
     output_stamp: str = ""
+
+    def notices(self) -> list[Notice]:
+        return [
+            Notice(code, count, digests=tuple(self.digests.get(code, {}).items()))
+            for code, count in self.counts.items()
+        ]
+
+
+class Entry(NamedTuple):
+    """What is known of one source."""
+
+    states: Sequence[str] = ()
+    """Those in which it may be skipped."""
+    rows: Sequence[Row] = ()
+    shared_files: Sequence[str] = ()
+    """The keys of the files that it looked for in a shared folder."""
+
+
+class _SharedFiles(Skipped):
+    """Brings those keys, as its aliases, from the process that loaded the source to the cache."""
 
 
 def default_folder() -> Path:
@@ -66,15 +89,17 @@ class Cache:
         self, folder: Path, output: Path, target: str, options: Options, *, is_trusted: bool
     ) -> None:
         self._path = folder / f"{digest(real(output), target)}.json"
-        self._settings = _settings(options) if _is_repeatable(options) else os.urandom(8).hex()
-        self._is_trusted = is_trusted
-        self._entries = _load(self._path)
+        settings = settings_of(options) if is_repeatable(options) else os.urandom(8)
+        self._settings, self._is_trusted = digest(settings), is_trusted
+        self._entries, reported = _load(self._path)
+        self._losses = ReportedLosses(reported)
         self._is_changed = False
         self._archive: Archive | None = None
         self._names: dict[str, str] = {}
+        self._parsed_listing = cache(json.loads)
         self._open: Boundary | None = None
         self._rows: list[Row] = []
-        self._earlier: dict[str, dict[str, int]] = {}
+        self._shared_files: list[str] = []
 
     def use(self, archive: Archive) -> None:
         self._archive, self._names = archive, {digest(name): name for name in archive.names}
@@ -83,33 +108,38 @@ class Cache:
         self, label: str, stamp: Stamp, sources: Iterable[Source]
     ) -> Iterator[Source]:
         key = digest(stamp.key)
-        known_states, rows = self._entries.get(key, ([], []))
-        may_skip = self._is_trusted and all(map(self._is_still_there, rows))
-        is_same = may_skip and self._state(stamp, rows) in known_states
+        known = self._entries.get(key, Entry())
+        may_skip = self._is_trusted and all(map(self._is_still_there, known.rows))
+        is_same = may_skip and self._state(stamp, known) in known.states
         stamps = [stamp]
         if not is_same and stamp.make_exact and (exact := stamp.make_exact()):
             stamps.append(exact)
-            is_same = may_skip and self._state(exact, rows) in known_states
+            is_same = may_skip and self._state(exact, known) in known.states
             if is_same:  # Spare the next run the exact stamp.
-                self._remember(key, _settled_stamps(stamps), rows)
+                self._remember(key, filter(is_settled, stamps), known)
         if is_same:
             # Take the id from a list of sources. Asking an iterator would read the file.
             id_ = sources[0].id if isinstance(sources, list) and sources else None
-            yield from (settled(self._outcome(label, row, id_)) for row in rows)
+            yield from (settled(self._outcome(key, label, row, id_)) for row in known.rows)
             return
-        yield settled(Boundary("", key, _settled_stamps(stamps), label))
-        yield from sources
+        yield settled(Boundary("", key, tuple(filter(is_settled, stamps)), label))
+        for source in sources:
+            if stamp.shared_files and not source.is_settled:
+                yield source._replace(load=partial(_load_and_name_shared_files, source.load))
+            else:
+                yield source
         yield settled(Boundary(""))
 
-    def _remember(self, key: str, stamps: Iterable[Stamp], rows: list[Row]) -> None:
+    def _remember(self, key: str, stamps: Iterable[Stamp], entry: Entry) -> None:
         self._entries.pop(key, None)  # Move it last: `save` drops the first.
-        self._entries[key] = ([self._state(stamp, rows) for stamp in stamps], rows)
+        self._entries[key] = entry._replace(states=[self._state(stamp, entry) for stamp in stamps])
         self._is_changed = True
 
-    def _state(self, stamp: Stamp, rows: list[Row]) -> str:
-        """A new photo in a shared folder concerns only the sources that lacked one."""
-        lacks_files = any("mediaMissing" in row.counts for row in rows)
-        return digest(stamp.state, stamp.shared_files * lacks_files, self._settings)
+    def _state(self, stamp: Stamp, entry: Entry) -> str:
+        """A file in a shared folder concerns only the sources that looked for it."""
+        listing = self._parsed_listing(stamp.shared_files or "{}")
+        files = [listing.get(key) for key in entry.shared_files]
+        return digest(stamp.state, bool(stamp.shared_files), files, self._settings)
 
     def _is_still_there(self, row: Row) -> bool:
         if row.kind != "stored":
@@ -121,10 +151,10 @@ class Cache:
         return digest(archive.storage.stamp(name))
 
     def _outcome(
-        self, label: str, row: Row, id_: str | None
+        self, key: str, label: str, row: Row, id_: str | None
     ) -> Unchanged | Skipped | PassedOver | BatchNotices:
         label, id_ = label + row.place, id_ if digest(id_) == row.id else None
-        notices = without_reported(map(Notice, row.counts, row.counts.values()), row.counts)
+        notices = self._losses.news(key, row.id or key, row.notices(), row.kept_files)
         if row.kind == "stored":
             return Unchanged(label, notices, id_, self._names[row.output])
         if row.kind == "skipped":
@@ -134,31 +164,43 @@ class Cache:
     def watch(self, results: Iterable[T | Boundary]) -> Iterator[T]:
         """Pass the results on, and track which source they come from, for `record`."""
         for result in results:
-            if not isinstance(result, Boundary):
+            if isinstance(result, _SharedFiles):
+                self._shared_files += result.aliases
+            elif not isinstance(result, Boundary):
                 if isinstance(result, Failure):
                     self.distrust()
                 yield result
             elif result.key:
-                self._open, self._rows = result, []
-                _, earlier = self._entries.get(result.key, ([], []))
-                self._earlier = {row.id: row.counts for row in earlier}
+                self._open, self._rows, self._shared_files = result, [], []
+                self._losses.read_anew(result.key, result.key)
             elif self._open:
-                self._remember(self._open.key, self._open.stamps, self._rows)
-                self._open, self._earlier = None, {}
+                entry = Entry((), self._rows, self._shared_files)
+                self._remember(self._open.key, self._open.stamps, entry)
+                self._open = None
 
     def distrust(self) -> None:
         """Have the next run read the source at hand again."""
         self._open = self._open and self._open._replace(stamps=())
 
-    def earlier_counts(self, id_: str | None) -> dict[str, int] | None:
-        """The notices of this conversation on the last run that read it, if they are known."""
-        return self._earlier.get(digest(id_))
-
-    def record(self, kind: Kind, label: str, id_: str | None, notices: Iterable[Notice]) -> None:
+    def record(
+        self,
+        kind: Kind,
+        label: str,
+        id_: str | None,
+        notices: Sequence[Notice],
+        kept_files: int = 0,
+    ) -> tuple[Notice, ...]:
+        """Remember an outcome. Return its notices, with the losses reported before as one note."""
+        key, id_ = self._open.key if self._open else digest(label), digest(id_) if id_ else ""
         if self._open:
             place = label.removeprefix(self._open.label)
             place = place if _PLACE_IN_FILE.fullmatch(place) else ""
-            self._rows.append(Row(kind, place, digest(id_), {n.code: n.count for n in notices}))
+            counts = {n.code: n.count for n in notices if n.code not in _ABOUT_ONE_WRITE}
+            digests = {n.code: dict(n._digests) for n in notices if n._digests}
+            self._rows.append(Row(kind, place, id_, counts, digests, kept_files))
+        if kind == "stored":  # One that a selection left out still has its losses.
+            self._losses.read_anew(key, id_)
+        return self._losses.news(key, id_ or key, notices, kept_files)
 
     def record_output(self, archive: Archive, name: str) -> None:
         """Add its file to the conversation that was recorded last."""
@@ -166,58 +208,33 @@ class Cache:
             stamp = self._stamp(archive, name)
             self._rows[-1] = self._rows[-1]._replace(output=digest(name), output_stamp=stamp)
 
-    def save(self) -> None:
-        if self._is_changed:
-            data = json.dumps(dict(list(self._entries.items())[-_MOST_ENTRIES:])).encode()
-            with suppress(OutputError, OSError):  # It costs the next run only time.
+    def save(self, *, are_losses_shown: bool) -> None:
+        """Write the cache. Call it last: from then on, the losses that were shown are old."""
+        reported = self._losses.record(are_shown=are_losses_shown)
+        if self._is_changed or reported != self._losses.earlier:
+            tables = [dict(list(t.items())[-_MOST_ENTRIES:]) for t in (self._entries, reported)]
+            data = json.dumps(tables).encode()
+            with suppress(OutputError, OSError):  # The next run then reads and reports again.
                 prepare_folder(self._path.parent)
                 with replacing(self._path) as stream:
-                    stream.write(digest(data).encode() + b"\n" + data)
+                    stream.write(digest(_LAYOUT, data).encode() + b"\n" + data)
 
 
-def _settled_stamps(stamps: Iterable[Stamp]) -> tuple[Stamp, ...]:
-    """Those whose last change is old enough for the next one to show."""
-    return tuple(s for s in stamps if abs(time.time() - s.changed_at) > _SETTLING_SECONDS)
+def _load_and_name_shared_files(
+    load: Callable[[Context], Iterable[Any]], context: Context
+) -> Iterator[Any]:
+    yield from load(context)
+    yield _SharedFiles("", (), tuple(sorted(context._shared_files)))
 
 
-def _load(path: Path) -> dict[str, tuple[list[str], list[Row]]]:
-    """By key, the states in which a source may be skipped, and what became of it."""
+def _load(path: Path) -> tuple[dict[str, Entry], LossRecord]:
+    """Return the entries by the key of their source, and the losses that have been reported."""
     with suppress(OSError, ValueError, TypeError):
         checksum, _, data = path.read_bytes().partition(b"\n")
-        if checksum.decode() == digest(data):
-            entries = json.loads(data).items()
-            return {key: (states, [Row(*row) for row in rows]) for key, (states, rows) in entries}
-    return {}
-
-
-def _is_repeatable(options: Options) -> bool:
-    """A caller's functions may change, a selection must read all, and trust can expire."""
-    return not (
-        options.converters or options.steps or options.sessions or options.sample or options.trust
-    )
-
-
-def _settings(options: Options) -> str:
-    """All that decides a result besides its source. A reinstall can keep the version number."""
-    installed = os.stat(curtmap.__file__).st_mtime_ns
-    pem_files = [
-        options.sign_key,
-        options.cert,
-        options.decrypt_key,
-        *options.encrypt_to,
-        *options.trust,
-    ]
-    keys = [os.stat(file).st_ctime_ns for file in pem_files if file and os.path.exists(file)]
-    return digest(
-        asdict(evolve(options, passphrase=None)),
-        keys,
-        curtmap.__version__,
-        installed,
-        _plug_in_files(),
-    )
-
-
-def _plug_in_files() -> list[object]:
-    places = (place for f in registry.plug_ins() for place in (f.reader, f.writer) if place)
-    files = (sys.modules[place.partition(":")[0]].__file__ for place in places)
-    return [(file, os.stat(file).st_mtime_ns) for file in files if file and os.path.isfile(file)]
+        if checksum.decode() == digest(_LAYOUT, data):
+            entries, reported = json.loads(data)
+            return {
+                key: Entry(states, [Row(*row) for row in rows], files)
+                for key, (states, rows, files) in entries.items()
+            }, reported
+    return {}, {}

@@ -64,6 +64,8 @@ class Batch(NamedTuple):
     executor: "Executor | None" = None
     cache: "Cache | None" = None
     is_dry: bool = False
+    show_report: Callable[[], bool] | None = None
+    """Called at the end, and returns whether it showed the losses. None if the caller gets them."""
 
 
 def convert_all(inputs: Inputs, batch: Batch) -> None:
@@ -92,8 +94,9 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
             storer = Storer(sink, batch.observer, cache)
             for result in selection.at_most_one(results, options) if sink.holds_one else results:
                 storer.take(result)
+    are_losses_shown = batch.show_report() if batch.show_report else True
     if cache and not batch.is_dry:
-        cache.save()
+        cache.save(are_losses_shown=are_losses_shown)
 
 
 def cache_for(

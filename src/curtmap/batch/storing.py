@@ -2,13 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from attrs import evolve
-
+from curtmap.archive.losses import without_kept_files
 from curtmap.archive.sink import ArchiveSink
 from curtmap.batch.observer import Observer
 from curtmap.batch.report import Item
 from curtmap.errors import InputError, OutputError
-from curtmap.notices import Notice, combined, without_reported
+from curtmap.notices import Notice, combined
 from curtmap.outcomes import (
     Boundary,
     Examined,
@@ -24,8 +23,6 @@ from curtmap.pipeline import Result
 
 if TYPE_CHECKING:
     from curtmap.archive.cache import Cache, Kind
-
-_ABOUT_ONE_WRITE = ("nameTaken", "titleChanged", "fieldsReplaced")
 
 
 class Storer:
@@ -70,33 +67,19 @@ class Storer:
         self._observer.add(item)
 
     def _notices(self, fresh: Serialized, stored: Stored) -> tuple[Notice, ...]:
-        """A loss is reported by the run that first meets it, not on every later night."""
         if not isinstance(self._sink, ArchiveSink):
             return fresh.notices + stored.notices
-        # A file that is gone from the source is no loss while the archive has it.
-        counted = (
-            evolve(n, count=max(n.count - stored.kept_files, 0)) if n.code == "mediaMissing" else n
-            for n in fresh.notices
-        )
-        notices, earlier = combined(counted, stored.notices), None
-        if self._cache:
-            earlier = self._cache.earlier_counts(fresh.id)
-            lasting = (notice for notice in notices if notice.code not in _ABOUT_ONE_WRITE)
-            self._cache.record("stored", fresh.source, fresh.id, lasting)
-            self._cache.record_output(self._sink.archive, stored.name)
-        if earlier is None and not stored.change:
-            earlier = {notice.code: notice.count for notice in notices}
-        # After a trim, an equal count can stand for other losses.
-        is_comparable = not stored.change or (stored.change == "grew" and not stored.is_shortened)
-        return without_reported(notices, earlier) if earlier and is_comparable else notices
+        notices = combined(fresh.notices, stored.notices)
+        if not self._cache:
+            return without_kept_files(notices, stored.kept_files)
+        notices = self._cache.record("stored", fresh.source, fresh.id, notices, stored.kept_files)
+        self._cache.record_output(self._sink.archive, stored.name)
+        return notices
 
     def _news(
         self, kind: "Kind", source: str, id_: str | None, notices: tuple[Notice, ...]
     ) -> tuple[Notice, ...]:
-        if not self._cache:
-            return notices
-        self._cache.record(kind, source, id_, notices)
-        return without_reported(notices, self._cache.earlier_counts(id_) or {})
+        return self._cache.record(kind, source, id_, notices) if self._cache else notices
 
     def _unchanged(self, known: Unchanged) -> Item:
         assert isinstance(self._sink, ArchiveSink)

@@ -53,9 +53,12 @@ def write_stdout(data: bytes) -> None:
         sys.stdout.buffer.flush()
 
 
-def warn(line: str) -> None:
+def warn(line: str) -> bool:
+    """Print a line on stderr, and return whether that worked."""
     with suppress(OSError):  # Nobody is listening, but the work and the exit code still count.
         print(printable(line), file=sys.stderr, flush=True)
+        return sys.stderr is not None
+    return False
 
 
 def stdout_stream() -> IO[bytes]:
@@ -136,19 +139,23 @@ class Console(Observer):
         named, others = list(self._with_losses)[:3], len(self._with_losses) - 3
         return f" in {', '.join(named)}" * bool(named) + f" and {others} more" * (others > 0)
 
-    def show_notices(self, *, losses_always: bool = False) -> None:
-        """Losses come first, then the notes that need a look. The others share one line."""
+    def show_notices(self, *, losses_always: bool = False) -> bool:
+        """Print the notices, and return whether the losses were shown.
+
+        Losses come first, then the notes that need a look. The others share one line.
+        """
         losses = [notice for notice in self.report.notices if notice.is_loss]
         notes = [] if self._quiet else [n for n in self.report.notices if not n.is_loss]
         routine = [] if self._verbose else [n for n in notes if not needs_attention(n.code)]
         routine = routine if len(routine) > 1 else []
-        for notice in losses if losses_always or not self._quiet else ():
-            warn(f"lost: {notice.message} [{notice.code}]")
+        lines = (f"lost: {notice.message} [{notice.code}]" for notice in losses)
+        are_shown = (losses_always or not self._quiet) and all(map(warn, lines))
         for notice in (notice for notice in notes if notice not in routine):
             warn(f"note: {notice.message} [{notice.code}]")
         if routine:
             counts = ", ".join(f"{notice.code} {notice.count}" for notice in routine)
             warn(f"note: routine details that need no action (-v explains each): {counts}")
+        return are_shown
 
     def show_summary(self) -> None:
         report = self.report

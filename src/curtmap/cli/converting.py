@@ -47,23 +47,32 @@ def convert(
     else:
         sink = stream_sink(stdout_stream(), writer, options, several=stdout)
     cache = cache_for(sink, options, None, is_trusted=not full)
+    report = console.report
+
+    def show_report() -> bool:
+        console.close_bar()
+        are_losses_shown = console.show_notices(losses_always=strict)
+        total = report.converted + report.unchanged + report.skipped + report.failed
+        if total > 1 or (output and not sink.holds_one and not report.failed):
+            console.show_summary()
+        if dry_run and not quiet:
+            warn("dry run: nothing was written")
+        if report_path:
+            _write_report(report, report_path, options)
+        if strict and (lost := _lost(report)):
+            warn(f"curtmap: --strict: content was lost ({', '.join(lost)}){console.where_lost()}")
+        return are_losses_shown or report_path is not None
+
+    batch = Batch(target, sink, options, console, jobs, None, cache, dry_run, show_report)
     try:
-        convert_all(inputs, Batch(target, sink, options, console, jobs, None, cache, dry_run))
+        convert_all(inputs, batch)
     finally:
         console.close_bar()
-    report = console.report
-    console.show_notices(losses_always=strict)
-    total = report.converted + report.unchanged + report.skipped + report.failed
-    if total > 1 or (output and not sink.holds_one and not report.failed):
-        console.show_summary()
-    if dry_run and not quiet:
-        warn("dry run: nothing was written")
-    if report_path:
-        _write_report(report, report_path, options)
-    lost = [notice.code for notice in report.notices if notice.is_loss]
-    if strict and lost:
-        warn(f"curtmap: --strict: content was lost ({', '.join(lost)}){console.where_lost()}")
-    return 1 if report.failed or (strict and lost) else 0
+    return 1 if report.failed or (strict and _lost(report)) else 0
+
+
+def _lost(report: Report) -> list[str]:
+    return [notice.code for notice in report.notices if notice.is_loss]
 
 
 def _check_report_path(path: Path, output: str | None, input_paths: InputPaths) -> None:

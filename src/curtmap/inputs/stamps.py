@@ -1,15 +1,24 @@
 """Stamps, which let a run skip the sources that have not changed since an earlier one."""
 
+import os
+import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial, wraps
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from curtmap.inputs.files import File, Folder
+from curtmap.context import Context
+from curtmap.errors import InputError
+from curtmap.inputs.files import File, Folder, base_name
 from curtmap.interfaces import Source, Stamp
 from curtmap.outcomes import NoConversation
+from curtmap.wire.writing import dumps
 
 T = TypeVar("T")
+
+# A file can change again within one tick of its file system's clock, which on FAT is this long.
+_SETTLING_SECONDS = 2
 
 
 class Unit(NamedTuple):
@@ -53,6 +62,41 @@ def _exact_stamp_of(stamps: list[Stamp], values: object) -> Stamp | None:
 def shared_stamp(files: Iterable[File], values: object = ()) -> Stamp | None:
     """A stamp for files that several sources read, to be made once and given to `stamp_of`."""
     return stamp_of(Stamp("", ""), *files, values=values)
+
+
+def is_settled(stamp: Stamp) -> bool:
+    """Whether the stamp's last change is old enough for the next one to show."""
+    return abs(time.time() - stamp.changed_at) > _SETTLING_SECONDS
+
+
+def shared_listing(folders: Iterable[Folder | None]) -> str:
+    """Return a stamp's `shared_files`: a JSON object with the state of each file, by its key.
+
+    Which of the files a source attaches shows only when it is loaded. The loader takes them with
+    `shared_file`, and the cache then compares just those.
+    """
+    states: dict[str, str] = {}
+    for folder in filter(None, folders):
+        with suppress(InputError):
+            for file in filter(None, map(folder.file_named_by_input, folder.names())):
+                key, stamp = _shared_key(file.name), file.stamp
+                state = stamp.state if stamp and is_settled(stamp) else os.urandom(8).hex()
+                states[key] = f"{states.get(key, '')}{folder.name} {state};"
+    return dumps(states)
+
+
+def shared_file(folder: Folder | None, path: str, context: Context) -> File | None:
+    """Return the file that an input names, and have the cache watch it, even if it is missing."""
+    context._shared_files.add(_shared_key(base_name(path)))
+    return folder.file_named_by_input(path) if folder else None
+
+
+def _shared_key(name: str) -> str:
+    """Hash the name, in a form that all its spellings share on any file system."""
+    from hashlib import blake2b
+    from unicodedata import normalize
+
+    return blake2b(ascii(normalize("NFC", name).casefold()).encode(), digest_size=8).hexdigest()
 
 
 def once_per_folder(function: Callable[[Folder], T]) -> Callable[[Folder], T]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache, cached_property, partial
+from itertools import chain
 
 from attrs import evolve
 
-from curtmap.context import Context
+from curtmap.context import Context, LeftOut, take_left_out
 from curtmap.conversation.naming import UUID
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.branch import split_at_resets
@@ -14,14 +15,21 @@ from curtmap.formats.openclaw.details import Facts
 from curtmap.formats.openclaw.stores import media
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
-from curtmap.formats.openclaw.stores.session import Session, entry_ids, read_entries
+from curtmap.formats.openclaw.stores.session import (
+    Session,
+    Transcript,
+    entry_ids,
+    header_and_entries,
+    read_entries,
+    read_lines,
+)
 from curtmap.formats.openclaw.to_curt import part_to_curt
 from curtmap.inputs.stamps import Unit, stamp_of
 from curtmap.interfaces import Aliased, Found, Source, Stamp
 from curtmap.options import Options
 from curtmap.outcomes import Skipped
 from curtmap.wire.times import parse_time
-from curtmap_models.openclaw import IndexEntry, Link
+from curtmap_models.openclaw import Header, IndexEntry, Line, Link, Reset
 
 
 def store_sources(agents: list[Agent], context: Context) -> Found:
@@ -105,22 +113,45 @@ def _load(
     session: Session, spawner: _Spawner | None, context: Context
 ) -> Iterator[Aliased | Skipped]:
     options = context.options
-    header, entries = read_entries(session.transcript, options.max_size, context)
+    lines, left_out = _lines_and_left_out(session.transcript, context)
+    header, entries = header_and_entries(lines)
     if session.id_is_a_guess and header.id:
         session = evolve(session, id=header.id)
     if code := _redundancy(session, entries, options):
+        context._left_out += chain(*left_out)
         yield Skipped.because(code, session.source, _aliases(session))
         return
 
-    find_image = partial(media.find_image, session.media, options.max_size)
+    find_image = partial(media.find_image, session.media, context)
     parts = split_at_resets(entries)
     for resets, part in enumerate(parts):
         record = session.record if part is parts[-1] else IndexEntry()
         facts = Facts(header, record, spawner.beginnings if spawner and record.spawned_by else ())
         id_ = _conversation_id(session.id, resets)
+        context._left_out += left_out[resets]
         curt = part_to_curt(id_, part, facts, find_image, context)
         # The id of the session, which may be known only now, finds all its conversations.
         yield Aliased(curt, (session.id,))
+
+
+def _lines_and_left_out(
+    transcript: Transcript, context: Context
+) -> tuple[list[Line], list[list[LeftOut]]]:
+    """Read all lines, and return apart what that set aside in each part between resets."""
+    lines: list[Line] = []
+    left_out: list[list[LeftOut]] = [[]]
+    has_header = False
+    for line in read_lines(transcript, context.options.max_size, context):
+        lines.append(line)
+        if isinstance(line, Reset):
+            left_out[-1] += take_left_out(context)
+            left_out.append([])
+        elif isinstance(line, Header):
+            if has_header:  # Transcripts were joined.
+                context.set_aside("branch", line, count=0)
+            has_header = True
+    left_out[-1] += take_left_out(context)
+    return lines, left_out
 
 
 def _redundancy(session: Session, entries: list[Link], options: Options) -> str | None:
