@@ -183,7 +183,9 @@ def test_of_two_twins_the_one_that_grew_is_replaced(archive):
 
 
 def test_fields_that_the_source_has_lost_are_kept_and_counted(here):
-    curtmap.convert(save("a.curt", curt(message("a", thinking="t"), model="m")), "curt", "out")
+    curtmap.convert(
+        save("a.curt", curt(message("a", id="m0", thinking="t"), model="m")), "curt", "out"
+    )
     report = curtmap.convert(save("a.curt", curt("a", "b")), "curt", "out")
     assert report.notices == (curtmap.Notice("keptFromArchive", 2, ("model", "thinking")),)
     assert read("out")[0][0]["messages"][0]["thinking"] == "t"

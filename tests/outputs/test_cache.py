@@ -1,5 +1,6 @@
-"""What the cache lets a run skip, and which losses a later run reports."""
+"""What the cache lets a run skip."""
 
+import base64
 import json
 import os
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import curtmap
+from tests.formats import test_chatgpt as chatgpt
 from tests.formats.openclaw.lines import Database, file_store, header, said, user
 from tests.support import (
     PNG,
@@ -15,6 +17,7 @@ from tests.support import (
     contents,
     curt,
     read,
+    run_process,
     save,
     texts,
 )
@@ -29,9 +32,14 @@ def archived():
     return conversation
 
 
-def cron(cli, *flags):
+def settle():
+    """Make the store's files old enough for the cache to trust their times."""
     for path in Path("state").rglob("*"):
         os.utime(path, (9, 9)) if path.stat().st_mtime > 9 else None
+
+
+def cron(cli, *flags):
+    settle()
     result = cli("curt", "state", "-o", "out", "-q", "--strict", *flags)
     return result.exit_code, result.stderr
 
@@ -107,3 +115,146 @@ def test_the_cache_is_not_trusted_after(cli, loads, temporary_home, event):
 def test_an_unwritable_cache_costs_nothing(here):
     report = curtmap.convert(save("a", curt("a")), "curt", "out", cache=save("file", "") / "below")
     assert report.converted == 1
+
+
+def has_photo(data):
+    return base64.b64encode(data).decode() in json.dumps(read("out")[0])
+
+
+SENT = {"type": "image", "url": "/api/chat/media/outgoing/key/id/full"}
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize("place", ["inbound/a.png", "outgoing/originals/b.png"])
+def test_a_photo_that_is_completed_later_is_archived(cli, place, jobs):
+    lines = [header("s"), at(1, "look", MediaPath="/x/a.png"), at(2, [SENT], "assistant")]
+    file_store("state", {"s.jsonl": lines, "t.jsonl": [header("t"), user("t")]})
+    save("state/media/outgoing/records/id.json", {"original": {"path": "/x/b.png"}})
+    for data in (PNG, PNG + b" and the rest"):
+        save(f"state/media/{place}", data)
+        cron(cli, "-j", jobs)
+        assert has_photo(data)
+
+
+def test_a_photo_concerns_only_the_sessions_that_name_it(cli, loads):
+    lines = {f"{n}.jsonl": [header(n), at(1, "look", MediaPath=f"{n}.png")] for n in "abc"}
+    file_store("state", lines)
+    for name in "ab":
+        save(f"state/media/inbound/{name}.png", PNG)
+    cron(cli)
+    for name, expected in (("other", []), ("a", ["a"]), ("c", ["c"])):
+        save(f"state/media/inbound/{name}.png", PNG + b"!")
+        loads.clear()
+        cron(cli)
+        cron(cli)
+        assert [Path(label).stem for label in loads] == expected
+
+
+def test_a_photo_that_has_just_changed_is_read_again(cli, loads):
+    file_store("state", {"s.jsonl": [header("s"), at(1, "look", MediaPath="a.png")]})
+    settle()
+    save("state/media/inbound/a.png", PNG)
+    for _ in range(2):
+        cli("curt", "state", "-o", "out")
+    assert len(loads) == 2
+
+
+def test_a_photo_of_a_session_in_a_database_is_watched_too(cli):
+    Database("state").put("s", [at(1, "look", MediaPath="a.png")], key="s")
+    for data in (PNG, PNG + b" and the rest"):
+        save("state/media/inbound/a.png", data)
+        cron(cli)
+        assert has_photo(data)
+
+
+def test_the_cache_has_no_word_of_a_loss_or_of_a_photos_name(cli, temporary_home):
+    lines = [header("s"), at(1, "look", MediaPath="PRIVATE.png"), "{PRIVATE"]
+    file_store("state", {"s.jsonl": [*lines, {"type": "PRIVATE", "text": "PRIVATE words"}]})
+    save("state/media/inbound/PRIVATE.png", PNG)
+    assert cron(cli)[0] == 1
+    (cache,) = temporary_home.rglob("*.json")
+    assert not any(word in cache.read_text().lower() for word in ("private", "inbound", "png"))
+
+
+def test_an_export_is_skipped_or_read_as_a_whole(cli, loads):
+    def export(*words):
+        chats = [chatgpt.chat(chatgpt.turn("user", word, create_time=9)) for word in words]
+        ids = [{"id": str(n), "conversation_id": str(n)} for n in range(len(chats))]
+        save("state/chats.json", [chat | id_ for chat, id_ in zip(chats, ids, strict=True)])
+
+    export("a", "b")
+    assert (cron(cli), cron(cli), len(loads)) == ((0, ""), (0, ""), 2)
+    export("a", "b", "c")
+    assert (cron(cli), len(loads)) == ((0, ""), 5)
+
+
+def unchanged(envelope, _):
+    return envelope
+
+
+@pytest.mark.parametrize(
+    ("options", "reads"),
+    [
+        ({}, 1),
+        ({"sessions": ["conv_1"]}, 2),
+        ({"sample": 1}, 2),
+        ({"steps": [unchanged]}, 2),
+        ({"converters": curtmap.get_converter}, 2),
+    ],
+)
+def test_a_selection_or_a_callers_own_code_skips_nothing(here, loads, options, reads):
+    save("state/a.curt", curt("a"))
+    settle()
+    for _ in range(2):
+        curtmap.convert("state", "curt", "out", options=curtmap.Options(**options), cache=True)
+    assert len(loads) == reads
+
+
+def test_another_version_of_curtmap_reads_everything(cli, loads, monkeypatch):
+    save("state/a.curt", curt("a"))
+    cron(cli)
+    monkeypatch.setattr(curtmap, "__version__", "99")
+    cron(cli)
+    assert len(loads) == 2
+
+
+PLUG_IN = """
+from importlib import import_module
+from pathlib import Path
+
+import curtmap
+from curtmap_models.curt import Conversation
+
+def convert(value, context):
+    words = [import_module(name).WORD for name in ("acme.inner.words", "acme_words")]
+    words.append(Path(__file__).with_name("word.txt").read_text())
+    return Conversation(id="c", title=" ".join(words), created_at=1, updated_at=1, messages=[])
+
+READER = curtmap.JsonReader(dict, matches=lambda value: "acme" in value, convert=convert)
+FORMAT = curtmap.Format(name="acme", title="", reader="acme:READER", keys=("acme",))
+"""
+
+
+@pytest.mark.parametrize("is_editable", [False, True])
+def test_a_change_to_any_file_of_a_plug_in_is_noticed(here, monkeypatch, is_editable):
+    root = Path("project" if is_editable else "site")
+    files = {"acme/inner/words.py": "WORD = 'old'", "acme_words.py": "WORD = 'old'"}
+    files |= {"acme/word.txt": "old"}
+    for name, text in (files | {"acme/__init__.py": PLUG_IN}).items():
+        save(root / name, text)
+    listed = ["acme.pth"] if is_editable else ["acme/__init__.py", *files]
+    save("site/acme-1.dist-info/RECORD", "".join(f"{name},,\n" for name in listed))
+    save("site/acme-1.dist-info/METADATA", "Name: acme\nVersion: 1\n")
+    save("site/acme-1.dist-info/entry_points.txt", "[curtmap.formats]\nacme = acme:FORMAT\n")
+    paths = [here / "site", here / root, os.environ.get("PYTHONPATH")]
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, filter(None, paths))))
+    save("state/a.json", {"acme": 1})
+    settle()
+
+    def summary():
+        return run_process("html", "state", "-o", "out").stderr.splitlines()[-1]
+
+    assert summary().startswith("1 converted")
+    for name, text in files.items():
+        save(root / name, text.replace("old", "newer"))
+        assert summary().startswith("1 converted")

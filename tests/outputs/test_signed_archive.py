@@ -1,6 +1,7 @@
 """Archives of signed and encrypted vCons, and of other programs' vCons."""
 
 import json
+import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 import curtmap
+from tests.outputs.test_cache import loads  # noqa: F401
 from tests.support import DATE, contents, curt, read, save, texts, vcon_of
 
 KEY = rsa.generate_private_key(65537, 2048)
@@ -25,12 +27,16 @@ CALL = {
 
 @pytest.fixture(autouse=True)
 def keys(here):
+    certify(KEY)
+
+
+def certify(key):
     name, now = x509.Name.from_rfc4514_string("CN=signer"), datetime.now(UTC)
     period = now - timedelta(1), now + timedelta(1)
-    builder = x509.CertificateBuilder(name, name, KEY.public_key(), 1, *period)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, *period)
     pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
-    save("cert.pem", builder.sign(KEY, hashes.SHA256()).public_bytes(pem))
-    save("key.pem", KEY.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain))
+    save("cert.pem", builder.sign(key, hashes.SHA256()).public_bytes(pem))
+    save("key.pem", key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain))
 
 
 @pytest.mark.parametrize("flags", [SIGN, ENCRYPT])
@@ -82,3 +88,20 @@ def test_our_own_vcons_merge_as_conversations(here):
     for version in ("ab", "a", "abc"):
         curtmap.convert(save("a", vcon_of(curt(*version))), "vcon", "out")
     assert list(map(texts, read("out")[0])) == [["a", "b", "c"]]
+
+
+def test_a_file_that_another_certificate_signed_is_never_replaced(cli):
+    cli("vcon", save("a", curt("a")), "-o", "out", *SIGN)
+    before = contents("out")
+    certify(rsa.generate_private_key(65537, 2048))
+    assert cli("vcon", save("a", curt("a", "b")), "-o", "out", *SIGN).exit_code == 0
+    assert before.items() < contents("out").items()
+
+
+@pytest.mark.parametrize(("flags", "reads"), [([], 1), (["--trust", "cert.pem"], 2)])
+def test_trust_is_checked_on_every_run_since_it_can_expire(cli, loads, flags, reads):  # noqa: F811
+    cli("vcon", save("a", curt("a")), "-o", "signed.vcon", *SIGN)
+    os.utime("signed.vcon", (9, 9))
+    loads.clear()
+    codes = [cli("curt", "signed.vcon", "-o", "out", *flags).exit_code for _ in range(2)]
+    assert (codes, len(loads)) == ([0, 0], reads)
