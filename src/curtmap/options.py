@@ -89,6 +89,11 @@ class Options:
     A step returns the `Envelope` to go on with, or None to leave the conversation out.
     """
 
+    def __attrs_post_init__(self) -> None:
+        if self.keep_all:
+            object.__setattr__(self, "keep_private", True)
+            object.__setattr__(self, "archived", True)
+
     @property
     def _redacts(self) -> bool:
         return self.redact or bool(self.redact_text)

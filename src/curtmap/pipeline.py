@@ -10,9 +10,13 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from attrs import evolve
+
 from curtmap import choosing, registry
 from curtmap.context import Context, take_notices
+from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.document import checked_copy
+from curtmap.conversation.losses import without_set_aside
 from curtmap.conversation.naming import name_parts
 from curtmap.conversation.set_aside import keep_or_count
 from curtmap.errors import InputError
@@ -71,6 +75,7 @@ def read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
 
 
 def _read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
+    options = _setting_nothing_aside(options) if options._shares else options
     for found in identify(source, options):
         if not isinstance(found, Source):
             yield found
@@ -85,7 +90,18 @@ def _read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]
 
 def convert(sources: list[Source], target: str, options: Options, may_merge: bool) -> list[Result]:
     """Read and write. This is a worker's task."""
-    return _each(sources, options, lambda loaded: _write(loaded, target, options, may_merge))
+    reading = options if _carries_set_aside(target, options) else _setting_nothing_aside(options)
+    return _each(sources, reading, lambda loaded: _write(loaded, target, options, may_merge))
+
+
+def _carries_set_aside(target: str, options: Options) -> bool:
+    has_room = target == "markdown" or (target == "vcon" and not options.text_only)
+    return target == "curt" or (options.keep_all and has_room)
+
+
+def _setting_nothing_aside(options: Options) -> Options:
+    """The options to read with if `setAside` cannot be written, so that a loss counts as one."""
+    return evolve(options, keep_all=False) if options.keep_all else options
 
 
 def examine(
@@ -121,7 +137,13 @@ def _each(
 
 def _conversations(source: Source, context: Context) -> Iterator[Loaded | NoConversation]:
     for model in source.load(context):
-        yield model if isinstance(model, Skipped) else _conversation(source, model, context)
+        if not isinstance(model, Skipped):
+            yield _conversation(source, model, context)
+        elif context.options.keep_all:  # A copy's damaged lines are in no other conversation.
+            losses = (notice for notice in take_notices(context) if notice.is_loss)
+            yield model._replace(notices=(*model.notices, *losses))
+        else:
+            yield model
         take_notices(context)
     if notices := take_notices(context):
         yield BatchNotices(source.label, notices)
@@ -133,12 +155,14 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
     model, names = model if isinstance(model, Aliased) else (model, ())
     if options.trust and isinstance(model, Envelope):
         raise InputError("not a signed vCon, which --trust requires")
-    original_notices = context._counter.notices()
+    before_mapping = context._counter.notices()
     curt = model if isinstance(model, Envelope) else reader.to_curt(model, context)
     keep_or_count(curt.conversation, context)
     aliases = (curt.conversation.id, *source.aliases, *names)
     aliases += choosing.names_by_file(curt.conversation, options)
-    if format_.is_history and not curt.conversation.messages:
+    if format_.is_history and not (
+        curt.conversation.messages or SET_ASIDE in curt.conversation.extras
+    ):
         return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
     if not choosing.is_selected(curt.conversation, aliases, options):
         return Skipped.because("notSelected", source.label, aliases)
@@ -152,9 +176,9 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
         from curtmap.steps.sharing import shared_copy
 
         model, curt = None, shared_copy(curt, context, original_uuid)
-    return Loaded(
-        source.label, format_.name, curt, take_notices(context), aliases, model, original_notices
-    )
+    notices = take_notices(context)
+    original_notices = notices if model is curt else before_mapping
+    return Loaded(source.label, format_.name, curt, notices, aliases, model, original_notices)
 
 
 def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Result:
@@ -163,14 +187,15 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
         loaded.format == target and loaded.original is not None and writer.rewrites(options)
     )
     context._counter.extend(loaded.original_notices if is_rewritten else loaded.notices)
+    # Not the writer's task, since a file that an archive merges must keep what it has.
+    curt = loaded.curt
+    curt = curt if _carries_set_aside(target, options) else without_set_aside(curt, context)
+    original = curt if isinstance(loaded.original, Envelope) else loaded.original
     try:
-        if is_rewritten:
-            data = writer.rewrite(loaded.original, context)
-        else:
-            data = writer.write(loaded.curt, context)
+        data = writer.rewrite(original, context) if is_rewritten else writer.write(curt, context)
     except InputError as error:
         return Failure(loaded.source, error)
-    conversation = loaded.curt.conversation
+    conversation = curt.conversation
     notices = take_notices(context)
     if not data:  # A table has no row for it, and a chat line would have no message.
         return Skipped(loaded.source, (Notice("noMessages", 1), *notices), loaded.aliases)
@@ -182,8 +207,8 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
         notices,
         loaded.aliases,
         conversation.updated_at,
-        registry.named(loaded.format).is_history,
-        unstructure(loaded.curt) if may_merge else None,
+        loaded.format,
+        unstructure(curt) if may_merge else None,
         is_rewritten and not isinstance(loaded.original, Envelope),
     )
 

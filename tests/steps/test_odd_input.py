@@ -91,12 +91,10 @@ def test_omit_reaches_every_place(here):
         nonTextContent=[{"type": "odd", "content": [{"type": "image", "data": "gone"}]}],
         attachments=[{"mimeType": "image/png", "data": "gone"}, {"name": "notes"}],
     )
-    value = curt(
-        message("asked", otherTexts=["earlier"]), reply, message("<think>gone", "assistant")
-    )
+    value = curt(message("asked", otherTexts=["gone"]), reply, message("<think>gone", "assistant"))
     text = json.dumps(shared(value, redact=False, omit=["tools", "reasoning", "images"]))
     assert "gone" not in text
-    assert all(word in text for word in ("said", "shown", "notes", "asked", "earlier"))
+    assert all(word in text for word in ("said", "shown", "notes", "asked"))
 
 
 def test_many_backslashes_and_many_secrets_end(here):

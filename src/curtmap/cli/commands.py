@@ -87,6 +87,11 @@ def _conversion(name: str) -> click.Command:
         flags.flag("--stdout", "Print several conversations, one after another."),
         *(flags.writing_vcon() if name == "vcon" else []),
         *(flags.writing_openai() if name == "openai" else []),
+        flags.flag(
+            "--keep-all",
+            "Also keep abandoned branches and hidden, unknown or damaged lines. "
+            "Implies --keep-private and --archived.",
+        ),
         *flags.reading(),
         click.Option(
             ["--report", "report_path"],

@@ -7,8 +7,9 @@ from curtmap.context import Context
 
 
 class TreeNode(NamedTuple):
-    """The id, parent and time of one node in a conversation's tree."""
+    """One node of a conversation's tree as the source has it, with its id, parent and time."""
 
+    source: object
     id: str | None
     parent: str | None
     time: float
@@ -24,7 +25,7 @@ def visible_branch(nodes: Sequence[TreeNode], leaf: str | None, context: Context
     """The positions of the messages from the root down to `leaf`, or else to the newest leaf.
 
     Parent links give the order. Times can put a reply before its prompt, so they are used only
-    where a link is missing.
+    where a link is missing. The other messages are set aside.
     """
     # A node without a time is taken to be as old as the one listed before it.
     times: list[float] = []
@@ -47,7 +48,9 @@ def visible_branch(nodes: Sequence[TreeNode], leaf: str | None, context: Context
         path[at] = None
         at = parents[at]
     shown = [position for position in reversed(path) if nodes[position].is_message]
-    context.note("skippedBranches", sum(node.is_message for node in nodes) - len(shown))
+    for position, node in enumerate(nodes):
+        if node.is_message and position not in path:
+            context.set_aside("branch", node.source)
     return shown
 
 

@@ -8,6 +8,7 @@ from cattrs import BaseConverter, StructureHandlerNotFoundError
 
 from curtmap.context import Context
 from curtmap.conversation.naming import title_from
+from curtmap.wire.compiled import NON_OBJECT_ITEM
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
@@ -67,6 +68,29 @@ def call_result_hook(
 def count_unmapped(model: object, imported: Imported[Any]) -> None:
     """Count the private, dropped and unknown members of a source message or of a part of it."""
     count_left_out(model, imported.context, keep_private=imported.keep_private)
+    set_aside_if_unread(model, imported.context)
+
+
+def set_aside_if_unread(model: Any, context: Context) -> None:
+    """Set a message or block aside, without counting it, if an unknown member has words."""
+    if model.extras and context.options.keep_all and has_words(model.extras):
+        context.set_aside("unknown", model, count=0)
+
+
+def has_words(value: object) -> bool:
+    """Whether a JSON value or model has text. One ASCII word alone is taken for an id."""
+    values = [unstructure(value)]
+    for each in values:
+        if isinstance(each, dict | list):
+            values += each.values() if isinstance(each, dict) else each
+        elif isinstance(each, str) and (len(each.split(maxsplit=1)) > 1 or not each.isascii()):
+            return True
+    return False
+
+
+def item_of(model: Any) -> Json:
+    """The item of a list that a model stands for, even if that is no object."""
+    return model.extras[NON_OBJECT_ITEM] if NON_OBJECT_ITEM in model.extras else unstructure(model)
 
 
 def keep_unknown(kind: object, content: Json, kept: list[Json], context: Context) -> None:
@@ -80,18 +104,30 @@ def paragraphs(pieces: Iterable[str | None]) -> str:
 
 
 def count_if_ill_typed(model: object, wire: str, context: Context) -> None:
-    """Count a loss if a member that should hold content has a value of the wrong type."""
+    """Set a model aside if a member that should hold content has a value of the wrong type."""
     if is_ill_typed(model, wire):
-        context.note("unknownContent", name=wire)
+        set_aside_content(model, wire, context)
 
 
-def time_or(
-    time: float | None, model: object, wire: str, fallback: float, context: Context
-) -> float:
+def set_aside_content(value: object, name: object, context: Context, count: int = 1) -> None:
+    """Set aside content of an unknown kind or shape, which is a loss unless it is kept."""
+    context.set_aside("unknown", value, name, code="unknownContent", count=count)
+
+
+def time_or(time: float | None, model: Any, wire: str, fallback: float, context: Context) -> float:
     """Return `time`, or else the fallback. Count a member whose value was not a readable time."""
     if time is None and (getattr(model, wire) is not None or is_ill_typed(model, wire)):
-        context.note("unreadableTimes", name=wire)
+        written = model.extras.get(wire, getattr(model, wire))
+        context.note("unreadableTimes", name=wire, about=[own_id(model), written])
     return fallback if time is None else time
+
+
+def own_id(source: object) -> str | None:
+    """The id that the source gives a message, or else its role. Neither changes with a trim."""
+    for attribute in ("uuid", "id", "tool_call_id", "role"):
+        if isinstance(value := getattr(source, attribute, None), str):
+            return value
+    return None
 
 
 def derived_id(opening: Sequence[object]) -> str:

@@ -3,7 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from curtmap.context import Context
-from curtmap.conversation.building import Imported, call_result_hook, is_empty, paragraphs, time_or
+from curtmap.conversation.building import (
+    Imported,
+    call_result_hook,
+    is_empty,
+    own_id,
+    paragraphs,
+    time_or,
+)
 from curtmap.conversation.document import envelope_of
 from curtmap.converters import converter_for
 from curtmap_models.curt import Conversation, Envelope, Message
@@ -41,11 +48,19 @@ class ConversationBuilder:
 
     def add(self, source: object, id_: str, time: float, images: Sequence[str | None] = ()) -> None:
         """Map one message. `images` has a data URI for each attached file, or None if missing."""
+        self._context._place = [own_id(source), time]  # Not `id_`, which may count positions.
+        try:
+            self._add(source, id_, time, images)
+        finally:
+            self._context._place = None
+
+    def _add(self, source: object, id_: str, time: float, images: Sequence[str | None]) -> None:
         context = self._context
         imported = Imported(source, id_, time, context.options.keep_private, context)
         message: Message = self._to_message(imported, Message)
         if images:
-            context.note("mediaMissing", images.count(None))
+            for position, image in enumerate(images):
+                context.note("mediaMissing", image is None, about=position)
             message.content = paragraphs([message.content, *images])
         elif self._drop_if and self._drop_if(message):
             context.note("emptyDropped")

@@ -3,7 +3,10 @@
 import re
 from itertools import chain
 
+from attrs import evolve
+
 from curtmap.context import Context
+from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.document import MESSAGE_CORE, outer_members
 from curtmap.wire.hooks import count_members
 from curtmap_models.curt import Envelope, Message
@@ -26,6 +29,15 @@ def count_dropped(
     for name, count in count_members(kept).items():
         if name not in MESSAGE_CORE + fields:
             context.note("extrasDropped", count, name)
+
+
+def without_set_aside(curt: Envelope, context: Context) -> Envelope:
+    """Return the envelope without its conversation's `setAside`, and count that as withheld."""
+    if SET_ASIDE not in curt.conversation.extras:
+        return curt
+    context.note("redactedFields", name=SET_ASIDE)
+    extras = {name: value for name, value in curt.conversation.extras.items() if name != SET_ASIDE}
+    return evolve(curt, conversation=evolve(curt.conversation, extras=extras))
 
 
 def without_surrogates(text: str, context: Context) -> str:

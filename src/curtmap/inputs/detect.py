@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from curtmap import registry
 from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
 from curtmap.inputs import exports, refusals
 from curtmap.inputs.files import File, Folder
-from curtmap.inputs.json_reader import ValueReader
+from curtmap.inputs.json_reader import ValueReader, member_items
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import Unit, stamp_of
 from curtmap.interfaces import Format, Found, Source, Stamp
@@ -129,7 +130,7 @@ def _open_document(file: File, named: bool, context: Context) -> list[Source | N
         probe = Probe(file)
         is_transcript = ".jsonl" in file.name and not probe.lines
         if "Extra data" in error.reason and (named or is_transcript):
-            first = next(filter(None, (_format_of(line, None) for line in probe.lines)), None)
+            first = next(filter(None, (format_of(line, None) for line in probe.lines)), None)
             raise refusals.of_several_values(probe, first, error) from None
         is_export = file.name.startswith("conversations") and ".json" in file.name
         is_damaged_export = is_export and not probe.lines
@@ -142,7 +143,7 @@ def _open_document(file: File, named: bool, context: Context) -> list[Source | N
         ):
             raise
         return [PassedOver(file.label)]
-    name = _format_of(value, only)
+    name = format_of(value, only)
     if not name and (wrapped := _wrapped_sources(value, file, only)):
         return wrapped
     if not name and (refusal := refusals.of_download_manifest(value, file, named)):
@@ -153,7 +154,7 @@ def _open_document(file: File, named: bool, context: Context) -> list[Source | N
     if name and (reader := _value_reader(name)):
         return [reader.source_maker(file)(file.label, value)._replace(format=name, file=file)]
     if named:
-        first = _format_of(value[0], None) if isinstance(value, list) and value else None
+        first = format_of(value[0], None) if isinstance(value, list) and value else None
         raise refusals.of_unknown_json(value, first)
     return [PassedOver(file.label)]
 
@@ -163,14 +164,16 @@ def _wrapped_sources(value: Json, file: File, only: str | None) -> list[Source |
     listed = value.get("conversations") if isinstance(value, dict) else None
     if not isinstance(listed, list):
         return []
-    name = next(filter(None, (_format_of(item, only) for item in listed)), None)
+    name = next(filter(None, (format_of(item, only) for item in listed)), None)
     if not (name and (reader := _value_reader(name)) and reader.comes_in_bulk):
         return []
-    found = reader.sources(((f"[{index}]", item, 0) for index, item in enumerate(listed)), file)
+    items = ((f"[{index}]", item, 0) for index, item in enumerate(listed))
+    others = member_items(member for member in value.items() if member[0] != "conversations")
+    found = reader.sources(chain(items, others), file)
     return [each._replace(format=name) if isinstance(each, Source) else each for each in found]
 
 
-def _format_of(value: Json, only: str | None) -> str | None:
+def format_of(value: Json, only: str | None) -> str | None:
     for format_ in registry.readable(only):
         reader = _value_reader(format_.name) if _has_key(value, format_) else None
         if reader and reader.matches(value):

@@ -12,7 +12,8 @@ from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import Unit
 from curtmap.interfaces import Found, Source, Stamp
-from curtmap.outcomes import Failure
+from curtmap.notices import NoticeCounter
+from curtmap.outcomes import BatchNotices, Failure
 from curtmap.wire import streams
 from curtmap.wire.fates import count_unknown
 from curtmap.wire.hooks import structure
@@ -23,6 +24,14 @@ from curtmap_models.curt import Conversation, Envelope
 Model = TypeVar("Model")
 # Each item's place in its file, its value or why it has none, and its size.
 Items = Iterable[tuple[str, Json | InputError, int]]
+
+
+class UnreadMember(InputError):
+    """Stands among the items for a member beside `conversations` that holds no conversation."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__("a member that is not read")
+        self.name = name
 
 
 class ValueReader:
@@ -62,10 +71,14 @@ class ValueReader:
         """`items` must read nothing until it is iterated."""
         return Unit(file.label, partial(self.stamp, file), self.sources(items, file))
 
-    def sources(self, items: Items, file: File) -> Iterator[Source | Failure]:
+    def sources(self, items: Items, file: File) -> Iterator[Source | Failure | BatchNotices]:
         source_of = self.source_maker(file)
         for place, item, size in items:
-            if isinstance(item, InputError):
+            if isinstance(item, UnreadMember):
+                counter = NoticeCounter()
+                counter.add("unknownFields", name=item.name)
+                yield BatchNotices(file.label, counter.notices())
+            elif isinstance(item, InputError):
                 yield Failure(file.label + place, item)
             else:
                 yield source_of(file.label + place, item)._replace(size=size, holds_data=True)
@@ -136,8 +149,34 @@ def _convert_value(
 
 def array_items(file: File, limit: int) -> Items:
     with file.open() as stream:
-        for index, (item, size) in enumerate(streams.ArrayItems(stream, limit)):
+        array = streams.ArrayItems(stream, limit)
+        for index, (item, size) in enumerate(array):
             yield f"[{index}]", item, size
+        yield from member_items(array.rest())
+
+
+def member_items(members: Iterable[tuple[str, Json | InputError]]) -> Items:
+    """The items for the members beside `conversations`. A conversation in one is a failure."""
+    for name, value in members:
+        if isinstance(value, InputError):
+            yield "", value, 0
+        elif _holds_conversation(value):
+            reason = "conversations outside the array `conversations` are not read; move them there"
+            yield "", InputError(reason, found=name), 0
+        elif value not in (None, "", [], {}):
+            yield "", UnreadMember(name), 0
+
+
+def _holds_conversation(value: Json) -> bool:
+    from curtmap.inputs.detect import format_of  # That module imports this one.
+
+    values = [value]
+    for each in values:
+        if isinstance(each, dict | list):
+            if format_of(each if isinstance(each, dict) else {"messages": each}, None):
+                return True
+            values += each.values() if isinstance(each, dict) else each
+    return False
 
 
 def line_items(file: File, limit: int) -> Items:

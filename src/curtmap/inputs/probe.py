@@ -87,9 +87,10 @@ class Probe:
         if goes_on or streams.opens_array(self.text) or "\0" in self.text[:64]:
             return []
         candidates, size = [], 0
+        longest = min(_LONGEST_LINE, max(self._limit, MIB) + 1)
         with suppress(InputError), self.file.open() as stream:
             for _ in range(_MOST_VALUES):
-                candidates.append(stream.readline(_LONGEST_LINE))
+                candidates.append(stream.readline(longest))
                 size += len(candidates[-1])
                 if size > MIB and len(candidates) > 1:
                     break

@@ -15,6 +15,7 @@ from curtmap.limits import too_large
 UTF8_FLAG = 0x800
 _DEEPEST_FOLDER = 100
 _ENCRYPTED = 1
+_LONGEST_END_RECORD = 22 + 0xFFFF
 
 
 def true_name(entry: zipfile.ZipInfo) -> str:
@@ -79,11 +80,21 @@ def open_zip(file: File, limit: int) -> Iterator[Folder]:
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise InputError("a damaged or incomplete zip") from None
         with zip_:
+            if _follows_another_zip(zip_, stream):
+                raise InputError("several zips joined in one file; name each one as INPUT")
             root = ZipFolder(file.label, file.name, None)
             for entry in zip_.infolist():
                 if not entry.filename.endswith(("/", "\\")):
                     root._add(zip_, entry, limit, file.stamp)
             yield root
+
+
+def _follows_another_zip(zip_: zipfile.ZipFile, stream: IO[bytes]) -> bool:
+    """Look for the end of an earlier zip, since zipfile sees only the last one of a file."""
+    start = max(min((entry.header_offset for entry in zip_.infolist()), default=zip_.start_dir), 0)
+    size = min(start, _LONGEST_END_RECORD)
+    stream.seek(start - size)
+    return b"PK\x05\x06" in stream.read(size)
 
 
 @contextmanager

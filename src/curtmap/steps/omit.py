@@ -3,7 +3,6 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.additions import OTHER_TEXTS
 from curtmap.conversation.spellings import IMAGE_URI
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
@@ -22,7 +21,7 @@ _BLOCK_TYPES = {
 }
 _TYPE_KEYS = ("type", "content_type", "mimeType", "mime_type", "mediaType", "media_type")
 _BLOCK_LISTS = ("nonTextContent", "attachments", "files")
-_TEXTS = ("content", "displayedText", OTHER_TEXTS)
+_TEXTS = ("content", "displayedText")
 _IMAGE = re.compile(rf"!\[[^\[\]\n]{{0,200}}\]\({IMAGE_URI.pattern}\)|(?:\n\n)?{IMAGE_URI.pattern}")
 # A reply that was interrupted has no closing tag.
 _INLINE_REASONING = re.compile(r"\A(?:\s*<(think(?:ing)?)>.*?(?:</\1>|\Z))+\s*", re.DOTALL)
@@ -59,8 +58,6 @@ def _without(message: Json, what: str) -> Json:
     if is_image:
         rest["content"] = ""
     rest |= {key: _without_blocks(rest[key], what) for key in _BLOCK_LISTS if key in rest}
-    if rest != message:
-        rest.pop(OTHER_TEXTS, None)  # It may hold an earlier version of what has just gone.
     if what == "reasoning" and message["role"] == "assistant":
         rest |= {key: _without_inline_reasoning(rest[key]) for key in _TEXTS if key in rest}
     return _without_images(rest) if what == "images" else rest
@@ -80,8 +77,6 @@ def _is_block_of(block: Json, what: str) -> bool:
 
 
 def _without_inline_reasoning(text: Json) -> Json:
-    if isinstance(text, list):
-        return list(map(_without_inline_reasoning, text))
     return _INLINE_REASONING.sub("", text) if isinstance(text, str) else text
 
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from urllib.parse import quote
 
 from curtmap.context import Context
+from curtmap.conversation.building import set_aside_content
 from curtmap.errors import InputError
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
@@ -40,7 +41,10 @@ def with_links(text: str, metadata: Metadata, context: Context) -> str:
             return link or mark[0]
         kind, *arguments = mark[0][1:-1].split(_SEPARATOR)
         if kind.endswith("cite") or not arguments:
-            context.note("hiddenEntries" if reference else "unknownContent", not link, "citation")
+            if reference and not link:
+                context.set_aside("hidden", reference, "citation")
+            elif not link:
+                set_aside_content(mark[0], "citation", context)
             return link
         if kind == "url" and (labelled := _labelled_link(arguments, reference)):
             return labelled
@@ -48,7 +52,8 @@ def with_links(text: str, metadata: Metadata, context: Context) -> str:
         if kind.endswith("entity") and words:
             return words
         is_counted = any(argument.startswith(("{", "[")) for argument in arguments)
-        context.note("unknownContent", not (words or link or is_counted), kind)
+        if not (words or link or is_counted):
+            set_aside_content(mark[0], kind, context)
         return link if words in link else f"{words} {link}".rstrip()
 
     return _INVISIBLE.sub("", _MARK.sub(replace, text))
@@ -80,13 +85,14 @@ def _words(kind: str, argument: str, context: Context) -> str:
         case {"selections": list(products)}:
             names = [p[1] for p in products if isinstance(p, list) and p[1:]]
             tags = value["tags"] if isinstance(value.get("tags"), list) else []
-            context.note("unknownContent", len(products) - len(names), kind)
+            if len(names) < len(products):
+                set_aside_content(value, kind, context, len(products) - len(names))
             tagged = zip_longest(names, tags[: len(names)])
             return ", ".join(f"{name} ({tag})" if tag else str(name) for name, tag in tagged)
     texts = list(_shown_texts(value))
     if kind == "genui" and texts and all("math" in str(widget) for widget in value):
         return " ".join(f"$${formula}$$" for formula in texts)
-    context.note("unknownContent", name=kind)  # A chart or a map is more than its words.
+    set_aside_content(value, kind, context)  # A chart or a map is more than its words.
     return " ".join(texts)
 
 

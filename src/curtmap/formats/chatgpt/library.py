@@ -36,7 +36,10 @@ def with_library_files(
         origin = positions.get(item.origination_message_id or "")
         is_abandoned = item.origination_message_id in abandoned_ids or id_ in abandoned_files
         if is_abandoned and origin is None and id_ not in placed:
-            continue  # Its message is counted with the branch that it is on.
+            # Its message is counted with the branch that it is on.
+            if context.options.keep_all:
+                context.set_aside("branch", _json_in(item, assets, context) or item, count=0)
+            continue
         if found := reports.found_in(_json_in(item, assets, context)):
             replies = reports.unseen(found, id_)
         elif id_ in placed:

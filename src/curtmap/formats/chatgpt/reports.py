@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from curtmap.context import Context
+from curtmap.conversation.building import set_aside_content
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.messages import role_of
 from curtmap.wire.hooks import structure, unstructure
@@ -35,7 +36,8 @@ class Reports:
             }
             for name, widget in widgets.items():
                 reports = self.found_in(widget) if widget else []
-                self._context.note("droppedFields", bool(widget) and not reports, name)
+                if widget and not reports:
+                    self._context.set_aside("unknown", widget, name, code="droppedFields")
                 turns += self.unseen(reports, f"{turn.id}-report")
         return turns
 
@@ -48,7 +50,7 @@ class Reports:
         replies = []
         for report in reports:
             if (text := _text(report)) in self._texts:
-                self._context.note("echoesDropped", name=_REPORT_KEY)
+                self._context.set_aside("hidden", report, _REPORT_KEY, code="echoesDropped")
                 continue
             report.id = report.id or spare_id
             while report.id in self._ids:
@@ -66,18 +68,20 @@ class Reports:
             try:
                 value = parse_at(value.strip(), 0)[0]
             except InputError:
-                self._context.note("unknownContent", name=_REPORT_KEY)
+                self._context.set_aside("damaged", value, _REPORT_KEY, code="unknownContent")
         if not isinstance(value, dict) or not depth:
             return
         widget = structure(value, Widget)
-        self._context.note("unknownContent", bool(widget.activity_messages), "activity_messages")
+        if widget.activity_messages:
+            set_aside_content(widget.activity_messages, "activity_messages", self._context)
         if message := widget.report_message:
             report = structure(message, Turn) if isinstance(message, dict) else Turn()
             if isinstance(message, str):
                 report.content = Content(parts=[message])
-            self._context.note("unknownContent", not report.content, _REPORT_KEY)
             if report.content:
                 yield report
+            else:
+                set_aside_content(message, _REPORT_KEY, self._context)
         for inner in widget.widget_state, widget.tool_response_metadata, widget.venus_widget_state:
             yield from self._reports(inner, depth - 1)
 

@@ -61,15 +61,17 @@ def chat_to_curt(chat: Chat, assets: ChatAssets, context: Context) -> Envelope:
 def _branch(chat: Chat, context: Context) -> list[Turn]:
     values = chat.mapping or {}
     nodes = {key: structure(v, Node) for key, v in values.items() if isinstance(v, dict)}
-    damaged = sum(is_ill_typed(node, "message") for node in nodes.values())
-    context.note("unknownContent", len(values) - len(nodes) + damaged, "node")
+    for key, value in values.items():
+        if key not in nodes or is_ill_typed(nodes[key], "message"):
+            context.set_aside("damaged", value, "node", code="unknownContent")
     listed_under = {child: key for key, node in nodes.items() for child in node.children or ()}
     tree, turns = [], []
     for key, node in nodes.items():
         turn = node.message or Turn()
         turn.id = turn.id or key
         time = parse_seconds(turn.create_time) or 0
-        tree.append(TreeNode(key, node.parent or listed_under.get(key), time, bool(node.message)))
+        parent = node.parent or listed_under.get(key)
+        tree.append(TreeNode(values[key], key, parent, time, bool(node.message)))
         turns.append(turn)
     return [turns[position] for position in visible_branch(tree, chat.current_node, context)]
 
@@ -78,11 +80,19 @@ def _shown(branch: list[Turn], context: Context) -> Iterator[Turn]:
     for turn in branch:
         is_hidden = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
         if _is_about_the_user(turn):
-            continue
-        if is_hidden and role_of(turn) != "tool":
+            context.set_aside("hidden", turn, count=0)
+        elif not is_hidden or role_of(turn) == "tool":
+            yield turn
+        elif _is_filler(turn):
             context.note("hiddenEntries", name=role_of(turn))
         else:
-            yield turn
+            context.set_aside("hidden", turn, role_of(turn))
+
+
+def _is_filler(turn: Turn) -> bool:
+    """Whether a message is one of the empty ones that every chat has."""
+    is_blank = turn.content == Content(content_type="text", parts=[""])
+    return is_blank and not building.has_words(turn)
 
 
 def _is_about_the_user(turn: Turn) -> bool:

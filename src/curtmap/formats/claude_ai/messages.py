@@ -80,6 +80,8 @@ def _fill_from_blocks(message: Message, imported: Imported[Turn | ToolResult]) -
             thoughts += (
                 [block.thinking] if block.thinking else [s.summary for s in block.summaries or ()]
             )
+            if block.thinking and block.summaries:
+                imported.context.set_aside("hidden", block.summaries, count=0)
         elif isinstance(block, ToolUse):
             calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
         elif isinstance(block, TokenBudget):

@@ -14,10 +14,19 @@ from curtmap.errors import InputError
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_date
 from curtmap.wire.writing import describe
-from curtmap_models.claude_ai import Block, Chat, ToolResult, ToolUse, Turn
+from curtmap_models.claude_ai import (
+    Block,
+    Chat,
+    TextBlock,
+    ThinkingBlock,
+    ToolResult,
+    ToolUse,
+    Turn,
+)
 from curtmap_models.curt import Envelope
 
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
+_STAND_IN = "This block is not supported on your current device yet."
 
 
 def chat_to_curt(chat: Chat, context: Context) -> Envelope:
@@ -32,6 +41,10 @@ def chat_to_curt(chat: Chat, context: Context) -> Envelope:
         time = builder.time_or_previous(parse_date(turn.created_at), turn, "created_at")
         turn_id = turn.uuid or f"{id_}-{position}"
         count_left_out(turn, context)
+        if context.options.keep_all and _text_says_more(turn):
+            context.set_aside("hidden", turn, count=0)
+        else:
+            building.set_aside_if_unread(turn, context)
         for number, piece in enumerate(_split_at_results(turn, turn_id), 1):
             builder.add(piece, turn_id if number == 1 else f"{turn_id}-{number}", time)
     messages = builder.messages
@@ -46,16 +59,28 @@ def chat_to_curt(chat: Chat, context: Context) -> Envelope:
 
 def _branch(chat: Chat, context: Context) -> list[Turn]:
     turns = [turn for turn in chat.chat_messages or () if turn.key_order]
-    context.note("unknownContent", len(chat.chat_messages or ()) - len(turns), "message")
+    for turn in chat.chat_messages or ():
+        if not turn.key_order:
+            context.set_aside("damaged", building.item_of(turn), "message", code="unknownContent")
     tree: list[TreeNode] = []
     for before, turn in zip([None, *turns], turns, strict=False):
         earlier = before.uuid if before and _predates_links(turn, before) else None
         parent = None if turn.parent_message_uuid == _NO_PARENT else turn.parent_message_uuid
-        tree.append(TreeNode(turn.uuid, parent or earlier, parse_date(turn.created_at) or 0))
+        tree.append(TreeNode(turn, turn.uuid, parent or earlier, parse_date(turn.created_at) or 0))
     if any(turn.parent_message_uuid for turn in turns) and has_links(tree):
         return [turns[i] for i in visible_branch(tree, chat.current_leaf_message_uuid, context)]
     context.note("possibleRetries", sum(a.sender == b.sender for a, b in pairwise(turns)))
     return turns
+
+
+def _text_says_more(turn: Turn) -> bool:
+    """Whether `text`, which is taken for a repeat of the blocks, has a line that they lack."""
+    blocks = turn.content if isinstance(turn.content, list) else []
+    texts = [block.text for block in blocks if isinstance(block, TextBlock)]
+    texts += [block.thinking or "" for block in blocks if isinstance(block, ThinkingBlock)]
+    held = "".join(texts)
+    lines = (line.strip("` ") for line in (turn.text or "").splitlines())
+    return bool(turn.content) and any(line not in held and line != _STAND_IN for line in lines)
 
 
 def _predates_links(turn: Turn, before: Turn) -> bool:

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from attrs import define, field
 
 from curtmap.context import Context
-from curtmap.conversation.building import keep_unknown
+from curtmap.conversation.building import item_of, keep_unknown, set_aside_if_unread
 from curtmap.conversation.images import image_uri
-from curtmap.wire.compiled import NON_OBJECT_ITEM
 from curtmap.wire.fates import count_left_out
-from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap_models.curt import ToolCall
 from curtmap_models.messages import (
@@ -52,23 +50,19 @@ def content_of(blocks: str | Sequence[Block] | None, context: Context) -> Conten
             content.calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
         elif isinstance(block, ImageBlock | ImageUrlBlock):
             if not (uri := _data_uri(block, context)):
-                context.note("mediaMissing")
-                content.unknown.append(json_of(block))
+                context.note("mediaMissing", about=block)
+                content.unknown.append(item_of(block))
                 continue
             content.texts.append(uri)
         else:
-            value = json_of(block)
+            value = item_of(block)
             if (text := _untyped_text(value)) is None:
                 keep_unknown(block.type, value, content.unknown, context)
             content.texts.append(text)
             continue
         count_left_out(block, context)
+        set_aside_if_unread(block, context)
     return content
-
-
-def json_of(block: Block) -> Json:
-    """The block as the list has it, even if that is no object."""
-    return block.extras[NON_OBJECT_ITEM] if NON_OBJECT_ITEM in block.extras else unstructure(block)
 
 
 def _untyped_text(value: Json) -> str | None:

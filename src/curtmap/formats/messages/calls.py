@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from curtmap.context import Context
+from curtmap.conversation.building import item_of, set_aside_content
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import decoded
@@ -28,7 +29,7 @@ def tool_calls_of(calls: list[Function], context: Context) -> Iterator[ToolCall]
             count_left_out(call, context)
         arguments = function.input if function.arguments is None else parsed(function.arguments)
         if arguments is None and function.extras:
-            context.note("unknownContent", name="tool_calls")
+            set_aside_content(item_of(call), "tool_calls", context)
         count_left_out(function, context)
         if id_ or function.name or arguments is not None:
             yield ToolCall(id=id_, name=function.name, arguments=arguments)

@@ -49,9 +49,17 @@ def _turns(row: Row, context: Context) -> list[Turn]:
     listed = row.messages or row.conversations or []
     if row.messages and row.conversations:
         texts = [[t.content or t.value for t in each] for each in (listed, row.conversations)]
-        context.note("echoesDropped" if texts[0] == texts[1] else "unknownContent", len(texts[1]))
-    turns = [turn for turn in listed if NON_OBJECT_ITEM not in turn.extras]
-    context.note("unknownContent", len(listed) - len(turns), "messages")
+        for item in map(building.item_of, row.conversations):
+            if texts[0] == texts[1]:
+                context.set_aside("hidden", item, code="echoesDropped")
+            else:
+                building.set_aside_content(item, None, context)
+    turns = []
+    for turn in listed:
+        if NON_OBJECT_ITEM in turn.extras:
+            building.set_aside_content(building.item_of(turn), "messages", context)
+        else:
+            turns.append(turn)
     return [Turn(role="system", content=row.system), *turns] if row.system else turns
 
 

@@ -3,8 +3,15 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.building import Imported, is_empty, paragraphs, with_fields
-from curtmap.formats.messages.blocks import Content, content_of, json_of
+from curtmap.conversation.building import (
+    Imported,
+    is_empty,
+    item_of,
+    paragraphs,
+    set_aside_content,
+    with_fields,
+)
+from curtmap.formats.messages.blocks import Content, content_of
 from curtmap.formats.messages.calls import calls_in_text, tool_calls_of
 from curtmap.formats.messages.shapes import SPEAKERS
 from curtmap.formats.messages.unknown import count_left_out_of
@@ -40,7 +47,8 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
 def _fill_from_turn(message: Message, turn: Turn, context: Context) -> Content:
     """Set the message's role and details, and return its content."""
     speaker = (turn.role or turn.from_ or "").lower()
-    context.note("unknownContent", speaker not in SPEAKERS, "role")
+    if speaker not in SPEAKERS:
+        set_aside_content(turn, "role", context)
     message.role = SPEAKERS.get(speaker, "system")
     message.model, message.usage = turn.model, turn.usage
     if message.role == "tool":
@@ -69,7 +77,7 @@ def _result_content(result: Turn | ToolResult, context: Context) -> Content:
     blocks = result.content
     if isinstance(blocks, list) and blocks:
         if all(isinstance(block, UnknownBlock) and not block.type for block in blocks):
-            return Content([dumps(list(map(json_of, blocks)))])
+            return Content([dumps(list(map(item_of, blocks)))])
     elif (value := result.extras.get("content")) is not None:
         result.extras = {name: v for name, v in result.extras.items() if name != "content"}
         return Content([dumps(value)])

@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from curtmap.context import Context
+from curtmap.conversation.building import has_words, set_aside_content
 from curtmap.formats.messages.shapes import has_turns, is_turn
 from curtmap.wire.fates import count_left_out
 from curtmap_models.messages import Row, ToolResult, Turn
@@ -30,16 +31,21 @@ def count_left_out_of(
         is_setting = isinstance(model, Row) and name == "thinking"
         if value is None or value in ("", [], {}):
             continue
+        source = {name: value} if isinstance(model, Row) else model
         if name in _MEDIA_NAMES:
-            context.note("mediaMissing", len(value) if isinstance(value, list) else 1, name)
+            count = len(value) if isinstance(value, list) else 1
+            context.note("mediaMissing", count, name, about=value)
+            context.set_aside("unknown", source, count=0)
         elif (
             (name in _CONTENT_NAMES and not is_setting)
             or (is_empty and name != "id")
             or is_turn(value)
             or has_turns(value)
         ):
-            context.note("unknownContent", name=name)
+            set_aside_content(source, name, context)
         else:
             others[name] = value
+            if context.options.keep_all and has_words(value):
+                context.set_aside("unknown", source, count=0)
     rest = evolve(model, extras=others) if model.extras else model
     count_left_out(rest, context, keep_private=context.options.keep_private)

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from curtmap.context import Context
 from curtmap.conversation.branches import TreeNode, visible_branch
+from curtmap.conversation.building import item_of
 from curtmap.errors import InputError
 from curtmap.inputs.json_reader import model_of
 from curtmap.wire.fates import count_left_out, is_ill_typed
@@ -39,7 +40,7 @@ class Tree:
                 turn = self._turns[key] = model_of(value, Turn, context)
                 turn.id = turn.id or key
             else:
-                context.note("unknownContent", name="message")
+                context.set_aside("damaged", value, "message", code="unknownContent")
         self._parents = _parents_of(self._turns)
         self._columns: dict[str | None, dict[float, Turn]] = defaultdict(dict)
         for turn in self._turns.values():
@@ -50,11 +51,15 @@ class Tree:
         if not self._turns:
             _require_type(self._chat, "messages", "an array", "$.chat.messages")
             listed = self._chat.messages or []
-            turns = [turn for turn in listed if turn.key_order]
-            self._context.note("unknownContent", len(listed) - len(turns), "message")
-            return turns
+            for item in (item_of(turn) for turn in listed if not turn.key_order):
+                self._context.set_aside("damaged", item, "message", code="unknownContent")
+            return [turn for turn in listed if turn.key_order]
+        for copy in self._chat.messages or ():  # The flat list should only repeat the branch.
+            turn = self._turns.get(copy.id or "", Turn())
+            if copy.content not in (None, turn.content) or copy.output not in (None, turn.output):
+                self._context.set_aside("hidden", copy, count=0)
         nodes = [
-            TreeNode(key, self._parents[key], parse_timestamp(turn.timestamp) or 0)
+            TreeNode(turn, key, self._parents[key], parse_timestamp(turn.timestamp) or 0)
             for key, turn in self._turns.items()
         ]
         leaf = self._history.current_id

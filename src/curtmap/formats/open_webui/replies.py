@@ -59,12 +59,14 @@ def _items_of(turn: Turn, context: Context) -> list[Item]:
     said, logged = _squeezed(_text_of(inline)), _squeezed(_text_of(output))
     is_edited = turn.original_content is not None
     if not said or said == logged or (said in logged and not is_edited):
+        if not {type(item) for item in inline} <= {type(item) for item in output}:
+            context.set_aside("hidden", turn, count=0)
         return output
     if logged and not is_edited:
         # Nothing tells which of the two the user saw, so both are kept.
         return [*output, Unknown(type="content", extras={"text": _text_of(inline)})]
     # An edit or a filter changed `content`, and left `output` as it was.
-    context.note("skippedBranches", bool(logged))
+    context.set_aside("branch", turn, count=bool(logged))
     if any(isinstance(item, FunctionCall | CodeRun) for item in inline):
         return inline
     steps = [item for item in output if not isinstance(item, TextItem)]

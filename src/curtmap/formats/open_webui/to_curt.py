@@ -57,6 +57,8 @@ def _add_turn(
 ) -> list[Message]:
     """Add the messages that one turn becomes, and return them."""
     first = len(builder.messages)
+    if turn.original_content:  # The reply as it was before an edit.
+        context.set_aside("branch", turn, count=0)
     pieces = split_reply(turn, turn_id, context) if role_of(turn) == "assistant" else [turn]
     for number, piece in enumerate(pieces, 1):
         builder.add(piece, turn_id if number == 1 else f"{turn_id}-{number}", time)

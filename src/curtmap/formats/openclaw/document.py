@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from curtmap.context import Context
-from curtmap.notices import OnNotice
+from curtmap.context import Context, take_notices
+from curtmap.notices import NoticeCounter, OnNotice
 from curtmap.wire.hooks import structurer
 from curtmap.wire.streams import line_objects
 from curtmap_models.openclaw import Line
@@ -20,7 +20,7 @@ def parse_openclaw(data: str | bytes, *, on_notice: OnNotice | None = None) -> l
     lines = list(
         to_lines(data.split("\n") if isinstance(data, str) else data.split(b"\n"), context)
     )
-    context._counter.send(on_notice)
+    NoticeCounter(take_notices(context)).send(on_notice)
     return lines
 
 

@@ -7,7 +7,9 @@ from curtmap.conversation.building import (
     Imported,
     count_if_ill_typed,
     count_unmapped,
+    item_of,
     paragraphs,
+    set_aside_content,
     with_fields,
 )
 from curtmap.conversation.images import image_uri
@@ -70,7 +72,7 @@ def _fill_content(message: Message, source: WithContent, imported: Imported[Any]
             arguments = block.input if block.arguments is None else block.arguments
             calls.append(ToolCall(id=block.id, name=block.name, arguments=arguments))
         elif isinstance(block, ThinkingBlock) and block.redacted:
-            context.note("hiddenEntries", name="thinking")
+            context.set_aside("hidden", block, "thinking")
         elif isinstance(block, ThinkingBlock):
             thoughts.append(block.thinking)
         elif isinstance(block, ImageBlock) and block.data:
@@ -80,7 +82,7 @@ def _fill_content(message: Message, source: WithContent, imported: Imported[Any]
         elif isinstance(block, ToolResultBlock):
             _count_unread_output(block, context)
         else:
-            context.note("unknownContent", name=block.type)
+            set_aside_content(item_of(block), block.type, context)
             continue
         count_unmapped(block, imported)
     message.content = paragraphs([text_of(source), *images])
@@ -91,8 +93,9 @@ def _count_unread_output(block: ToolResultBlock, context: Context) -> None:
     """Count output of the wrong type, or under a name that we do not know."""
     count_if_ill_typed(block, "text", context)
     count_if_ill_typed(block, "content", context)
-    if block.key_order and {"text", "content"}.isdisjoint(block.key_order):
-        context.note("unknownContent", any(block.extras.values()), block.type)
+    has_no_output = block.key_order and {"text", "content"}.isdisjoint(block.key_order)
+    if has_no_output and any(block.extras.values()):
+        set_aside_content(block, block.type, context)
 
 
 def _fill_tool_result(message: Message, source: ToolResultMessage) -> None:
@@ -107,7 +110,7 @@ def _fill_tool_result(message: Message, source: ToolResultMessage) -> None:
 
 def _fill_displayed(message: Message, source: AssistantMessage, context: Context) -> None:
     count_if_ill_typed(source, "openclawDisplayContent", context)
-    context.note("mediaMissing", files_sent_without_a_block(source))
+    context.note("mediaMissing", files_sent_without_a_block(source), about="sent")
     if not (text := displayed_text(source)):
         return
     if text_of(source).strip():

@@ -44,7 +44,7 @@ def without_mirrored_replies(
             lags = (0, 1) if len(text) >= _SHORTEST_PIECE else (0,)
             near = [r for lag in lags for r in near if turn_of[r] + lag == turn_of[position]]
             if _match_reply(text, near, unmatched):
-                context.note("echoesDropped")
+                context.set_aside("hidden", entry, code="echoesDropped")
                 continue
         kept.append((entry, source))
     return kept

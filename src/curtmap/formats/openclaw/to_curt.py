@@ -1,9 +1,10 @@
 """The mapping from one part of a transcript, between resets, to a conversation."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
-from curtmap.context import Context
-from curtmap.conversation.building import conversation_of
+from curtmap.context import Context, Reason
+from curtmap.conversation.building import conversation_of, has_words, set_aside_if_unread
 from curtmap.conversation.images import image_uri
 from curtmap.conversation.importing import ConversationBuilder
 from curtmap.formats.openclaw import details
@@ -17,12 +18,16 @@ from curtmap.wire.times import parse_time
 from curtmap_models.curt import Envelope, Message
 from curtmap_models.openclaw import (
     BashExecution,
+    BranchSummary,
+    Compaction,
     CustomEntry,
     CustomMessage,
     CustomMessageEntry,
     ImageBlock,
+    Label,
     Link,
     MessageEntry,
+    SessionInfo,
     UnknownEntry,
     UnknownMessage,
     UserMessage,
@@ -44,11 +49,18 @@ def part_to_curt(
     for entry, source in shown:
         time = parse_time(source.timestamp) or parse_time(entry.timestamp)
         if not time:
-            context.note("unreadableTimes", bool(source.timestamp or entry.timestamp))
+            written = source.timestamp or entry.timestamp
+            context.note("unreadableTimes", bool(written), about=[entry.id, written])
             time = parse_time(facts.header.timestamp) or (messages[-1].timestamp if messages else 0)
-        builder.add(source, f"{id_}-{len(messages) + 1}", time, _attached(source, find_image))
+        number = len(messages) + 1
+        builder.add(source, f"{id_}-{number}", time, _attached(source, find_image))
+        if len(messages) < number and (source.extras or has_words(source)):
+            context.set_aside("hidden", entry, count=0)
     prompts = [text_of(m) for _, m in shown if isinstance(m, UserMessage) and _is_from_person(m)]
-    conversation = conversation_of(id_, title_of(prompts), messages, context)
+    # A conversation without messages is written if it has something set aside.
+    times = chain((entry.timestamp for entry in entries), [facts.header.timestamp])
+    created = None if messages else next(filter(None, map(parse_time, times)), None)
+    conversation = conversation_of(id_, title_of(prompts), messages, context, created=created)
     details.add_to(conversation, branch, facts, context)
     return builder.finish(entries, conversation, ["usage-metadata"])
 
@@ -63,31 +75,43 @@ def _attached(source: Shown, find_image: Callable[[str], str | None]) -> list[st
 
 
 def _count_entries(entries: Sequence[Link], branch: list[Link], context: Context) -> None:
+    """Count what is left out of the entries, and set aside those that cannot be shown."""
+    live = set(map(id, branch))
     for entry in entries:
         if isinstance(entry, UnknownEntry):
-            code = "unknownLines" if is_of_unknown_kind(entry) else "malformedLines"
-            context.note(code, name=entry.type)
-        elif isinstance(entry, CustomEntry):
+            reason: Reason = "unknown" if is_of_unknown_kind(entry) else "damaged"
+            context.set_aside(reason, entry, entry.type)
+            continue
+        if isinstance(entry, MessageEntry | CustomMessageEntry):
+            if id(entry) not in live:
+                context.set_aside("branch", entry)
+            elif isinstance(entry, MessageEntry):
+                set_aside_if_unread(entry, context)
+        elif context.options.keep_all and _says_something(entry, id(entry) in live):
+            context.set_aside("hidden", entry, count=0)
+        if isinstance(entry, CustomEntry):
             context.note("redactedFields", "data" in entry.key_order, "data")
         elif not isinstance(entry, CustomMessageEntry):  # The Message hook counts those.
             count_left_out(entry, context, keep_private=context.options.keep_private)
-    stored, live = (
-        sum(isinstance(entry, MessageEntry | CustomMessageEntry) for entry in listed)
-        for listed in (entries, branch)
-    )
-    context.note("skippedBranches", stored - live)
+
+
+def _says_something(entry: Link, is_live: bool) -> bool:
+    """Whether an entry that is no message has text that the conversation will lack."""
+    if isinstance(entry, SessionInfo):
+        return not is_live
+    return isinstance(entry, Compaction | BranchSummary | Label) or has_words(entry)
 
 
 def _shown(branch: list[Link], context: Context) -> Iterator[tuple[Link, Shown]]:
-    """Yield each message to keep, with its entry, and count the others."""
+    """Yield each message to keep, with its entry, and set the others aside."""
     for entry in branch:
         if not isinstance(entry, MessageEntry | CustomMessageEntry):
             continue
         source = entry.message if isinstance(entry, MessageEntry) else entry
         if isinstance(source, UnknownMessage):
-            context.note("unknownLines", name=source.role)
+            context.set_aside("unknown", entry, source.role)
         elif isinstance(source, CustomMessage | CustomMessageEntry) and not source.display:
-            context.note("hiddenEntries", name="custom")
+            context.set_aside("hidden", entry, "custom")
         else:
             yield entry, source
 

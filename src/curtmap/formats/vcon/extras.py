@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.conversation import document
+from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import InputError
 from curtmap.formats.vcon.identity import (
@@ -19,6 +20,7 @@ from curtmap.roles import ROLES
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.values import MAX_DEPTH, Json
+from curtmap.wire.writing import dump_compact
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras
@@ -46,18 +48,35 @@ def find_extras(vcon: Vcon, context: Context) -> Found | None:
     return found
 
 
+def _body(entry: Analysis) -> Json:
+    # The envelope's members lie deeper here than in the .curt that they came from.
+    depth = MAX_DEPTH + (1 if entry.schema == EXTRAS_SCHEMA else 2)
+    return loads(entry.body, max_depth=depth) if isinstance(entry.body, str) else entry.body
+
+
 def _parse(entry: Analysis) -> Found | None:
     if entry.schema not in (EXTRAS_SCHEMA, AGENT_EXTRAS_SCHEMA):
         return None
     try:
-        # The envelope's members lie deeper here than in the .curt that they came from.
-        depth = MAX_DEPTH + (1 if entry.schema == EXTRAS_SCHEMA else 2)
-        body = loads(entry.body, max_depth=depth) if isinstance(entry.body, str) else entry.body
+        body = _body(entry)
         if entry.schema == EXTRAS_SCHEMA:
             return Found(structure(body, Extras))
         return Found(structure(body.get("base") if isinstance(body, dict) else None, Extras), body)
     except InputError:
         return None
+
+
+def remove_set_aside(vcon: Vcon) -> None:
+    """Take the conversation's `setAside` out of the extras entry, and change nothing else."""
+    for entry in filter(is_extras_entry, vcon.analysis or []):
+        found = _parse(entry)
+        if found and SET_ASIDE in (found.extras.conversation or {}):
+            body = _body(entry)
+            base = body["base"] if found.agent_body else body
+            del base["conversation"][SET_ASIDE]
+            if not base["conversation"]:
+                del base["conversation"]
+            entry.body = dump_compact(body).decode() if isinstance(entry.body, str) else body
 
 
 def restore_messages(

@@ -13,7 +13,7 @@ from curtmap.conversation.document import (
     optional_members,
     outer_members,
 )
-from curtmap.conversation.losses import count_dropped
+from curtmap.conversation.losses import count_dropped, without_set_aside
 from curtmap.conversation.naming import SHARED_SUFFIX, UUID
 from curtmap.conversation.spellings import has_more_content
 from curtmap.converters import converter_for
@@ -90,6 +90,7 @@ def curt_to_vcon(
     text_only: bool = False,
     vcon_version: VconVersion = LATEST_VCON,
     agent_events: bool = False,
+    keep_all: bool = False,
     converter: BaseConverter | None = None,
     on_notice: OnNotice | None = None,
 ) -> Vcon:
@@ -97,6 +98,7 @@ def curt_to_vcon(
 
     Everything else is stored in one analysis entry, unless `text_only` leaves that out.
     `agent_events` shows tool calls, results and reasoning as events of the `ai_agent` extension.
+    `keep_all` also stores the conversation's `setAside`.
     `converter` is one from `get_converter("curt-to-vcon")`.
 
     Raises UsageError for another `vcon_version` or for options that exclude each other, and
@@ -105,6 +107,7 @@ def curt_to_vcon(
     options = Options(text_only=text_only, vcon_version=vcon_version, agent_events=agent_events)
     options._check()
     context = Context(options)
+    curt = curt if keep_all else without_set_aside(envelope_of(curt), context)
     vcon = map_curt(curt, context, converter)
     context._counter.send(on_notice)
     return vcon

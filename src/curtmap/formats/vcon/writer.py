@@ -46,8 +46,11 @@ class VconWriter(Writer):
         return not (options.text_only or options.agent_events)
 
     def rewrite(self, original: Vcon, context: Context) -> bytes:
+        from curtmap.formats.vcon import extras
         from curtmap.formats.vcon.versions import in_version
 
+        if not context.options.keep_all:
+            extras.remove_set_aside(original)
         _restate_protection(context, is_rewritten=True)
         return vcon_bytes(in_version(original, context.options.vcon_version, context))
 

@@ -24,7 +24,8 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
     fields = MessageFields(turn_identifier=turn.turn_identifier)
     building.with_fields(message, _with_labels(fields, turn, imported.keep_private))
     building.count_if_ill_typed(turn, "content", imported.context)
-    imported.context.note("unknownContent", turn.role not in ROLES, "role")
+    if turn.role not in ROLES:
+        building.set_aside_content(turn, "role", imported.context)
     count_unmapped(turn, imported)
     return message
 

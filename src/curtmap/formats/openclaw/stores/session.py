@@ -1,6 +1,6 @@
 """What either kind of store yields: a session's entries and its index record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Protocol
 
@@ -14,13 +14,14 @@ from curtmap.interfaces import Stamp
 from curtmap.wire.hooks import structure
 from curtmap.wire.streams import line_objects
 from curtmap.wire.values import Json
-from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Link
+from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Line, Link
 
 
 class Transcript(Protocol):
     """The lines of one session, wherever they are. It pickles, and opens nothing until asked."""
 
-    def lines(self, limit: int, context: Context) -> Iterable[bytes]: ...
+    def lines(self, limit: int, context: Context) -> Iterable[bytes]:
+        """Return the lines. An empty one at the end shows that the one before it is finished."""
 
     def stamp(self) -> Stamp | None: ...
 
@@ -48,7 +49,15 @@ class Session:
 def read_entries(
     transcript: Transcript, limit: int, context: Context, most_lines: int | None = None
 ) -> tuple[Header, list[Link]]:
-    lines = list(islice(to_lines(transcript.lines(limit, context), context), most_lines))
+    return header_and_entries(islice(read_lines(transcript, limit, context), most_lines))
+
+
+def read_lines(transcript: Transcript, limit: int, context: Context) -> Iterator[Line]:
+    return to_lines(transcript.lines(limit, context), context)
+
+
+def header_and_entries(found: Iterable[Line]) -> tuple[Header, list[Link]]:
+    lines = list(found)
     header = next((line for line in lines if isinstance(line, Header)), Header(type="session"))
     return header, [line for line in lines if not isinstance(line, Header)]
 
@@ -66,14 +75,18 @@ def index_record(value: Json, context: Context) -> IndexEntry | None:
 
 def stored_lines(data: bytes, limit: int, context: Context) -> list[bytes]:
     """The lines of a transcript's file or archive, be it plain, compressed or in cold storage."""
-    lines = (decompress(data, limit) if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
+    # A compressed file is finished, so its last line is whole even without a newline.
+    lines = (decompress(data, limit) + b"\n" if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
     if not lines[1:] and lines[0].startswith(b'{"type":"session"') and b"}" not in lines[0]:
-        context.note("malformedLines")  # A gateway is writing the header of a new session.
+        # A gateway is writing the header of a new session.
+        context.note("malformedLines", about=lines[0].decode(errors="replace"))
         return []
     if not lines[0].startswith(b'{"kind"'):
         return lines
     records = [structure(value, ColdRecord) for value in line_objects(lines, context)]
     rows = [record.row for record in records if record.kind == "event"]
-    context.note("malformedLines", rows.count(None))
+    for record in records:
+        if record.kind == "event" and record.row is None:
+            context.set_aside("damaged", record)
     in_order = sorted(filter(None, rows), key=lambda row: row.seq)
-    return [row.event_json.encode(errors="backslashreplace") for row in in_order]
+    return [row.event_json.encode(errors="backslashreplace") for row in in_order] + [b""]

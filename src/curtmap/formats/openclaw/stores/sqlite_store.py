@@ -65,7 +65,9 @@ class RowsTranscript(NamedTuple):
                     raise too_large(limit)
             names = "archive_name archive_blob"
             cold = next(database.select(connection, COLD, names, where, self.session_id), None)
-        return rows if rows or not cold else self._cold_lines(*cold, limit=limit, context=context)
+        if cold and not rows:
+            return self._cold_lines(*cold, limit=limit, context=context)
+        return [*rows, b""]
 
     def _cold_lines(
         self, name: str | None, blob: bytes | None, *, limit: int, context: Context
@@ -91,7 +93,8 @@ def _row_text(text: bytes | None, packed: bytes | None, limit: int, context: Con
         raise
     except InputError:
         found = b""
-    context.note("malformedLines", not found)
+    if not found:
+        context.note("malformedLines", about=(packed or b"").hex())
     return found
 
 
