@@ -231,6 +231,10 @@ curtmap = click.version_option(__version__, message="curtmap %(version)s")(
 )
 
 
+def _show_warning(message: object, *_: object, **__: object) -> None:
+    warn(f"curtmap: {message}")
+
+
 def run() -> None:
-    warnings.showwarning = lambda message, *_, **__: warn(f"curtmap: {message}")
+    warnings.showwarning = _show_warning
     curtmap(prog_name="curtmap")
