@@ -134,7 +134,12 @@ def test_queued_prompts_are_kept_once_in_either_form(here):
 def test_every_line_is_written_or_counted(here):
     unknown_block = user([{"type": "document", "title": "d"}])
     found, counts = convert(
-        user("Q"), {"type": "mode"}, {"type": "new"}, {"type": "user"}, unknown_block, '{"ty'
+        user("Q"),
+        {"type": "mode"},
+        {"type": "new", "text": "Yes"},
+        {"type": "user"},
+        unknown_block,
+        '{"ty',
     )
     assert found["messages"][1]["nonTextContent"] == [{"type": "document", "title": "d"}]
     assert counts == {

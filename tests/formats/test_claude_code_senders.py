@@ -172,7 +172,7 @@ def test_a_prompt_that_never_left_the_queue_is_a_loss():
         ({"type": "new", "state": {"ids": ["a-1"], "on": True}}, "bookkeepingLines"),
         ({"type": "new", "state": ["two words"]}, "unknownLines"),
         ({"type": "new", "text": "hello"}, "unknownLines"),
-        ({"type": "new", "uuid": "u"}, "unknownLines"),
+        ({"type": "new", "uuid": "u"}, "bookkeepingLines"),
     ],
 )
 def test_a_status_line_is_no_loss_unless_it_may_hold_words(status, code):

@@ -202,7 +202,8 @@ def test_a_rollback_cancels_typed_turns(cancelled, kept):
 
 
 def test_what_is_damaged_or_unknown_is_counted():
-    unknown = [line("novel", {}), item("novel"), event("novel"), user({"type": "input_audio"})]
+    unknown = [line("novel", {"text": "X"}), item("novel", text="Y"), event("novel", text="Z")]
+    unknown.append(user({"type": "input_audio"}))
     damaged = [line("response_item", 5), item("message", role="user", content=5), '{"times']
     conversation, notices = convert(*unknown, reply("A") | {"timestamp": "soon"}, *damaged)
     assert conversation["messages"][0]["nonTextContent"] == [{"type": "input_audio"}]

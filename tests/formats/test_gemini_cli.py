@@ -141,7 +141,7 @@ def test_a_rewind_can_name_a_status_line_and_an_unknown_one_loses_nothing():
 
 def test_errors_and_warnings_are_system_messages_and_other_lines_are_counted():
     kinds = [record(kind, kind, kind) for kind in ("error", "warning", "info", "novel")]
-    conversation, notices = converted(*kinds, {"$novel": 1}, b'{"id":"half')
+    conversation, notices = converted(*kinds, {"$novel": "Yes"}, b'{"id":"half')
     assert turns(conversation) == [("system", "error"), ("system", "warning")]
     assert [message.get("isError") for message in conversation["messages"]] == [True, None]
     assert [notices[c] for c in ("bookkeepingLines", "unknownLines", "malformedLines")] == [1, 2, 1]

@@ -1,21 +1,163 @@
 """Keep or count what a reader left out, once its conversation is built."""
 
-from curtmap.context import Context, take_left_out
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import attrs
+
+from curtmap.context import Context, LeftOut, Reason, take_left_out
 from curtmap.conversation.additions import SET_ASIDE
 from curtmap.wire.hooks import unstructure
-from curtmap.wire.writing import digest
+from curtmap.wire.reading import decoded
+from curtmap.wire.values import MAX_INNER_DEPTH, Json
+from curtmap.wire.writing import digest, dumps
 from curtmap_models.curt import Conversation
+
+# Names of members, in snake case, that hold no words, and those that hold nothing else.
+_ENVELOPE_KEY = re.compile(r"cwd|(git_?)?branch|model|(.*_)?(signature|encrypted_content)")
+_TEXT_KEY = re.compile(
+    r"|.*(message|msg|content|text|prompt|body|comment|note|question|answer|reply|response|said"
+    r"|word|choice|feedback|title|summary|description|command|query|input|output|result|value)s?"
+)
+# Under these names, any one token is a label.
+_LABEL_KEY = re.compile(
+    r"(.*_)?(subtype|type|kind|role|status|mode|level|phase|source|origin|entrypoint|operation"
+    r"|effort|tier|version|id)s?"
+)
+_CAPITAL = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+_TOKEN = re.compile(r"[!-~]{1,200}")
+# What an id, a time, a path or a constant has, and a plain word lacks.
+_SIGN_OF_AN_ID = re.compile(r"\d|[a-z][A-Z]|\w[-_./\\:]\w|^/")
+_FLAG = re.compile(r"[a-z]+")
+
+
+class _Doubtful(NamedTuple):
+    """A line that is worth keeping only if one of these texts is nowhere else."""
+
+    value: Json
+    texts: list[str]
+
+
+def set_aside_all(
+    reason: Reason,
+    values: Iterable[object],
+    context: Context,
+    name: object = None,
+    *,
+    code: str = "",
+    count: int,
+) -> None:
+    """Set aside several lines that together count as `count`."""
+    for value in values:
+        context.set_aside(reason, value, name, code=code, count=count)
+        count = 0
+
+
+def keep_if_new(line: object, context: Context, *, read_as: object = None) -> None:
+    """With `keep_all`, set a line aside if the conversation turns out to lack some of its words.
+
+    This is for lines that are mapped or taken for repeats, and counts nothing. Members that the
+    schema calls private or dropped are ignored. `read_as` is the model of a line given as JSON.
+    """
+    if context.options.keep_all and (texts := list(_words_in(read_as or line, with_flags=True))):
+        context.set_aside("hidden", _Doubtful(unstructure(line), texts), count=0)
 
 
 def keep_or_count(conversation: Conversation, context: Context) -> None:
     """With `keep_all`, put what was set aside in the conversation. Otherwise count it."""
-    entries = {}
-    for item in take_left_out(context):
-        if context.options.keep_all:
-            entry = {"reason": item.reason, "value": unstructure(item.value)}
-            entries[digest(entry)] = entry
-        else:
-            context.note(item.code, item.count, item.name, about=item.value)
+    if left_out := take_left_out(context):
+        (_keep if context.options.keep_all else _count)(left_out, conversation, context)
+
+
+def _count(left_out: list[LeftOut], conversation: Conversation, context: Context) -> None:
+    known: set[str] | None = None
+    for item in left_out:
+        code = item.code
+        if code == "unknownLines":
+            texts = list(_words_in(unstructure(item.value), with_flags=False))
+            if texts and known is None:
+                known = _lines_in(unstructure(conversation))
+            code = code if _has_new(texts, known or set()) else "bookkeepingLines"
+        context.note(code, item.count, item.name, about=item.value)
+
+
+def _keep(left_out: list[LeftOut], conversation: Conversation, context: Context) -> None:
+    entries: dict[str, Json] = {}
+
+    def add(reason: Reason, value: Json) -> None:
+        # A value that is nested too deeply to be read again stays JSON text.
+        value = decoded(dumps(value), MAX_INNER_DEPTH)
+        entries.setdefault(digest(value), {"reason": reason, "value": value})
+
+    doubtful = [item.value for item in left_out if isinstance(item.value, _Doubtful)]
+    for item in left_out:
+        if not isinstance(item.value, _Doubtful):
+            add(item.reason, unstructure(item.value))
+    known = _lines_in([unstructure(conversation), *entries.values()]) if doubtful else set()
+    for line in doubtful:
+        if _has_new(line.texts, known):
+            add("hidden", line.value)
+            known |= _lines_in(line.texts)
     if entries:
-        conversation.extras[SET_ASIDE] = list(entries.values())
+        earlier = conversation.extras.get(SET_ASIDE)
+        both = chain(earlier if isinstance(earlier, list) else (), entries.values())
+        conversation.extras[SET_ASIDE] = list({digest(entry): entry for entry in both}.values())
         context.note("setAside", len(entries))
+
+
+def _has_new(texts: list[str], known: set[str]) -> bool:
+    return any(line not in known for text in texts for line in _lines_of(text))
+
+
+def _lines_in(value: object) -> set[str]:
+    """Texts are compared by whole lines, which is linear and finds no "Yes" in "Yesterday"."""
+    return {line for _, text in _strings_in(value) for line in _lines_of(text)}
+
+
+def _lines_of(text: str) -> Iterator[str]:
+    """Yield the lines of a text, without the marks that readers add to headings and images."""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        is_image = line.startswith("data:image/")
+        yield (line.partition(",")[2] if is_image else line.strip("*")) or line
+
+
+def _words_in(value: object, *, with_flags: bool) -> Iterator[str]:
+    """Yield the strings that are more than an id, a time, a label or a line's envelope.
+
+    A flag is one word in small letters, such as `auto`, under a name that does not suggest text.
+    """
+    for key, text in _strings_in(value):
+        name = _CAPITAL.sub("_", key).lower()
+        if _ENVELOPE_KEY.fullmatch(name) or not text.strip():
+            continue
+        if _TEXT_KEY.fullmatch(name) or not _TOKEN.fullmatch(text) or "://" in text:
+            yield text
+        elif not (_LABEL_KEY.fullmatch(name) or _SIGN_OF_AN_ID.search(text)):
+            yield from [text] if with_flags or not _FLAG.fullmatch(text) else ()
+
+
+def _strings_in(value: object) -> Iterator[tuple[str, str]]:
+    """Yield each string in a JSON value or a model with its member's name, also from JSON text."""
+    waiting: list[tuple[str, Json]] = [("", value)]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, str):
+            inner = decoded(value) if value.startswith(("{", "[")) else value
+            if isinstance(inner, dict) or (isinstance(inner, list) and dict in map(type, inner)):
+                waiting.append((key, inner))
+            else:
+                yield key, value
+        elif isinstance(value, dict):
+            waiting += value.items()
+            # A question can be the name of its answer.
+            yield from (("", name) for name in value if name and not _TOKEN.fullmatch(name))
+        elif isinstance(value, list):
+            waiting += ((key, item) for item in value)
+        elif attrs.has(type(value)):
+            waiting += (
+                (field.name, getattr(value, field.name))
+                for field in attrs.fields(type(value))
+                if field.name != "key_order" and "left_out" not in field.metadata
+            )

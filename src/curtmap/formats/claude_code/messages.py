@@ -52,9 +52,8 @@ def message_for(imported: Imported[Source], _: type[Message]) -> Message:
     elif isinstance(source, UserLine):
         shown = displayed(plain_text(source.message.content), sender_of(source))
         message.role, text = shown.role, shown.text
-        imported.context.note("hiddenEntries", shown.hidden, "note")
         imported.context.note("redactedFields", shown.withheld, "wrapper")
-        imported.context.note("mediaMissing", shown.missing_files, "channel")
+        imported.context.note("mediaMissing", shown.missing_files, "channel", about=imported.id)
     else:
         text = plain_text(source.message.content)
         _fill_reply(message, source)

@@ -26,18 +26,22 @@ def attached_prompt(line: Link) -> Content:
     return None
 
 
-def with_queued_prompts(lines: Sequence[Link], context: Context) -> Iterator[Link]:
-    """Turn each prompt typed during a reply (an attachment or a queue line) into a user line."""
+def with_queued_prompts(lines: Sequence[Link], context: Context) -> Iterator[tuple[Link, Link]]:
+    """Yield each line as it is written and as it is read.
+
+    A prompt typed during a reply, in an attachment or a queue line, is read as a user line.
+    """
     if not any(isinstance(line, QueueOperation) or attached_prompt(line) for line in lines):
-        yield from lines
+        yield from zip(lines, lines, strict=True)
         return
     queue, numbers = _Queue(lines), count(1)
     for line in lines:
         if content := queue.follow(line) or attached_prompt(line):
-            yield _as_user_line(line, content, line.uuid or f"queued-{next(numbers)}")
+            yield line, _as_user_line(line, content, line.uuid or f"queued-{next(numbers)}")
         else:
-            yield line
-    context.note("unsentPrompts", queue.count_unsent())
+            yield line, line
+    for line in queue.unsent():
+        context.set_aside("hidden", line, code="unsentPrompts")
 
 
 def _as_user_line(line: Link, content: Content, id_: str) -> UserLine:
@@ -64,7 +68,7 @@ class _Queue:
     """Most lines that take from the queue do not say what they take, and some are never written."""
 
     def __init__(self, lines: Sequence[Link]) -> None:
-        self._waiting: deque[Content] = deque()
+        self._waiting: deque[QueueOperation] = deque()
         self._unexplained_dequeues = 0
         self._attached = Counter(map(_text, filter(None, map(attached_prompt, lines))))
         texts = (_text(line.message.content) for line in lines if isinstance(line, UserLine))
@@ -81,15 +85,15 @@ class _Queue:
             return self._apply(line)
         return None
 
-    def count_unsent(self) -> int:
-        """Count the typed prompts that still wait at the end of the transcript."""
+    def unsent(self) -> list[QueueOperation]:
+        """Return the typed prompts that still wait at the end of the transcript."""
         self._settle_dequeues()
-        unsent = (item for item in self._waiting if item and not self._has_own_line(item))
-        return sum(displayed(plain_text(item)).role == "user" for item in unsent)
+        unsent = (x for x in self._waiting if x.content and not self._has_own_line(x.content))
+        return [item for item in unsent if displayed(plain_text(item.content)).role == "user"]
 
     def _apply(self, line: QueueOperation) -> Content:
         if line.operation == "enqueue":
-            self._waiting.append(line.content)
+            self._waiting.append(line)
         elif line.operation == "popAll":
             self._waiting.clear()
             self._unexplained_dequeues = 0
@@ -105,11 +109,11 @@ class _Queue:
         """Take the named item, or else the oldest one that does not arrive in a line of its own."""
         oldest = list(islice(self._waiting, _MOST_COMPARED))
         if not named:
-            oldest.sort(key=lambda item: _text(item) in self._notices_with_a_line)
+            oldest.sort(key=lambda item: _text(item.content) in self._notices_with_a_line)
         for item in oldest:
-            if not named or _text(item) == _text(named):
+            if not named or _text(item.content) == _text(named):
                 self._waiting.remove(item)
-                return named or item
+                return named or item.content
         return named
 
     def _forget_delivered(self, text: str) -> None:
@@ -117,7 +121,7 @@ class _Queue:
         forms = f"\n{text}\n{displayed(text).text}\n"
         seen = set()
         for item in list(islice(self._waiting, _MOST_COMPARED)):
-            if (wanted := _text(item)) and wanted not in seen and f"\n{wanted}\n" in forms:
+            if (wanted := _text(item.content)) and wanted not in seen and f"\n{wanted}\n" in forms:
                 seen.add(wanted)
                 self._waiting.remove(item)
                 self._unexplained_dequeues = max(self._unexplained_dequeues - 1, 0)

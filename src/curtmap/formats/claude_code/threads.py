@@ -7,6 +7,7 @@ turns. File order decides instead, and the tree is used only to find what a real
 from collections.abc import Iterable, Iterator, Sequence
 
 from curtmap.context import Context
+from curtmap.conversation.set_aside import keep_if_new
 from curtmap.formats.claude_code.prompts import has_results, typed_text
 from curtmap.formats.claude_code.queued import attached_prompt
 from curtmap_models.claude_code import (
@@ -24,17 +25,19 @@ def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
     originals: dict[tuple[str | None, str | None], list[Link]] = {}
     renamed: dict[str | None, str | None] = {}
     for line in lines:
-        line.parent_uuid = renamed.get(line.parent_uuid, line.parent_uuid)
+        parent = renamed.get(line.parent_uuid, line.parent_uuid)
         original: Link | None = line if line.uuid in seen else None
         if not original and (_is_turn(line) or attached_prompt(line)) and line.timestamp:
-            candidates = originals.setdefault((line.parent_uuid, line.timestamp), [])
+            candidates = originals.setdefault((parent, line.timestamp), [])
             # Comparing with the last few is enough, and avoids quadratic time.
             original = next((other for other in candidates[-8:] if _is_same(other, line)), None)
             candidates.append(line)
         if original and line.uuid:
             renamed[line.uuid] = renamed.get(original.uuid, original.uuid)
             context.note("echoesDropped")
+            keep_if_new(line, context)
             continue
+        line.parent_uuid = parent
         seen.update(filter(None, [line.uuid]))
         yield line
 
@@ -79,8 +82,8 @@ def without_rewound(lines: Sequence[Link], context: Context) -> list[Link]:
         # The queue's lines have no links, and belong with the line that they follow.
         if (position - 1 if isinstance(lines[position], QueueOperation) else parent) in rewound:
             rewound.add(position)
-    context.note("skippedBranches", sum(_is_turn(lines[position]) for position in rewound))
-    context.note("bookkeepingLines", sum(not _is_turn(lines[position]) for position in rewound))
+    for line in (lines[position] for position in sorted(rewound)):
+        context.set_aside("branch", line, code="" if _is_turn(line) else "bookkeepingLines")
     return [line for position, line in enumerate(lines) if position not in rewound]
 
 

@@ -10,10 +10,12 @@ from attrs import evolve
 from curtmap.context import Context
 from curtmap.conversation import building
 from curtmap.conversation.importing import ConversationBuilder
+from curtmap.conversation.set_aside import keep_if_new, set_aside_all
 from curtmap.formats.claude_code import queued, threads, titles
 from curtmap.formats.claude_code.messages import Source
 from curtmap.formats.claude_code.prompts import (
     as_blocks,
+    displayed,
     has_user_input,
     is_hidden,
     plain_text,
@@ -21,8 +23,9 @@ from curtmap.formats.claude_code.prompts import (
     split_prompt,
     typed_text,
 )
-from curtmap.formats.claude_code.status_lines import is_status_line
+from curtmap.formats.claude_code.status_lines import STATUS_LINES
 from curtmap.wire.fates import count_left_out
+from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import parse_date
 from curtmap_models.claude_code import (
     AssistantLine,
@@ -63,10 +66,12 @@ def thread_to_curt(
 ) -> Envelope:
     """Map one thread. `find_output` reads a large tool result, given the path in its stub."""
     live = threads.without_rewound(lines, context)
-    turns = _with_joined_replies(list(_turns(queued.with_queued_prompts(live, context), context)))
+    turns = list(_turns(queued.with_queued_prompts(live, context), context))
     if subagent and _is_warmup(turns):
-        context.note("hiddenEntries", len(turns), "warmup")
+        written = unstructure(turns)  # Joining changes the lines.
+        set_aside_all("hidden", written, context, "warmup", count=len(_with_joined_replies(turns)))
         turns = []
+    turns = _with_joined_replies(turns)
     if title := _internal_agent_title(subagent):
         for turn in turns:
             if isinstance(turn, UserLine):
@@ -104,23 +109,47 @@ def _mark_as_copy(message: Message, original: ForkedFrom, id_suffix: str) -> Non
     building.with_fields(message, MessageFields(copied_from=copied_from))
 
 
-def _turns(lines: Iterator[Link], context: Context) -> Iterator[UserLine | AssistantLine]:
-    """Yield the lines that the user saw, and count all others."""
-    for line in lines:
+def _turns(
+    lines: Iterator[tuple[Link, Link]], context: Context
+) -> Iterator[UserLine | AssistantLine]:
+    """Yield the lines that the user saw, and account for all others."""
+    for written, line in lines:
         if isinstance(line, UserLine) and is_hidden(line):
-            context.note("hiddenEntries", name="isMeta" if line.is_meta else "isCompactSummary")
-        elif isinstance(line, UserLine | AssistantLine):
+            context.set_aside("hidden", written, "isMeta" if line.is_meta else "isCompactSummary")
+            continue
+        if isinstance(line, UserLine | AssistantLine):
             building.count_if_ill_typed(line.message, "content", context)
             count_left_out(line, context, keep_private=context.options.keep_private)
-            yield line
+            turn = line
         elif isinstance(line, SystemLine) and line.subtype == "local_command":
             prompt = Prompt(content=line.content)
-            yield UserLine(type="user", message=prompt, uuid=line.uuid, timestamp=line.timestamp)
-        elif isinstance(line, OtherLine) and not is_status_line(line):
-            is_damaged = line.type in ("user", "assistant")
-            context.note("malformedLines" if is_damaged else "unknownLines", name=line.type)
+            turn = UserLine(type="user", message=prompt, uuid=line.uuid, timestamp=line.timestamp)
         else:
-            context.note("bookkeepingLines", name=getattr(line, "type", None))
+            _leave_out(line, context)
+            continue
+        if isinstance(turn, UserLine) and (notes := _count_notes(turn)):
+            context.set_aside("hidden", unstructure(written), "note", count=notes)
+        keep_if_new(written, context)
+        yield turn
+
+
+def _count_notes(line: UserLine) -> int:
+    """Count the notes for the model that are cut out of a prompt."""
+    text, sender = plain_text(line.message.content), sender_of(line)
+    pieces = split_prompt(text, sender) if "</" in text else ()
+    return sum(displayed(piece, sender).hidden for piece in pieces)
+
+
+def _leave_out(line: Link, context: Context) -> None:
+    kind = getattr(line, "type", None)
+    if isinstance(line, OtherLine) and kind not in STATUS_LINES and kind != "attachment":
+        context.set_aside("damaged" if kind in ("user", "assistant") else "unknown", line, kind)
+        return
+    context.note("bookkeepingLines", name=kind)
+    # These have many subtypes, and any new one may hold something that was said.
+    is_boundary = isinstance(line, SystemLine) and line.subtype == "compact_boundary"
+    if kind in ("attachment", "queue-operation", "system") and not is_boundary:
+        keep_if_new(line, context)
 
 
 def _with_joined_replies(turns: list[UserLine | AssistantLine]) -> list[UserLine | AssistantLine]:
@@ -168,7 +197,7 @@ def _sources(
         inner = as_blocks(result.content)
         if len(inner) == 1 and (stub := _STUB.match(plain_text(inner))):
             output = find_output(stub[1].strip())
-            context.note("mediaMissing", output is None, "tool-results")
+            context.note("mediaMissing", output is None, "tool-results", about=stub[1])
             result.content = output or result.content
         yield "-tool" if number == 1 else f"-tool-{number}", result
     if not isinstance(turn, UserLine):

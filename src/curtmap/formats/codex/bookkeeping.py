@@ -13,3 +13,7 @@ EVENTS = re.compile(
     r"|view_image_tool_call|dynamic_tool_call_(request|response)|guardian_assessment"
     r"|turn_diff|plan_update|sub_agent_activity|.*_(begin|end|delta)"
 )
+# The other events usually repeat an item, but nothing promises it.
+EVENTS_WITHOUT_TALK = frozenset(
+    {"token_count", "task_started", "turn_started", "thread_settings_applied", "session_configured"}
+)

@@ -37,7 +37,8 @@ class History(NamedTuple):
 def read_history(thread: Thread, context: Context) -> History:
     entries: list[Entry] = []
     abandoned: list[Entry] = []
-    header, is_whole = None, thread.chain[0].base is None
+    header, base = None, thread.chain[0].base
+    missing = [base.thread_id] if base else []
     for rollout, end in zip(thread.chain, _ends(thread.chain), strict=True):
         is_own = rollout.thread_id == thread.id
         try:
@@ -45,10 +46,10 @@ def read_history(thread: Thread, context: Context) -> History:
         except InputError:
             if rollout is thread.chain[-1]:
                 raise
-            is_whole = False
+            missing.append(_file_id(rollout))
             continue
         if end is not None and max((line.ordinal or 0 for line in lines), default=0) < end - 1:
-            is_whole = False
+            missing.append(_file_id(rollout))
         if is_own:
             own = lines[0].payload if lines and isinstance(lines[0], HeaderLine) else Header()
             header = header or own
@@ -57,9 +58,21 @@ def read_history(thread: Thread, context: Context) -> History:
         else:
             entries += (Entry(line, rollout.thread_id) for line in lines)
     for file in thread.abandoned:
-        abandoned += map(Entry, _lines_if_readable(file, context))
-    context.note("historyMissing", not is_whole)
+        # Damage in a file that gives no message is a loss only if all is to be kept.
+        if not context.options.keep_all:
+            abandoned += map(Entry, _lines_if_readable(file, context))
+            continue
+        try:
+            abandoned += map(Entry, _lines(file, context))
+        except InputError:
+            missing.append(file.name)
+    context.note("historyMissing", bool(missing), about=missing)
     return History(header or Header(), entries, abandoned)
+
+
+def _file_id(rollout: Rollout) -> str:
+    """Name a file in a way that stays the same when Codex compresses or archives it."""
+    return rollout.name.file_id if rollout.name else rollout.file.name
 
 
 def _ends(files: list[Rollout]) -> list[int | None]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from curtmap.context import Context
 from curtmap.formats.codex.items import as_parts, text_part
-from curtmap_models.codex import Event, EventLine, Item, LineBase, Part
+from curtmap_models.codex import Event, EventLine, Item, ItemLine, LineBase, Part
 
 _INJECTED_TAGS = (
     "environment_context|user_instructions|turn_aborted|skill|user_action|codex_internal_context"
@@ -49,8 +49,9 @@ def _typed_in(event: Event) -> list[object]:
     return []
 
 
-def split_prompt(item: Item, typed: set[str], context: Context) -> list[Piece]:
-    """The messages in an item of role `user`. Context that only the model saw is counted."""
+def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piece]:
+    """The messages in an item of role `user`. Context that only the model saw is set aside."""
+    item = line.payload
     parts, pieces = as_parts(item.content), []
     prompt: list[Part] = []
     for position, (part, label) in enumerate(zip(parts, _labels(item, len(parts)), strict=True)):
@@ -64,14 +65,14 @@ def split_prompt(item: Item, typed: set[str], context: Context) -> list[Piece]:
         elif (notice := _within("subagent_notification", text)) is not None:
             pieces.append(Piece("system", [text_part(notice.strip())]))
         elif label or _is_injected(text, has_events=bool(typed)):
-            context.note("hiddenEntries", name=label or "context")
+            context.set_aside("hidden", line, label or "context")
         elif typed and (_is_one_element(text) or _WARNING.match(text)):
             # No event says that it was typed, but it is of no kind that is known to be hidden.
             pieces.append(Piece("system", [part]))
         else:
             prompt.append(part)
     if prompt:
-        requests = list(_without_editor_context(prompt, pieces, context))
+        requests = list(_without_editor_context(prompt, pieces, line, context))
         pieces.append(Piece("user", requests, is_prompt=True))
     return pieces
 
@@ -118,14 +119,14 @@ def _shell_command(text: str) -> list[Piece]:
 
 
 def _without_editor_context(
-    parts: list[Part], pieces: list[Piece], context: Context
+    parts: list[Part], pieces: list[Piece], line: ItemLine, context: Context
 ) -> Iterator[Part]:
     """Editors put open files before a heading. What else they put there is added to `pieces`."""
     for part in parts:
         text = part.text or ""
         heading = _REQUEST_HEADING.search(text) if text.lstrip().startswith("#") else None
         if heading and _EDITOR_CONTEXT.match(text):
-            context.note("hiddenEntries", name="editor")
+            context.set_aside("hidden", line, "editor")
         elif heading and heading[1]:
             pieces.append(Piece("system", [text_part(text[: heading.start()].strip())]))
         else:

@@ -64,7 +64,7 @@ def wrapped(line: Json) -> Json:
     if "payload" in line:
         return line
     if "record_type" in line:
-        return {"type": line["record_type"]}
+        return line | {"type": line["record_type"]}
     if "type" in line:
         return line if line["type"] in _LINE_TYPES else {"type": "response_item", "payload": line}
     return {"type": "session_meta", "payload": line} if _is_bare_header(line) else line

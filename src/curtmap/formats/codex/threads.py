@@ -17,6 +17,8 @@ from curtmap.wire.times import parse_date
 from curtmap_models.codex import Header, HistoryBase
 
 _LONGEST_HEADER = 16 * MIB
+# Compressed blank lines can expand without end, and only loading applies the size limit.
+_MOST_BLANK_BYTES = 64 * 1024
 
 
 class Rollout(NamedTuple):
@@ -128,10 +130,13 @@ def _peek(file: File) -> Rollout:
 def _opening_headers(file: File) -> list[Header]:
     """The file's own header, and its parent's if a copy of that follows."""
     headers: list[Header] = []
+    blank_bytes = 0
     # Loading the file reports what is wrong with it.
     with suppress(InputError), rollouts.for_peeking(file).open() as stream:
         while len(headers) < 2 and (text := stream.readline(_LONGEST_HEADER)):
             if text.isspace():
+                if (blank_bytes := blank_bytes + len(text)) > _MOST_BLANK_BYTES:
+                    break
                 continue
             if headers and b'"session_meta"' not in text:
                 break

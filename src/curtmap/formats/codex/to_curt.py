@@ -5,6 +5,7 @@ from collections import Counter
 from curtmap.context import Context
 from curtmap.conversation import building
 from curtmap.conversation.importing import ConversationBuilder
+from curtmap.conversation.set_aside import set_aside_all
 from curtmap.formats.codex.history import History, read_history
 from curtmap.formats.codex.messages import mark_as_copy
 from curtmap.formats.codex.threads import Thread
@@ -12,19 +13,22 @@ from curtmap.formats.codex.turns import turns_of
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
-from curtmap_models.codex import ConversationFields, EventLine, Header
+from curtmap_models.codex import ConversationFields, EventLine, Header, ItemLine
 from curtmap_models.curt import Conversation, Envelope
 
 
 def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envelope:
     history = read_history(thread, context)
     header, turns = history.header, turns_of(history.entries, context)
-    context.note("skippedBranches", len(turns_of(history.abandoned, Context(context.options))))
+    count = len(turns_of(history.abandoned, Context()))
+    set_aside_all("branch", (entry.line for entry in history.abandoned), context, count=count)
     # A subagent is given its parent's history as context. Drop it, unless its end is a guess.
     if _is_subagent(header) and (thread.original or not thread.chain[0].copy_of):
-        own = [turn for turn in turns if not turn.inherited_from]
-        context.note("echoesDropped", len(turns) - len(own))
-        turns = own
+        echoes = [turn.line for turn in turns if turn.inherited_from]
+        inherited = (entry.line for entry in history.entries if entry.inherited_from)
+        lines = [*(line for line in inherited if isinstance(line, ItemLine)), *echoes]
+        set_aside_all("hidden", lines, context, code="echoesDropped", count=len(echoes))
+        turns = [turn for turn in turns if not turn.inherited_from]
     times = [parse_date(turn.line.timestamp) for turn in turns]
     created = parse_date(header.timestamp)
     start = building.time_or(created, header, "timestamp", next(filter(None, times), 0), context)

@@ -6,6 +6,7 @@ from attrs import define, field
 
 from curtmap.context import Context
 from curtmap.conversation.building import count_if_ill_typed
+from curtmap.conversation.set_aside import keep_if_new, set_aside_all
 from curtmap.formats.codex import bookkeeping, prompts
 from curtmap.formats.codex.history import Entry
 from curtmap.formats.codex.items import CALLS, RESULTS, as_parts, fingerprint, text_of, text_part
@@ -104,7 +105,10 @@ class _Collector:
         self.turns: list[Turn] = []
         self._typed, self._context, self._usage = typed, context, _Usage(context)
         self._open_reply: Turn | None = None
-        self._prompt_positions: list[int] = []
+        self._lines: list[LineBase] = []
+        self._reply_lines: dict[str, list[LineBase]] = {}
+        # Where each prompt is among the turns, and among the lines.
+        self._prompt_positions: list[tuple[int, int]] = []
         self._tool_names: dict[str | None, str] = {}
         self._ids: set[str] = set()
         self._model: str | None = None
@@ -114,6 +118,7 @@ class _Collector:
     def add(self, entry: Entry) -> None:
         line, note = entry.line, self._context.note
         kind = getattr(line, "type", None)
+        self._lines.append(line)
         if isinstance(line, ItemLine):
             self._item_count += 1
             self._add_item(entry, line)
@@ -127,6 +132,7 @@ class _Collector:
             self._model, self._open_reply = line.payload.model or self._model, None
             self._usage.start_request()
         elif isinstance(line, CompactedLine):
+            keep_if_new(line, self._context)
             self._drop_summary(line.payload.message or "")
         elif isinstance(line, HeaderLine):
             if not self._item_count:
@@ -134,7 +140,7 @@ class _Collector:
         elif kind in bookkeeping.LINES:
             note("bookkeepingLines", name=kind)
         else:
-            note("malformedLines" if kind in _READ_LINES else "unknownLines", name=kind)
+            self._context.set_aside("damaged" if kind in _READ_LINES else "unknown", line, kind)
 
     def _add_item(self, entry: Entry, line: ItemLine) -> None:
         item, context = line.payload, self._context
@@ -143,14 +149,14 @@ class _Collector:
             context.note("bookkeepingLines", name=kind)
             return
         if line.metadata and line.metadata.compaction_output:
-            context.note("hiddenEntries", name="compaction")
+            context.set_aside("hidden", line, "compaction")
             self._usage.discard()
             return
         if kind == "message" and item.role in ("developer", "system"):
-            context.note("hiddenEntries", name=item.role)
+            context.set_aside("hidden", line, item.role)
             return
         if kind == "message" and item.role == "user":
-            self._add_prompt(entry, item)
+            self._add_prompt(entry, line)
         elif kind in CALLS or kind == "reasoning" or (kind, item.role) == ("message", "assistant"):
             self._add_to_reply(entry, item)
         elif kind in RESULTS:
@@ -159,19 +165,20 @@ class _Collector:
         elif kind == "agent_message":
             self._start("system", entry, item).parts = as_parts(item.content)
         else:
-            context.note("unknownLines", name=kind)
+            context.set_aside("unknown", line, kind)
             return
+        keep_if_new(line, context)
         count_left_out(item, context)
         for member in ("content", "summary", "output", "input", "result"):
             count_if_ill_typed(item, member, context)
 
-    def _add_prompt(self, entry: Entry, item: Item) -> None:
-        pieces = prompts.split_prompt(item, self._typed, self._context)
+    def _add_prompt(self, entry: Entry, line: ItemLine) -> None:
+        pieces = prompts.split_prompt(line, self._typed, self._context)
         if any(piece.is_prompt for piece in pieces):
-            self._prompt_positions.append(len(self.turns))
+            self._prompt_positions.append((len(self.turns), len(self._lines) - 1))
             self._usage.discard()
         for piece in pieces:
-            self._start(piece.role, entry, item).parts = piece.parts
+            self._start(piece.role, entry, line.payload).parts = piece.parts
 
     def _add_to_reply(self, entry: Entry, item: Item) -> None:
         reply, is_call = self._open_reply, item.type in CALLS
@@ -183,6 +190,7 @@ class _Collector:
             reply = self._open_reply = self._start("assistant", entry, item)
             reply.model = self._model
             self._usage.add_reply(reply)
+        self._reply_lines.setdefault(reply.id, []).append(entry.line)
         if item.type == "message":
             reply.parts = as_parts(item.content)
         else:
@@ -199,7 +207,9 @@ class _Collector:
         elif bookkeeping.EVENTS.fullmatch(event.type or ""):
             self._context.note("bookkeepingLines", name=event.type)
         else:
-            self._context.note("unknownLines", name=event.type)
+            self._context.set_aside("unknown", entry.line, event.type)
+        if event.type not in bookkeeping.EVENTS_WITHOUT_TALK:
+            keep_if_new(entry.line, self._context)
         if event.type == "token_count" and event.info:
             self._usage.add_count(event.info)
         elif event.type == "thread_rolled_back":
@@ -217,9 +227,10 @@ class _Collector:
 
     def _rewind(self, count: int) -> None:
         if count > 0 and self._prompt_positions:
-            start = self._prompt_positions[-count:][0]
-            self._context.note("skippedBranches", len(self.turns) - start)
-            del self.turns[start:], self._prompt_positions[-count:]
+            start, first_line = self._prompt_positions[-count:][0]
+            cancelled = self._lines[first_line:]
+            set_aside_all("branch", cancelled, self._context, count=len(self.turns) - start)
+            del self.turns[start:], self._lines[first_line:], self._prompt_positions[-count:]
             self._open_reply = None
             self._usage.discard()
 
@@ -230,7 +241,8 @@ class _Collector:
             before, last = self.turns[-2:]
             text = text_of(last.parts).strip()
             if text and before.role != "user" and summary.rstrip().endswith(text):
-                self._context.note("hiddenEntries", name="compaction")
+                lines = self._reply_lines[last.id]
+                set_aside_all("hidden", lines, self._context, "compaction", count=1)
                 self.turns.pop()
         self._open_reply = None
         self._usage.discard()

@@ -10,10 +10,13 @@ from collections.abc import Iterable, Iterator
 from attrs import define
 
 from curtmap.context import Context
+from curtmap.conversation.set_aside import keep_if_new
 from curtmap.errors import InputError
 from curtmap.formats.gemini_cli.prompts import is_injected
+from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
+from curtmap_models.gemini_cli import Record, Session
 
 _CANNED_THANKS = "Got it. Thanks for the additional context!"
 # A compression writes its messages in one go, and nobody types a prompt this soon after it.
@@ -50,6 +53,7 @@ def replay(lines: list[Json], context: Context) -> Json:
     batch: list[Json] = []
     for line in lines:
         if "type" in line:
+            _keep_if_new(line, Record, context)
             batch.append(line)
             continue
         # These end a run of messages, and a `$patch` is what ends those of a compression.
@@ -60,6 +64,9 @@ def replay(lines: list[Json], context: Context) -> Json:
             history.rewind(target)
         elif isinstance(fields := line if _is_header(line) else line.get("$set"), dict):
             messages = _objects(fields.get("messages"), context)
+            _keep_if_new({k: v for k, v in fields.items() if k != "messages"}, Session, context)
+            for message in messages:
+                _keep_if_new(message, Record, context)
             if fields is line:
                 history.add_logged(messages, ends_in_patch=False)
             else:
@@ -69,10 +76,17 @@ def replay(lines: list[Json], context: Context) -> Json:
             header |= fields | first
         elif "$patch" in line:
             context.note("bookkeepingLines", name="patch")
+            keep_if_new(line, context)
         else:
-            context.note("unknownLines", name=next(iter(line), "").lstrip("$"))
+            context.set_aside("unknown", line, next(iter(line), "").lstrip("$"))
     history.add_logged(batch, ends_in_patch=False)
     return header | {"messages": [entry.message for entry in history.entries if entry.is_shown]}
+
+
+def _keep_if_new(value: Json, model: type, context: Context) -> None:
+    """Any value may be written over later, or be taken for a copy."""
+    if context.options.keep_all and value.get("type") != "info":
+        keep_if_new(value, context, read_as=structure(value, model))
 
 
 def _is_only_a_time(line: Json) -> bool:
@@ -80,9 +94,13 @@ def _is_only_a_time(line: Json) -> bool:
 
 
 def _objects(messages: Json, context: Context) -> list[Json]:
-    listed = messages if isinstance(messages, list) else [] if messages is None else [None]
-    objects = [message for message in listed if isinstance(message, dict)]
-    context.note("unknownContent", len(listed) - len(objects), "messages")
+    if isinstance(messages, list):
+        objects = [message for message in messages if isinstance(message, dict)]
+        others = [message for message in messages if not isinstance(message, dict)]
+    else:
+        objects, others = [], [] if messages is None else [messages]
+    for other in others:
+        context.set_aside("unknown", other, "messages", code="unknownContent")
     return objects
 
 
@@ -141,13 +159,13 @@ class _History:
             self._context.note("branchGuessed")
             return
         end = self.entries[self._positions[id_]].rewinds_to
-        while len(self.entries) > end:
-            entry = self.entries.pop()
+        abandoned, self.entries[end:] = self.entries[end:], []
+        for entry in abandoned:
             self._positions.pop(_id(entry.message), None)
             if entry.prompt is not None:
                 self._prompt_positions[entry.prompt].pop()
             is_counted = entry.is_shown and entry.message.get("type") != "info"
-            self._context.note("skippedBranches", is_counted)
+            self._context.set_aside("branch", entry.message, count=is_counted)
 
     def _add(self, message: Json) -> None:
         if (position := self._positions.get(_id(message))) is not None:
@@ -164,7 +182,8 @@ class _History:
     def _add_compression(self, messages: list[Json]) -> None:
         """Add a summary, the canned reply to it, and the copies of the latest turns."""
         for message in messages[:2]:
-            self._add_unshown(message, None, "hiddenEntries")
+            if self._add_unshown(message, None):
+                self._context.set_aside("hidden", message, "compression")
         self._add_copies(messages[2:], are_shown=not self._has_turns)
 
     def _add_copies(self, copies: list[Json], *, are_shown: bool) -> None:
@@ -179,13 +198,14 @@ class _History:
             positions = self._prompt_positions.get(text, []) if text else []
             original = positions[-remaining[text]] if remaining[text] <= len(positions) else None
             remaining[text] -= 1
-            self._add_unshown(message, original, "echoesDropped")
+            self._context.note("echoesDropped", self._add_unshown(message, original), "compression")
 
-    def _add_unshown(self, message: Json, original: int | None, code: str) -> None:
-        if _id(message) not in self._positions:
-            self._context.note(code, name="compression")
+    def _add_unshown(self, message: Json, original: int | None) -> bool:
+        """Add a message unless it is there already. Return whether it was added."""
+        if is_new := _id(message) not in self._positions:
             rewinds_to = len(self.entries) if original is None else original
             self._append(_Entry(message, False, rewinds_to, None))
+        return is_new
 
     def _append(self, entry: _Entry) -> None:
         if id_ := _id(entry.message):

@@ -67,10 +67,10 @@ def _take_media(message: Message, parts: list[Part], imported: Imported[Any]) ->
 
 def _typed(prompt: Record, texts: list[str], imported: Imported[Any]) -> str:
     if shown := paragraphs(part.text for part in as_parts(prompt.display_content)):
-        imported.context.note("hiddenEntries", shown != paragraphs(texts), "expandedPrompt")
+        if shown != paragraphs(texts):
+            imported.context.set_aside("hidden", prompt, "expandedPrompt")
         return shown
-    are_joined = isinstance(prompt.content, str)
-    return paragraphs(typed_texts(texts, imported.context, are_joined=are_joined))
+    return paragraphs(typed_texts(texts, prompt, imported.context))
 
 
 def _fill_reply(message: Message, reply: Record, imported: Imported[Any]) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from curtmap.context import Context
+from curtmap_models.gemini_cli import Record
 
 _CONTEXT_TAGS = ("session_context", "hook_context", "loaded_context")
 _NOTES_FOR_THE_MODEL = (
@@ -37,21 +38,24 @@ def is_reminder(text: str) -> bool:
     return text.startswith(_REMINDERS_TO_FINISH) or "You have one final chance to" in text
 
 
-def typed_texts(texts: list[str], context: Context, *, are_joined: bool) -> list[str]:
-    """A prompt's texts without the additions. `are_joined` says that its parts are one string."""
+def typed_texts(texts: list[str], prompt: Record, context: Context) -> list[str]:
+    """Return a prompt's texts without the additions. A prompt that has any is set aside."""
+    are_joined = isinstance(prompt.content, str)
     typed: list[str] = []
     for position, whole in enumerate(texts):
         text = _without_hook_context(whole, are_joined=are_joined)
-        context.note("hiddenEntries", text != whole, "context")
+        if text != whole:
+            context.set_aside("hidden", prompt, "context")
         marker = _FILES_MARKER.search(text)
         # The marker is a part of its own, unless the parts were joined.
         if marker and (are_joined or (position and not marker.start())):
-            context.note("hiddenEntries", name="referencedFiles")
+            context.set_aside("hidden", prompt, "referencedFiles")
             if are_joined:
-                context.note("mediaMissing", len(re.findall(_MEDIA_NAME, text[marker.end() :])))
+                media = re.findall(_MEDIA_NAME, text[marker.end() :])
+                context.note("mediaMissing", len(media), about=prompt.id or prompt)
             return [*typed, text[: marker.start()]]
         if is_injected(text):
-            context.note("hiddenEntries", name="context")
+            context.set_aside("hidden", prompt, "context")
         else:
             typed.append(text)
     return typed

@@ -67,7 +67,7 @@ def _load(
         try:
             earlier = list(_values(older, context))
         except InputError:
-            context.note("malformedLines", name="older.json")
+            context.note("malformedLines", name="older.json", about=older.name)
     values = chain(earlier, _values(file, context))
     return _convert(values, context, name=file.name, leader_id=leader_id)
 

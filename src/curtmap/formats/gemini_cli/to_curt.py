@@ -71,7 +71,7 @@ def _sources(session: Session, id_: str, context: Context) -> Iterator[tuple[str
             context.note("bookkeepingLines", name="info")
             continue
         if record.type not in ("user", "gemini", "error", "warning"):
-            context.note("unknownLines", name=record.type)
+            context.set_aside("unknown", record, record.type)
             continue
         count_left_out(record, context)
         for member in _CONTENT_MEMBERS:
@@ -88,7 +88,7 @@ def _sources(session: Session, id_: str, context: Context) -> Iterator[tuple[str
             if rest:
                 yield message_id, evolve(record, content=rest)
         elif has_reply and session.kind == "subagent" and _is_reminder(record):
-            context.note("hiddenEntries", name="reminder")
+            context.set_aside("hidden", record, "reminder")
         else:
             yield message_id, record
 

@@ -11,6 +11,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from curtmap.context import Context
+from curtmap.conversation.set_aside import keep_if_new
 from curtmap.formats.hermes.rows import split_content, text_of, with_text
 from curtmap.wire.times import parse_seconds
 from curtmap_models.hermes import Row, Session
@@ -29,6 +30,8 @@ class Turn(NamedTuple):
     row: Row
     is_summary: bool = False
     id: str = ""
+    source: Row | None = None
+    """The row as it is stored, if `row` is only a part of it."""
 
     @property
     def time(self) -> int:
@@ -75,8 +78,9 @@ def turns_of(session: Session, context: Context) -> list[Turn]:
         if row.role == "session_meta":
             context.note("bookkeepingLines", name="session_meta")
         elif row.active == 0 and not row.compacted:
-            context.note("skippedBranches")
+            context.set_aside("branch", row)
         else:
+            keep_if_new(row, context)
             turns += _with_summary_apart(row)
     if any(turn.row.compacted for turn in turns):
         turns = _without_compactions(turns, context)
@@ -116,7 +120,7 @@ def _with_summary_apart(row: Row) -> list[Turn]:
     )
     has_turn = said.strip() or row.tool_calls or split_content(row.content)[1]
     rest = [Turn(with_text(row, said.strip()))] if has_turn else []
-    return [Turn(alone, is_summary=True), *rest]
+    return [Turn(alone, is_summary=True, source=row), *rest]
 
 
 def _without_compactions(turns: list[Turn], context: Context) -> list[Turn]:
@@ -126,7 +130,7 @@ def _without_compactions(turns: list[Turn], context: Context) -> list[Turn]:
     batch_end, history_end, previous = None, 0, -1
     for position, turn in enumerate(turns):
         if turn.is_summary:
-            context.note("hiddenEntries", name="summary")
+            context.set_aside("hidden", turn.source, "summary")
             context.note("echoesDropped", _drop_opening_copies(kept, turn))
             batch_end, history_end = turn.time + _BATCH_MILLISECONDS, len(kept.turns)
             # The copies are of the last turns, so no earlier turn may be taken for an original.

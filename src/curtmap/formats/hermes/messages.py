@@ -30,7 +30,8 @@ def message_for(imported: Imported[Row], _: type[Message]) -> Message:
     if row.role == "tool" and _reports_failure(text):
         message.is_error = True
     _add_parts(message, parts, context)
-    context.note("unknownContent", row.role not in ROLES, "role")
+    if row.role not in ROLES:
+        context.set_aside("unknown", row, "role", code="unknownContent")
     for wire in ("tool_calls", "reasoning", "reasoning_content"):
         building.count_if_ill_typed(row, wire, context)
     count_unmapped(row, imported)

@@ -50,22 +50,23 @@ def pieces_of(row: Row, context: Context) -> list[Piece]:
         return _result_and_prompts(row)
     if row.role != "user":
         return [Piece("", row)]
-    text = _without_memories(text_of(row), context)
+    text = _without_memories(row, context)
     if _NOTICE.match(text) or row.display_kind not in _TYPED_KINDS:
         return [Piece("", evolve(with_text(row, text), role="system"))]
     notes, text = _notes_and_rest(text, context)
     if text.startswith(_STEER_OPENING) and text.endswith(_STEER_END):
         text = text.removesuffix(_STEER_END).partition("\n")[2]
     note = [Piece("-note", Row(role="system", content=notes))] if notes else []
-    return [*note, Piece("", with_text(row, _as_typed(text, context)))]
+    return [*note, Piece("", with_text(row, _as_typed(text, row, context)))]
 
 
-def _without_memories(text: str, context: Context) -> str:
+def _without_memories(row: Row, context: Context) -> str:
+    text = text_of(row)
     before, found, rest = text.partition(_MEMORY)
     _, closed, after = rest.partition("</memory-context>")
     if not (found and closed):
         return text
-    context.note("hiddenEntries", name="memory")
+    context.set_aside("hidden", row, "memory")
     return "\n\n".join(filter(None, (before.strip(), after.strip())))
 
 
@@ -80,7 +81,7 @@ def _notes_and_rest(text: str, context: Context) -> tuple[str, str]:
     return "\n\n".join(notes), text[start:]
 
 
-def _as_typed(text: str, context: Context) -> str:
+def _as_typed(text: str, row: Row, context: Context) -> str:
     """Hermes stores `/skill request` as the skill's whole text, with the request inside."""
     if not (match := _SKILL.match(text)):
         return text
@@ -89,7 +90,7 @@ def _as_typed(text: str, context: Context) -> str:
     else:
         _, found, request = text.rpartition(_SKILL_REQUEST)
         request = request.partition("\n\n[Runtime note:")[0] if found else ""
-    context.note("hiddenEntries", name="skill")
+    context.set_aside("hidden", row, "skill")
     return f"/{match[1]} {request.strip()}".rstrip()
 
 
