@@ -44,6 +44,14 @@ class Format:
     """A pattern for the names of account and settings files, which a walk must not open."""
     is_history: bool = False
     """Whether a program logs to it, as opposed to its being a document that people may edit."""
+    ids_last: bool = True
+    """Whether a message keeps its id, so that two different ids are two messages."""
+    reply_ids_change: bool = False
+    """Whether a reply is joined from several lines, and so changes its id if the first goes."""
+    placeholders: tuple[str, ...] = ()
+    """Patterns for what the program writes in place of text that it prunes."""
+    file_stubs: tuple[str, ...] = ()
+    """Patterns for the start of a placeholder that stands for a file of its own."""
     notices: Mapping[str, tuple[bool, str]] = field(factory=dict)
     """Its own notice codes, each with whether it is a loss and what it counts."""
 

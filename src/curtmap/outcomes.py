@@ -33,7 +33,8 @@ class Serialized(NamedTuple):
     notices: tuple[Notice, ...]
     aliases: tuple[str, ...]
     updated_at: float
-    is_history: bool
+    format: str
+    """The format that it was read from."""
     value: Any = None
     """The JSON value of its envelope, if an archive may have a copy to merge it with."""
     is_rewritten: bool = False
@@ -54,8 +55,6 @@ class Stored(NamedTuple):
     """Its name in an archive."""
     kept_files: int = 0
     """How many attached files the archive has that the source has lost."""
-    is_shortened: bool = False
-    """Whether the archive has messages that the source has lost."""
 
 
 class Unchanged(NamedTuple):

@@ -57,6 +57,9 @@ BUILT_IN = [
         never_open=r"auth\.json|config\.toml",
         markers=('"session_meta"',),
         is_history=True,
+        ids_last=False,  # An item without an id gets one from its position.
+        reply_ids_change=True,
+        placeholders=(r"…\d{1,12} (?:chars|tokens) truncated…",),
     ),
     Format(
         name="hermes",
@@ -68,6 +71,8 @@ BUILT_IN = [
         markers=('"expiry_finalized"', '"source": "cli", "user_id"'),
         never_open=r"request_dump_.*\.json",
         is_history=True,
+        ids_last=False,  # An id is a hash of the turns up to it.
+        placeholders=(r"\A\[Old tool output cleared to save context space\]\Z",),
     ),
     Format(
         name="openclaw",
@@ -83,6 +88,7 @@ BUILT_IN = [
         r"((openclaw|clawdbot|moltbot|auth-profiles)\.json|openclaw\.sqlite).*"
         r"|.*\.trajectory(\.jsonl|-path\.json).*",
         is_history=True,
+        placeholders=(r"\[image data removed - already processed by model\]",),
     ),
     Format(
         name="claude-code",
@@ -94,6 +100,9 @@ BUILT_IN = [
         r"|-.+|[A-Za-z]--.*",
         never_open=r"(settings(\.local)?|\.?credentials|\.claude)\.json.*",
         is_history=True,
+        reply_ids_change=True,
+        file_stubs=(r"\A<persisted-output>\s*[^\n]{0,200}saved to: [^\n]+\s+Preview[^:\n]{0,40}:",),
+        placeholders=(r"(?:\n\.\.\.\n)?</persisted-output>\Z",),
     ),
     Format(
         name="gemini-cli",

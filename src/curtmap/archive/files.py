@@ -11,10 +11,14 @@ from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
-from curtmap.archive.merge.conversations import Merged, Origin, merge
+from curtmap import registry
+from curtmap.archive.merge.conversations import Merged, merge
+from curtmap.archive.merge.rules import Facts
+from curtmap.archive.repairs import repaired
 from curtmap.archive.sealing import SealedStorage
-from curtmap.archive.versions import ArchiveIndex
+from curtmap.archive.versions import Versions
 from curtmap.context import Context, take_notices
+from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
 from curtmap.interfaces import Archived, Writer
@@ -55,7 +59,7 @@ class Archive:
         """The conversations' files, as they were before this run."""
         self.claimed: set[str] = set()
         """The files that hold an input of this run."""
-        self._index = ArchiveIndex(storage, writer, self.names)
+        self._versions = Versions(storage, writer, self.names)
         self._taken = {names.folded(name): name for name in listed}
         self._next_number: dict[str, int] = {}
 
@@ -66,19 +70,19 @@ class Archive:
             and self.storage.read(wanted) == fresh.data
         ):
             return self._stored(wanted, None)
-        self._index.read_family(wanted)
-        if name := self._index.with_bytes(fresh.data):
+        self._versions.read_family(wanted)
+        if name := self._versions.with_bytes(fresh.data):
             return self._stored(name, None)
         if isinstance(self.storage, SealedStorage):
-            for name in self._index.unreadable_like(wanted):
+            for name in self._versions.unreadable_like(wanted):
                 if self.storage.holds(name, fresh.data):
                     return self._stored(name, None)
         identity = self._writer.identity(fresh.id)
-        if fresh.is_rewritten and self._index.versions_of:
+        if fresh.is_rewritten and self._versions.versions_of:
             own = self._writer.read_back(fresh.data)
             if own.identity != identity or not self._writer.can_rewrite(own, self._options):
                 return self._store_whole(fresh, own)
-        if identity not in self._index.versions_of:
+        if identity not in self._versions.versions_of:
             return self._add(fresh.name_parts, fresh.data, Context())
         if self._writer.is_rendering or self._options._shares:
             return self._replace_rendering(fresh, identity)
@@ -91,7 +95,7 @@ class Archive:
 
     def _store_whole(self, fresh: Serialized, own: Archived) -> Stored:
         """A file with more than a .curt can hold is not merged. It replaces one that it covers."""
-        files = list(self._index.files_of(own.identity, own.curt))
+        files = list(self._versions.files_of(own.identity, own.curt))
         for name, archived in files:
             if self._writer.is_all_in(own, archived):
                 return self._stored(name, None)
@@ -102,7 +106,7 @@ class Archive:
         return self._add(fresh.name_parts, fresh.data, Context())
 
     def _replace_rendering(self, fresh: Serialized, identity: str) -> Stored:
-        files = list(self._index.files_of(identity, None))
+        files = list(self._versions.files_of(identity, None))
         claimed = [(name, archived) for name, archived in files if name in self.claimed]
         if claimed and self._writer.is_rendering:
             own = self._writer.read_back(fresh.data)
@@ -131,16 +135,17 @@ class Archive:
                 return self._replace(name, archived, parts, data, _notes(archived, merged), merged)
         closest = next(iter(best or candidates), None)
         curt = closest.merged.curt if closest else value
-        taken = self._index.versions_of[identity]
+        taken = self._versions.versions_of[identity]
         data = self._write(curt, self._writer.new_version(fresh.id, taken))
         parts, merged_ = name_parts(curt["conversation"]), closest and closest.merged
-        return self._add(parts, data, Context(), merged_, is_version=bool(closest))
+        notes = Context()
+        notes.note("mergeRefused", bool(merged_ and merged_.is_refused))
+        return self._add(parts, data, notes, merged_, is_version=bool(closest))
 
     def _candidates(self, fresh: Serialized, value: Json, identity: str) -> list[_Candidate]:
         """The files of the conversation, each merged with it, the best fit first."""
-        has_branches = any(notice.code == "skippedBranches" for notice in fresh.notices)
-        found = []
-        for name, archived in self._index.files_of(identity, value):
+        facts, found = _facts(fresh, value), []
+        for name, archived in self._versions.files_of(identity, value):
             if archived.is_text_only != self._writer.is_text_only(self._options):
                 continue
             archived = archived._replace(curt=_with(archived.curt, id=fresh.id))
@@ -149,9 +154,12 @@ class Archive:
                 name, names.safe_stem((archived.name_parts[0], *fresh.name_parts[1:]))
             )
             title = archived.curt["conversation"]["title"]
-            origin = Origin(fresh.is_history, has_branches, name in self.claimed)
             merged = merge(
-                archived.curt, _with(value, title=title) if is_retitled else value, origin
+                repaired(archived.curt, value, fresh.format),
+                _with(value, title=title) if is_retitled else value,
+                facts._replace(
+                    shares_the_file=name in self.claimed, is_text_only=archived.is_text_only
+                ),
             )
             found.append(_Candidate(name, archived, merged))
         return sorted(found, key=lambda candidate: candidate.rank, reverse=True)
@@ -193,7 +201,7 @@ class Archive:
     ) -> Stored:
         stem = names.safe_stem(parts)
         old_stem = names.safe_stem((*archived.name_parts[:2], parts[2]))
-        self._index.remove(name)
+        self._versions.remove(name)
         if names.has_stem(name, old_stem) and not names.has_stem(name, stem):
             # Renaming comes first: a run that is killed here has lost and doubled nothing.
             old_name, name = name, self._free_name(stem)
@@ -206,7 +214,7 @@ class Archive:
     def _save(self, name: str, data: bytes) -> None:
         self.storage.write(name, data)
         self._taken[names.folded(name)] = name
-        self._index.add(name)
+        self._versions.add(name)
 
     def _stored(
         self,
@@ -224,7 +232,6 @@ class Archive:
             take_notices(notes) if notes else (),
             name,
             kept_files=merged.combiner.kept_files if merged else 0,
-            is_shortened=bool(merged and merged.kept_messages),
         )
 
     def _free_name(self, stem: str) -> str:
@@ -238,6 +245,23 @@ class Archive:
         if number > 1:
             self._next_number[key] = number
         return free + self._extension
+
+
+def _facts(fresh: Serialized, value: Json) -> Facts:
+    source = registry.named(fresh.format)
+    if not source.is_history:  # A document may have been made from any history.
+        placeholders = tuple(p for f in registry.BUILT_IN for p in (*f.file_stubs, *f.placeholders))
+        return Facts(is_history=False, placeholders=placeholders)
+    reasons = (entry["reason"] for entry in value["conversation"].get(SET_ASIDE, ()))
+    has_branches = "branch" in reasons or any(n.code == "skippedBranches" for n in fresh.notices)
+    return Facts(
+        True,
+        source.ids_last,
+        source.reply_ids_change,
+        source.placeholders,
+        source.file_stubs,
+        has_branches,
+    )
 
 
 def _with(curt: Json, **members: Json) -> Json:

@@ -6,20 +6,23 @@ A file is read only when its name shows that it may, and is then remembered by a
 import hashlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
+from curtmap.archive.merge.rules import details
 from curtmap.errors import InputError
 from curtmap.interfaces import Archived, Writer
 from curtmap.outputs import names
 from curtmap.outputs.storage import Storage
 from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 
-# Comparing with every version of an id would take quadratic time. If the right version is not
-# among those tried, the conversation gets one more numbered file and nothing is lost.
+# Merging with every version of an id would take quadratic time, so only the closest are tried.
 _MOST_VERSIONS_TRIED = 12
 
 
-class ArchiveIndex:
+class Versions:
+    """The files of an archive, by the conversation that each holds."""
+
     def __init__(self, storage: Storage, writer: Writer, listed: Iterable[str]) -> None:
         self._storage, self._writer = storage, writer
         self._unread: dict[str | None, dict[str, None]] = defaultdict(dict)
@@ -51,15 +54,17 @@ class ArchiveIndex:
         data = self._storage.read(name) or b""
         keys: list[Hashable] = [hashlib.sha256(data).digest()]
         if archived := self._parsed(data):
-            identity, messages = archived.identity, _messages(archived.curt)
-            keys += [identity, *((identity, _hash(last)) for last in messages[-1:])]
-            self.versions_of.setdefault(identity, set()).add(archived.version)
+            keys += [archived.identity, ("traits unknown", archived.identity)]
+            self.versions_of.setdefault(archived.identity, set()).add(archived.version)
             if len(self._just_read) < _MOST_VERSIONS_TRIED:
                 self._just_read[name] = archived
         else:
             keys.append(("unreadable", names.family(name)))
-        self._keys[name] = keys
+        self._file_under(name, keys)
+
+    def _file_under(self, name: str, keys: Iterable[Hashable]) -> None:
         for key in keys:
+            self._keys.setdefault(name, []).append(key)
             self._by_key[key][name] = None
 
     def _parsed(self, data: bytes) -> Archived | None:
@@ -67,6 +72,9 @@ class ArchiveIndex:
             return self._writer.read_back(data)
         except InputError:
             return None  # A file that we cannot read is never replaced.
+
+    def _read(self, name: str) -> Archived | None:
+        return self._just_read.get(name) or self._parsed(self._storage.read(name) or b"")
 
     def unreadable_like(self, name: str) -> list[str]:
         """The files of this name's family that could not be read, such as encrypted ones."""
@@ -78,21 +86,38 @@ class ArchiveIndex:
         return next(iter(self._by_key.get(hashlib.sha256(data).digest(), ())), None)
 
     def files_of(self, identity: str, fresh: Json) -> Iterator[tuple[str, Archived]]:
-        """The files of a conversation, first those that end in a message of the fresh one."""
+        """Yield the files of a conversation, or of many versions those closest to `fresh`."""
         every = self._by_key.get(identity, {})
-        likely: Iterable[str] = ()
-        if len(every) > _MOST_VERSIONS_TRIED:
-            keys = ((identity, _hash(message)) for message in reversed(_messages(fresh)))
-            likely = chain.from_iterable(self._by_key.get(key, ()) for key in keys)
-        for name in dict.fromkeys(islice(chain(likely, reversed(every)), _MOST_VERSIONS_TRIED)):
-            archived = self._just_read.get(name) or self._parsed(self._storage.read(name) or b"")
-            if archived:
+        closest = self._closest(identity, fresh) if len(every) > _MOST_VERSIONS_TRIED else ()
+        tried: dict[str, None] = {}
+        for name in chain(closest, reversed(every)):
+            tried[name] = None
+            if len(tried) == _MOST_VERSIONS_TRIED:
+                break
+        for name in tried:
+            if archived := self._read(name):
                 yield name, archived
 
+    def _closest(self, identity: str, fresh: Json) -> Iterator[str]:
+        """Yield the versions that share a trait with `fresh`, those with the rarest first."""
+        for name in self._by_key.pop(("traits unknown", identity), {}):
+            if archived := self._read(name):
+                self._file_under(name, ((identity, trait) for trait in _traits(archived.curt)))
+        holders = [self._by_key.get((identity, trait), {}) for trait in reversed(_traits(fresh))]
+        return chain.from_iterable(sorted(holders, key=len))
 
-def _messages(curt: Json) -> list[Json]:
-    return list(curt["conversation"]["messages"]) if curt else []
 
-
-def _hash(message: Json) -> int:
-    return hash((message["role"], message["content"]))
+def _traits(curt: Json) -> list[int]:
+    """Hash what can tell one version from the others, from the first message to the last."""
+    if not curt:
+        return []
+    conversation = curt["conversation"]
+    fields = details(curt) | details(conversation)
+    traits = [hash(dumps(member, sort_keys=True)) for member in fields.items()]
+    so_far = whole_so_far = 0
+    for message in conversation["messages"]:
+        text = hash((message["role"], message["content"]))
+        whole = hash(dumps(message, sort_keys=True))
+        so_far, whole_so_far = hash((so_far, text)), hash((whole_so_far, whole))
+        traits += [text, whole, so_far, whole_so_far]
+    return traits

@@ -1,163 +1,198 @@
-"""Combine the archived and the fresh JSON of one message or field, so that neither loses."""
+"""Combine the archived and the fresh JSON of one message or conversation, so that neither loses.
 
+Where two values differ, one is shown and the other goes in `otherTexts` or `otherValues`.
+"""
+
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
 
-from curtmap.archive.merge import pruning
+from curtmap.archive.merge.rules import (
+    ARGUMENTS,
+    GROWING_TEXTS,
+    MADE_UP_CALL,
+    Age,
+    Facts,
+    is_count,
+    is_empty,
+    is_same,
+    may_discard,
+    split_images,
+)
+from curtmap.conversation.additions import OTHER_TEXTS, OTHER_VALUES, SET_ASIDE
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text, dumps
 
-# When a message has had two conflicting texts, this member of it keeps the shorter.
-OTHER_TEXTS = "otherTexts"
-# Facts about a message, which can be corrected. All its other members hold content.
-_DETAILS = frozenset(
-    {"role", "timestamp", "model", "provider", "stopReason", "usage", "tokens", "cost"}
-    | {"isError", "kind", "party", "toolName", "toolCallId"}
+_TEXTS = (*GROWING_TEXTS, ARGUMENTS)
+# Lists that only collect, so that other items on each side are no sign of an edit.
+_COLLECTIONS = (SET_ASIDE, "extensions")
+_DEEPEST_PATH = 8
+_NOTE_OF_PRUNING = re.compile(
+    r'(?:[\[(<]|"_)[^\[\]()<>\n]{0,120}?(?:removed|cleared|pruned|truncated|trimmed|omitted'
+    r"|elided|masked|compacted|redacted|unavailable)|\A\[[\w ]{1,40}\]\Z",
+    re.IGNORECASE,
 )
-_EMPTY: tuple[object, ...] = (None, "", [], {}, 0)
 
 
 class Combiner:
-    """Keeps the fuller content. Where a detail differs, `fresh_wins` says which side is kept."""
+    """Combines parts of one conversation, and counts what it found.
 
-    def __init__(self, *, fresh_wins: bool) -> None:
-        self.fresh_wins = fresh_wins
+    `age` is that of the fresh side. `prefers_fresh` says which side is shown where two differ.
+    """
+
+    def __init__(self, facts: Facts, age: Age, *, prefers_fresh: bool) -> None:
+        self._facts, self._age, self._prefers_fresh = facts, age, prefers_fresh
+        self._others: dict[str, list[Json]] = {}
+        self._known: dict[str, list[Json]] = {}
         self.kept: Counter[str] = Counter()
         """By member, how often the archive had what the source lacks."""
         self.differing: Counter[str] = Counter()
-        """By member, how often a detail differed."""
+        """By member, how often the two sides differed."""
+        self.edited: set[str] = set()
+        """The members in which they differed by more than a count."""
         self.kept_files = 0
         """How many images and stored outputs the archive has, and the source no longer."""
-        self.has_conflict = False
-        """Whether some content was changed, as opposed to pruned or extended."""
-        self._set_aside: list[str] = []
 
-    def message(self, archived: Json, fresh: Json) -> Json:
-        fresh = fresh | {"id": archived["id"]}
-        if archived == fresh:
+    def combined(self, archived: Json, fresh: Json, known: Json = None) -> Json:
+        """Combine two objects. `known` lists, by member, values that are kept elsewhere."""
+        if is_same(archived, fresh):
             return fresh
-        combined: dict[str, Json] = {}
-        for name in fresh | archived:
-            if name == "content":
-                combined[name] = self._content(archived[name], fresh[name])
-            else:
-                combined[name] = self._member(archived, fresh, name, name, name not in _DETAILS)
-        if self._set_aside:
-            earlier = combined.get(OTHER_TEXTS, [])
-            earlier = earlier if isinstance(earlier, list) else [earlier]
-            combined[OTHER_TEXTS] = earlier + [t for t in self._set_aside if t not in earlier]
-            self._set_aside = []
-        return combined
+        self._others, self._known = defaultdict(list), known or {}
+        old, new = self._without_others(archived), self._without_others(fresh)
+        result = {name: self._member(old, new, name, name) for name in new | old}
+        others = {path: values for path, values in self._others.items() if values}
+        members = {OTHER_TEXTS: others.pop(OTHER_TEXTS, []), OTHER_VALUES: others}
+        return result | {
+            name: value for name, value in members.items() if value or name in fresh | archived
+        }
 
-    def details(self, archived: Json, fresh: Json) -> Json:
-        """The members of an envelope or a conversation."""
-        return {name: self._member(archived, fresh, name, name, False) for name in fresh | archived}
+    def _without_others(self, side: Json) -> Json:
+        """Collect a side's earlier other values, and return the rest of it."""
+        rest = dict(side)
+        values = rest.pop(OTHER_VALUES, {})
+        by_path = values if isinstance(values, dict) else {OTHER_VALUES: values}
+        for path, listed in (*by_path.items(), (OTHER_TEXTS, rest.pop(OTHER_TEXTS, []))):
+            for value in listed if isinstance(listed, list) else [listed]:
+                self._others[path] += [] if _has(self._others[path], value) else [value]
+        return rest
 
-    def _content(self, archived: str, fresh: str) -> str:
-        (old_text, old_images), (new_text, new_images) = map(
-            pruning.split_images, (archived, fresh)
-        )
-        gone = set(old_images) - set(new_images)
-        self.kept_files += len(gone) + (
-            fresh != archived and fresh.startswith("<persisted-output>")
-        )
-        if gone and pruning.fuller(archived, fresh) is None:
-            self.kept["images"] += len(gone)
-            images = old_images + [image for image in new_images if image not in old_images]
-            return "\n\n".join(filter(None, [self._text(old_text, new_text, "content"), *images]))
-        return self._text(archived, fresh, "content")
-
-    def _member(self, archived: Json, fresh: Json, key: str, name: str, is_content: bool) -> Json:
+    def _member(self, archived: Json, fresh: Json, key: str, path: str) -> Json:
         if key not in archived:
             return fresh[key]
         if key not in fresh:
-            self.kept[name] += 1
+            self.kept[_name(path)] += 1
             return archived[key]
-        if key == "arguments" and archived[key] and fresh[key]:
-            return self._arguments(archived[key], fresh[key], name)
-        return self._value(archived[key], fresh[key], name, is_content)
+        return self._value(archived[key], fresh[key], path)
 
-    def _arguments(self, archived: Json, fresh: Json, name: str) -> Json:
-        """Keep one side's arguments whole: a mix of both is a call that was never made."""
-        trial = Combiner(fresh_wins=True)
-        mixed = trial._value(archived, fresh, name, True)
-        if mixed in (archived, fresh) and not (trial.has_conflict or trial.differing):
-            is_fresh_fuller = mixed == fresh
-        elif _is_placeholder_for(fresh, archived) or _is_placeholder_for(archived, fresh):
-            is_fresh_fuller = not _is_placeholder_for(fresh, archived)
-        else:
-            old, new = as_text(archived), as_text(fresh)
-            is_fresh_fuller = self._longer(old, new) == new
-        self.kept[name] += not is_fresh_fuller
-        return fresh if is_fresh_fuller else archived
-
-    def _value(self, archived: Json, fresh: Json, name: str, is_content: bool) -> Json:
-        if archived == fresh or (archived in _EMPTY and fresh not in _EMPTY):
+    def _value(self, archived: Json, fresh: Json, path: str) -> Json:
+        if is_same(archived, fresh) or (is_empty(archived) and not is_empty(fresh)):
             return fresh
-        is_emptied = fresh in _EMPTY and not isinstance(fresh, bool)
-        if is_emptied or (not is_content and _is_note(fresh)):
-            self.kept[name] += 1
-            return archived
-        if isinstance(archived, dict) and isinstance(fresh, dict):
-            return {k: self._member(archived, fresh, k, name, is_content) for k in fresh | archived}
-        if isinstance(archived, list) and isinstance(fresh, list):
-            return self._items(archived, fresh, name, is_content)
-        if is_content and str in (type(archived), type(fresh)):
-            old, new = as_text(archived), as_text(fresh)
-            return archived if self._text(old, new, name) == old else fresh
-        self.differing[name] += 1
-        return fresh if self.fresh_wins else archived
+        if may_discard(path, fresh, archived, self._age, self._facts):
+            return self._keep_archived(archived, fresh, path)
+        if may_discard(path, archived, fresh, self._age.of_archived, self._facts):
+            return fresh
+        # Arguments stay whole, since a mix of two sides' is a call that was never made.
+        if path != ARGUMENTS and path.count(".") < _DEEPEST_PATH:
+            if isinstance(archived, dict) and isinstance(fresh, dict):
+                keys = fresh | archived
+                return {key: self._member(archived, fresh, key, f"{path}.{key}") for key in keys}
+            if isinstance(archived, list) and isinstance(fresh, list):
+                return self._items(archived, fresh, path)
+        if is_count(path, archived) and is_count(path, fresh):
+            self.differing[_name(path)] += 1
+            return fresh if fresh and (self._prefers_fresh or not archived) else archived
+        return self._keep_both(archived, fresh, path)
 
-    def _text(self, archived: str, fresh: str, name: str) -> str:
-        text = pruning.fuller(archived, fresh)
-        if text is None:
-            text = self._longer(archived, fresh)
-        self.kept[name] += text != fresh
-        return text
+    def _keep_archived(self, archived: Json, fresh: Json, path: str) -> Json:
+        self.kept[_name(path)] += 1
+        if path == "content":
+            self.kept_files += max(len(split_images(archived)[1]) - len(split_images(fresh)[1]), 0)
+            self.kept_files += any(re.match(stub, fresh) for stub in self._facts.file_stubs)
+        return archived
 
-    def _longer(self, archived: str, fresh: str) -> str:
-        """Choose between texts that conflict, and set the other aside for `otherTexts`."""
-        self.has_conflict = True
-        text, other = sorted((archived, fresh), key=len, reverse=True)
-        self._set_aside += [] if pruning.has_all_words(text, other) else [other]
-        return text
+    def _keep_both(self, archived: Json, fresh: Json, path: str) -> Json:
+        """Return the value to show, and put the other one with the other texts or values."""
+        is_text = path in _TEXTS
+        others = self._others[OTHER_TEXTS if is_text else path]
+        old, new = (as_text(archived), as_text(fresh)) if is_text else (archived, fresh)
+        # A value that has given way once stays where it is, or two inputs would swap every night.
+        is_settled = _has(others, new) and self._age is not Age.NEWER
+        shows_fresh = not is_settled and self._is_better(fresh, archived)
+        shown, hidden = (new, old) if shows_fresh else (old, new)
+        if not _has([*others, *self._known.get(path, ())], hidden):
+            self.edited.add(_name(path))
+            others.append(hidden)
+        others[:] = [value for value in others if not is_same(value, shown)]
+        self.differing[_name(path)] += not is_settled
+        return fresh if shows_fresh else self._keep_archived(archived, fresh, path)
 
-    def _items(self, archived: list[Json], fresh: list[Json], name: str, is_content: bool) -> Json:
-        positions: dict[Hashable, deque[int]] = defaultdict(deque)
-        for position, item in enumerate(archived):
-            positions[_identity(item)].append(position)
-        in_old_order, in_new_order = list(archived), []
-        for item in fresh:
-            if twins := positions[_identity(item)]:
-                position = twins.popleft()
-                item = self._value(archived[position], item, name, is_content)
-                in_old_order[position] = item
-            elif not (isinstance(item, str) and pruning.is_stub(item)):
-                in_old_order.append(item)
-            in_new_order.append(item)
-        missing = sum(map(len, positions.values()))
-        self.kept[name] += missing
-        return in_old_order if missing else in_new_order
+    def _is_better(self, fresh: Json, archived: Json) -> bool:
+        """Whether to show the fresh value. The newer one is shown, unless it looks pruned."""
+        old, new = as_text(archived), as_text(fresh)
+        if _looks_pruned(new, old) != _looks_pruned(old, new):
+            return _looks_pruned(old, new)
+        return self._prefers_fresh
+
+    def _items(self, archived: list[Json], fresh: list[Json], path: str) -> list[Json]:
+        """Combine the items that both lists have, and keep all others."""
+        twins = _twins(archived, fresh)
+        combined = [
+            self._value(archived[twins[n]], item, path) if n in twins else item
+            for n, item in enumerate(fresh)
+        ]
+        if len(twins) == len(archived):
+            return combined
+        self.kept[_name(path)] += len(archived) - len(twins)
+        added = [
+            item
+            for n, item in enumerate(fresh)
+            if n not in twins and not may_discard(path, item, None, self._age, self._facts)
+        ]
+        if added and path not in _COLLECTIONS:
+            self.edited.add(_name(path))
+        at_old_position = {at: combined[n] for n, at in twins.items()}
+        return [at_old_position.get(at, item) for at, item in enumerate(archived)] + added
 
 
-def _is_note(value: Json) -> bool:
-    return isinstance(value, str) and pruning.is_stub(value) and pruning.says_removed(value)
+def _twins(archived: list[Json], fresh: list[Json]) -> dict[int, int]:
+    """Pair equal items of two lists, and then those with the same id or name."""
+    twins: dict[int, int] = {}
+    for key_of in (_whole_item, _id_or_name, _all_but_made_up_id):
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for at in sorted(set(range(len(archived))) - set(twins.values())):
+            waiting[key_of(archived[at])].append(at)
+        for n, item in enumerate(fresh):
+            if n not in twins and (key := key_of(item)) and waiting.get(key):
+                twins[n] = waiting[key].popleft()
+    return twins
 
 
-def _is_placeholder_for(arguments: Json, original: Json) -> bool:
-    """Whether the arguments have a mark of pruning that the others lack: {"_pruned": true}."""
-    members = arguments.items() if isinstance(arguments, dict) else ()
-    known = original if isinstance(original, dict) else {}
-    return any(
-        (pruning.says_removed(key) and key not in known)
-        or (_is_note(value) and value != known.get(key))
-        for key, value in members
-    )
-
-
-def _identity(item: Json) -> Hashable:
-    """What stays the same in an item of a list, such as a call or a file, when it is pruned."""
-    for key in ("id", "name", "type") if isinstance(item, dict) else ():
-        if item.get(key) and isinstance(item[key], str):
-            return key, item[key]
+def _whole_item(item: Json) -> Hashable:
     return dumps(item, sort_keys=True)
+
+
+def _id_or_name(item: Json) -> Hashable:
+    keys = ("id", "name") if isinstance(item, dict) else ()
+    return next(((k, item[k]) for k in keys if item.get(k) and isinstance(item[k], str)), None)
+
+
+def _all_but_made_up_id(item: Json) -> Hashable:
+    is_made_up = isinstance(item, dict) and MADE_UP_CALL in str(item.get("id"))
+    return _whole_item(item | {"id": ""}) if is_made_up else None
+
+
+def _looks_pruned(text: str, other: str) -> bool:
+    """Guess whether a text is what pruning left of the other. This only decides what is shown."""
+    if len(split_images(text)[1]) < len(split_images(other)[1]):
+        return True
+    if _NOTE_OF_PRUNING.search(text) and not _NOTE_OF_PRUNING.search(other):
+        return True
+    return set(text.split("\n\n")) < set(other.split("\n\n"))
+
+
+def _has(values: list[Json], value: Json) -> bool:
+    return any(is_same(each, value) for each in values)
+
+
+def _name(path: str) -> str:
+    return path.partition(".")[0]

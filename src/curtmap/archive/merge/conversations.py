@@ -1,30 +1,15 @@
 """Merge a fresh conversation with its archived copy: one pure function of two JSON values."""
 
-import re
 from heapq import merge as in_order
 from itertools import pairwise
-from operator import itemgetter
 from typing import NamedTuple
 
-from curtmap.archive.merge import pruning
+from curtmap.archive.merge.check import is_all_kept
 from curtmap.archive.merge.combine import Combiner
-from curtmap.archive.merge.match import Matcher, is_positional
-from curtmap.conversation.document import GENERATOR
-from curtmap.conversation.naming import UUID
+from curtmap.archive.merge.match import Matcher, Pairs
+from curtmap.archive.merge.rules import Age, Facts, details, split_images
+from curtmap.conversation.naming import UUID, is_positional
 from curtmap.wire.values import Json
-
-_HTML_TAG = re.compile(r"</?\w+ ?/?>")
-# The members that `merge` decides itself. All others are combined as details.
-_OWN_RULES = ("generator", "conversation", "id", "title", "createdAt", "updatedAt", "messages")
-
-
-class Origin(NamedTuple):
-    """What is known of the fresh conversation's source."""
-
-    is_history: bool
-    has_abandoned_branches: bool = False
-    shares_the_file: bool = False
-    """Whether another input of this run is in the archived file already."""
 
 
 class Merged(NamedTuple):
@@ -37,181 +22,144 @@ class Merged(NamedTuple):
     """How many only the archive has."""
     combiner: Combiner
     """Has the counts of the fields that were kept, and of those that differed."""
+    is_refused: bool = False
+    """Whether it is a second version only because the merge failed its check."""
 
 
-def merge(archived: Json, fresh: Json, origin: Origin) -> Merged:
-    """Both are the JSON values of envelopes with the same id."""
-    if not origin.is_history and fresh.get("generator") == GENERATOR:
-        archived = _in_corrected_order(archived, fresh)
-    is_other_reader = archived.get("generator") != fresh.get("generator")
-    if origin.is_history and is_other_reader:
-        archived = _without_misread_reasoning(archived, fresh)
+class _Placed(NamedTuple):
+    """A message of the result, with its positions on the archived and the fresh side."""
+
+    message: Json
+    old: int | None
+    new: int | None
+
+
+def merge(archived: Json, fresh: Json, facts: Facts) -> Merged:
+    """Merge the JSON values of two envelopes with the same id."""
     old, new = archived["conversation"], fresh["conversation"]
-    matcher = Matcher(old["messages"], new["messages"])
-    if origin.is_history:
-        pairs = matcher.in_history(new["id"], is_other_reader=is_other_reader)
-    else:
-        pairs = matcher.in_document()
-    old_end, new_end = max(pairs.values(), default=-1) + 1, max(pairs, default=-1) + 1
-    is_second = _has_diverged(archived, fresh, pairs, origin)
-    if is_second and origin.is_history and pairs:
-        old = old | {"messages": old["messages"][:old_end], "updatedAt": new["updatedAt"]}
+    is_other_reader = facts.is_history and archived.get("generator") != fresh.get("generator")
+    pairs = Matcher(old, new, facts, is_other_reader=is_other_reader).pairs()
+    apart = Merged(fresh, True, len(pairs), 0, Combiner(facts, Age.NEWER, prefers_fresh=True))
+    is_second = _has_diverged(old, new, pairs, facts, is_other_reader=is_other_reader)
+    if is_second and not (facts.is_history and pairs):
+        return apart
+    if is_second:  # The new file gets the turns before the rewind, which the source may have lost.
+        shared = old["messages"][: max(pairs.values()) + 1]
+        old = old | {"messages": shared, "updatedAt": new["updatedAt"]}
+
+    age = _age_of_fresh(old, new, pairs)
     kept_messages = len(old["messages"]) - len(pairs)
-    is_poorer = kept_messages or not old.keys() <= new.keys() or origin.shares_the_file
-    is_tie = new["updatedAt"] == old["updatedAt"]
-    has_grown = new_end < len(new["messages"])
-    is_newer = has_grown or new["updatedAt"] > old["updatedAt"]
-    combiner = Combiner(fresh_wins=is_newer or (is_tie and not is_poorer))
-    if is_newer and origin.is_history:
-        old = _with_newer_ids(old, new, pairs)
-    messages = _messages(old, new, pairs, combiner)
-    # An older source must not bring back an older title.
-    may_rename = is_newer or (is_tie and not origin.shares_the_file)
-    has_first_message = pairs.get(0) == 0 or _opening(messages) == _opening(new["messages"])
-    conversation = _with_details(old, new, combiner) | {
-        "title": _title(old, new, may_rename, is_trimmed=not has_first_message),
-        "createdAt": min(filter(None, (old["createdAt"], new["createdAt"])), default=0),
-        "updatedAt": max(old["updatedAt"], new["updatedAt"]),
-        "messages": messages,
-    }
-    curt = _with_details(archived, fresh, combiner) | {"conversation": conversation}
-    if not origin.is_history:
-        differs = combiner.differing or old["title"] != new["title"]
-        is_rival = origin.shares_the_file and is_tie and differs
-        is_second = is_second or combiner.has_conflict or bool(is_rival)
-    if is_second and not (origin.is_history and pairs):
-        return Merged(fresh, True, len(pairs), 0, Combiner(fresh_wins=True))
+    # Of two inputs that are equally new, the one that came first in this run is shown.
+    is_latest = age is Age.NEWER or (age is Age.SAME and not facts.shares_the_file)
+    prefers_fresh = is_latest and (age is Age.NEWER or not kept_messages)
+    combiner = Combiner(facts, age, prefers_fresh=prefers_fresh)
+    placed = _messages(old, new, pairs, combiner, takes_new_ids=age is Age.NEWER)
+    messages = [each.message for each in placed]
+    in_replies = {name: [m[name] for m in messages if name in m] for name in ("model", "provider")}
+    conversation = (
+        new
+        | combiner.combined(details(old), details(new), in_replies)
+        | {
+            "title": _title(old, new, is_latest, is_trimmed=bool(placed) and placed[0].new is None),
+            "createdAt": min(filter(None, (old["createdAt"], new["createdAt"])), default=0),
+            "updatedAt": max(old["updatedAt"], new["updatedAt"]),
+            "messages": messages,
+        }
+    )
+    curt = fresh | combiner.combined(details(archived), details(fresh))
+    curt["conversation"] = conversation
+    if _needs_own_file(old, new, combiner, age, facts):
+        return apart
+
+    old_places = [place for place, each in enumerate(placed) if each.old is not None]
+    new_places = sorted((each.new, at) for at, each in enumerate(placed) if each.new is not None)
+    if not (
+        is_all_kept(archived | {"conversation": old}, old_places, curt, age.of_archived, facts)
+        and is_all_kept(fresh, [place for _, place in new_places], curt, age, facts)
+    ):
+        return apart._replace(is_refused=True)
     return Merged(curt, is_second, len(pairs), kept_messages, combiner)
 
 
-def _without_misread_reasoning(archived: Json, fresh: Json) -> Json:
-    """Drop a tool message of another release if today's reader has its text as reasoning."""
-    new = fresh["conversation"]["messages"]
-    ids, reasoning = {m["id"] for m in new}, "\n\n".join(str(m.get("thinking", "")) for m in new)
-    messages = [
-        m
-        for m in archived["conversation"]["messages"]
-        if m["role"] != "tool"
-        or m["id"] in ids
-        or is_positional(m["id"], fresh["conversation"]["id"])
-        or not (m["content"].strip() and m["content"].strip() in reasoning)
-    ]
-    return archived | {"conversation": archived["conversation"] | {"messages": messages}}
+def _age_of_fresh(old: Json, new: Json, pairs: Pairs) -> Age:
+    has_grown = max(pairs, default=-1) + 1 < len(new["messages"])
+    if has_grown or new["updatedAt"] > old["updatedAt"]:
+        return Age.NEWER
+    ends_earlier = max(pairs.values(), default=-1) + 1 < len(old["messages"])
+    return Age.OLDER if ends_earlier or new["updatedAt"] < old["updatedAt"] else Age.SAME
 
 
-def _in_corrected_order(archived: Json, fresh: Json) -> Json:
-    """If another release put the same messages in another order, follow today's reader."""
-    generator = str(archived.get("generator"))
-    if generator == GENERATOR or not generator.startswith("curtmap@"):
-        return archived
-    old, new = archived["conversation"]["messages"], fresh["conversation"]["messages"]
-    pairs = sorted(Matcher(old, new).by_text_in_any_order().items())
-    if len(pairs) < len(old) and _is_the_same_read_anew(old, new):
-        return archived | {"conversation": archived["conversation"] | {"messages": new}}
-    if len(pairs) < len(old) or all(a[1] < b[1] for a, b in pairwise(pairs)):
-        return archived
-    messages = [old[at] | {"id": new[position]["id"]} for position, at in pairs]
-    return archived | {"conversation": archived["conversation"] | {"messages": messages}}
-
-
-def _is_the_same_read_anew(old: list[Json], new: list[Json]) -> bool:
-    """Whether the fresh messages have every word of the archived ones, however they are cut."""
-    ids = {message["id"] for message in new}
-    if not all(m["id"] in ids or m["id"].startswith("dialog-") for m in old):
-        return False
-    said = [v for m in old for k, v in m.items() if k not in ("id", "role", "timestamp", "party")]
-    return pruning.has_vocabulary(_as_text(new), _HTML_TAG.sub(" ", _as_text(said)))
-
-
-def _as_text(value: Json) -> str:
-    if isinstance(value, dict | list):
-        return " ".join(map(_as_text, value.values() if isinstance(value, dict) else value))
-    return str(value)
-
-
-def _with_newer_ids(old: Json, new: Json, pairs: dict[int, int]) -> Json:
-    """A reply that was archived half-written can have another id once it is complete."""
-    messages = list(old["messages"])
-    taken = {message["id"] for message in messages}
-    for position, at in pairs.items():
-        id_ = new["messages"][position]["id"]
-        if id_ not in taken and not is_positional(id_, new["id"]):
-            messages[at] = messages[at] | {"id": id_}
-    return old | {"messages": messages}
-
-
-def _has_diverged(archived: Json, fresh: Json, pairs: dict[int, int], origin: Origin) -> bool:
-    """Whether each side has turns in place of the other's, as after a rewind or an edit."""
-    old, new = archived["conversation"]["messages"], fresh["conversation"]["messages"]
-    if not origin.is_history:
-        anchors = [(-1, -1), *sorted(pairs.items()), (len(new), len(old))]
+def _has_diverged(
+    old: Json, new: Json, pairs: Pairs, facts: Facts, *, is_other_reader: bool
+) -> bool:
+    """Whether each side has turns in place of the other's, as after a rewind."""
+    if not facts.is_history:
+        anchors = [(-1, -1), *sorted(pairs.items()), (len(new["messages"]), len(old["messages"]))]
         steps = ((b[0] - a[0], b[1] - a[1]) for a, b in pairwise(anchors))
         return any(in_old < 0 or (in_new > 1 and in_old > 1) for in_new, in_old in steps)
-    old_tail = old[max(pairs.values(), default=-1) + 1 :]
-    new_tail = new[max(pairs, default=-1) + 1 :]
+    old_tail = old["messages"][max(pairs.values(), default=-1) + 1 :]
+    new_tail = new["messages"][max(pairs, default=-1) + 1 :]
     if not new_tail or not old_tail:
         return False
-    if origin.has_abandoned_branches:
+    if facts.has_abandoned_branches:
         return True
     if not pairs:
-        return not _is_another_part(archived["conversation"], fresh["conversation"], origin)
+        return not _is_another_part(old, new, facts)
     # No branch was abandoned. The turns that it lacks still mean a rewind, unless a corrected
     # reader or pruning could have removed them.
-    is_other_reader = archived.get("generator") != fresh.get("generator")
     return not is_other_reader and not all(map(_may_be_pruned_away, old_tail))
 
 
-def _is_another_part(old: Json, new: Json, origin: Origin) -> bool:
+def _is_another_part(old: Json, new: Json, facts: Facts) -> bool:
     """Whether two sides with no turn in common are the start and the rest of one session."""
     # An id that is only a file's name, such as `chat`, recurs in unrelated conversations.
     is_own_id = UUID.search(new["id"]) or is_positional(new["messages"][0]["id"], new["id"])
     earlier, later = sorted([m["timestamp"] for m in side["messages"]] for side in (old, new))
-    return bool(is_own_id) and not origin.shares_the_file and max(earlier) <= min(later)
+    return bool(is_own_id) and not facts.shares_the_file and max(earlier) <= min(later)
 
 
 def _may_be_pruned_away(message: Json) -> bool:
     """A message that has no words vanishes when its image or reasoning is pruned."""
-    return message["role"] != "tool" and not pruning.split_images(message["content"])[0].strip()
+    return message["role"] != "tool" and not split_images(message["content"])[0].strip()
 
 
-def _messages(old: Json, new: Json, pairs: dict[int, int], combiner: Combiner) -> list[Json]:
-    """The archived order, with each new message between the two that it follows and precedes."""
-    added_after: dict[int, list[Json]] = {}
-    combined: dict[int, Json] = {}
+def _needs_own_file(old: Json, new: Json, combiner: Combiner, age: Age, facts: Facts) -> bool:
+    """Whether the sides differ in a way that one file should not hold, or cannot."""
+    if facts.is_history:
+        return facts.is_text_only and "content" in combiner.edited
+    differs = combiner.differing.total() or old["title"] != new["title"]
+    return bool(combiner.edited or (facts.shares_the_file and age is Age.SAME and differs))
+
+
+def _messages(
+    old: Json, new: Json, pairs: Pairs, combiner: Combiner, *, takes_new_ids: bool
+) -> list[_Placed]:
+    """Keep the archived order, and put each new message after the one that it follows."""
+    added_after: dict[int, list[_Placed]] = {}
+    combined: dict[int, _Placed] = {}
     anchor, ids = -1, {message["id"] for message in old["messages"]}
     number = len(ids)
     for position, message in enumerate(new["messages"]):
-        if position in pairs:
-            anchor = max(anchor, pairs[position])
-            combined[pairs[position]] = combiner.message(old["messages"][pairs[position]], message)
+        id_, is_position = message["id"], is_positional(message["id"], new["id"])
+        if (at := pairs.get(position)) is not None:
+            anchor, twin = max(anchor, at), old["messages"][at]
+            # A reply that was archived half written can have another id once it is complete.
+            named = {"id": id_ if takes_new_ids and not is_position else twin["id"]}
+            combined[at] = _Placed(combiner.combined(twin | named, message | named), at, position)
             continue
-        while message["id"] in ids and is_positional(message["id"] or "no id", new["id"]):
+        while id_ and is_position and id_ in ids:
             number += 1
-            message = message | {"id": f"{new['id']}-{number}"}
-        ids.add(message["id"])
-        added_after.setdefault(anchor, []).append(message)
-    messages: list[Json] = []
-    anchor, only_archived = -1, []
-    for position, message in enumerate([*old["messages"], None]):
-        if message is not None and position not in combined:
-            only_archived.append(message)
-            continue
+            id_ = f"{new['id']}-{number}"
+        ids.add(id_)
+        added_after.setdefault(anchor, []).append(_Placed(message | {"id": id_}, None, position))
+
+    placed: list[_Placed] = []
+    for anchor, end in pairwise([-1, *sorted(combined), len(old["messages"])]):
+        only_archived = [_Placed(old["messages"][at], at, None) for at in range(anchor + 1, end)]
         added = added_after.get(anchor, [])
-        messages += in_order(only_archived, added, key=itemgetter("timestamp"))
-        messages += [combined[position]] if message else []
-        anchor, only_archived = position, []
-    return messages
-
-
-def _with_details(archived: Json, fresh: Json, combiner: Combiner) -> Json:
-    old, new = (
-        {k: v for k, v in side.items() if k not in _OWN_RULES} for side in (archived, fresh)
-    )
-    return fresh | combiner.details(old, new)
-
-
-def _opening(messages: list[Json]) -> list[tuple[Json, Json]]:
-    return [(message["timestamp"], message["content"]) for message in messages[:1]]
+        placed += in_order(only_archived, added, key=lambda each: each.message["timestamp"])
+        placed += [combined[end]] if end in combined else []
+    return placed
 
 
 def _title(old: Json, new: Json, may_rename: bool, *, is_trimmed: bool) -> str:

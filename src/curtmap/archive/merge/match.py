@@ -1,158 +1,205 @@
 """Find which messages of a fresh conversation are those of its archived copy.
 
-Ids are not enough. Some readers number messages by position, so a trim or a rewind gives an old
-id to another message. Two messages that are not matched are both kept, so no text is lost.
+This is a guess. A wrong one costs tidiness and no words: messages that are not paired are both
+kept, and so are both values wherever a pair differs.
 """
 
-import re
-from bisect import bisect_left
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable
-from itertools import islice
+from bisect import bisect_right
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 
-from curtmap.archive.merge import pruning
+from curtmap.archive.merge.rules import (
+    GROWING_TEXTS,
+    MADE_UP_CALL,
+    Facts,
+    placeholder_pattern,
+    split_images,
+)
+from curtmap.conversation.additions import OTHER_TEXTS
+from curtmap.conversation.naming import is_positional
 from curtmap.wire.values import Json
 
-Key = Callable[[int, Json], Hashable]
-Test = Callable[[Json, Json], bool]
-
-# A message is compared with only this many, so time stays linear when thousands look alike.
-_MOST_TRIED = 16
+Pairs = dict[int, int]
+"""Maps the position of a fresh message to the position of its archived copy."""
 
 
-def is_positional(id_: str, conversation_id: str) -> bool:
-    """Whether a reader made the id from the message's position."""
-    return bool(_POSITION.fullmatch(id_.removeprefix(conversation_id)))
+class _Turn(NamedTuple):
+    """What pairing looks at in a message."""
 
-
-_POSITION = re.compile(r"(queued|dialog|node)?-\d+(-\D.*)?|")
+    id: str
+    """Empty if the id is only a position, which a trim gives to another message."""
+    role: str
+    time: float
+    calls: frozenset[str]
+    """The ids of the calls that it makes or answers."""
+    texts: tuple[str, ...]
+    """Its text and its reasoning, without images."""
+    other_texts: frozenset[str]
 
 
 class Matcher:
-    def __init__(self, archived: list[Json], fresh: list[Json]) -> None:
-        self._archived, self._fresh = archived, fresh
-        self.pairs: dict[int, int] = {}
-        """Maps the position of a fresh message to the position of its archived copy."""
+    """Pairs messages. `is_other_reader` says that another release wrote the archived copy."""
 
-    def in_history(self, conversation_id: str, *, is_other_reader: bool) -> dict[int, int]:
-        """A history never edits a message, but may prune it. A corrected reader may alter it."""
+    def __init__(self, archived: Json, fresh: Json, facts: Facts, *, is_other_reader: bool) -> None:
+        self._old, self._new = _turns(archived), _turns(fresh)
+        self._facts, self._is_other_reader = facts, is_other_reader
+        self._pairs: Pairs = {}
+        self._taken: set[int] = set()
+        self._positions: dict[Hashable, list[int]] = defaultdict(list)
+        self._pruned_starts: dict[str, str | None] = {}
 
-        def lasting_id(_: int, message: Json) -> Hashable:
-            return None if is_positional(message["id"], conversation_id) else message["id"]
+    def pairs(self) -> Pairs:
+        self._pair_by_id()
+        if len(self._pairs) not in (len(self._old), len(self._new)):
+            for at, turn in enumerate(self._old):
+                for key in self._keys(turn) if at not in self._taken else ():
+                    self._positions[key].append(at)
+            self._pair_by_likeness()
+            self._pair_edited()
+        return self._pairs
 
-        self._match(lambda _, m: (m["id"], m["timestamp"], m["role"], _all_text(m)))
-        self._match(lambda _, m: (m["timestamp"], _all_text(m)))
-        self._match(lasting_id)
-        self._match(lambda _, m: _calls(m) and (m["timestamp"], m["role"], _calls(m)[0]))
-        self._match(_role_and_time, _is_pruned_copy)
-        may_differ: Test = (lambda *_: True) if is_other_reader else _lacks_time
-        self._match(lambda _, m: m["content"] and (m["id"], m["role"], m["content"]), may_differ)
-        self._match_by_time_alone()
-        has_one_time = len({message["timestamp"] for message in self._fresh}) == 1
-        if has_one_time and not any(lasting_id(0, message) for message in self._fresh):
-            self._require_same_order()
-        return self.pairs
+    def _pair(self, position: int, at: int) -> None:
+        self._pairs[position] = at
+        self._taken.add(at)
 
-    def in_document(self) -> dict[int, int]:
-        """A document may have been edited, so the text must be the same."""
-        self._match(lambda _, m: (m["id"], m["role"], m["content"]))
-        self._match(lambda _, m: (m["timestamp"], m["role"], m["content"]))
-        self._match(lambda position, m: (position, m["role"], m["content"]))
-        self._match(lambda _, m: (m["id"], m["role"]), _lost_only_files_or_output)
-        return self.pairs
+    def _pair_by_id(self) -> None:
+        """Pair equal ids. An id can repeat, so those with equal texts go first."""
+        for by_text in (True, False):
+            waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+            for at, turn in enumerate(self._old):
+                if turn.id and at not in self._taken:
+                    waiting[turn.id, by_text and turn.texts].append(at)
+            for position, turn in enumerate(self._new):
+                queue = waiting.get((turn.id, by_text and turn.texts))
+                if queue and position not in self._pairs:
+                    self._pair(position, queue.popleft())
 
-    def by_text_in_any_order(self) -> dict[int, int]:
-        self._match(lambda _, m: (m["timestamp"], m["role"], m["content"]))
-        self._match(lambda _, m: (m["role"], m["content"]))
-        return self.pairs
-
-    def _require_same_order(self) -> None:
-        """Without ids or times, only its place tells a repeated text from the earlier one."""
-        positions: dict[Hashable, list[int]] = defaultdict(list)
-        for position, message in enumerate(self._archived):
-            positions[_all_text(message)].append(position)
-        pairs, self.pairs, previous = self.pairs, {}, -1
-        for position, at in sorted(pairs.items()):
-            twins = positions[_all_text(self._archived[at])]
-            if (first := bisect_left(twins, max(at, previous + 1))) < len(twins):
-                self.pairs[position] = previous = twins[first]
-
-    def _match(self, key: Key, test: Test = lambda *_: True) -> None:
-        """Pair the unmatched messages that have the same key, in order."""
-        if len(self.pairs) in (len(self._archived), len(self._fresh)):
-            return
-        taken = set(self.pairs.values())
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-        for position, message in enumerate(self._archived):
-            if position not in taken and (found := key(position, message)):
-                waiting[found].append(position)
+    def _pair_by_likeness(self) -> None:
+        """Pair by call id, or by role, time and text, where the ids do not rule it out."""
         previous = -1
-        for position, message in enumerate(self._fresh):
-            if position not in self.pairs and (queue := waiting.get(key(position, message))):
-                # Of several candidates, take the first that comes after the previous match.
-                while len(queue) > 1 and queue[0] < previous:
-                    queue.popleft()
-                fits = (
-                    at for at in islice(queue, _MOST_TRIED) if test(self._archived[at], message)
-                )
-                if (at := next(fits, None)) is not None:
-                    queue.remove(at)
-                    self.pairs[position] = at
-            previous = self.pairs.get(position, previous)
+        for position, turn in enumerate(self._new):
+            if position not in self._pairs:
+                # A file that has lost its head begins just before its first known message.
+                place = previous + 1 if position else min(self._taken, default=len(self._old)) - 1
+                for at in self._candidates(turn, previous, place):
+                    if self._is_alike(at, position, is_in_place=at == place or not position):
+                        self._pair(position, at)
+                        break
+            previous = self._pairs.get(position, previous)
 
-    def _match_by_time_alone(self) -> None:
-        """A time that only one message has identifies it, unless a rewind could explain it."""
-        if len(self.pairs) in (len(self._archived), len(self._fresh)):
-            return
-        times = Counter(_role_and_time(0, m) for m in (*self._archived, *self._fresh))
-        last_match = max(self.pairs, default=-1)
-        before_it = {id(message) for message in self._fresh[: max(last_match, 0)]}
-        self._match(
-            lambda _, m: times[_role_and_time(0, m)] == 2 and _role_and_time(0, m),
-            lambda old, new: id(new) in before_it or _one_begins_the_other(old, new),
+    def _pair_edited(self) -> None:
+        """Pair by role and time alone. A pair must follow, or this could hide a rewind."""
+        last_position, last_at = max(self._pairs, default=-1), max(self._taken, default=-1)
+        previous = -1
+        for position, turn in enumerate(self._new):
+            at = None if position in self._pairs else self._next((turn.role, turn.time), previous)
+            if at is not None and not self._has_other_id(self._old[at], turn):
+                is_followed = position < last_position and at < last_at
+                if (is_followed or self._is_other_reader) and _calls_agree(self._old[at], turn):
+                    self._pair(position, at)
+            previous = self._pairs.get(position, previous)
+
+    def _keys(self, turn: _Turn) -> list[Hashable]:
+        """The keys by which a message's copy is looked up, the surest first."""
+        time = None if self._may_change_id(turn) else turn.time
+        by_call = [(turn.role, time, call) for call in sorted(turn.calls)]
+        return [*by_call, (turn.time, turn.texts), (turn.role, turn.time)]
+
+    def _candidates(self, turn: _Turn, previous: int, place: int) -> Iterator[int]:
+        found = [self._next(key, previous) for key in self._keys(turn)]
+        found.insert(0 if previous >= 0 else len(found), place)
+        return (
+            at
+            for at in found
+            if at is not None and 0 <= at < len(self._old)
+            if at not in self._taken
         )
 
+    def _next(self, key: Hashable, previous: int) -> int | None:
+        """Return the first unpaired archived message with this key that follows `previous`.
 
-def _role_and_time(_: int, message: Json) -> Hashable:
-    return message["role"], message["timestamp"]
+        An earlier one will do if its time tells it apart, since a reader's order can change.
+        """
+        positions = self._positions.get(key, [])
+        index = bisect_right(positions, previous)
+        while index < len(positions) and positions[index] in self._taken:
+            del positions[index]
+        if index < len(positions):
+            return positions[index]
+        is_moved = len(positions) == 1 and self._old[positions[0]].time != self._old[previous].time
+        return positions[0] if is_moved and positions[0] not in self._taken else None
+
+    def _is_alike(self, at: int, position: int, *, is_in_place: bool) -> bool:
+        old, new = self._old[at], self._new[position]
+        if not _calls_agree(old, new) or (old.role != new.role and not self._is_other_reader):
+            return False
+        is_renamed_reply = is_in_place and self._may_change_id(old) and self._may_change_id(new)
+        if self._has_other_id(old, new) and not is_renamed_reply:
+            return False
+        if old.calls & new.calls:
+            return old.time == new.time or is_renamed_reply
+        if is_renamed_reply and not position and any(new.texts):
+            return all(map(str.endswith, old.texts, new.texts)) or self._is_same_text(at, position)
+        if old.time != new.time:
+            may_differ = self._is_other_reader or not (old.time and new.time)
+            return may_differ and is_in_place and any(old.texts) and old.texts == new.texts
+        return self._is_same_text(at, position)
+
+    def _is_same_text(self, at: int, position: int) -> bool:
+        """Whether the texts are equal, or one side's were pruned or caught half written."""
+        old, new = self._old[at], self._new[position]
+        old_is_last, new_is_last = at == len(self._old) - 1, position == len(self._new) - 1
+        may_grow = old.role != "user"
+        return old.time == new.time and all(
+            one == other
+            or other in old.other_texts
+            or self._is_part(one, other, may_grow and old_is_last)
+            or self._is_part(other, one, may_grow and new_is_last)
+            for one, other in zip(old.texts, new.texts, strict=True)
+        )
+
+    def _is_part(self, part: str, whole: str, may_grow: bool) -> bool:
+        if part not in self._pruned_starts:  # A long text may be compared with thousands.
+            pieces = placeholder_pattern(self._facts).split(part, maxsplit=1)
+            self._pruned_starts[part] = pieces[0].strip() if len(pieces) > 1 else None
+        start = self._pruned_starts[part]
+        if start is not None:
+            return whole.startswith(start)
+        has_more_lines = whole.startswith("\n", len(part))
+        return not part or ((may_grow or has_more_lines) and whole.startswith(part))
+
+    def _has_other_id(self, old: _Turn, new: _Turn) -> bool:
+        return self._facts.ids_last and bool(old.id and new.id) and old.id != new.id
+
+    def _may_change_id(self, turn: _Turn) -> bool:
+        return self._facts.reply_ids_change and turn.role == "assistant"
 
 
-def _calls(message: Json) -> tuple[str, ...]:
-    """The ids of the calls that a message makes or answers."""
-    calls = message.get("toolCalls")
-    ids = [c.get("id") for c in calls if isinstance(c, dict)] if isinstance(calls, list) else []
-    return tuple(id_ for id_ in (*ids, message.get("toolCallId")) if id_ and isinstance(id_, str))
+def _calls_agree(old: _Turn, new: _Turn) -> bool:
+    return not (old.calls and new.calls) or not old.calls.isdisjoint(new.calls)
 
 
-def _all_text(message: Json) -> Hashable:
-    return message["content"], str(message.get("thinking", "")), _calls(message)
+def _turns(conversation: Json) -> list[_Turn]:
+    return [
+        _Turn(
+            "" if is_positional(message["id"], conversation["id"]) else message["id"],
+            message["role"],
+            message["timestamp"],
+            _call_ids(message),
+            tuple(split_images(message.get(name))[0] for name in GROWING_TEXTS),
+            frozenset(split_images(text)[0] for text in _listed(message, OTHER_TEXTS)),
+        )
+        for message in conversation["messages"]
+    ]
 
 
-def _lacks_time(archived: Json, fresh: Json) -> bool:
-    return not (archived["timestamp"] and fresh["timestamp"])
+def _listed(message: Json, name: str) -> list[Json]:
+    return value if isinstance(value := message.get(name), list) else []
 
 
-def _one_begins_the_other(archived: Json, fresh: Json) -> bool:
-    shorter, longer = sorted((archived["content"], fresh["content"]), key=len)
-    return bool(shorter) and longer.startswith(shorter.rstrip(".… "))
-
-
-def _is_pruned_copy(archived: Json, fresh: Json) -> bool:
-    if _calls(archived) and _calls(fresh) and set(_calls(archived)).isdisjoint(_calls(fresh)):
-        return False
-    texts = ((str(archived.get(k) or ""), str(fresh.get(k) or "")) for k in ("content", "thinking"))
-    return all(
-        pruning.covers_whole_lines(old, new) or pruning.covers_whole_lines(new, old)
-        for old, new in texts
-    )
-
-
-def _lost_only_files_or_output(archived: Json, fresh: Json) -> bool:
-    (old_text, old_images), (new_text, new_images) = (
-        pruning.split_images(message["content"]) for message in (archived, fresh)
-    )
-    if archived["role"] == "tool" and (pruning.is_stub(new_text) or pruning.is_stub(old_text)):
-        return True
-    return old_text == new_text and (
-        set(new_images) <= set(old_images) or set(old_images) <= set(new_images)
-    )
+def _call_ids(message: Json) -> frozenset[str]:
+    ids = [call.get("id") for call in _listed(message, "toolCalls") if isinstance(call, dict)]
+    made_up = message["id"] + MADE_UP_CALL  # Such an id changes with the message's own.
+    ids.append(message.get("toolCallId"))
+    return frozenset(i for i in ids if i and isinstance(i, str) and not i.startswith(made_up))
