@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import chain
+from typing import Any
 
 from attrs import asdict, field, frozen, has
 
@@ -303,7 +304,7 @@ def _loss_digest(code: str, name: object, place: object, about: object) -> str:
     return blake2b(text.encode(), digest_size=8).hexdigest()
 
 
-def _as_json(value: object) -> object:
+def _as_json(value: Any) -> object:
     if isinstance(value, bytes | bytearray | memoryview):
         return str(value, "latin-1")
     if has(type(value)):  # Leave out what is absent, so that a new optional field changes nothing.

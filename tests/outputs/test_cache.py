@@ -197,7 +197,7 @@ def unchanged(envelope, _):
     [
         ({}, 1),
         ({"sessions": ["conv_1"]}, 2),
-        ({"sample": 1}, 2),
+        ({"sample": 5}, 2),
         ({"steps": [unchanged]}, 2),
         ({"converters": curtmap.get_converter}, 2),
     ],
@@ -226,6 +226,7 @@ import curtmap
 from curtmap_models.curt import Conversation
 
 def convert(value, context):
+    print("LOADED")
     words = [import_module(name).WORD for name in ("acme.inner.words", "acme_words")]
     words.append(Path(__file__).with_name("word.txt").read_text())
     return Conversation(id="c", title=" ".join(words), created_at=1, updated_at=1, messages=[])
@@ -251,10 +252,10 @@ def test_a_change_to_any_file_of_a_plug_in_is_noticed(here, monkeypatch, is_edit
     save("state/a.json", {"acme": 1})
     settle()
 
-    def summary():
-        return run_process("html", "state", "-o", "out").stderr.splitlines()[-1]
+    def is_read():
+        return "LOADED" in run_process("curt", "state", "-o", "out").stdout
 
-    assert summary().startswith("1 converted")
+    assert [is_read(), is_read()] == [True, False]
     for name, text in files.items():
         save(root / name, text.replace("old", "newer"))
-        assert summary().startswith("1 converted")
+        assert is_read()

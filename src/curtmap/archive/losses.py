@@ -45,7 +45,8 @@ class ReportedLosses:
         self, source: str, conversation: str, notices: Iterable[Notice], kept_files: int
     ) -> tuple[Notice, ...]:
         """Return the notices, with the losses that were reported before turned into one note."""
-        left, old = [], {}
+        left: list[Notice] = []
+        old: dict[str, int] = {}
         for notice in notices:
             if not notice.is_loss:
                 left.append(notice)
