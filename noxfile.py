@@ -18,7 +18,9 @@ def install(session: nox.Session, *groups: str, editable: bool = True) -> None:
 def tests(session: nox.Session) -> None:
     """Run tests/ and conformance/, with branch coverage unless pytest is given arguments."""
     install(session, "test")
-    session.run("pytest", *(session.posargs or ["--cov=curtmap", "--cov-branch"]))
+    session.run(
+        "pytest", *(session.posargs or ["--numprocesses=auto", "--cov=curtmap", "--cov-branch"])
+    )
 
 
 @nox.session

@@ -65,7 +65,7 @@ class Stamp(NamedTuple):
     changed_at: float = 0
     """The latest time of change that `state` relies on, in epoch seconds."""
     shared_files: str = ""
-    """The state of a folder that many sources attach files from. It counts if one was missing."""
+    """The state of each file in a folder that many sources attach files from."""
     make_exact: "Callable[[], Stamp | None] | None" = None
     """If `state` also changes with other sources: makes a slower stamp of this source alone."""
 

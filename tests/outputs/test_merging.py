@@ -185,4 +185,5 @@ def test_a_vcon_that_an_older_reader_read_otherwise_is_not_doubled(here):
     old = curt(message(dialog["body"], id="dialog-0", timestamp=0), id="u", title="Untitled")
     save(item.output, old | {"generator": "curtmap@0.1.0"})
     curtmap.convert(source, "curt", "out")
-    assert texts(archived()) == ["Hello"]
+    (kept,) = archived()["messages"]
+    assert (kept["content"], kept["otherTexts"]) == ("Hello", [dialog["body"]])

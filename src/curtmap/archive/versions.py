@@ -104,7 +104,8 @@ class Versions:
             if archived := self._read(name):
                 self._file_under(name, ((identity, trait) for trait in _traits(archived.curt)))
         holders = [self._by_key.get((identity, trait), {}) for trait in reversed(_traits(fresh))]
-        return chain.from_iterable(sorted(holders, key=len))
+        holders.sort(key=len)
+        return chain.from_iterable(holders)
 
 
 def _traits(curt: Json) -> list[int]:

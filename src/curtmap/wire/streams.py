@@ -63,7 +63,7 @@ def line_objects(texts: Iterable[str | bytes], context: Context) -> Iterator[Jso
             line = text if isinstance(text, str) else text.decode(errors="backslashreplace")
             name = "not-UTF-8" if "UTF-8" in error.reason else None
             if following is None and not line.endswith("\n"):
-                context.note("malformedLines", name=name, about=line)
+                context.note("malformedLines", name=name, about={"unfinished": line})
             else:
                 context.set_aside("damaged", line.removesuffix("\n"), name)
             # The error itself would keep the whole transcript alive, through its traceback.

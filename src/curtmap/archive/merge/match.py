@@ -6,7 +6,8 @@ kept, and so are both values wherever a pair differs.
 
 from bisect import bisect_right
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from curtmap.archive.merge.rules import (
@@ -50,12 +51,13 @@ class Matcher:
         self._pruned_starts: dict[str, str | None] = {}
 
     def pairs(self) -> Pairs:
-        self._pair_by_id()
+        # An id can repeat, so the messages that are equal in all else go first.
+        self._pair_by_id(attrgetter("id", "time", "texts"))
+        if self._facts.ids_last:
+            self._pair_by_id(attrgetter("id"))
         if len(self._pairs) not in (len(self._old), len(self._new)):
-            for at, turn in enumerate(self._old):
-                for key in self._keys(turn) if at not in self._taken else ():
-                    self._positions[key].append(at)
             self._pair_by_likeness()
+            self._pair_by_id(attrgetter("id"))  # An id that does not last is still a hint.
             self._pair_edited()
         return self._pairs
 
@@ -63,20 +65,20 @@ class Matcher:
         self._pairs[position] = at
         self._taken.add(at)
 
-    def _pair_by_id(self) -> None:
-        """Pair equal ids. An id can repeat, so those with equal texts go first."""
-        for by_text in (True, False):
-            waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-            for at, turn in enumerate(self._old):
-                if turn.id and at not in self._taken:
-                    waiting[turn.id, by_text and turn.texts].append(at)
-            for position, turn in enumerate(self._new):
-                queue = waiting.get((turn.id, by_text and turn.texts))
-                if queue and position not in self._pairs:
-                    self._pair(position, queue.popleft())
+    def _pair_by_id(self, key: Callable[[_Turn], Hashable]) -> None:
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for at, turn in enumerate(self._old):
+            if turn.id and at not in self._taken:
+                waiting[key(turn)].append(at)
+        for position, turn in enumerate(self._new):
+            if position not in self._pairs and (queue := waiting.get(key(turn))):
+                self._pair(position, queue.popleft())
 
     def _pair_by_likeness(self) -> None:
         """Pair by call id, or by role, time and text, where the ids do not rule it out."""
+        for at, turn in enumerate(self._old):
+            for key in self._keys(turn) if at not in self._taken else ():
+                self._positions[key].append(at)
         previous = -1
         for position, turn in enumerate(self._new):
             if position not in self._pairs:
@@ -132,19 +134,23 @@ class Matcher:
 
     def _is_alike(self, at: int, position: int, *, is_in_place: bool) -> bool:
         old, new = self._old[at], self._new[position]
-        if not _calls_agree(old, new) or (old.role != new.role and not self._is_other_reader):
-            return False
         is_renamed_reply = is_in_place and self._may_change_id(old) and self._may_change_id(new)
-        if self._has_other_id(old, new) and not is_renamed_reply:
+        if not _calls_agree(old, new) or (self._has_other_id(old, new) and not is_renamed_reply):
             return False
-        if old.calls & new.calls:
-            return old.time == new.time or is_renamed_reply
-        if is_renamed_reply and not position and any(new.texts):
-            return all(map(str.endswith, old.texts, new.texts)) or self._is_same_text(at, position)
-        if old.time != new.time:
-            may_differ = self._is_other_reader or not (old.time and new.time)
-            return may_differ and is_in_place and any(old.texts) and old.texts == new.texts
-        return self._is_same_text(at, position)
+        if old.role == new.role and (old.time == new.time or is_renamed_reply):
+            # A trim inside a reply leaves its end.
+            is_end = (
+                not position and any(new.texts) and all(map(str.endswith, old.texts, new.texts))
+            )
+            if old.calls & new.calls or (is_renamed_reply and is_end):
+                return True
+            return self._is_same_text(at, position)
+        # A corrected reader can give the same message another role or time.
+        if old.role != new.role:
+            is_corrected = old.time == new.time and is_in_place
+        else:
+            is_corrected = at == position and (self._is_other_reader or not (old.time and new.time))
+        return is_corrected and any(old.texts) and (old.texts, old.calls) == (new.texts, new.calls)
 
     def _is_same_text(self, at: int, position: int) -> bool:
         """Whether the texts are equal, or one side's were pruned or caught half written."""
