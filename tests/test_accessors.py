@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from attrs import astuple
 
-from curtmap.conversation.spellings import message_tokens
+from curtmap.conversation.fields import message_tokens
 from curtmap.conversation.tokens import tokens_of
 from curtmap.errors import InputError
 from curtmap.wire.times import from_datetime, to_datetime

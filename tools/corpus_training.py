@@ -15,7 +15,7 @@ from openai.types.chat import ChatCompletionMessageParam, ChatCompletionToolPara
 from pydantic import TypeAdapter
 
 import curtmap
-from curtmap.conversation import spellings
+from curtmap.conversation import fields
 from curtmap_models.curt import Message
 
 _SDK_MESSAGES = TypeAdapter(list[ChatCompletionMessageParam])
@@ -80,7 +80,7 @@ def _check_reading(line: bytes) -> None:
 
 
 def _as_read(message: Message) -> tuple[object, ...]:
-    calls = [tuple(call) for call in spellings.tool_calls(message)]
+    calls = [tuple(call) for call in fields.tool_calls(message)]
     return message.role, message.content, calls, message.tool_call_id
 
 

@@ -8,8 +8,6 @@ from .api import write as write
 from .batch.report import Item as Item
 from .batch.report import Report as Report
 from .context import Context as Context
-from .conversation.building import Imported as Imported
-from .conversation.building import Mapped as Mapped
 from .conversation.document import parse_curt as parse_curt
 from .conversation.document import serialize_curt as serialize_curt
 from .conversation.naming import curt_filename as curt_filename
@@ -36,6 +34,8 @@ from .formats.vcon.to_curt import vcon_to_curt as vcon_to_curt
 from .formats.vcon.verdict import SignatureVerdict as SignatureVerdict
 from .formats.vcon.versions import upgrade_vcon as upgrade_vcon
 from .formats.vcon.versions import validate_vcon as validate_vcon
+from .importing.building import Imported as Imported
+from .importing.building import Mapped as Mapped
 from .inputs.json_reader import JsonReader as JsonReader
 from .interfaces import Format as Format
 from .notices import Notice as Notice

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from attrs import evolve
 
-from curtmap import choosing, registry
+from curtmap import registry, selection
 from curtmap.context import Context, take_notices
 from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.document import checked_copy
 from curtmap.conversation.losses import without_set_aside
 from curtmap.conversation.naming import name_parts
-from curtmap.conversation.set_aside import keep_or_count
 from curtmap.errors import InputError
+from curtmap.importing.set_aside import keep_or_count
 from curtmap.inputs.walk import Input, Walk
 from curtmap.interfaces import Aliased, Source
 from curtmap.limits import out_of_memory
@@ -79,7 +79,7 @@ def _read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]
     for found in identify(source, options):
         if not isinstance(found, Source):
             yield found
-        elif choosing.is_ruled_out(found, options):
+        elif selection.is_ruled_out(found, options):
             yield Skipped.because("notSelected", found.label, (found.id or "", *found.aliases))
         else:
             try:
@@ -159,12 +159,12 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
     curt = model if isinstance(model, Envelope) else reader.to_curt(model, context)
     keep_or_count(curt.conversation, context)
     aliases = (curt.conversation.id, *source.aliases, *names)
-    aliases += choosing.names_by_file(curt.conversation, options)
+    aliases += selection.names_by_file(curt.conversation, options)
     if format_.is_history and not (
         curt.conversation.messages or SET_ASIDE in curt.conversation.extras
     ):
         return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
-    if not choosing.is_selected(curt.conversation, aliases, options):
+    if not selection.is_selected(curt.conversation, aliases, options):
         return Skipped.because("notSelected", source.label, aliases)
     original_uuid = getattr(model, "uuid", None)
     for step in options.steps:
@@ -173,7 +173,7 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
             return Skipped(source.label, notices, aliases)
         model, curt = None, checked_copy(changed)
     if options._shares:
-        from curtmap.steps.sharing import shared_copy
+        from curtmap.sharing.shared_copy import shared_copy
 
         model, curt = None, shared_copy(curt, context, original_uuid)
     notices = take_notices(context)
@@ -216,7 +216,7 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
 def _fit_to_show(outcome: T, options: Options) -> T:
     if not options._redacts:
         return outcome
-    from curtmap.steps.sharing import without_secrets
+    from curtmap.sharing.shared_copy import without_secrets
 
     shown: T = without_secrets(outcome, options)
     return shown

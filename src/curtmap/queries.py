@@ -9,7 +9,7 @@ from curtmap.analysis.stats import Stats, summed
 from curtmap.analysis.usage import By, usage_of
 from curtmap.api import Place, check_jobs, listed_inputs, reported
 from curtmap.batch.run import examine_all
-from curtmap.conversation.finding import finder_for
+from curtmap.conversation.text_search import finder_for
 from curtmap.errors import InputError, UsageError
 from curtmap.notices import OnNotice
 from curtmap.options import Options

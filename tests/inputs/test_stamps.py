@@ -15,8 +15,8 @@ from curtmap import pipeline, registry
 from curtmap.inputs import files
 from curtmap.inputs.walk import Walk
 from curtmap.outcomes import Failure, Loaded
-from tests.formats import test_chatgpt as chatgpt
-from tests.formats import test_claude_code as claude_code
+from tests.formats.chatgpt import test_mapping as chatgpt
+from tests.formats.claude_code import test_mapping as claude_code
 from tests.formats.openclaw.lines import Database, cold, file_store, header, packed, user
 from tests.support import PNG, as_bytes, curt, save, save_lines, save_zip, vcon_of
 

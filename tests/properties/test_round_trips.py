@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 import curtmap
-from curtmap.conversation.spellings import tool_calls
+from curtmap.conversation.fields import tool_calls
 from curtmap.formats.vcon.validation import faults
 from tests import strategies
 from tests.support import EXAMPLES, from_vcon, json_of, parsed, vcon_of

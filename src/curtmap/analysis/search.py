@@ -8,7 +8,7 @@ from typing import NamedTuple
 import zstandard
 from attrs import frozen
 
-from curtmap.conversation.finding import finder_for, texts_of
+from curtmap.conversation.text_search import finder_for, texts_of
 from curtmap.outcomes import Loaded
 from curtmap.roles import Role
 from curtmap.wire.values import Json

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from curtmap.conversation import spellings
+from curtmap.conversation import fields
 from curtmap.conversation.naming import fingerprint
 from curtmap.outcomes import Loaded
 from curtmap.wire.times import format_minute
@@ -28,9 +28,9 @@ def summarise(loaded: Loaded) -> Summary:
         format_minute(conversation.created_at)[:10],
         conversation.title,
         len(conversation.messages),
-        spellings.main_model(conversation),
-        spellings.total_tokens(conversation),
-        spellings.total_cost(conversation),
+        fields.main_model(conversation),
+        fields.total_tokens(conversation),
+        fields.total_cost(conversation),
         digest(fingerprint(conversation)),
         loaded.source,
     )

@@ -5,7 +5,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from curtmap.conversation import spellings
+from curtmap.conversation import fields
 from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
@@ -83,7 +83,7 @@ def _usage(message: Message, conversation: Conversation, by: By, estimate: bool)
         1,
         message.role == "assistant",
         counts,
-        spellings.amount(message.cost),
+        fields.amount(message.cost),
         estimated,
     )
 
@@ -112,7 +112,7 @@ def _number(*parts: object) -> int:
 
 def _keys(message: Message, conversation: Conversation, by: By) -> tuple[str | None, ...]:
     if by == "tool":
-        return tuple(call.name for call in spellings.tool_calls(message))
+        return tuple(call.name for call in fields.tool_calls(message))
     if by in ("month", "day"):
         time = date_milliseconds(message.timestamp)
         return (None,) if time is None else _keys_of_day(time // _DAY, by)

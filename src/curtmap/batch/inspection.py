@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from curtmap import pipeline, registry
+from curtmap.batch.checks import nothing_recognised
 from curtmap.batch.run import Inputs, label_of_all
-from curtmap.batch.selection import nothing_recognised
 from curtmap.context import Context, take_notices
 from curtmap.errors import InputError
 from curtmap.formats.vcon.protection import check_options

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from curtmap import pipeline, registry
 from curtmap.archive.sink import ArchiveSink
-from curtmap.batch import selection
+from curtmap.batch import checks
 from curtmap.batch.observer import Observer
 from curtmap.batch.storing import Storer
 from curtmap.inputs.walk import Input, label_of
@@ -38,7 +38,7 @@ def read_all(inputs: Inputs, options: Options) -> Iterator[Loaded | NoConversati
     _check(options)
     sources = pipeline.find(inputs, options)
     outcomes = (outcome for source in sources for outcome in pipeline.read(source, options))
-    return selection.checked(outcomes, shown_label(inputs, options), options)
+    return checks.checked(outcomes, shown_label(inputs, options), options)
 
 
 def examine_all(
@@ -49,7 +49,7 @@ def examine_all(
     work = partial(pipeline.examine, look=look, options=options)
     produced = _results(pipeline.find(inputs, options), work, options, Observer(), jobs, None)
     with closing(produced):
-        yield from selection.checked(produced, shown_label(inputs, options), options)
+        yield from checks.checked(produced, shown_label(inputs, options), options)
 
 
 class Batch(NamedTuple):
@@ -88,11 +88,9 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
         work = partial(pipeline.convert, target=batch.target, options=options, may_merge=may_merge)
         produced = _results(sources, work, options, batch.observer, batch.jobs, batch.executor)
         with closing(produced):
-            results = selection.checked(
-                cache.watch(produced) if cache else produced, label, options
-            )
+            results = checks.checked(cache.watch(produced) if cache else produced, label, options)
             storer = Storer(sink, batch.observer, cache)
-            for result in selection.at_most_one(results, options) if sink.holds_one else results:
+            for result in checks.at_most_one(results, options) if sink.holds_one else results:
                 storer.take(result)
     are_losses_shown = batch.show_report() if batch.show_report else True
     if cache and not batch.is_dry:

@@ -145,7 +145,7 @@ def _others() -> list[click.Command]:
                 *flags.reading(),
                 *flags.output_level(),
             ],
-            callback=_work("searching", "search"),
+            callback=_work("search", "search"),
             help="Find text, whatever its case or accents.\n\n"
             "It looks in titles, messages, reasoning and tool calls, and prints the newest "
             f"conversation first, with an id that --session takes. {_INPUT_HELP}",
@@ -160,7 +160,7 @@ def _others() -> list[click.Command]:
                 *flags.reading(),
                 *flags.output_level(),
             ],
-            callback=_work("summing", "stats"),
+            callback=_work("stats", "stats"),
             help=f"Sum up messages, tokens and cost.\n\nA copied reply counts once. {_INPUT_HELP}",
         ),
         Command(

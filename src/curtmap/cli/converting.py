@@ -90,7 +90,7 @@ def _check_report_path(path: Path, output: str | None, input_paths: InputPaths) 
 def _write_report(report: Report, path: Path, options: Options) -> None:
     value = report.to_json()
     if options._redacts:
-        from curtmap.steps.redact import redact_label
+        from curtmap.sharing.redact.strings import redact_label
 
         for item in value["items"]:  # An output's path can lie in a home folder.
             item |= {

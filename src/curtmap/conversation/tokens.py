@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from curtmap.conversation.spellings import TOKEN_PARTS, amount, first_number, token_total
+from curtmap.conversation.fields import TOKEN_PARTS, amount, first_number, token_total
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message
 

@@ -75,7 +75,7 @@ class Destination(NamedTuple):
         from curtmap.outputs.storage import folder_storage, zip_storage
 
         if self.is_dry:
-            from curtmap.outputs.rehearsal import rehearsal
+            from curtmap.outputs.dry_run import rehearsal
 
             return stack.enter_context(rehearsal(self.path, self.on_written, is_zip=self.is_zip))
         opener = zip_storage if self.is_zip else folder_storage

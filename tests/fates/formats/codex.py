@@ -6,7 +6,7 @@ import shutil
 import zstandard
 
 from tests.fates.converting import read
-from tests.formats import codex_lines as x
+from tests.formats.codex import lines as x
 from tests.support import DATE, PNG_URI, save_lines
 
 EVERY_KIND = [

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from curtmap.conversation.spellings import IMAGE_URI
+from curtmap.conversation.fields import IMAGE_URI
 from curtmap.wire.values import Json
 
 # The members of a message that grow while a reply is being written.

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from urllib.parse import quote
 
 from curtmap.context import Context
-from curtmap.conversation.building import set_aside_content
 from curtmap.errors import InputError
+from curtmap.importing.building import set_aside_content
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Metadata, Page, Reference

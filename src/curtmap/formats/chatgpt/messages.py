@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
-from curtmap.conversation.building import (
+from curtmap.formats.chatgpt.citations import with_links
+from curtmap.formats.chatgpt.drafts import without_draft_wrappers
+from curtmap.importing.building import (
     Imported,
     count_if_ill_typed,
     count_unmapped,
@@ -11,8 +13,6 @@ from curtmap.conversation.building import (
     paragraphs,
     with_fields,
 )
-from curtmap.formats.chatgpt.citations import with_links
-from curtmap.formats.chatgpt.drafts import without_draft_wrappers
 from curtmap.roles import ROLES
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import decoded

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from functools import partial
 
 from curtmap.context import Context
-from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.assets import Assets, ChatAssets, Joined, assets_in
 from curtmap.formats.chatgpt.messages import message_for
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
+from curtmap.importing.builder import Importer
 from curtmap.inputs import exports
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at, value_source

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from curtmap.context import Context
-from curtmap.conversation.building import set_aside_content
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.messages import role_of
+from curtmap.importing.building import set_aside_content
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import parse_at
 from curtmap.wire.values import Json

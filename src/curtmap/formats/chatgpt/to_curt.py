@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.branches import TreeNode, visible_branch
-from curtmap.conversation.images import image_from
-from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.assets import ChatAssets
 from curtmap.formats.chatgpt.library import with_library_files
 from curtmap.formats.chatgpt.messages import asset_ids, role_of
 from curtmap.formats.chatgpt.reports import Reports
+from curtmap.importing import building
+from curtmap.importing.branches import TreeNode, visible_branch
+from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.content import image_from
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_seconds

@@ -3,7 +3,7 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.building import paragraphs
+from curtmap.importing.building import paragraphs
 
 # Code is matched too, so that a tag which a reply only quotes is passed over.
 _CODE_OR_TAG = re.compile(

@@ -2,7 +2,8 @@
 
 import re
 
-from curtmap.conversation.building import (
+from curtmap.formats.claude_ai.inline_tags import split_tags
+from curtmap.importing.building import (
     Imported,
     count_if_ill_typed,
     count_unmapped,
@@ -10,7 +11,6 @@ from curtmap.conversation.building import (
     paragraphs,
     with_fields,
 )
-from curtmap.formats.claude_ai.inline_tags import split_tags
 from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json

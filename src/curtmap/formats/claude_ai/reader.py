@@ -3,10 +3,10 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.claude_ai.messages import message_for
 from curtmap.formats.claude_ai.to_curt import chat_to_curt
+from curtmap.importing.builder import Importer
 from curtmap.inputs import exports
 from curtmap.inputs.files import Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at

@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.branches import TreeNode, has_links, visible_branch
-from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
+from curtmap.importing import building
+from curtmap.importing.branches import TreeNode, has_links, visible_branch
+from curtmap.importing.builder import ConversationBuilder
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_date
 from curtmap.wire.writing import describe

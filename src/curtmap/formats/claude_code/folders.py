@@ -10,9 +10,9 @@ from typing import NamedTuple
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.claude_code import layout
+from curtmap.importing.store_layout import KEPT_CONVERSATIONS, sort_entries
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stores import KEPT_CONVERSATIONS, sort_entries
 from curtmap.outcomes import Failure
 
 # A project's folder is named after its working directory, with dashes for the separators.

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from curtmap.conversation.building import (
+from curtmap.formats.claude_code.prompts import as_blocks, displayed, plain_text, sender_of
+from curtmap.importing.building import (
     Imported,
     count_unmapped,
     keep_unknown,
     paragraphs,
     with_fields,
 )
-from curtmap.conversation.images import image_uri
-from curtmap.formats.claude_code.prompts import as_blocks, displayed, plain_text, sender_of
+from curtmap.importing.content import image_uri
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap_models.claude_code import (

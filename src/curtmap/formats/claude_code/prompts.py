@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from curtmap.conversation.building import paragraphs
 from curtmap.formats.claude_code import relayed
+from curtmap.importing.building import paragraphs
 from curtmap.roles import Role
 from curtmap_models.claude_code import Block, TextBlock, ToolResult, UserLine
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from curtmap.context import Context
-from curtmap.conversation.importer import Importer
 from curtmap.converters import wire_converter
 from curtmap.formats.claude_code import folders, layout, threads
 from curtmap.formats.claude_code.messages import message_for
 from curtmap.formats.claude_code.to_curt import Subagent, thread_to_curt
+from curtmap.importing.builder import Importer
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import Unit

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from curtmap.conversation.building import paragraphs
+from curtmap.importing.building import paragraphs
 from curtmap.roles import Role
 
 _AGENT_TAG = "teammate-message|agent-message|cross-session-message"

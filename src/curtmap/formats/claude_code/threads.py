@@ -7,9 +7,9 @@ turns. File order decides instead, and the tree is used only to find what a real
 from collections.abc import Iterable, Iterator, Sequence
 
 from curtmap.context import Context
-from curtmap.conversation.set_aside import keep_if_new
 from curtmap.formats.claude_code.prompts import has_results, typed_text
 from curtmap.formats.claude_code.queued import attached_prompt
+from curtmap.importing.set_aside import keep_if_new
 from curtmap_models.claude_code import (
     AssistantLine,
     Link,

@@ -8,9 +8,6 @@ from typing import NamedTuple
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.importing import ConversationBuilder
-from curtmap.conversation.set_aside import keep_if_new, set_aside_all
 from curtmap.formats.claude_code import queued, threads, titles
 from curtmap.formats.claude_code.messages import Source
 from curtmap.formats.claude_code.prompts import (
@@ -24,6 +21,9 @@ from curtmap.formats.claude_code.prompts import (
     typed_text,
 )
 from curtmap.formats.claude_code.status_lines import STATUS_LINES
+from curtmap.importing import building
+from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.set_aside import keep_if_new, set_aside_all
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import parse_date

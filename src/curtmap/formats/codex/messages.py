@@ -3,11 +3,11 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.building import Imported, keep_unknown, paragraphs, with_fields
-from curtmap.conversation.images import image_uri
-from curtmap.conversation.importer import Importer
 from curtmap.formats.codex.items import CALLS, as_parts
 from curtmap.formats.codex.turns import Turn
+from curtmap.importing.builder import Importer
+from curtmap.importing.building import Imported, keep_unknown, paragraphs, with_fields
+from curtmap.importing.content import image_uri
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import MAX_INNER_DEPTH, Json

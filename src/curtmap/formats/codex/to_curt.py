@@ -3,13 +3,13 @@
 from collections import Counter
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.importing import ConversationBuilder
-from curtmap.conversation.set_aside import set_aside_all
 from curtmap.formats.codex.history import History, read_history
 from curtmap.formats.codex.messages import mark_as_copy
 from curtmap.formats.codex.threads import Thread
 from curtmap.formats.codex.turns import turns_of
+from curtmap.importing import building
+from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.set_aside import set_aside_all
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from attrs import define, field
 
 from curtmap.context import Context
-from curtmap.conversation.building import count_if_ill_typed
-from curtmap.conversation.set_aside import keep_if_new, set_aside_all
 from curtmap.formats.codex import bookkeeping, prompts
 from curtmap.formats.codex.history import Entry
 from curtmap.formats.codex.items import CALLS, RESULTS, as_parts, fingerprint, text_of, text_part
+from curtmap.importing.building import count_if_ill_typed
+from curtmap.importing.set_aside import keep_if_new, set_aside_all
 from curtmap.roles import Role
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json

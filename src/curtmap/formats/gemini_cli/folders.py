@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.errors import InputError
+from curtmap.importing.store_layout import KEPT_CONVERSATIONS, sort_entries
 from curtmap.inputs.files import File, Folder
-from curtmap.inputs.stores import KEPT_CONVERSATIONS, sort_entries
 from curtmap.outcomes import Failure
 
 _SESSION_NAME = re.compile(r"session-\d{4}-\d\d-\d\dT\d\d-\d\d-.*\.jsonl?")

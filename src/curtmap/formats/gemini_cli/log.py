@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator
 from attrs import define
 
 from curtmap.context import Context
-from curtmap.conversation.set_aside import keep_if_new
 from curtmap.errors import InputError
 from curtmap.formats.gemini_cli.prompts import is_injected
+from curtmap.importing.set_aside import keep_if_new
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from curtmap.conversation import building
-from curtmap.conversation.building import Imported, count_unmapped, paragraphs
-from curtmap.conversation.images import image_uri
 from curtmap.formats.gemini_cli.prompts import typed_texts
+from curtmap.importing import building
+from curtmap.importing.building import Imported, count_unmapped, paragraphs
+from curtmap.importing.content import image_uri
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text

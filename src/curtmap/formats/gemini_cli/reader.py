@@ -5,10 +5,10 @@ from functools import partial
 from itertools import chain
 
 from curtmap.context import Context
-from curtmap.conversation.building import Imported
-from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.gemini_cli import folders
+from curtmap.importing.builder import Importer
+from curtmap.importing.building import Imported
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation.building import count_if_ill_typed
 from curtmap.formats.gemini_cli.messages import as_parts
+from curtmap.importing.building import count_if_ill_typed
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.writing import as_text
 from curtmap_models.gemini_cli import Call, FunctionResponse, Part, Record

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.importing import ConversationBuilder
 from curtmap.formats.gemini_cli.messages import as_parts
 from curtmap.formats.gemini_cli.prompts import is_reminder
 from curtmap.formats.gemini_cli.results import Results, calls_of
+from curtmap.importing import building
+from curtmap.importing.builder import ConversationBuilder
 from curtmap.inputs.json_reader import model_of
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date

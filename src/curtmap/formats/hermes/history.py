@@ -11,8 +11,8 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from curtmap.context import Context
-from curtmap.conversation.set_aside import keep_if_new
 from curtmap.formats.hermes.rows import split_content, text_of, with_text
+from curtmap.importing.set_aside import keep_if_new
 from curtmap.wire.times import parse_seconds
 from curtmap_models.hermes import Row, Session
 

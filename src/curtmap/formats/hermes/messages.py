@@ -1,10 +1,10 @@
 """The hook that maps a row to a .curt message."""
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.building import Imported, count_unmapped, paragraphs
-from curtmap.conversation.images import image_uri
 from curtmap.formats.hermes.rows import split_content
+from curtmap.importing import building
+from curtmap.importing.building import Imported, count_unmapped, paragraphs
+from curtmap.importing.content import image_uri
 from curtmap.inputs.json_reader import string_at
 from curtmap.roles import ROLES
 from curtmap.wire.reading import decoded

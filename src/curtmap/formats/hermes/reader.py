@@ -7,9 +7,9 @@ are imported only once an input has proved to be Hermes's.
 from collections.abc import Callable
 
 from curtmap.context import Context
-from curtmap.conversation.building import Imported
-from curtmap.conversation.importer import Importer
 from curtmap.formats.hermes import layout
+from curtmap.importing.builder import Importer
+from curtmap.importing.building import Imported
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe

@@ -1,12 +1,12 @@
 """The mapping from a Hermes session to .curt."""
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
 from curtmap.formats.hermes import history, lineage
 from curtmap.formats.hermes.prompts import pieces_of
 from curtmap.formats.hermes.rows import as_exported
+from curtmap.importing import building
+from curtmap.importing.builder import ConversationBuilder
 from curtmap.inputs.json_reader import model_of
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_seconds

@@ -10,7 +10,7 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from curtmap.conversation.spellings import IMAGE_URI
+from curtmap.conversation.fields import IMAGE_URI
 from curtmap.formats.html import code, maths, tables
 
 _IMAGE_LINE = re.compile(rf"^({IMAGE_URI.pattern})[ \t\r]*$", re.MULTILINE)

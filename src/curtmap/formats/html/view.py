@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import define, field
 from markupsafe import Markup
 
-from curtmap.conversation import document, spellings
+from curtmap.conversation import document, fields
 from curtmap.formats.html import calls, links
 from curtmap.formats.html.prose import Piece, pieces
 from curtmap.wire.times import date_milliseconds, format_date
@@ -84,8 +84,8 @@ def turns(conversation: Conversation) -> list[Turn]:
         turn = _turn(f"m{number}", message, conversation)
         if message.party is not None or message.extras.get("senderName"):
             turn.colour = colours.setdefault((message.party, turn.speaker), len(colours) % _COLOURS)
-        own_calls = spellings.tool_calls(message)
-        id_ = spellings.answered_call(message) if message.role == "tool" and not own_calls else None
+        own_calls = fields.tool_calls(message)
+        id_ = fields.answered_call(message) if message.role == "tool" and not own_calls else None
         tool = turn.tool_name
         if id_ and (waiting := calls_by_id[id_]):
             # Some providers reuse an id, and some calls have several results.
@@ -137,17 +137,15 @@ def _turn(anchor: str, message: Message, conversation: Conversation) -> Turn:
         attachments=_attachments(members, sum(bool(piece.image) for piece in shown)),
         thinking=message.thinking,
         error=message.error_message,
-        is_error=spellings.is_error(message),
-        tool_name=spellings.tool_name(message),
-        facts=_facts(
-            message.model, spellings.message_tokens(message), spellings.total([message.cost])
-        ),
+        is_error=fields.is_error(message),
+        tool_name=fields.tool_name(message),
+        facts=_facts(message.model, fields.message_tokens(message), fields.total([message.cost])),
         fields=_pretty({"id": message.id, "timestamp": message.timestamp} | members),
     )
 
 
 def _is_inline(image: Json) -> bool:
-    return isinstance(image, str) and bool(spellings.IMAGE_URI.fullmatch(image))
+    return isinstance(image, str) and bool(fields.IMAGE_URI.fullmatch(image))
 
 
 def _attachments(members: Json, images_shown: int) -> list[Attachment]:
@@ -172,7 +170,7 @@ def _second(time: float) -> str:
     return "" if milliseconds is None else format_date(milliseconds)[:19].replace("T", " ")
 
 
-def _call(anchor: str, call: spellings.Call, timestamp: float) -> Call:
+def _call(anchor: str, call: fields.Call, timestamp: float) -> Call:
     arguments = calls.parsed(call.arguments)
     shown, link = list(calls.shown_arguments(arguments)), links.slot_for_call(call.id, arguments)
     return Call(anchor, call.name or "tool", calls.gist(arguments), shown, timestamp, link)
@@ -199,10 +197,10 @@ def _facts(model: str | None, tokens: float | None, cost: float | None) -> list[
 
 def overall_facts(conversation: Conversation) -> list[str]:
     count = len(conversation.messages)
-    totals = spellings.total_tokens(conversation), spellings.total_cost(conversation)
+    totals = fields.total_tokens(conversation), fields.total_cost(conversation)
     return [
         f"{count:,} message{'s' * (count != 1)}",
-        *_facts(spellings.main_model(conversation), *totals),
+        *_facts(fields.main_model(conversation), *totals),
     ]
 
 

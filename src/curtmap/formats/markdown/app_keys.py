@@ -2,7 +2,7 @@
 
 import zlib
 
-from curtmap.conversation import spellings
+from curtmap.conversation import fields
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
 from curtmap_models.curt import Message
@@ -13,12 +13,12 @@ RENAMED = {"tool_calls": "toolCalls", "tool_call_id": "toolCallId", "tool_error"
 
 def in_apps_spelling(message: Message) -> dict[str, Json]:
     """The message's tool calls, result details and token counts, by the app's keys."""
-    calls = spellings.tool_calls(message)
+    calls = fields.tool_calls(message)
     keys = {
         "tokens": _tokens(message.tokens) or _tokens(message.usage),
         "tool_calls": [{k: v for k, v in c._asdict().items() if v is not None} for c in calls],
-        "tool_call_id": spellings.answered_call(message),
-        "tool_error": spellings.is_error(message),
+        "tool_call_id": fields.answered_call(message),
+        "tool_error": fields.is_error(message),
     }
     return {key: value for key, value in keys.items() if value}
 
@@ -28,12 +28,12 @@ def _tokens(counts: Json) -> dict[str, Json] | None:
     if not isinstance(counts, dict):
         return None
     fresh, output, cached, stored = (
-        spellings.total([spellings.first_number(counts, names)]) for names in spellings.TOKEN_PARTS
+        fields.total([fields.first_number(counts, names)]) for names in fields.TOKEN_PARTS
     )
-    total = spellings.token_total(counts)
+    total = fields.token_total(counts)
     if fresh is None or output is None or total is None:
         return None
-    prompt = spellings.total([fresh, cached, stored])
+    prompt = fields.total([fresh, cached, stored])
     tokens = {"promptTokens": prompt, "completionTokens": output, "totalTokens": total}
     return tokens | ({"cachedTokens": cached} if cached else {})
 

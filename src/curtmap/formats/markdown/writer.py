@@ -4,7 +4,7 @@ import re
 from typing import TypeVar
 
 from curtmap.context import Context, take_notices
-from curtmap.conversation import document, spellings
+from curtmap.conversation import document, fields
 from curtmap.conversation.document import as_archived
 from curtmap.formats.markdown.app_keys import RENAMED, checksum, in_apps_spelling
 from curtmap.formats.markdown.reader import (
@@ -112,7 +112,7 @@ def _inert_json(value: Json) -> str:
 
 def _block(message: Message, context: Context) -> tuple[str, MessageExtras]:
     members = document.optional_members(message, document.MESSAGE_CORE)
-    context.note("hiddenInComments", spellings.has_more_content(members))
+    context.note("hiddenInComments", fields.has_more_content(members))
     theirs = {key: members[name] for key, name in MARKER_NAMES.items() if members.get(name)}
     if not all(isinstance((message.tokens or {}).get(n), int | float) for n in _CURTIS_TOKENS):
         theirs.pop("tokens", None)

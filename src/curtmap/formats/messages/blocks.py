@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from attrs import define, field
 
 from curtmap.context import Context
-from curtmap.conversation.building import item_of, keep_unknown, set_aside_if_unread
-from curtmap.conversation.images import image_uri
+from curtmap.importing.building import item_of, keep_unknown, set_aside_if_unread
+from curtmap.importing.content import image_uri
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
 from curtmap_models.curt import ToolCall

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from curtmap.context import Context
-from curtmap.conversation.building import item_of, set_aside_content
+from curtmap.importing.building import item_of, set_aside_content
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import decoded

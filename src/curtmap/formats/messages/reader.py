@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from curtmap.context import Context
-from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.messages import layout, shapes
 from curtmap.formats.messages.to_curt import row_to_curt
 from curtmap.formats.messages.turns import message_for
+from curtmap.importing.builder import Importer
 from curtmap.inputs.chat_lines import is_our_chat_lines
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, value_source

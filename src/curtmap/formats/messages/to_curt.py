@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.importing import ConversationBuilder
 from curtmap.formats.messages.calls import link_calls, parsed
 from curtmap.formats.messages.unknown import count_left_out_of
+from curtmap.importing import building
+from curtmap.importing.builder import ConversationBuilder
 from curtmap.wire.compiled import NON_OBJECT_ITEM
 from curtmap.wire.times import parse_seconds
 from curtmap.wire.values import Json

@@ -3,7 +3,11 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.building import (
+from curtmap.formats.messages.blocks import Content, content_of
+from curtmap.formats.messages.calls import calls_in_text, tool_calls_of
+from curtmap.formats.messages.shapes import SPEAKERS
+from curtmap.formats.messages.unknown import count_left_out_of
+from curtmap.importing.building import (
     Imported,
     is_empty,
     item_of,
@@ -11,10 +15,6 @@ from curtmap.conversation.building import (
     set_aside_content,
     with_fields,
 )
-from curtmap.formats.messages.blocks import Content, content_of
-from curtmap.formats.messages.calls import calls_in_text, tool_calls_of
-from curtmap.formats.messages.shapes import SPEAKERS
-from curtmap.formats.messages.unknown import count_left_out_of
 from curtmap.wire.writing import dumps
 from curtmap_models.curt import Message
 from curtmap_models.messages import Function, MessageFields, ToolResult, Turn, UnknownBlock

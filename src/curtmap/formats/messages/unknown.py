@@ -3,8 +3,8 @@
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation.building import has_words, set_aside_content
 from curtmap.formats.messages.shapes import has_turns, is_turn
+from curtmap.importing.building import has_words, set_aside_content
 from curtmap.wire.fates import count_left_out
 from curtmap_models.messages import Row, ToolResult, Turn
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from curtmap.conversation.building import Imported, count_if_ill_typed, count_unmapped
+from curtmap.importing.building import Imported, count_if_ill_typed, count_unmapped
 from curtmap_models.open_webui import (
     Attachment,
     Citation,

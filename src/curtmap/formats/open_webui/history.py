@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from curtmap.context import Context
-from curtmap.conversation.branches import TreeNode, visible_branch
-from curtmap.conversation.building import item_of
 from curtmap.errors import InputError
+from curtmap.importing.branches import TreeNode, visible_branch
+from curtmap.importing.building import item_of
 from curtmap.inputs.json_reader import model_of
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_seconds

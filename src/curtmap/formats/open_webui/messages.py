@@ -1,6 +1,9 @@
 """The hook that maps a prompt, a piece of a reply or a tool's result to a .curt message."""
 
-from curtmap.conversation.building import (
+from curtmap.formats.open_webui.attachments import citations_in, image_or_upload
+from curtmap.formats.open_webui.inline_tags import decoded
+from curtmap.formats.open_webui.usage import amount, tokens_in
+from curtmap.importing.building import (
     Imported,
     count_if_ill_typed,
     count_unmapped,
@@ -8,9 +11,6 @@ from curtmap.conversation.building import (
     paragraphs,
     with_fields,
 )
-from curtmap.formats.open_webui.attachments import citations_in, image_or_upload
-from curtmap.formats.open_webui.inline_tags import decoded
-from curtmap.formats.open_webui.usage import amount, tokens_in
 from curtmap.inputs.json_reader import string_at
 from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure

@@ -1,10 +1,10 @@
 """Open WebUI as an input: an export, the lines that its API gives, or one chat."""
 
 from curtmap.context import Context
-from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.open_webui.messages import message_for
 from curtmap.formats.open_webui.to_curt import record_to_curt
+from curtmap.importing.builder import Importer
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope

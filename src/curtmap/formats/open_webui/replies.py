@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation.building import count_if_ill_typed, paragraphs
 from curtmap.formats.open_webui.inline_tags import items_in
+from curtmap.importing.building import count_if_ill_typed, paragraphs
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.writing import as_text
 from curtmap_models.open_webui import (

@@ -1,11 +1,11 @@
 """The mapping from an Open WebUI chat to .curt."""
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.importing import ConversationBuilder, is_blank
 from curtmap.formats.open_webui.history import Tree, parse_timestamp
 from curtmap.formats.open_webui.messages import role_of
 from curtmap.formats.open_webui.replies import reply_text, split_reply
+from curtmap.importing import building
+from curtmap.importing.builder import ConversationBuilder, is_blank
 from curtmap.wire.fates import count_left_out
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.open_webui import (

@@ -1,7 +1,7 @@
 """The token counts in a reply's usage, which is mostly the provider's own object."""
 
-from curtmap.conversation import spellings
-from curtmap.conversation.spellings import first_number
+from curtmap.conversation import fields
+from curtmap.conversation.fields import first_number
 from curtmap.wire.values import Json
 
 # The first name sums a tool loop. OpenAI's, Ollama's and llama.cpp's cover only its last call.
@@ -30,7 +30,7 @@ def tokens_in(usage: dict[str, Json]) -> dict[str, float]:
 
 
 def amount(members: dict[str, Json], names: tuple[str, ...]) -> float | None:
-    return spellings.amount(first_number(members, names))
+    return fields.amount(first_number(members, names))
 
 
 def _input_includes_cache(usage: dict[str, Json]) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from curtmap.context import Context
-from curtmap.conversation.spellings import IMAGE_URI
+from curtmap.conversation.fields import IMAGE_URI
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from attrs import define, field
 
 from curtmap.context import Context
-from curtmap.conversation import spellings
+from curtmap.conversation import fields
 from curtmap.formats.openai.content import Piece, pieces_of
 from curtmap.formats.openai.tools import MOST_TOOLS
 from curtmap.wire.values import Json
@@ -23,7 +23,7 @@ class Call:
     @property
     def tool(self) -> str:
         """The tool's name. Some programs record it only with the result."""
-        names = filter(None, map(spellings.tool_name, self.results))
+        names = filter(None, map(fields.tool_name, self.results))
         return self.name or next(names, "")
 
 
@@ -84,7 +84,7 @@ def _paired_turns(messages: list[Message], context: Context) -> list[Turn]:
 
 def _turn_for(message: Message, context: Context) -> Turn | None:
     pieces = pieces_of(message, context)
-    calls = [Call(*call) for call in spellings.tool_calls(message)]
+    calls = [Call(*call) for call in fields.tool_calls(message)]
     if message.role != "assistant":
         context.note("callsDropped", len(calls), message.role)
         calls = []
@@ -118,7 +118,7 @@ class _Pairing:
                 self._by_id[call.id][1].append(call)
 
     def add_result(self, result: Message) -> None:
-        known = self._by_id.get(spellings.answered_call(result) or "")
+        known = self._by_id.get(fields.answered_call(result) or "")
         if known is None:
             self._unplaced[-1][1].append(result)
             return
@@ -143,8 +143,8 @@ def _pair_by_order(calls: list[Call], results: list[Message]) -> int:
         by_name[call.name].append(call)
     strays = 0
     for result in results:
-        name = spellings.tool_name(result)
-        if spellings.answered_call(result):  # Its id is unknown, so a call that has one is not its.
+        name = fields.tool_name(result)
+        if fields.answered_call(result):  # Its id is unknown, so a call that has one is not its.
             candidates = without_id
         else:
             candidates = by_name[name] if name and name in by_name else waiting

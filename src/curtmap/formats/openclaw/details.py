@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curtmap.context import Context
-from curtmap.conversation.building import with_fields
 from curtmap.conversation.naming import UUID
+from curtmap.importing.building import with_fields
 from curtmap.wire.fates import count_left_out
 from curtmap_models.curt import Conversation
 from curtmap_models.openclaw import (

@@ -3,7 +3,14 @@
 from typing import Any
 
 from curtmap.context import Context
-from curtmap.conversation.building import (
+from curtmap.formats.openclaw.blocks import (
+    WithContent,
+    blocks_of,
+    displayed_text,
+    files_sent_without_a_block,
+    text_of,
+)
+from curtmap.importing.building import (
     Imported,
     count_if_ill_typed,
     count_unmapped,
@@ -12,14 +19,7 @@ from curtmap.conversation.building import (
     set_aside_content,
     with_fields,
 )
-from curtmap.conversation.images import image_uri
-from curtmap.formats.openclaw.blocks import (
-    WithContent,
-    blocks_of,
-    displayed_text,
-    files_sent_without_a_block,
-    text_of,
-)
+from curtmap.importing.content import image_uri
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.openclaw import (

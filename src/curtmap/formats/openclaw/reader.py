@@ -1,13 +1,13 @@
 """OpenClaw as an input: a state, agent or sessions folder, a database, or one transcript."""
 
 from curtmap.context import Context
-from curtmap.conversation.importer import Importer
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.messages import message_for
 from curtmap.formats.openclaw.sources import session_unit, store_sources
 from curtmap.formats.openclaw.stores import file_store, layout, recognition
 from curtmap.formats.openclaw.stores.database import is_agent_database
 from curtmap.formats.openclaw.stores.names import is_left_out
+from curtmap.importing.builder import Importer
 from curtmap.inputs import sqlite
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe

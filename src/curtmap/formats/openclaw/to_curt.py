@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
 from curtmap.context import Context, Reason
-from curtmap.conversation.building import conversation_of, has_words, set_aside_if_unread
-from curtmap.conversation.images import image_uri
-from curtmap.conversation.importing import ConversationBuilder
 from curtmap.formats.openclaw import details
 from curtmap.formats.openclaw.blocks import attached_paths, blocks_of, text_of
 from curtmap.formats.openclaw.branch import is_of_unknown_kind, live_branch
 from curtmap.formats.openclaw.messages import Shown
 from curtmap.formats.openclaw.mirrors import without_mirrored_replies
 from curtmap.formats.openclaw.titles import title_of
+from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.building import conversation_of, has_words, set_aside_if_unread
+from curtmap.importing.content import image_uri
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_time
 from curtmap_models.curt import Envelope, Message

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from curtmap.context import Context
-from curtmap.conversation import spellings
+from curtmap.conversation import fields
 from curtmap.conversation.losses import count_dropped, without_surrogates
 from curtmap.conversation.tokens import Tokens, tokens_of
 from curtmap.wire.times import date_milliseconds
@@ -55,8 +55,8 @@ def rows_of(curt: Envelope, context: Context) -> list[list[Json]]:
 def _row(conversation: Conversation, position: int, message: Message) -> list[Json]:
     tokens = tokens_of(message) or Tokens()
     counts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
-    calls = [call._asdict() for call in spellings.tool_calls(message)]
-    cost = spellings.total([message.cost])
+    calls = [call._asdict() for call in fields.tool_calls(message)]
+    cost = fields.total([message.cost])
     return [
         conversation.id,
         conversation.title,
@@ -70,9 +70,9 @@ def _row(conversation: Conversation, position: int, message: Message) -> list[Js
         message.content,
         message.thinking,
         dumps(calls) if calls else None,
-        spellings.answered_call(message),
-        spellings.tool_name(message),
-        spellings.is_error(message),
+        fields.answered_call(message),
+        fields.tool_name(message),
+        fields.is_error(message),
         *(None if count is None else round(count) for count in counts),
         None if cost is None else float(cost),
     ]

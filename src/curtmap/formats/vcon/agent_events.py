@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from curtmap.context import Context
-from curtmap.conversation.building import paragraphs
 from curtmap.formats.vcon.misplaced import count_misplaced
+from curtmap.importing.building import paragraphs
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps

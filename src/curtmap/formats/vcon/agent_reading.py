@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from attrs import define, field
 
-from curtmap.conversation.building import paragraphs
 from curtmap.formats.vcon import agent_events, agent_extras, agent_traces, parties, timeline
 from curtmap.formats.vcon.agent_events import CALL, REASONING
 from curtmap.formats.vcon.agent_order import Done, Item, Said, in_order
 from curtmap.formats.vcon.dialogs import DialogMapper
 from curtmap.formats.vcon.extras import Found
+from curtmap.importing.building import paragraphs
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.times import parse_date
 from curtmap_models.curt import Message

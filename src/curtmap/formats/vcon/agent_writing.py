@@ -1,6 +1,6 @@
 """Show tool calls, results, reasoning, models and usage in a vCon, by the `ai_agent` extension."""
 
-from curtmap.conversation import spellings
+from curtmap.conversation import fields
 from curtmap.formats.vcon.agent_events import CALL, REASONING, RESULT, call_of
 from curtmap.formats.vcon.agent_extras import entry_for
 from curtmap.formats.vcon.cast import Cast
@@ -14,10 +14,10 @@ from curtmap_models.vcon_agent_extras import EntryExtras
 
 # For each count in `token_usage`, the names that writers of .curt give it.
 _COUNTS = {
-    "input": spellings.TOKEN_PARTS[0],
-    "output": spellings.TOKEN_PARTS[1],
-    "cached": ("cached", *spellings.TOKEN_PARTS[2]),
-    "cache_write": ("cache_write", *spellings.TOKEN_PARTS[3]),
+    "input": fields.TOKEN_PARTS[0],
+    "output": fields.TOKEN_PARTS[1],
+    "cached": ("cached", *fields.TOKEN_PARTS[2]),
+    "cache_write": ("cache_write", *fields.TOKEN_PARTS[3]),
     "reasoning": ("reasoning",),
     "total": ("total", "totalTokens", "total_tokens"),
 }
@@ -55,7 +55,7 @@ def _agent_meta(messages: list[Message], conversation: Conversation) -> AgentMet
 
 def _token_usage(message: Message) -> TokenUsage | None:
     source = message.tokens or message.usage or {}
-    found = {name: spellings.first_number(source, names) for name, names in _COUNTS.items()}
+    found = {name: fields.first_number(source, names) for name, names in _COUNTS.items()}
     usage: dict[str, float] = {
         name: count for name, count in found.items() if type(count) is int and count >= 0
     }
@@ -84,14 +84,14 @@ class _EventWriter:
         entry_id = self._chain(dialog, message.id)
         dialog.model_id = dialog.model_id or message.model or None
         dialog.token_usage = dialog.token_usage or _token_usage(message)
-        calls = spellings.tool_calls(message) if is_reply else []
+        calls = fields.tool_calls(message) if is_reply else []
         events = [self._add_call(call, message, number) for number, call in enumerate(calls, 1)]
         source = DialogText(dialog, message.id, "", 0, message.role, party, sender)
         shown = message_for(source, Message)
         shown.thinking, shown.tool_calls = thinking, list(map(call_of, events)) or None
         return entry_for(entry_id, message, shown)
 
-    def _add_call(self, call: spellings.Call, message: Message, number: int) -> Event:
+    def _add_call(self, call: fields.Call, message: Message, number: int) -> Event:
         event = Event(type=CALL, call_id=call.id, tool_name=call.name or "", input=call.arguments)
         if call.arguments is None:
             event.extras["input"] = None  # The extension requires the member.
@@ -101,8 +101,8 @@ class _EventWriter:
         return event
 
     def add_result(self, message: Message) -> EntryExtras | None:
-        call_id = spellings.answered_call(message)
-        failed = spellings.is_error(message) or message.is_error
+        call_id = fields.answered_call(message)
+        failed = fields.is_error(message) or message.is_error
         event = Event(type=RESULT, call_id=call_id, output=message.content, is_error=failed)
         entry_id = self._add(event, message, message.id)
         shown = Message(id=entry_id, role="tool", content="", timestamp=0)

@@ -6,16 +6,15 @@ from attrs import define, field
 from cattrs import BaseConverter
 
 from curtmap.context import Context
-from curtmap.conversation.building import call_result_hook, keep_mapped
 from curtmap.conversation.document import (
     MESSAGE_CORE,
     envelope_of,
     optional_members,
     outer_members,
 )
+from curtmap.conversation.fields import has_more_content
 from curtmap.conversation.losses import count_dropped, without_set_aside
 from curtmap.conversation.naming import SHARED_SUFFIX, UUID
-from curtmap.conversation.spellings import has_more_content
 from curtmap.converters import converter_for
 from curtmap.formats.vcon.cast import Cast, cast_of
 from curtmap.formats.vcon.identity import (
@@ -26,6 +25,7 @@ from curtmap.formats.vcon.identity import (
     uuid_for,
     written_time,
 )
+from curtmap.importing.building import call_result_hook, keep_mapped
 from curtmap.notices import OnNotice
 from curtmap.options import LATEST_VCON, Options, VconVersion
 from curtmap.roles import Role

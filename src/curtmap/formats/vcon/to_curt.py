@@ -6,7 +6,6 @@ from operator import itemgetter
 from cattrs import BaseConverter
 
 from curtmap.context import Context
-from curtmap.conversation.building import call_result_hook, keep_mapped
 from curtmap.conversation.document import envelope_of
 from curtmap.converters import converter_for
 from curtmap.formats.vcon import extras, parties, timeline
@@ -17,6 +16,7 @@ from curtmap.formats.vcon.document import refuse_unsupported
 from curtmap.formats.vcon.identity import uuid_for
 from curtmap.formats.vcon.losses import count_losses
 from curtmap.formats.vcon.transcript_messages import transcript_messages
+from curtmap.importing.building import call_result_hook, keep_mapped
 from curtmap.notices import OnNotice
 from curtmap.options import Options
 from curtmap.roles import Role

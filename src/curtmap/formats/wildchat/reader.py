@@ -1,9 +1,9 @@
 """WildChat as an input: JSON Lines, a JSON array, or Parquet."""
 
 from curtmap.context import Context
-from curtmap.conversation.importer import Importer
 from curtmap.formats.wildchat import parquet
 from curtmap.formats.wildchat.to_curt import message_for, row_to_curt
+from curtmap.importing.builder import Importer
 from curtmap.inputs.files import Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.inputs.probe import Probe

@@ -1,10 +1,10 @@
 """The mapping from a WildChat row to .curt."""
 
 from curtmap.context import Context
-from curtmap.conversation import building
-from curtmap.conversation.building import Imported, count_unmapped
-from curtmap.conversation.importing import ConversationBuilder
 from curtmap.errors import InputError
+from curtmap.importing import building
+from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.building import Imported, count_unmapped
 from curtmap.roles import ROLES
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_time

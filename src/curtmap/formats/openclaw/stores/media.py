@@ -3,9 +3,9 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.images import image_from
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.stores.folders import below
+from curtmap.importing.content import image_from
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.stamps import once_per_folder, shared_file, shared_listing
 from curtmap.wire.reading import loads

@@ -1,0 +1,160 @@
+"""Find text in a conversation, whatever its case and accents."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+
+from curtmap.conversation import fields
+from curtmap.errors import UsageError
+from curtmap.wire.reading import decoded
+from curtmap.wire.values import Json
+from curtmap_models.curt import Conversation, Message
+
+# The accents of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic.
+_MARKS = "[\u0300-\u036f\u05b0-\u05c7\u064b-\u065f]"
+# Letters that people type without their stroke, which Unicode does not take for an accent.
+_STROKES = str.maketrans("øłđħıŧ’", "oldhit'")  # noqa: RUF001
+_JOINED_LETTERS = str.maketrans({"æ": "ae", "œ": "oe"})
+# Without its accents, an escape or a range of characters would mean something else.
+_ESCAPE_OR_RANGE = re.compile(r"(\\.|\[(?:\\.|[^\]\\-])*+-(?:\\.|[^\]\\])++\])", re.DOTALL)
+_LETTERS = (range(0x700), range(0x1E00, 0x2027), range(0xFB00, 0xFB07), range(0xFF01, 0xFF5F))
+_MORE_TEXT = ("attachments", "displayedText", "otherTexts")
+
+
+class Finder:
+    """Folding each text would be slow, so the pattern lists each letter's spellings instead."""
+
+    def __init__(self, text: str, *, regex: bool = False) -> None:
+        if not folded(text).strip():
+            raise UsageError("the text to find is empty")
+        try:
+            self._pattern = re.compile(text, re.I | re.M) if regex else re.compile(_pattern(text))
+            self._unaccented = re.compile(_plain_regex(text), re.I | re.M) if regex else None
+        except (re.error, OverflowError, RecursionError, ValueError) as error:
+            raise UsageError(f"not a regular expression: {error}") from None
+
+    def span_in(self, text: str) -> tuple[int, int] | None:
+        found = self._pattern.search(text)
+        if found or not self._unaccented:
+            return found.span() if found else None
+        found = self._unaccented.search(text if text.isascii() else text.translate(_bases()))
+        if not found:
+            return None
+        return _position_before_folding(text, found.start()), _position_before_folding(
+            text, found.end()
+        )
+
+    def is_in(self, conversation: Conversation) -> bool:
+        texts = chain([conversation.title], *map(texts_of, conversation.messages))
+        return any(map(self.span_in, texts))
+
+
+@cache
+def finder_for(text: str, regex: bool = False) -> Finder:
+    return Finder(text, regex=regex)
+
+
+def texts_of(message: Message) -> Iterator[str]:
+    """All that can be read in a message: its text, reasoning, tool calls and attached texts."""
+    yield _without_images(message.content) if message.kind != "image" else ""
+    if message.thinking:
+        yield message.thinking
+    if message.tool_calls or message.extras:
+        for call in fields.tool_calls(message):
+            yield _without_images(" ".join(_strings([call.name, _parsed(call.arguments)])))
+        yield from _strings([message.extras.get(name) for name in _MORE_TEXT])
+    if message.error_message:
+        yield message.error_message
+
+
+def _without_images(text: str) -> str:
+    return fields.IMAGE_URI.sub("", text) if "data:image/" in text else text
+
+
+def _parsed(arguments: Json) -> Json:
+    """Arguments that are kept as JSON text have escapes in them."""
+    return decoded(arguments) if isinstance(arguments, str) and "\\" in arguments else arguments
+
+
+def _strings(value: Json) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _strings(member)
+    elif value is not None:
+        yield str(value)
+
+
+def folded(text: str) -> str:
+    plain = re.sub(_MARKS, "", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", plain).translate(_STROKES).translate(_JOINED_LETTERS)
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """For each folded text, the single characters that fold to it."""
+    found: dict[str, str] = defaultdict(str)
+    for character in map(chr, chain(*_LETTERS)):
+        found[folded(character)] += character
+    return dict(found)
+
+
+@cache
+def _bases() -> dict[int, str]:
+    """Each accented letter's plain one, in its own case, and nothing for an accent alone."""
+    marks = {code: "" for code in _LETTERS[0] if re.match(_MARKS, chr(code))}
+    letters = {
+        ord(letter): base.upper() if letter.isupper() else base
+        for base, spelled in _spellings().items()
+        for letter in spelled
+        if len(base) == 1 and base.isalpha() and not letter.isascii()
+    }
+    return letters | marks
+
+
+def _plain_regex(regex: str) -> str:
+    parts = _ESCAPE_OR_RANGE.split(regex)
+    return "".join(part if i % 2 else part.translate(_bases()) for i, part in enumerate(parts))
+
+
+def _position_before_folding(text: str, position: int) -> int:
+    """Where a position of the text without its separate accents is in the text itself."""
+    for mark in re.finditer(_MARKS, text):
+        if mark.start() > position:
+            break
+        position += 1
+    return position
+
+
+def _pattern(text: str) -> str:
+    return r"\s+".join(_word_pattern(word) for word in text.split() if folded(word).strip())
+
+
+def _word_pattern(word: str) -> str:
+    pattern = r"\s*".join(map(_letters, folded(word).split()))
+    # Only the common spellings are listed, so a rare one must still find itself.
+    return pattern if re.fullmatch(pattern, word) else f"(?:{pattern}|(?i:{re.escape(word)}))"
+
+
+def _letters(word: str) -> str:
+    """One character can stand for several, as a ligature or a sharp s does."""
+    pieces, position = [], 0
+    while position < len(word):
+        starts = (word[position : position + length] for length in (3, 2))
+        group = next((start for start in starts if start in _spellings()), word[position])
+        if len(group) == 1:
+            pieces.append(_letter(group))
+        else:
+            ways = [_letter(group[0]) + _letters(group[1:]), f"[{re.escape(_spellings()[group])}]"]
+            ways += [_letters(group[:2]) + _letter(group[2])] if len(group) == 3 else []
+            pieces.append(f"(?:{'|'.join(dict.fromkeys(ways))})")
+        position += len(group)
+    return "".join(pieces)
+
+
+def _letter(letter: str) -> str:
+    spelled = f"[{re.escape(letter + letter.upper()[:1] + _spellings().get(letter, ''))}]{_MARKS}*+"
+    parts = unicodedata.normalize("NFD", letter)
+    return spelled if parts == letter else f"(?:{spelled}|{re.escape(parts)})"

@@ -1,0 +1,1 @@
+"""Build a conversation from what another program wrote: what all readers share."""

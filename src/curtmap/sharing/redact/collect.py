@@ -1,0 +1,161 @@
+"""Gather every string of a conversation, and find the secrets in them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from curtmap.conversation.fields import IMAGE_URI
+from curtmap.errors import InputError
+from curtmap.options import Options
+from curtmap.sharing.redact import filter
+from curtmap.sharing.redact.replace import Replacer, Span
+from curtmap.sharing.redact.rules import Kind
+from curtmap.sharing.redact.scan import SEPARATOR, scan
+from curtmap.sharing.redact.views import COLOUR_CODE, LOOSE_ESCAPE, Decoded, Joined
+from curtmap.wire.reading import loads
+from curtmap.wire.values import Json
+
+_MOST_DECODINGS = 5
+_NAME_OF_A_PASSWORD = re.compile("pass|pw|pin", re.IGNORECASE)
+_LINE_OF_A_KEY = re.compile(r"[A-Za-z0-9+/]{40,}")
+_GLUED_TEXT = re.compile(r"(?:(?<==)|(?=[_.-]))[^\s\0\"')]{6,400}")
+_LONGEST_GLUED_PREFIX = 12
+
+
+class Collector:
+    """Call `visit` with a JSON value, and then `find_secrets`."""
+
+    def __init__(self) -> None:
+        self.json_texts: set[str] = set()
+        """The strings that are themselves JSON."""
+        self.named: dict[tuple[str, str], Kind] = {}
+        """The values that their keys give away, by key and value."""
+        self.spans: dict[str, list[Span]] = {}
+        """The strings that may have to change, each with the secrets that were found in it."""
+        self._texts: dict[str, None] = {}
+        self._coloured: set[str] = set()
+        self._views: dict[str, list[Decoded | Joined]] = defaultdict(list)
+        self._is_secret_key: dict[str, bool] = {}
+
+    def visit(self, value: Json, depth: int = 0) -> None:
+        """`depth` counts how often a string was decoded to reach the value."""
+        if isinstance(value, str):
+            self._visit_string(value, depth)
+        elif isinstance(value, dict):
+            self._visit_object(value, depth)
+        elif isinstance(value, list):
+            if len(value) > 1 and all(isinstance(item, str) for item in value):
+                command = " ".join(value)  # It may be the words of one.
+                self._views[command].append(Joined(value, " "))
+                self._visit_string(command, depth)
+            for item in value:
+                self.visit(item, depth)
+
+    def find_secrets(self, ids: set[str], options: Options) -> Replacer:
+        """Fill `spans`, and return a replacer that knows the secrets. `ids` may look random."""
+        # Scanning all strings at once is much faster than one by one.
+        texts = list(self._texts)
+        everything, joined = SEPARATOR.join(map(self._scannable, texts)), Joined(texts, SEPARATOR)
+        replacer = Replacer(options.redact_text, options.allow_text, everything)
+        for start, end, kind, is_guess in scan(everything):
+            for text, first, last in joined.sources(start, end):
+                value = text[first:last]
+                if not (is_guess and value in ids) and replacer.add(value, kind):
+                    self._mark(text, (first, last, value))
+                    for line in _LINE_OF_A_KEY.findall(value) if kind == "private-key" else ():
+                        replacer.add(line, kind)
+        for value, kind in _secrets_glued_to_images(texts):
+            replacer.add(value, kind)
+        self.named = {
+            (key, value): kind
+            for (key, value), kind in self.named.items()
+            if replacer.add(value, kind)
+        }
+        if replacer.kinds:
+            for text in texts:
+                if text in self.json_texts or replacer.may_occur_in(text):
+                    self.spans.setdefault(text, [])
+        return replacer
+
+    def _mark(self, text: str, span: Span) -> None:
+        """Record a secret in a text, and in the texts of which that is a view."""
+        self.spans.setdefault(text, []).append(span)
+        start, end, value = span
+        for view in self._views.get(text, ()):
+            for source, first, last in view.sources(start, end):
+                self._mark(source, (first, last, value))
+
+    def _visit_object(self, members: dict[str, Json], depth: int) -> None:
+        for key, member in members.items():
+            if key not in self._is_secret_key:
+                self._texts[key] = None
+                self._is_secret_key[key] = filter.is_secret_name(key)
+            if self._is_secret_key[key]:
+                self._add_named(key, key, member)
+            elif key in ("value", "Value"):  # As in {"name": "DB_PASSWORD", "value": ...}
+                name = members.get("name") or members.get("key") or members.get("Name")
+                if isinstance(name, str) and filter.is_secret_name(name):
+                    self._add_named(key, name, member)
+            if isinstance(member, str | dict | list):
+                self.visit(member, depth)
+
+    def _visit_string(self, text: str, depth: int) -> None:
+        if text in self._texts:
+            return
+        self._texts[text] = None
+        if depth == _MOST_DECODINGS:
+            return
+        if text.lstrip()[:1] in ("{", "[") and '"' in text:
+            with suppress(InputError):
+                self.visit(loads(text, max_depth=100), depth + 1)
+                self.json_texts.add(text)
+                return
+        if "\x1b" in text and COLOUR_CODE.search(text):
+            self._coloured.add(text)
+            self._visit_view(text, COLOUR_CODE, depth)
+        elif "\\" in text and ("\\n" in text or '\\"' in text or "\\u001b" in text):
+            self._visit_view(text, LOOSE_ESCAPE, depth)
+
+    def _visit_view(self, text: str, codes: re.Pattern[str], depth: int) -> None:
+        view = Decoded(text, codes)
+        if view.text != text:
+            self._views[view.text].append(view)
+            self._visit_string(view.text, depth + 1)
+
+    def _add_named(self, key: str, name: str, member: Json) -> None:
+        """Take the member under `key` for a secret, since `name` is that of a credential."""
+        if isinstance(member, dict):  # As in Terraform's {"db_password": {"value": ...}}
+            key, member = "value", member.get("value")
+        is_password = bool(_NAME_OF_A_PASSWORD.search(name))
+        for item in member if isinstance(member, list) else [member]:
+            if isinstance(item, str) and name.lower().endswith(("authorization", "cookie")):
+                header = f"{name}: {item}"  # Only a part is secret, which the rules can tell.
+                self._texts[header] = None
+            elif isinstance(item, str) or (type(item) is int and is_password):
+                text = str(item)
+                if filter.is_credential(text) and not filter.is_label(text, name):
+                    self.named[key, text] = "password" if is_password else "secret"
+
+    def _scannable(self, text: str) -> str:
+        """The text at the same length, without images and the separator's character."""
+        if text in self._coloured:
+            return "\0" * len(text)  # Its view without colour codes is scanned instead.
+        text = text.replace("\0", "\n")
+        if "data:image/" in text:
+            return IMAGE_URI.sub(lambda image: "\n" + "\0" * (len(image[0]) - 2) + "\n", text)
+        return text
+
+
+def _secrets_glued_to_images(texts: list[str]) -> Iterator[tuple[str, Kind]]:
+    """Letters right after an image pass for its data, so try each place where it may have ended."""
+    endings = SEPARATOR.join(
+        text[image.end() - length : glued.end()]
+        for text in texts
+        if "data:image/" in text
+        for image in IMAGE_URI.finditer(text)
+        if (glued := _GLUED_TEXT.match(text, image.end()))
+        for length in range(1, _LONGEST_GLUED_PREFIX + 1)
+    )
+    for start, end, kind, _ in scan(endings, guesses=False) if endings else ():
+        yield endings[start:end], kind

@@ -1,0 +1,150 @@
+"""Give each secret of a conversation a numbered marker, and put that wherever the secret occurs."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote, unquote
+
+from curtmap.conversation.fields import IMAGE_URI
+from curtmap.sharing.redact.rules import Kind
+from curtmap.sharing.redact.words import COMMON_VALUES
+from curtmap.wire.writing import dumps
+
+MARKER = re.compile(r"\[REDACTED:([a-z-]+):(\d{1,9})\]")
+# A shorter or a common value would hit innocent text, so it goes only where it was found.
+_SHORTEST_SPREAD, _SHORTEST_NAME = 6, 4
+# Up to this many spellings, it is quicker to look for each than to use a pattern.
+_FEW = 40
+# Longer spellings are looked up by this many characters first, since their lengths vary so much.
+_HEAD = 24
+_ENDS_IN_ESCAPE = re.compile(r"(?:[\\%].|\[[0-9;]*[mK])\Z")  # Also in a colour code.
+
+Span = tuple[int, int, str]
+"""A start, an end, and the secret whose marker goes there."""
+
+
+class Replacer:
+    def __init__(self, own_texts: Sequence[str], allowed: Sequence[str], everything: str) -> None:
+        self.kinds: dict[str, Kind] = {}
+        self.counts: Counter[Kind] = Counter()
+        """How many different values of each kind have been replaced."""
+        self._allowed = [text for text in allowed if text]
+        self._markers: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        self._long_lengths: dict[str, set[int]] = defaultdict(set)
+        self._starts: re.Pattern[str] | None = None
+        # A copy that was redacted before keeps its numbers.
+        self._last_number: Counter[str] = Counter()
+        for kind, number in MARKER.findall(everything):
+            self._last_number[kind] = max(self._last_number[kind], int(number))
+        forms = {s: text for text in own_texts for s in _spellings(text)}
+        self._own = [(re.compile(re.escape(s), re.IGNORECASE), text) for s, text in forms.items()]
+        self.kinds |= dict.fromkeys(own_texts, "text")
+
+    def add(self, value: str, kind: Kind) -> bool:
+        """Learn a secret. The result is False for one that the user allows."""
+        if value in self._allowed:
+            return False
+        self.kinds.setdefault(value, kind)
+        shortest = _SHORTEST_NAME if kind == "user" else _SHORTEST_SPREAD
+        if len(value) >= shortest and value.lower() not in COMMON_VALUES:
+            cased = {value.lower(), value.upper(), value.title()} if kind == "user" else set()
+            for spelling in _spellings(value) | cased:
+                self._add_spelling(spelling, value)
+        return True
+
+    def _add_spelling(self, spelling: str, value: str) -> None:
+        if len(spelling) < _SHORTEST_NAME or spelling in self._spellings:
+            return
+        self._spellings[spelling] = value
+        self._lengths[spelling[:_SHORTEST_NAME]].add(min(len(spelling), _HEAD))
+        if len(spelling) > _HEAD:
+            self._long_lengths[spelling[:_HEAD]].add(len(spelling))
+        self._starts = None
+
+    def own_spans(self, text: str) -> list[Span]:
+        """Where the texts of `--redact-text` are."""
+        return [(*m.span(), own) for pattern, own in self._own for m in pattern.finditer(text)]
+
+    def may_occur_in(self, text: str) -> bool:
+        if self._own or len(self._spellings) > _FEW:
+            return True
+        return any(map(text.__contains__, self._spellings))
+
+    def marker(self, value: str) -> str:
+        if value not in self._markers:
+            kind = self.kinds[value]
+            self._last_number[kind] += 1
+            self.counts[kind] += 1
+            self._markers[value] = f"[REDACTED:{kind}:{self._last_number[kind]}]"
+        return self._markers[value]
+
+    def replaced(self, text: str, found: Sequence[Span] = ()) -> str:
+        """The text with a marker for each span that was found in it, and for each known secret."""
+        spans = [*found, *self._occurrences(text), *self.own_spans(text)]
+        if not spans:
+            return text
+        kept = iter(sorted([*self._kept_spans(text), (len(text), len(text))]))
+        pieces, copied, keep = [], 0, next(kept)
+        for start, end, value in sorted(spans, key=lambda span: (span[0], -span[1])):
+            while keep[1] <= start:
+                keep = next(kept)
+            is_kept = keep[0] <= start and end <= keep[1]
+            if is_kept or end <= max(copied, start):
+                continue
+            pieces += [text[copied:start], self.marker(value)]
+            copied = end
+        return "".join([*pieces, text[copied:]])
+
+    def _kept_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where images, earlier markers and allowed texts are."""
+        patterns = (IMAGE_URI, MARKER, *(re.compile(re.escape(a)) for a in self._allowed))
+        return (match.span() for pattern in patterns for match in pattern.finditer(text))
+
+    def _occurrences(self, text: str) -> Iterator[Span]:
+        if not self._spellings:
+            return
+        # One pattern of all the secrets would be slow, so look for their first characters.
+        self._starts = self._starts or re.compile(f"(?=({_any_of(sorted(self._lengths))}))")
+        covered = 0
+        for match in self._starts.finditer(text):
+            start = match.start()
+            long_lengths = self._long_lengths.get(text[start : start + _HEAD], ())
+            for length in (*self._lengths[match[1]], *long_lengths):
+                end = start + length
+                value = self._spellings.get(text[start:end]) if covered < end <= len(text) else None
+                if value and _stands_alone(text, start, end):
+                    covered = end
+                    yield start, end, value
+
+
+def _spellings(value: str) -> set[str]:
+    """How the value looks within JSON text and in a URL."""
+    escaped = dumps(value)[1:-1]
+    if value.isalnum() and value.isascii():
+        return {value}
+    in_url = quote(value, safe="", errors="replace")
+    return {value, escaped, dumps(escaped)[1:-1], json.dumps(value)[1:-1], in_url, unquote(value)}
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """A short word or number is not replaced within a longer one."""
+    found = text[start:end]
+    if end - start >= 8 or not (found.isalpha() or found.isdigit()):
+        return True
+    is_same_class = str.isalpha if found.isalpha() else str.isdigit
+    follows_escape = _ENDS_IN_ESCAPE.search(text, max(start - 20, 0), start)
+    joins_before = start > 0 and is_same_class(text[start - 1]) and not follows_escape
+    return not joins_before and not is_same_class(text[end : end + 1])
+
+
+def _any_of(texts: list[str]) -> str:
+    """A pattern for texts of one length, as a tree of their characters."""
+    if not texts[0]:
+        return ""
+    by_first: dict[str, list[str]] = defaultdict(list)
+    for text in texts:
+        by_first[text[0]].append(text[1:])
+    return f"(?:{'|'.join(re.escape(first) + _any_of(rest) for first, rest in by_first.items())})"

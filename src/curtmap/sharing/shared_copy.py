@@ -1,0 +1,83 @@
+"""Make a shared copy of a conversation, and keep its secrets out of what a run reports."""
+
+import re
+from typing import Any
+
+from attrs import evolve
+
+from curtmap.context import Context
+from curtmap.conversation.additions import OTHER_TEXTS, OTHER_VALUES, SET_ASIDE
+from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.notices import Notice
+from curtmap.options import Options
+from curtmap.outcomes import Boundary, Failure, Skipped
+from curtmap.sharing.omit import omit
+from curtmap.sharing.redact.strings import redact, redact_label
+from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.values import Json
+from curtmap_models.curt import Envelope
+
+# An archive's file is named after the title, in a spelling that no rule would recognise.
+_TITLE_IN_NAME = re.compile(r"(?<=\d{4}-\d\d-\d\d )[^\s/\\]+(?= [^/\\]+\.\w+)")
+_OWN_NAMES = ("omitted", "earlierLosses")
+_NEVER_SHARED = (SET_ASIDE, OTHER_TEXTS, OTHER_VALUES)
+_WORKING_FOLDER = ("cwd", "directories")
+# Holds the withheld members during redacting. Unlike their own names, no rule can change it.
+_WITHHELD = "\0"
+
+
+def shared_copy(curt: Envelope, context: Context, vcon_uuid: str | None) -> Envelope:
+    """Redacting comes first, since a tool's output can show what is a secret in a reply."""
+    options = context.options
+    curt, withheld = _without_private_members(curt, context)
+    if options._redacts:
+        curt.extras[_WITHHELD] = withheld  # They too can show what is a secret elsewhere.
+        curt = redact(curt, context)
+        del curt.extras[_WITHHELD]
+    curt = omit(curt, context) if options.omit else curt
+    conversation = curt.conversation
+    if vcon_uuid == conversation.id:  # The original is another program's vCon.
+        conversation.extras["redactedFrom"] = vcon_uuid
+    conversation.id = conversation.id.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
+    if conversation.leader_id:
+        conversation.leader_id = conversation.leader_id.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
+    return curt
+
+
+def _without_private_members(curt: Envelope, context: Context) -> tuple[Envelope, list[Json]]:
+    """Return a copy without the members that no reader of it would see, and their values."""
+    value, withheld = unstructure(curt), []
+    conversation = value["conversation"]
+    messages = conversation["messages"]
+    folders = () if context.options.keep_private else _WORKING_FOLDER
+    for part in (value, conversation, *messages):
+        for name in _NEVER_SHARED + (folders if part is conversation else ()):
+            if name in part:
+                withheld.append(part.pop(name))
+                context.note("redactedFields", name=name)
+    return structure(value, Envelope), withheld
+
+
+def without_secrets(outcome: Any, options: Options) -> Any:
+    """The outcome, with nothing from the input in its label, its error or its notices."""
+    if isinstance(outcome, Boundary):
+        return outcome
+    label = redact_label(_TITLE_IN_NAME.sub("[REDACTED:title]", outcome.source), options)
+    if isinstance(outcome, Failure):
+        error = outcome.error
+        error.reason, error.path = (redact_label(t, options) for t in (error.reason, error.path))
+        error.found = ""
+        return Failure(label, error)
+    if isinstance(outcome, Skipped) and outcome.aliases:  # The first is shown as its id.
+        shown = redact_label(outcome.aliases[0], options)
+        outcome = outcome._replace(aliases=(shown, *outcome.aliases))
+    return outcome._replace(source=label, notices=without_names(outcome.notices))
+
+
+def without_names(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
+    """The name of an unknown field can be anything."""
+    ours = _NEVER_SHARED + _WORKING_FOLDER
+    return tuple(
+        n if n.code in _OWN_NAMES else evolve(n, names=tuple(filter(ours.__contains__, n.names)))
+        for n in notices
+    )
