@@ -7,10 +7,9 @@ import pytest
 
 import curtmap
 from curtmap.wire.values import MAX_DEPTH
-from tests.formats.claude_code.test_mapping import convert, line, reply, result, user
-from tests.formats.claude_code.test_senders import queue
+from tests.formats.claude_code.lines import convert, line, queue, reply, result, user
 from tests.formats.codex import lines as codex
-from tests.formats.gemini_cli import test_mapping as gemini
+from tests.formats.gemini_cli import lines as gemini
 from tests.formats.hermes import stores as hermes
 from tests.support import PNG_BASE64, json_of, read, save, save_lines, texts
 

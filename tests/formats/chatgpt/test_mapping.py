@@ -3,6 +3,7 @@ import json
 import pytest
 
 import curtmap
+from tests.formats.chatgpt.lines import chat, convert, pictured, turn
 from tests.support import (
     PNG,
     PNG_URI,
@@ -16,22 +17,6 @@ from tests.support import (
     texts,
     turns,
 )
-
-
-def turn(role, *parts, content=None, **members):
-    content = content or {"content_type": "text", "parts": list(parts)}
-    return {"author": {"role": role}, "content": content, "status": "done"} | members
-
-
-def chat(*chain, **members):
-    mapping = {"0": {"message": None}}
-    mapping |= {str(n): {"parent": str(n - 1), "message": t} for n, t in enumerate(chain, 1)}
-    return {"id": "c", "title": None, "current_node": str(len(chain)), "mapping": mapping} | members
-
-
-def convert(value, **options):
-    (found,), counts = read(save("conversations.json", [value]), **options)
-    return found, counts
 
 
 @pytest.fixture
@@ -123,12 +108,6 @@ LINK = "([A \\[b\\]](https://example.com/%28c%29))"
 )
 def test_citations_become_links(here, text, metadata, expected):
     assert texts(convert(chat(turn("assistant", text, metadata=metadata)))[0]) == [expected]
-
-
-def pictured(*ids):
-    return chat(
-        turn("user", *({"content_type": "image_asset_pointer", "asset_pointer": i} for i in ids))
-    )
 
 
 def test_a_sharded_zip_gives_its_images_and_keeps_its_account_files_shut(here):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import curtmap
-from tests.formats.chatgpt.test_mapping import chat, convert, pictured, turn
+from tests.formats.chatgpt.lines import chat, convert, pictured, turn
 from tests.inputs.test_stamps import append, changed_by
 from tests.support import PNG, PNG_URI, curt, message, read, save, save_zip, texts, turns
 

@@ -12,7 +12,7 @@ from curtmap.context import Context
 from curtmap.inputs import files
 from curtmap.inputs.walk import Walk
 from curtmap.outcomes import Failure
-from tests.formats.claude_code.test_mapping import PROJECT, SESSION, user
+from tests.formats.claude_code.lines import PROJECT, SESSION, user
 from tests.support import as_bytes, curt, read, save, save_lines
 
 pytestmark = pytest.mark.usefixtures("here")

@@ -2,34 +2,8 @@ import json
 
 import pytest
 
-from tests.support import DATE, PNG_BASE64, PNG_URI, curt, read, save, save_lines, texts, turns
-
-SESSION = "0a1b2c3d-0000-4000-8000-000000000001"
-PROJECT = "home/.claude/projects/-home-sam"
-
-
-def line(type_, uuid, parent=None, second=0, **members):
-    time = DATE.replace("00Z", f"{second:02}Z")
-    return {"type": type_, "uuid": uuid, "parentUuid": parent, "timestamp": time} | members
-
-
-def user(content, parent=None, second=0, uuid=None, **members):
-    return line(
-        "user", uuid or str(content), parent, second, message={"content": content}, **members
-    )
-
-
-def reply(text, parent=None, **members):
-    return line("assistant", text, parent, message={"content": text} | members)
-
-
-def result(id_, content="done", **members):
-    return {"type": "tool_result", "tool_use_id": id_, "content": content} | members
-
-
-def convert(*lines, **options):
-    found, counts = read(save_lines("s.jsonl", lines), **options)
-    return found[0], counts
+from tests.formats.claude_code.lines import PROJECT, SESSION, convert, line, reply, result, user
+from tests.support import PNG_BASE64, PNG_URI, curt, read, save, save_lines, texts, turns
 
 
 def test_a_split_reply_is_one_message_and_parallel_results_all_stay(here):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.formats.claude_code.test_mapping import convert, line, reply, result, user
+from tests.formats.claude_code.lines import convert, line, queue, reply, result, user
 from tests.support import read, save_lines, texts, turns
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -24,10 +24,6 @@ def pasted(text):
 
 def command(name, arguments=""):
     return user(f"<command-name>{name}</command-name>\n<command-args>{arguments}</command-args>")
-
-
-def queue(operation, content=None):
-    return {"type": "queue-operation", "operation": operation, "content": content}
 
 
 @pytest.mark.parametrize("is_meta", [False, True])
