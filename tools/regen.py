@@ -2,16 +2,27 @@
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from tools.schemas import ROOT, SCHEMAS, SUFFIX, Schema, load_all, module_name
+from tools.schemas import (
+    CURT_ID,
+    ROOT,
+    SCHEMAS,
+    SUFFIX,
+    Schema,
+    load_all,
+    module_name,
+    with_curt_members,
+)
 
 PACKAGE = ROOT / "generated" / "curtmap_models"
 HEADER = "# Generated from schemas/ by `nox -s regen`. Do not edit."
+CURT_MODULE = "curtmap_models.curt"
 
 # The keywords that shape a type. The rest constrain values, which is a validator's business.
 TYPE_KEYWORDS = {"type", "const", "enum", "$ref", "title", "description", "required"}
@@ -31,6 +42,9 @@ GENERATOR_FLAGS = """
 def typed_part(schema: Schema, *, lenient: bool) -> Schema:
     """The schema as the generator should see it. A lenient one requires nothing."""
     kept = {key: value for key, value in schema.items() if key in TYPE_KEYWORDS}
+    if kept.get("$ref", "").startswith(CURT_ID):
+        name = kept.pop("$ref").rpartition("/")[2]
+        kept |= {"type": "string", "customTypePath": f"{CURT_MODULE}.{name}"}
     if lenient:
         kept.pop("required", None)
     if "items" in schema:
@@ -74,7 +88,8 @@ def generate(schemas: Path, package: Path) -> None:
     (package / "__init__.py").write_text(f"{HEADER}\n{shared}", "utf-8")
     for name, schema in load_all(schemas).items():
         shutil.copyfile(schemas / f"{name}{SUFFIX}", package / "schemas" / f"{name}{SUFFIX}")
-        generate_module(schema, schemas / "templates", package / f"{module_name(name)}.py")
+        module = package / f"{module_name(name)}.py"
+        generate_module(with_curt_members(schema, schemas), schemas / "templates", module)
     ruff = ["--isolated", "--no-cache", "--quiet", "--line-length=100", "--target-version=py311"]
     run_module("ruff", "check", *ruff, "--select=F,I", "--fix", ".", cwd=package)
     run_module("ruff", "format", *ruff, "--config", "format.line-ending='lf'", ".", cwd=package)
@@ -94,6 +109,13 @@ def generate_module(schema: Schema, templates: Path, module: Path) -> None:
             *("--input", source, "--output", module, "--aliases", renames),
             *("--custom-template-dir", templates, "--custom-file-header", HEADER),
         )
+    module.write_text(with_reexports(module.read_text("utf-8")), "utf-8")
+
+
+def with_reexports(code: str) -> str:
+    """Export the classes that a module imports from .curt's, since releases defined them there."""
+    names = re.compile(rf"(?<=^from {CURT_MODULE} import ).*", re.MULTILINE)
+    return names.sub(lambda found: re.sub(r"\w+", r"\g<0> as \g<0>", found[0]), code)
 
 
 def contents(package: Path) -> dict[Path, bytes]:

@@ -10,6 +10,8 @@ Schema = dict[str, Any]
 ROOT = Path(__file__).parent.parent
 SCHEMAS = ROOT / "schemas"
 SUFFIX = ".schema.json"
+# A reference that starts with this points into the schema of .curt.
+CURT_ID = "/schemas/curt/1/curt.schema.json"
 
 
 def load(path: Path) -> Schema:
@@ -45,6 +47,23 @@ def resolve(schema: Schema, reference: str) -> Schema:
     for step in reference.split("/")[1:]:
         found = found[step]
     return found
+
+
+def with_curt_members(schema: Schema, folder: Path = SCHEMAS) -> Schema:
+    """Return a copy of a schema with the members that it takes from .curt's schema written out.
+
+    The objects that those members hold remain references into .curt's schema.
+    """
+
+    def written_out(node: Schema) -> Schema:
+        if not str(node.get("$ref")).startswith(CURT_ID):
+            return node
+        member = resolve(load(folder / f"curt{SUFFIX}"), node["$ref"].removeprefix(CURT_ID))
+        absolute: Schema = json.loads(json.dumps(member).replace('"#/', f'"{CURT_ID}#/'))
+        return absolute
+
+    copy: Schema = json.loads(json.dumps(schema), object_hook=written_out)
+    return copy
 
 
 def alternatives(schema: Schema, node: Schema, name: str = "") -> list[tuple[str, Schema]]:

@@ -5,6 +5,7 @@ from typing import Any
 from attrs import define, field
 
 from curtmap_models import _compact_repr
+from curtmap_models.curt import Upload as Upload
 
 
 @define(kw_only=True, repr=False)
@@ -312,22 +313,18 @@ class ConversationFields:
 
 
 @define(kw_only=True, repr=False)
-class Upload:
+class MessageFields:
     """
-    A file that came with a message.
+    What a message from ChatGPT has besides the registry's fields.
     """
 
-    name: str | None = field(default=None, metadata={"wire": "name"})
+    attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
     """
-    The file's name.
+    The files that came with the message, apart from inline images.
     """
-    mime: str | None = field(default=None, metadata={"wire": "mime"})
+    non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
     """
-    Its media type.
-    """
-    bytes: float | None = field(default=None, metadata={"wire": "bytes"})
-    """
-    Its size.
+    Content that is neither text nor an image, as the source has it.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -468,28 +465,6 @@ class Citation:
     metadata: Page | None = field(default=None, metadata={"wire": "metadata"})
     """
     The page cited.
-    """
-    extras: dict[str, Any] = field(factory=dict)
-    """Members that are unknown, null or of another type, under their wire names."""
-    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
-    """The wire names in the order in which they were read."""
-
-    __repr__ = _compact_repr
-
-
-@define(kw_only=True, repr=False)
-class MessageFields:
-    """
-    What a message from ChatGPT has besides the registry's fields.
-    """
-
-    attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
-    """
-    The files that the user sent, or that ChatGPT made.
-    """
-    non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
-    """
-    Content of an unknown kind, as the source has it.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

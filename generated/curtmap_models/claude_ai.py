@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from attrs import define, field
 
 from curtmap_models import _compact_repr
+from curtmap_models.curt import Upload as Upload
 
 
 @define(kw_only=True, repr=False)
@@ -226,26 +227,22 @@ class UnknownBlock:
 
 
 @define(kw_only=True, repr=False)
-class Upload:
+class MessageFields:
     """
-    A file that came with a message.
+    What a message from Claude.ai has besides the registry's fields.
     """
 
-    name: str | None = field(default=None, metadata={"wire": "name"})
+    attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
     """
-    The file's name.
+    The files that came with the message, apart from inline images.
     """
-    mime: str | None = field(default=None, metadata={"wire": "mime"})
+    citations: list[Any] | None = field(default=None, metadata={"wire": "citations"})
     """
-    Its media type.
+    The sources of the text. Their shape depends on the source format.
     """
-    bytes: float | None = field(default=None, metadata={"wire": "bytes"})
+    non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
     """
-    Its size.
-    """
-    text: str | None = field(default=None, metadata={"wire": "text"})
-    """
-    Its text, where the export has that.
+    Content that is neither text nor an image, as the source has it.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -256,32 +253,6 @@ class Upload:
 
 
 ResultBlock: TypeAlias = TextBlock | Knowledge | UnknownBlock
-
-
-@define(kw_only=True, repr=False)
-class MessageFields:
-    """
-    What a message from Claude.ai has besides the registry's fields.
-    """
-
-    attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
-    """
-    The files that came with it.
-    """
-    citations: list[Any] | None = field(default=None, metadata={"wire": "citations"})
-    """
-    The sources of its text, as the export has them.
-    """
-    non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
-    """
-    Content of an unknown kind, as the source has it.
-    """
-    extras: dict[str, Any] = field(factory=dict)
-    """Members that are unknown, null or of another type, under their wire names."""
-    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
-    """The wire names in the order in which they were read."""
-
-    __repr__ = _compact_repr
 
 
 @define(kw_only=True, repr=False)

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from attrs import define, field
 
 from curtmap_models import _compact_repr
+from curtmap_models.curt import CopiedFrom as CopiedFrom
 
 
 @define(kw_only=True, repr=False)
@@ -310,28 +311,6 @@ class IndexEntry:
 
 
 @define(kw_only=True, repr=False)
-class CopiedFrom:
-    """
-    The original of a copied message.
-    """
-
-    conversation_id: str | None = field(default=None, metadata={"wire": "conversationId"})
-    """
-    Its conversation.
-    """
-    message_id: str | None = field(default=None, metadata={"wire": "messageId"})
-    """
-    Its id there.
-    """
-    extras: dict[str, Any] = field(factory=dict)
-    """Members that are unknown, null or of another type, under their wire names."""
-    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
-    """The wire names in the order in which they were read."""
-
-    __repr__ = _compact_repr
-
-
-@define(kw_only=True, repr=False)
 class MessageFields:
     """
     What a message from Codex has besides the registry's fields.
@@ -339,11 +318,11 @@ class MessageFields:
 
     non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
     """
-    Content of an unknown kind, as the source has it.
+    Content that is neither text nor an image, as the source has it.
     """
     copied_from: CopiedFrom | None = field(default=None, metadata={"wire": "copiedFrom"})
     """
-    The message that a fork inherited this one from.
+    The original, if the source marks this message as a copy, as in a fork.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -373,7 +352,7 @@ class ConversationFields:
     """
     git_branch: str | None = field(default=None, metadata={"wire": "gitBranch"})
     """
-    The branch, with --keep-private.
+    The git branch, with --keep-private.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

@@ -98,6 +98,122 @@ class ConsensusTranscript:
 
 
 @define(kw_only=True, repr=False)
+class Upload:
+    """
+    A file that came with a message.
+    """
+
+    name: str | None = field(default=None, metadata={"wire": "name"})
+    """
+    The file's name.
+    """
+    mime: str | None = field(default=None, metadata={"wire": "mime"})
+    """
+    Its media type.
+    """
+    bytes: float | None = field(default=None, metadata={"wire": "bytes"})
+    """
+    Its size.
+    """
+    url: str | None = field(default=None, metadata={"wire": "url"})
+    """
+    Its web address or data URI.
+    """
+    text: str | None = field(default=None, metadata={"wire": "text"})
+    """
+    Its text, where the source has that.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class CopiedFrom:
+    """
+    The original of a copied message.
+    """
+
+    conversation_id: str | None = field(default=None, metadata={"wire": "conversationId"})
+    """
+    Its conversation.
+    """
+    message_id: str | None = field(default=None, metadata={"wire": "messageId"})
+    """
+    Its id there.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class OtherUsage:
+    """
+    A request that gave no message, such as a compaction.
+    """
+
+    id: str | None = field(default=None, metadata={"wire": "id"})
+    """
+    The id of the request or its reply.
+    """
+    timestamp: float | None = field(default=None, metadata={"wire": "timestamp"})
+    """
+    When it was made, in epoch milliseconds.
+    """
+    model: str | None = field(default=None, metadata={"wire": "model"})
+    """
+    The model that answered.
+    """
+    tokens: dict[str, Any] | None = field(default=None, metadata={"wire": "tokens"})
+    """
+    Its token counts, with the keys of a message's `tokens`.
+    """
+    cost: float | None = field(default=None, metadata={"wire": "cost"})
+    """
+    What it cost.
+    """
+    reason: str | None = field(default=None, metadata={"wire": "reason"})
+    """
+    Why it gave no message.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class SetAsideEntry:
+    """
+    One thing that a reader left out.
+    """
+
+    reason: str | None = field(default=None, metadata={"wire": "reason"})
+    """
+    Why it was left out.
+    """
+    value: Any | None = field(default=None, metadata={"wire": "value"})
+    """
+    The record or content, as the source has it.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
 class Message:
     """
     One turn.
@@ -174,6 +290,110 @@ class Message:
     party: int | None = field(default=None, metadata={"wire": "party"})
     """
     The speaker's index among the parties of the vCon that the message came from.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class MessageAdditions:
+    """
+    The members that curtmap adds to a message. They are in its `extras`, and `curtmap.additions_of` reads them.
+    """
+
+    attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
+    """
+    The files that came with the message, apart from inline images.
+    """
+    citations: list[Any] | None = field(default=None, metadata={"wire": "citations"})
+    """
+    The sources of the text. Their shape depends on the source format.
+    """
+    non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
+    """
+    Content that is neither text nor an image, as the source has it.
+    """
+    copied_from: CopiedFrom | None = field(default=None, metadata={"wire": "copiedFrom"})
+    """
+    The original, if the source marks this message as a copy, as in a fork.
+    """
+    displayed_text: str | None = field(default=None, metadata={"wire": "displayedText"})
+    """
+    The text of a reply as it was displayed, if that says something that `content` does not.
+    """
+    sender_name: str | None = field(default=None, metadata={"wire": "senderName"})
+    """
+    The sender's name, with --keep-private.
+    """
+    weight: float | None = field(default=None, metadata={"wire": "weight"})
+    """
+    0 leaves a reply out of training.
+    """
+    other_texts: list[str] | None = field(default=None, metadata={"wire": "otherTexts"})
+    """
+    Other versions of the text, reasoning and tool arguments, which a merge kept.
+    """
+    other_values: dict[str, Any] | None = field(default=None, metadata={"wire": "otherValues"})
+    """
+    Other values of the remaining fields, which a merge kept: a list for each field.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class ConversationAdditions:
+    """
+    The members that curtmap adds to a conversation. They are in its `extras`, and `curtmap.additions_of` reads them.
+    """
+
+    source_format: str | None = field(default=None, metadata={"wire": "sourceFormat"})
+    """
+    The name of the format that the conversation was imported from. No built-in reader sets it yet.
+    """
+    cwd: str | None = field(default=None, metadata={"wire": "cwd"})
+    """
+    The working folder, with --keep-private.
+    """
+    git_branch: str | None = field(default=None, metadata={"wire": "gitBranch"})
+    """
+    The git branch, with --keep-private.
+    """
+    leader_tool_call_id: str | None = field(default=None, metadata={"wire": "leaderToolCallId"})
+    """
+    The leader's tool call that started this subagent.
+    """
+    tools: list[Any] | None = field(default=None, metadata={"wire": "tools"})
+    """
+    The tools on offer, as the source defines them.
+    """
+    tokens: dict[str, Any] | None = field(default=None, metadata={"wire": "tokens"})
+    """
+    The token counts of the whole conversation, with the keys of a message's `tokens`.
+    """
+    other_usage: list[OtherUsage] | None = field(default=None, metadata={"wire": "otherUsage"})
+    """
+    Requests that were paid for but gave no message. No built-in reader sets it yet.
+    """
+    other_values: dict[str, Any] | None = field(default=None, metadata={"wire": "otherValues"})
+    """
+    Other values of the conversation's fields, which a merge kept: a list for each field.
+    """
+    set_aside: list[SetAsideEntry] | None = field(default=None, metadata={"wire": "setAside"})
+    """
+    What the reader left out, with --keep-all.
+    """
+    redacted_from: str | None = field(default=None, metadata={"wire": "redactedFrom"})
+    """
+    In a shared copy, the UUID of the vCon that it was made from.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

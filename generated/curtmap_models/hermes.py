@@ -5,6 +5,7 @@ from typing import Any
 from attrs import define, field
 
 from curtmap_models import _compact_repr
+from curtmap_models.curt import CopiedFrom as CopiedFrom
 
 
 @define(kw_only=True, repr=False)
@@ -45,7 +46,7 @@ class ConversationFields:
     """
     tokens: dict[str, Any] | None = field(default=None, metadata={"wire": "tokens"})
     """
-    The session's totals: input, output, cacheRead and cacheWrite.
+    The token counts of the whole conversation, with the keys of a message's `tokens`.
     """
     usage: dict[str, Any] | None = field(default=None, metadata={"wire": "usage"})
     """
@@ -68,28 +69,6 @@ class ConversationFields:
 
 
 @define(kw_only=True, repr=False)
-class CopiedFrom:
-    """
-    The original of an inherited message.
-    """
-
-    conversation_id: str | None = field(default=None, metadata={"wire": "conversationId"})
-    """
-    Its conversation.
-    """
-    message_id: str | None = field(default=None, metadata={"wire": "messageId"})
-    """
-    Its id.
-    """
-    extras: dict[str, Any] = field(factory=dict)
-    """Members that are unknown, null or of another type, under their wire names."""
-    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
-    """The wire names in the order in which they were read."""
-
-    __repr__ = _compact_repr
-
-
-@define(kw_only=True, repr=False)
 class MessageFields:
     """
     What a message from Hermes has besides the registry's fields.
@@ -97,11 +76,11 @@ class MessageFields:
 
     non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
     """
-    Content of an unknown kind, as the source has it.
+    Content that is neither text nor an image, as the source has it.
     """
     copied_from: CopiedFrom | None = field(default=None, metadata={"wire": "copiedFrom"})
     """
-    The parent's message that this one is a copy of.
+    The original, if the source marks this message as a copy, as in a fork.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

@@ -279,11 +279,11 @@ class MessageFields:
     """
     citations: list[Any] | None = field(default=None, metadata={"wire": "citations"})
     """
-    The sources of its text, as the list has them.
+    The sources of the text. Their shape depends on the source format.
     """
     non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
     """
-    Content of an unknown kind, as the source has it.
+    Content that is neither text nor an image, as the source has it.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -305,7 +305,7 @@ class ConversationFields:
     """
     tools: list[Any] | None = field(default=None, metadata={"wire": "tools"})
     """
-    The tools on offer, as the row defines them.
+    The tools on offer, as the source defines them.
     """
     user: Any | None = field(default=None, metadata={"wire": "user"})
     """

@@ -5,6 +5,8 @@ from typing import Any, Literal, TypeAlias
 from attrs import define, field
 
 from curtmap_models import _compact_repr
+from curtmap_models.curt import CopiedFrom as CopiedFrom
+from curtmap_models.curt import Upload as Upload
 
 
 @define(kw_only=True, repr=False)
@@ -400,40 +402,6 @@ class ConversationFields:
 
 
 @define(kw_only=True, repr=False)
-class Upload:
-    """
-    A file that came with a message.
-    """
-
-    name: str | None = field(default=None, metadata={"wire": "name"})
-    """
-    The file's name.
-    """
-    mime: str | None = field(default=None, metadata={"wire": "mime"})
-    """
-    Its media type.
-    """
-    bytes: float | None = field(default=None, metadata={"wire": "bytes"})
-    """
-    Its size.
-    """
-    url: str | None = field(default=None, metadata={"wire": "url"})
-    """
-    Its web address or data URI.
-    """
-    text: str | None = field(default=None, metadata={"wire": "text"})
-    """
-    Its text, where the export has that.
-    """
-    extras: dict[str, Any] = field(factory=dict)
-    """Members that are unknown, null or of another type, under their wire names."""
-    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
-    """The wire names in the order in which they were read."""
-
-    __repr__ = _compact_repr
-
-
-@define(kw_only=True, repr=False)
 class Citation:
     """
     A passage that the model was given.
@@ -472,28 +440,6 @@ class OtherReply:
     content: str | None = field(default=None, metadata={"wire": "content"})
     """
     The text.
-    """
-    extras: dict[str, Any] = field(factory=dict)
-    """Members that are unknown, null or of another type, under their wire names."""
-    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
-    """The wire names in the order in which they were read."""
-
-    __repr__ = _compact_repr
-
-
-@define(kw_only=True, repr=False)
-class CopiedFrom:
-    """
-    Where a message was first written.
-    """
-
-    conversation_id: str | None = field(default=None, metadata={"wire": "conversationId"})
-    """
-    The conversation.
-    """
-    message_id: str | None = field(default=None, metadata={"wire": "messageId"})
-    """
-    The message.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
@@ -600,11 +546,11 @@ class MessageFields:
 
     attachments: list[Upload] | None = field(default=None, metadata={"wire": "attachments"})
     """
-    The files that came with it, apart from inline images.
+    The files that came with the message, apart from inline images.
     """
     citations: list[Any] | None = field(default=None, metadata={"wire": "citations"})
     """
-    Its sources: each a `Citation`, or the provider's own object.
+    The sources of the text. Their shape depends on the source format.
     """
     feedback: dict[str, Any] | None = field(default=None, metadata={"wire": "feedback"})
     """
@@ -616,11 +562,11 @@ class MessageFields:
     """
     copied_from: CopiedFrom | None = field(default=None, metadata={"wire": "copiedFrom"})
     """
-    The original of a message that a clone or fork inherited.
+    The original, if the source marks this message as a copy, as in a fork.
     """
     non_text_content: list[Any] | None = field(default=None, metadata={"wire": "nonTextContent"})
     """
-    Content of an unknown kind, as the source has it.
+    Content that is neither text nor an image, as the source has it.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

@@ -727,7 +727,7 @@ class MessageFields:
 
     sender_name: str | None = field(default=None, metadata={"wire": "senderName"})
     """
-    The sender's name. Only with --keep-private.
+    The sender's name, with --keep-private.
     """
     hidden: bool | None = field(default=None, metadata={"wire": "hidden"})
     """
@@ -1285,7 +1285,7 @@ class ConversationFields:
     """
     cwd: str | None = field(default=None, metadata={"wire": "cwd"})
     """
-    The working folder. Only with --keep-private.
+    The working folder, with --keep-private.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

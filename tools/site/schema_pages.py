@@ -8,6 +8,7 @@ from importlib import import_module
 import attrs
 
 from tools.schemas import (
+    CURT_ID,
     SCHEMAS,
     SUFFIX,
     Schema,
@@ -16,6 +17,7 @@ from tools.schemas import (
     objects,
     objects_below,
     resolve,
+    with_curt_members,
 )
 from tools.site.markup import page, prose, table
 
@@ -28,6 +30,7 @@ _FATES = {
 
 
 def schema_page(name: str, schema: Schema) -> str:
+    schema = with_curt_members(schema)
     module = f"curtmap_models.{module_name(name)}"
     blocks = [
         f"# {schema['x-label']} schema",
@@ -100,7 +103,8 @@ def _field_rows(schema: Schema, definition: Schema, model: type) -> Iterator[tup
 def _type(schema: Schema, node: Schema) -> str:
     if "$ref" in node:
         name = node["$ref"].rpartition("/")[2]
-        return f"[{name}](#{name.lower()})"
+        other_page = "curt.md" if node["$ref"].startswith(CURT_ID) else ""
+        return f"[{name}]({other_page}#{name.lower()})"
     if choices := node.get("anyOf", node.get("oneOf")):
         return " or ".join(_type(schema, choice) for choice in choices)
     if "const" in node or "enum" in node:

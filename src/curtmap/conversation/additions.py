@@ -1,8 +1,38 @@
-"""The members that curtmap adds to a .curt, so that nothing it has seen is lost."""
+"""Read the members that curtmap adds to .curt. schemas/curt.schema.json defines them."""
 
-# On a message: its other texts, reasoning and arguments, which the source has changed.
+from functools import cache
+from typing import overload
+
+from curtmap.wire.hooks import structurer
+from curtmap_models.curt import Conversation, ConversationAdditions, Message, MessageAdditions
+
+__all__ = [
+    "OTHER_TEXTS",
+    "OTHER_VALUES",
+    "SET_ASIDE",
+    "ConversationAdditions",
+    "MessageAdditions",
+    "additions_of",
+]
+
+# The wire names, for code that writes these members or works on a conversation's JSON.
 OTHER_TEXTS = "otherTexts"
-# On a message, conversation or envelope: the other values of its other fields, by field.
 OTHER_VALUES = "otherValues"
-# On a conversation: what its reader left out, with `--keep-all`.
 SET_ASIDE = "setAside"
+
+_structurer_for = cache(structurer)
+
+
+@overload
+def additions_of(part: Message) -> MessageAdditions: ...
+@overload
+def additions_of(part: Conversation) -> ConversationAdditions: ...
+def additions_of(part: Message | Conversation) -> MessageAdditions | ConversationAdditions:
+    """Return what curtmap adds to a message or a conversation, as typed attributes.
+
+    The values come from `part.extras`, and setting an attribute of the result does not change
+    them. A member that is absent or has another type is None. Raises nothing.
+    """
+    model = MessageAdditions if isinstance(part, Message) else ConversationAdditions
+    additions: MessageAdditions | ConversationAdditions = _structurer_for(model)(part.extras)
+    return additions
