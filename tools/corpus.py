@@ -15,8 +15,8 @@ from typing import Any, Literal
 from jsonschema import Draft7Validator
 
 import curtmap
-from curtmap.formats.vcon.rules import label_of
-from curtmap.formats.vcon.versions import upgrade_vcon, validate_vcon
+from curtmap.formats.vcon.document import upgrade_vcon, validate_vcon
+from curtmap.formats.vcon.versions.members import label_of
 from curtmap.options import VCON_VERSIONS
 from curtmap.wire.hooks import unstructure
 from tools import drift

@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 
 import curtmap
 from curtmap.conversation.fields import tool_calls
-from curtmap.formats.vcon.validation import faults
+from curtmap.formats.vcon.versions.validation import faults
 from tests import strategies
 from tests.support import EXAMPLES, from_vcon, json_of, parsed, vcon_of
 from tools.schemas import load_all

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from tests.sharing.test_sharing import CALL, KEY, WORD, shared
+from tests.sharing.samples import CALL, KEY, WORD, shared
 from tests.support import PNG_URI, contents, curt, message, save, texts
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.benchmarks.redaction import score
-from tests.sharing.test_sharing import CALL, KEY, WORD, shared
+from tests.sharing.samples import CALL, KEY, WORD, shared
 from tests.support import PNG, PNG_URI, ROOT, contents, curt, message, save, texts
 
 pytestmark = pytest.mark.usefixtures("here")

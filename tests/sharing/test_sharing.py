@@ -6,15 +6,8 @@ from pathlib import Path
 import pytest
 
 import curtmap
+from tests.sharing.samples import CALL, KEY, WORD, shared
 from tests.support import PNG_URI, contents, curt, message, read, save, texts, vcon_of
-
-KEY = "ghp" + "_" + "a1B2c3" * 6
-WORD = "Otter" + "4711x"
-CALL = {"id": "call_1", "name": "sh", "arguments": {"a": 1}}
-
-
-def shared(value, **options):
-    return read(save("in.curt", value), **{"redact": True} | options)[0][0]
 
 
 def test_a_value_goes_wherever_it_is_and_keeps_one_marker(here):

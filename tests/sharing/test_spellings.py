@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from curtmap.options import Options
-from curtmap.sharing.redact.collect import Collector
+from curtmap.sharing.redact.strings import Collector
 
 LINES = Path(__file__).with_name("spellings.txt").read_text("utf-8").splitlines()
 KEY = "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=24))

@@ -9,9 +9,9 @@ import pytest
 
 from curtmap import parse_vcon, serialize_vcon
 from curtmap.context import Context
-from curtmap.formats.vcon import rules, upgrade
-from curtmap.formats.vcon.validation import faults
-from curtmap.formats.vcon.versions import in_version
+from curtmap.formats.vcon.document import in_version
+from curtmap.formats.vcon.versions import members, steps
+from curtmap.formats.vcon.versions.validation import faults
 from curtmap.wire.hooks import structure, unstructure
 from tests.support import ROOT
 from tools import regen
@@ -56,19 +56,19 @@ def test_a_renamed_attribute_still_works(dialog_class):
 @pytest.fixture
 def next_version(monkeypatch):
     """The edits of docs/new-draft.md: a step, and the schema's version and properties."""
-    rename = upgrade.Rename(("dialog",), "message_id", "message_ref")
-    monkeypatch.setattr(upgrade, "STEPS", [*upgrade.STEPS, upgrade.Step("0.6.0", (rename,))])
-    monkeypatch.setitem(rules.SCHEMA["allOf"][0]["properties"]["vcon"], "const", "0.6.0")
-    members = rules.SCHEMA["$defs"]["Dialog"]["properties"]
-    monkeypatch.setitem(members, "message_ref", members["message_id"])
-    monkeypatch.setitem(members, "message_id", members["message_id"] | {"deprecated": True})
+    rename = steps.Rename(("dialog",), "message_id", "message_ref")
+    monkeypatch.setattr(steps, "STEPS", [*steps.STEPS, steps.Step("0.6.0", (rename,))])
+    monkeypatch.setitem(members.vcon_schema()["allOf"][0]["properties"]["vcon"], "const", "0.6.0")
+    properties = members.vcon_schema()["$defs"]["Dialog"]["properties"]
+    monkeypatch.setitem(properties, "message_ref", properties["message_id"])
+    monkeypatch.setitem(properties, "message_id", properties["message_id"] | {"deprecated": True})
 
 
 def test_one_step_reads_the_old_name_and_writes_it_for_old_versions(dialog_class, next_version):
     document = {"vcon": "0.5.0", "dialog": [{"message_id": "a"}]}
-    upgrade.upgrade(document)
+    steps.upgrade(document)
     assert structure(document["dialog"][0], dialog_class).message_id == "a"
-    upgrade.respell_for_its_version(document)
+    steps.respell_for_its_version(document)
     assert document["dialog"] == [{"message_id": "a"}]
 
 

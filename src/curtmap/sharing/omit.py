@@ -47,7 +47,7 @@ def omit(curt: Envelope, context: Context) -> Envelope:
 
 
 def _without(message: Json, what: str) -> Json:
-    """The message without that, or None if it is nothing else."""
+    """Return the message without its tools, reasoning or images, or None if it is only that."""
     is_result = message["role"] == "tool"
     if what == "tools" and is_result:
         return None

@@ -9,8 +9,8 @@ from curtmap.context import Context
 from curtmap.conversation.additions import OTHER_TEXTS, OTHER_VALUES, SET_ASIDE
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.notices import Notice
-from curtmap.options import Options
-from curtmap.outcomes import Boundary, Failure, Skipped
+from curtmap.options import Options, redacts
+from curtmap.outcomes import Failure, Skipped
 from curtmap.sharing.omit import omit
 from curtmap.sharing.redact.strings import redact, redact_label
 from curtmap.wire.hooks import structure, unstructure
@@ -27,10 +27,10 @@ _WITHHELD = "\0"
 
 
 def shared_copy(curt: Envelope, context: Context, vcon_uuid: str | None) -> Envelope:
-    """Redacting comes first, since a tool's output can show what is a secret in a reply."""
+    """Redact and then omit: a tool's output can show what is a secret in a reply."""
     options = context.options
     curt, withheld = _without_private_members(curt, context)
-    if options._redacts:
+    if redacts(options):
         curt.extras[_WITHHELD] = withheld  # They too can show what is a secret elsewhere.
         curt = redact(curt, context)
         del curt.extras[_WITHHELD]
@@ -60,8 +60,6 @@ def _without_private_members(curt: Envelope, context: Context) -> tuple[Envelope
 
 def without_secrets(outcome: Any, options: Options) -> Any:
     """The outcome, with nothing from the input in its label, its error or its notices."""
-    if isinstance(outcome, Boundary):
-        return outcome
     label = redact_label(_TITLE_IN_NAME.sub("[REDACTED:title]", outcome.source), options)
     if isinstance(outcome, Failure):
         error = outcome.error
@@ -75,7 +73,7 @@ def without_secrets(outcome: Any, options: Options) -> Any:
 
 
 def without_names(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
-    """The name of an unknown field can be anything."""
+    """Remove the names from notices, since that of an unknown field can be a secret."""
     ours = _NEVER_SHARED + _WORKING_FOLDER
     return tuple(
         n if n.code in _OWN_NAMES else evolve(n, names=tuple(filter(ours.__contains__, n.names)))

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from curtmap.formats.vcon import parties
-from tests.formats.vcon.test_reading import base64url, conversation, deepgram, transcribed, vcon
+from curtmap.formats.vcon.mapping import parties
+from tests.formats.vcon.documents import base64url, conversation, deepgram, transcribed, vcon
 from tests.support import TIME, curt, message, texts, vcon_of
 
 PARTIES = [{"name": "Ann Lee"}, {"name": "Bo"}]

@@ -1,25 +1,15 @@
-import base64
 import gzip
 import json
 
 import pytest
+from attrs import evolve
 
 import curtmap
-from tests.support import DATE, TIME, as_bytes, from_vcon, texts
-
-
-def vcon(*dialogs, **members):
-    listed = [{"type": "text", "parties": [0], "body": "Hi"} | dialog for dialog in dialogs]
-    return {"uuid": "u", "created_at": DATE, "parties": [{}], "dialog": listed} | members
-
-
-def conversation(value, **options):
-    envelope, counts = from_vcon(value, **options)
-    return envelope["conversation"], counts
-
-
-def base64url(data):
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+from curtmap_models.vcon import Dialog, Vcon
+from curtmap_models.vcon_agent_trace import TraceEntry
+from curtmap_models.vcon_transcript import Segment
+from tests.formats.vcon.documents import base64url, conversation, deepgram, transcribed, vcon
+from tests.support import DATE, TIME, as_bytes, from_vcon, read, save, texts
 
 
 def signed(data):
@@ -155,18 +145,6 @@ def test_each_kind_of_thing_left_out_is_counted():
     }
 
 
-def transcribed(*bodies):
-    analysis = [{"type": "transcript", "dialog": 0, "body": body} for body in bodies]
-    value = vcon({"type": "recording"}, parties=[{"name": "Ann Lee"}, {"name": "Bo"}])
-    found, counts = conversation(value | {"analysis": analysis}, transcripts=True)
-    return [(m.get("party"), m["content"]) for m in found["messages"]], counts
-
-
-def deepgram(*paragraphs):
-    listed = [{"speaker": s, "start": s, "sentences": [{"text": text}]} for s, text in paragraphs]
-    return {"results": {"channels": [{"alternatives": [{"paragraphs": {"paragraphs": listed}}]}]}}
-
-
 @pytest.mark.parametrize(
     "body",
     [
@@ -227,3 +205,44 @@ def test_a_transcript_for_each_speaker_gives_both_sides():
 def test_an_index_may_be_spelled_as_a_float(sender):
     found, _ = conversation(vcon(sender, parties=[{}, {"type": "bot"}]))
     assert found["messages"][0]["role"] == "assistant"
+
+
+def with_wire_hook(model, change):
+    def converters(mapping):
+        converter = curtmap.get_converter(mapping)
+        if mapping == "wire":
+            default = converter.get_structure_hook(model)
+            converter.register_structure_hook(model, lambda v, to: change(default(v, to)))
+        return converter
+
+    return converters
+
+
+@pytest.mark.parametrize("wrap", [bytes, signed])
+def test_a_wire_hook_is_called_once_whatever_the_output(here, wrap):
+    converters = with_wire_hook(Dialog, lambda dialog: evolve(dialog, body=dialog.body + "!"))
+    path = save("in.vcon", wrap(as_bytes(vcon({}))))
+    assert texts(read(path, converters=converters)[0][0]) == ["Hi!"]
+    curtmap.convert(path, "vcon", "out.vcon", options=curtmap.Options(converters=converters))
+    assert texts(read("out.vcon")[0][0]) == ["Hi!"]
+
+
+def test_a_wire_hook_may_remove_a_dialog_with_an_old_hash(here):
+    converters = with_wire_hook(Vcon, lambda model: evolve(model, dialog=model.dialog[:1]))
+    path = save("in.vcon", vcon({}, {"alg": "SHA-512", "signature": "abc"}, vcon="0.0.1"))
+    assert texts(read(path, converters=converters)[0][0]) == ["Hi"]
+
+
+def test_a_wire_hook_reaches_a_transcript(here):
+    converters = with_wire_hook(Segment, lambda segment: evolve(segment, text="mine"))
+    analysis = {"type": "transcript", "dialog": 0, "body": [{"speaker": 0, "text": "Hi"}]}
+    path = save("in.vcon", vcon({"type": "recording"}, analysis=[analysis]))
+    assert texts(read(path, transcripts=True, converters=converters)[0][0]) == ["mine"]
+
+
+def test_a_wire_hook_reaches_a_trace(here):
+    converters = with_wire_hook(TraceEntry, lambda entry: evolve(entry, content="mine"))
+    body = {"session": {"entries": [{"type": "reasoning", "content": "Hm"}]}}
+    value = vcon({}, parties=[{"type": "bot"}], analysis=[{"type": "agent_trace", "body": body}])
+    [found], _ = read(save("in.vcon", value), converters=converters)
+    assert found["messages"][0]["thinking"] == "mine"

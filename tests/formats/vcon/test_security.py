@@ -13,9 +13,10 @@ from joserfc import jwe, jwk, jws
 
 import curtmap
 from curtmap.cli import commands
-from curtmap.formats.vcon import protection
-from curtmap.formats.vcon.jose import decode_base64url, encode_base64url
-from curtmap.formats.vcon.security import sign_vcon, verify_vcon
+from curtmap.formats.vcon.api import check_keys
+from curtmap.formats.vcon.document import sign_vcon, verify_vcon
+from curtmap.formats.vcon.security.jose import decode_base64url, encode_base64url
+from curtmap.formats.vcon.security.seal import VconSeal
 from tests.formats.vcon.pki import issue, rsa_key
 from tests.support import as_bytes, counts, curt, read, save, texts, vcon_of
 
@@ -178,7 +179,7 @@ def test_headers_and_several_signatures(pki):
 
 def test_only_the_outermost_signature_gets_a_verdict(here, pki):
     options = curtmap.Options(sign_key=pki.ec.key, cert=pki.ec.cert)
-    save("a.vcon", protection.protected(as_bytes(signed(pki.stranger)), None, options))
+    save("a.vcon", VconSeal(options).sealed(as_bytes(signed(pki.stranger)), None))
     assert read("a.vcon", trust=[pki.root.cert])[1] == {"signatureVerified": 1}
 
 
@@ -254,7 +255,7 @@ def test_unusable_keys_are_wrong_usage(pki):
         ({"decrypt_key": pki.locked.key, "passphrase": "no"}, "wrong passphrase"),
     ]:
         with pytest.raises(curtmap.UsageError, match=words):
-            protection.check_options(curtmap.Options(**options))
+            check_keys(curtmap.Options(**options))
 
 
 def test_a_passphrase_comes_from_the_option_the_environment_or_a_prompt(cli, pki, monkeypatch):
@@ -285,23 +286,27 @@ def test_a_stored_file_is_as_asked_only_with_the_same_signer_and_recipients(pki,
     signing = curtmap.Options(sign_key=pki.ec.key, cert=pki.ec.cert)
     renewed = evolve(signing, cert=issue(tmp_path, "new", key=pki.ec.private).cert)
     other = evolve(signing, sign_key=pki.rsa.key, cert=pki.rsa.cert)
-    settings = [curtmap.Options(), signing, renewed, other]
-    settings += [evolve(options, encrypt_to=[pki.rsa.cert]) for options in settings[1:]]
+    settings = [signing, renewed, other]
+    settings += [evolve(options, encrypt_to=[pki.rsa.cert]) for options in settings]
     settings.append(evolve(signing, encrypt_to=[pki.rsa.cert, pki.ec.cert]))
-    for written in settings:
-        value = json.loads(protection.protected(DATA, "u", written))
-        assert [o for o in settings if protection.is_protected_as_asked(value, o)] == [written]
-        assert protection.has_content(value, DATA, written)
-        assert not protection.has_content(value, decode_base64url(CHANGED), written)
-        for member in value.keys() & {"payload", "ciphertext"}:
-            assert not protection.is_protected_as_asked(value | {member: CHANGED}, written)
-            assert not protection.has_content(value | {member: CHANGED}, DATA, written)
+    seals = list(map(VconSeal, settings))
+    data = curtmap.serialize_vcon(curtmap.parse_vcon(DATA)).encode()
+    for seal in seals:
+        held = seal.applied(data)
+        assert [other for other in seals if other.is_as_asked(held)] == [seal]
+        assert seal.holds(held, data)
+        assert not seal.holds(held, decode_base64url(CHANGED))
+        value = json.loads(held)
+        [member] = value.keys() & {"payload", "ciphertext"}
+        for changed in (as_bytes(value | {member: CHANGED}), data, b"[]", b"{"):
+            assert not seal.is_as_asked(changed)
+            assert not seal.holds(changed, data)
 
 
 def test_a_large_encrypted_file_is_found_in_a_folder(here, pki):
     options = curtmap.Options(sign_key=pki.ec.key, cert=pki.ec.cert, encrypt_to=[pki.rsa.cert])
     text = "word " * 400_000 + "end"
-    save("in/a.json", protection.protected(as_bytes(vcon_of(curt(text))), "u", options))
+    save("in/a.json", VconSeal(options).sealed(as_bytes(vcon_of(curt(text))), "u"))
     (conversation,), _ = read("in", decrypt_key=pki.rsa.key, trust=[pki.root.cert])
     assert texts(conversation) == [text]
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from curtmap import parse_vcon
-from curtmap.formats.vcon.validation import faults
-from curtmap.formats.vcon.versions import validate_vcon
+from curtmap.formats.vcon.document import validate_vcon
+from curtmap.formats.vcon.versions.validation import faults
 from tests.support import curt, vcon_of
 
 HASH = "sha512-" + "A" * 86

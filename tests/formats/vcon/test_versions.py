@@ -7,11 +7,12 @@ from hypothesis import given, settings
 
 import curtmap
 from curtmap.context import Context, take_notices
-from curtmap.formats.vcon.validation import faults
-from curtmap.formats.vcon.versions import in_older_version, upgrade_vcon
+from curtmap.formats.vcon.document import upgrade_vcon
+from curtmap.formats.vcon.versions.steps import downgraded_model
+from curtmap.formats.vcon.versions.validation import faults
 from curtmap.options import LATEST_VCON, VCON_VERSIONS
 from tests import strategies
-from tests.support import curt, from_vcon, parsed, vcon_of
+from tests.support import curt, from_vcon, vcon_of
 
 UUID = "019b76da-a800-8000-8000-00000000e665"
 TIME = "2026-01-01T00:00:00Z"
@@ -161,7 +162,7 @@ def test_what_an_older_syntax_lacks_is_kept_and_named():
 @given(value=strategies.curts)
 def test_curt_comes_back_through_an_older_syntax(version, value):
     context = Context()
-    vcon = in_older_version(curtmap.curt_to_vcon(parsed(value)), version, context)
+    vcon = downgraded_model(vcon_of(value), version, context)
     document = json.loads(curtmap.serialize_vcon(vcon))
     assert (document["vcon"], "sessions" in document, take_notices(context)) == (version, False, ())
     assert from_vcon(document)[0] == value

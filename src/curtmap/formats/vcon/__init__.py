@@ -1,1 +1,1 @@
-"""vCon. `from_curt` and `to_curt` are the two mappings; the other modules serve them."""
+"""vCon. Other packages import only `api`, and the registry names `reader` and `writer`."""

@@ -1,12 +1,19 @@
-"""Read and write vCon documents."""
+"""Parse, serialize, upgrade, validate, sign and verify a whole vCon."""
+
+from collections.abc import Sequence
 
 from attrs import evolve
 
-from curtmap.context import Context
-from curtmap.errors import UnsupportedError
-from curtmap.formats.vcon import forms, upgrade
-from curtmap.limits import DEFAULT_MAX_SIZE
+from curtmap.context import Context, tally_of
+from curtmap.converters import wire_converter
+from curtmap.errors import InputError, UnsupportedError, UsageError
+from curtmap.formats.vcon.api import check_keys
+from curtmap.formats.vcon.security import forms
+from curtmap.formats.vcon.security.jose import SignatureVerdict
+from curtmap.formats.vcon.versions import steps
+from curtmap.formats.vcon.versions.members import copied
 from curtmap.notices import OnNotice
+from curtmap.options import LATEST_VCON, Options, StrPath, VconVersion, validate_options
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import LateArray, describe, dump_indented
@@ -24,20 +31,15 @@ def parse_vcon(data: str | bytes, *, on_notice: OnNotice | None = None) -> Vcon:
     Raises UnsupportedError for a vCon that is encrypted, wrapped, or has a critical extension
     that curtmap lacks; LimitError past a limit; and InputError for anything that is no vCon.
     """
-    context = Context()
-    vcon = vcon_from_json(forms.load(data, DEFAULT_MAX_SIZE), DEFAULT_MAX_SIZE, context)
-    context._counter.send(on_notice)
-    return vcon
+    return verify_vcon(data, on_notice=on_notice)[0]
 
 
-def vcon_from_json(value: Json, limit: int, context: Context) -> Vcon:
-    return model_of_unsigned(forms.unsigned(value, limit, context))
-
-
-def model_of_unsigned(document: Json) -> Vcon:
-    vcon = upgrade.upgraded_model(document)
+def vcon_from_json(value: Json, context: Context) -> tuple[Vcon, SignatureVerdict]:
+    """Unwrap a vCon in any form, and build its model with the caller's wire hooks."""
+    document, verdict = forms.unwrap(value, context)
+    vcon = steps.upgraded_model(document, wire_converter(context.options))
     refuse_unsupported(vcon)
-    return vcon
+    return vcon, verdict
 
 
 def refuse_unsupported(vcon: Vcon) -> None:
@@ -58,10 +60,112 @@ def serialize_vcon(vcon: Vcon) -> str:
 
 
 def vcon_bytes(vcon: Vcon) -> bytes:
-    if type(vcon.dialog) is list and vcon.vcon == upgrade.latest():
+    if type(vcon.dialog) is list and vcon.vcon == steps.latest():
         document = unstructure(evolve(vcon, dialog=[]))
         document["dialog"] = LateArray(vcon.dialog, unstructure)
     else:
         document = unstructure(vcon)
-        upgrade.respell_for_its_version(document)
+        steps.respell_for_its_version(document)
     return dump_indented(document, "  ")
+
+
+def sign_vcon(
+    vcon: Vcon,
+    *,
+    key: StrPath,
+    cert: StrPath,
+    encrypt_to: Sequence[StrPath] = (),
+    passphrase: str | None = None,
+) -> str:
+    """The text of a vCon, signed, and encrypted for the holders of any `encrypt_to` certificates.
+
+    All paths are of PEM files. `cert` has the signer's certificate, and then those of its issuers.
+    The default `passphrase` is the environment's `CURTMAP_KEY_PASSPHRASE`.
+
+    Raises UsageError if the extra `jose` is missing, or a key or certificate cannot be used; and
+    InputError if the model holds something that is not JSON.
+    """
+    options = Options(sign_key=key, cert=cert, encrypt_to=encrypt_to, passphrase=passphrase)
+    if not key:  # An empty path must not give an unsigned result.
+        raise UsageError("signing needs a key")
+    check_keys(options)
+    from curtmap.formats.vcon.security.seal import VconSeal
+
+    return VconSeal(options).sealed(vcon_bytes(vcon), vcon.uuid).decode()
+
+
+def verify_vcon(
+    data: str | bytes,
+    *,
+    trust: Sequence[StrPath] = (),
+    decrypt_key: StrPath | None = None,
+    passphrase: str | None = None,
+    on_notice: OnNotice | None = None,
+) -> tuple[Vcon, SignatureVerdict]:
+    """Read a vCon, decrypting it if need be, and give it with the verdict on its signature.
+
+    With `trust`, the PEM files of roots or signers, only a verified vCon is returned. Without it,
+    even one with a broken signature is, so look at the verdict.
+
+    Raises InputError if `trust` is not met or the key does not decrypt it; UsageError if those
+    lack the extra `jose`, or a key or certificate cannot be used; and what `parse_vcon` raises.
+    """
+    options = Options(trust=trust, decrypt_key=decrypt_key, passphrase=passphrase)
+    check_keys(options)
+    context = Context(options)
+    vcon, verdict = vcon_from_json(forms.load(data, options.max_size), context)
+    tally_of(context).counter.send(on_notice)
+    return vcon, verdict
+
+
+def upgrade_vcon(
+    vcon: Vcon, *, vcon_version: VconVersion = LATEST_VCON, on_notice: OnNotice | None = None
+) -> Vcon:
+    """Return a copy of a vCon in the latest syntax, or in `vcon_version`. Nothing is left out.
+
+    What the draft requires and the vCon implies is filled in. What cannot be known is named in
+    the notice `parametersMissing`. A valid vCon of the latest syntax comes back equal.
+
+    Raises UsageError for another `vcon_version`, UnsupportedError if the vCon has a critical
+    extension that curtmap lacks, and InputError if a model holds something that is not JSON.
+    """
+    context = Context(Options(vcon_version=vcon_version))
+    validate_options(context.options)
+    refuse_unsupported(vcon)
+    result = in_version(vcon, vcon_version, context)
+    tally_of(context).counter.send(on_notice)
+    return result
+
+
+def validate_vcon(vcon: Vcon, *, any_version: bool = False) -> list[InputError]:
+    """Return the faults of a vCon, as `serialize_vcon` would write it. A valid one has none.
+
+    With `any_version`, a vCon of an older syntax is judged as it would be once upgraded.
+
+    Raises InputError only if a model holds something that is not JSON. Faults are not raised.
+    """
+    from curtmap.formats.vcon.versions.validation import faults  # The validator is slow to import.
+
+    document = copied(unstructure(vcon))
+    steps.respell_for_its_version(document)
+    return faults(document, any_version=any_version)
+
+
+def in_version(vcon: Vcon, version: VconVersion, context: Context) -> Vcon:
+    """Do the work of `upgrade_vcon`."""
+    from curtmap.formats.vcon.versions import mending, validation  # These are slow to import.
+
+    document = copied(unstructure(vcon))
+    stated = document.get("vcon")
+    if stated not in (None, steps.latest()) or validation.faults(document):
+        mending.bring_to_latest(document, context)
+        # Older syntaxes need no list of extensions, so there it is only made for the check.
+        is_latest = version == steps.latest()
+        checked = document if is_latest else dict(document)
+        mending.declare_extensions(checked, context if is_latest else Context())
+        for fault in validation.faults(checked):
+            context.note("parametersMissing", name=validation.parameter_of(fault))
+    result = steps.downgraded_model(document, version, context)
+    if document.get("vcon") != stated:
+        context.note("parametersFilled" if stated is None else "parametersUpgraded", name="vcon")
+    return result

@@ -5,17 +5,16 @@ from functools import partial
 
 from cattrs import BaseConverter
 
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.errors import InputError
-from curtmap.formats.vcon import forms, to_curt
 from curtmap.formats.vcon.document import vcon_from_json
+from curtmap.formats.vcon.mapping import to_curt
+from curtmap.formats.vcon.security import forms
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Source
+from curtmap.inputs.sources import ReadConversation, Source
 from curtmap.wire.values import Json
-from curtmap_models.curt import Envelope
-from curtmap_models.vcon import Vcon
 
 
 class VconReader(ValueReader):
@@ -35,23 +34,22 @@ class VconReader(ValueReader):
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
         return _source
 
-    def to_curt(self, vcon: Vcon, context: Context) -> Envelope:
-        return to_curt.map_vcon(vcon, context)
-
 
 def _source(label: str, value: Json) -> Source:
     held = [value]  # Loading empties it, so that the value does not outlive the model.
     return Source(label, partial(_load, held), validate=partial(_faults, held))
 
 
-def _load(held: list[Json], context: Context) -> list[Vcon]:
-    return [vcon_from_json(held.pop(), context.options.max_size, context)]
+def _load(held: list[Json], context: Context) -> list[ReadConversation]:
+    vcon = vcon_from_json(held.pop(), context)[0]
+    notices = tally_of(context).counter.notices()
+    return [ReadConversation(to_curt.map_vcon(vcon, context), (), vcon, notices)]
 
 
 def _faults(held: list[Json], context: Context, any_version: bool) -> list[InputError]:
-    from curtmap.formats.vcon.validation import faults  # The validator is slow to import.
+    from curtmap.formats.vcon.versions.validation import faults  # The validator is slow to import.
 
-    document = forms.unsigned(held[0], context.options.max_size, context)
+    document = forms.unsigned(held[0], context)
     return faults(document, any_version=any_version)
 
 

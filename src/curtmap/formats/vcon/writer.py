@@ -6,23 +6,25 @@ from itertools import count
 from attrs import evolve
 from cattrs import BaseConverter
 
-from curtmap.context import Context, take_notices
+from curtmap.context import Context, take_notices, tally_of
 from curtmap.conversation.document import as_archived
-from curtmap.formats.vcon import forms, from_curt, identity
-from curtmap.formats.vcon.document import vcon_bytes, vcon_from_json
-from curtmap.interfaces import Archived, Seal, Writer
+from curtmap.formats.vcon.document import in_version, vcon_bytes, vcon_from_json
+from curtmap.formats.vcon.mapping import extras, from_curt
+from curtmap.formats.vcon.security import forms
+from curtmap.formats.vcon.security.jose import require_extra
 from curtmap.options import VCON_VERSIONS, Options
 from curtmap.wire.differences import is_within
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
+from curtmap.writing import Archived, ArchiveWriter, Seal
 from curtmap_models.curt import Envelope
 from curtmap_models.vcon import Vcon
 
-_NO_LIMIT = 1 << 62
+_NO_LIMIT = Options(max_size=1 << 62)
 
 
-class VconWriter(Writer):
+class VconWriter(ArchiveWriter):
     name = "vcon"
     extensions = (".vcon", ".json")
 
@@ -33,7 +35,7 @@ class VconWriter(Writer):
         return self.write_version(curt, "", context)
 
     def new_version(self, conversation_id: str, taken: Collection[str]) -> str:
-        uuids = (identity.uuid_of_version(conversation_id, n) for n in count(len(taken)))
+        uuids = (extras.uuid_of_version(conversation_id, n) for n in count(len(taken)))
         return next(uuid for uuid in uuids if uuid not in taken)
 
     def write_version(self, curt: Envelope, version: str, context: Context) -> bytes:
@@ -46,9 +48,6 @@ class VconWriter(Writer):
         return not (options.text_only or options.agent_events)
 
     def rewrite(self, original: Vcon, context: Context) -> bytes:
-        from curtmap.formats.vcon import extras
-        from curtmap.formats.vcon.versions import in_version
-
         if not context.options.keep_all:
             extras.remove_set_aside(original)
         _restate_protection(context, is_rewritten=True)
@@ -57,25 +56,26 @@ class VconWriter(Writer):
     def seal(self, options: Options) -> Seal | None:
         if not options.sign_key:
             return None
-        from curtmap.formats.vcon.seal import VconSeal
+        require_extra()
+        from curtmap.formats.vcon.security.seal import VconSeal
 
         return VconSeal(options)
 
     def identity(self, conversation_id: str) -> str:
-        return identity.shared_by_versions(identity.uuid_for(conversation_id))
+        return extras.uuid_prefix(extras.uuid_for(conversation_id))
 
     def is_text_only(self, options: Options) -> bool:
         return options.text_only
 
     def read_back(self, data: bytes) -> Archived:
-        from curtmap.formats.vcon import extras, to_curt  # Only a later run needs these.
+        from curtmap.formats.vcon.mapping import to_curt  # Only a later run needs it.
 
-        context = Context()
-        vcon = vcon_from_json(forms.load(data, _NO_LIMIT), _NO_LIMIT, context)
+        context = Context(_NO_LIMIT)
+        vcon, _ = vcon_from_json(forms.load(data, _NO_LIMIT.max_size), context)
         curt = to_curt.map_vcon(vcon, context)
         notices = take_notices(context)
         return as_archived(curt, data)._replace(
-            identity=identity.shared_by_versions(vcon.uuid or ""),
+            identity=extras.uuid_prefix(vcon.uuid or ""),
             version=vcon.uuid or "",
             is_text_only=not any(map(extras.is_extras_entry, vcon.analysis or [])),
             is_signed=any(notice.code.startswith("signature") for notice in notices),
@@ -83,12 +83,12 @@ class VconWriter(Writer):
         )
 
     def has_all_of(self, archived: Archived, curt: Json, options: Options) -> bool:
-        """The options and hooks shape a vCon too, so it is the vCons that are compared."""
+        """Compare the two as vCons, since the options and hooks shape a vCon too."""
         curt = archived.curt if curt == archived.curt else curt
         return is_within(self._as_json(curt, archived, options), _unsigned(archived))
 
     def can_rewrite(self, archived: Archived, options: Options) -> bool:
-        """Not if it has what we would not write again, such as a party's `tel`."""
+        """Whether we would write all of the file again. We would not write a party's `tel`."""
         held = _unsigned(archived)
         if not archived.is_whole or held.get("vcon") not in VCON_VERSIONS:
             return False
@@ -98,7 +98,7 @@ class VconWriter(Writer):
             return True
         # Releases before 0.2 gave all speakers of one role one party.
         envelope = structure(archived.curt, Envelope)
-        vcon = from_curt.map_curt(envelope, Context(options), one_party_a_role=True)
+        vcon = from_curt.map_curt(envelope, Context(options), one_party_per_role=True)
         vcon.uuid = archived.version
         return is_within(held, loads(vcon_bytes(vcon)))
 
@@ -116,13 +116,14 @@ def _restate_protection(context: Context, *, is_rewritten: bool) -> None:
     """Say what becomes of the input's signature and encryption."""
     notices = take_notices(context)
     is_encrypted = bool(context.options.encrypt_to)
-    context._counter.extend(n for n in notices if n.code != "encryptionDropped" or not is_encrypted)
+    kept = [n for n in notices if n.code != "encryptionDropped" or not is_encrypted]
+    tally_of(context).counter.extend(kept)
     was_signed = any(notice.code.startswith("signature") for notice in notices)
     context.note("signatureDropped", was_signed and is_rewritten)
 
 
 def _unsigned(archived: Archived) -> Json:
-    return forms.unsigned(forms.load(archived.data, _NO_LIMIT), _NO_LIMIT, Context())
+    return forms.unsigned(forms.load(archived.data, _NO_LIMIT.max_size), Context(_NO_LIMIT))
 
 
 WRITER = VconWriter()

@@ -6,8 +6,7 @@ Throughout, `before` is the text just before the value, which usually ends in it
 import re
 from functools import lru_cache
 
-from curtmap.sharing.redact.rules import NAME, Kind, Syntax
-from curtmap.sharing.redact.words import NOT_VALUES, SHARED_ACCOUNTS
+from curtmap.sharing.redact.rules import NAME, NOT_VALUES, SHARED_ACCOUNTS, Kind, Syntax
 
 CONTEXT_LENGTH = 60
 """How many characters `before` has at most."""
@@ -185,7 +184,7 @@ def _is_ordinary_prose(value: str, before: str) -> bool:
 
 
 def _is_variable(value: str, before: str) -> bool:
-    """A word without quotes is a variable or a type in code, and a value in a settings file."""
+    """Whether a word without quotes is a variable or a type, and not a setting's value."""
     if value.isdigit():
         return len(value) < 4 or not _NAME_THAT_ALLOWS_DIGITS.search(before[-24:])
     if _is_expression(value):

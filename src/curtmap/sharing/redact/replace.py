@@ -2,13 +2,17 @@
 
 import json
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from urllib.parse import quote, unquote
 
+from attrs import define, field
+
 from curtmap.conversation.fields import IMAGE_URI
-from curtmap.sharing.redact.rules import Kind
-from curtmap.sharing.redact.words import COMMON_VALUES
+from curtmap.sharing.redact.rules import COMMON_VALUES, FORMAT_KEYS, Kind
+from curtmap.sharing.redact.scan import JSON_ESCAPE, Decoded
+from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
 
 MARKER = re.compile(r"\[REDACTED:([a-z-]+):(\d{1,9})\]")
@@ -22,6 +26,9 @@ _ENDS_IN_ESCAPE = re.compile(r"(?:[\\%].|\[[0-9;]*[mK])\Z")  # Also in a colour 
 
 Span = tuple[int, int, str]
 """A start, an end, and the secret whose marker goes there."""
+
+_JSON_STRING_OR_NUMBER = re.compile(r'"(?P<string>(?:[^"\\]++|\\.)*+)"|-?\d[\d.eE+-]*')
+_COLON = re.compile(r"\s*:")
 
 
 class Replacer:
@@ -130,7 +137,7 @@ def _spellings(value: str) -> set[str]:
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
-    """A short word or number is not replaced within a longer one."""
+    """Whether a match is not just a short word or number within a longer one."""
     found = text[start:end]
     if end - start >= 8 or not (found.isalpha() or found.isdigit()):
         return True
@@ -148,3 +155,112 @@ def _any_of(texts: list[str]) -> str:
     for text in texts:
         by_first[text[0]].append(text[1:])
     return f"(?:{'|'.join(re.escape(first) + _any_of(rest) for first, rest in by_first.items())})"
+
+
+@define
+class Rewriter:
+    """Copies a JSON value, with markers in place of the secrets that a `Collector` found."""
+
+    _replacer: Replacer
+    _spans: dict[str, list[Span]]
+    _named: Container[tuple[str, str]]
+    _json_texts: Container[str]
+    _done: dict[str, str] = field(factory=dict)
+
+    def envelope(self, value: Json) -> Json:
+        conversation = value["conversation"]
+        outer = self._members(value, ("curt", "version", "extensions", "conversation"))
+        messages = [
+            self._members(message, ("role", "kind")) for message in conversation["messages"]
+        ]
+        inner = self._members(conversation, ("messages",))
+        return outer | {"conversation": inner | {"messages": messages}}
+
+    def _members(self, value: Json, fixed: Sequence[str] = ()) -> Json:
+        """Copy an object. `fixed` members stay if they have the value that the format gives."""
+        copy = {}
+        for key, member in value.items():
+            name = key if key in FORMAT_KEYS else self._text(key)
+            stays = key in fixed and _is_structural(key, member)
+            copy[name] = member if stays else self._value(member, key)
+        return copy
+
+    def _value(self, value: Json, key: str) -> Json:
+        if isinstance(value, dict):
+            return self._members(value)
+        if isinstance(value, list):
+            return [self._value(item, key) for item in value]
+        if self._named and (key, str(value)) in self._named:
+            return self._replacer.marker(str(value))
+        return self._text(value) if isinstance(value, str) else value
+
+    def _text(self, text: str) -> str:
+        if text not in self._spans:
+            return text
+        if text not in self._done:
+            self._done[text] = self._replaced(text, self._spans[text])
+        return self._done[text]
+
+    def _replaced(self, text: str, spans: list[Span]) -> str:
+        if text in self._json_texts:
+            return self._json_text(text, spans)
+        return self._replacer.replaced(text, spans)
+
+    def _json_text(self, text: str, spans: list[Span]) -> str:
+        """Redact each string and number apart, so that the JSON stays valid."""
+        tokens = list(_JSON_STRING_OR_NUMBER.finditer(text))
+        spans_of = _spans_by_token(tokens, [*spans, *self._replacer.own_spans(text)])
+        pieces, copied, key = [], 0, ""
+        for index, token in enumerate(tokens):
+            content = Decoded(text[slice(*_content_span(token))], JSON_ESCAPE)
+            if _COLON.match(text, token.end()):
+                key = content.text
+            redacted = self._json_token(content, key, spans_of.get(index, []))
+            if redacted != content.text:
+                pieces += [text[copied : token.start()], dumps(redacted)]
+                copied = token.end()
+        return "".join([*pieces, text[copied:]])
+
+    def _json_token(self, content: Decoded, key: str, spans: list[Span]) -> str:
+        text = content.text
+        if (key, text) in self._named:
+            return self._replacer.marker(text)
+        found = [(content.position_of(a), content.position_of(b), value) for a, b, value in spans]
+        return self._replaced(text, [*self._spans.get(text, ()), *found])
+
+
+def _content_span(token: re.Match[str]) -> tuple[int, int]:
+    """Where a number is, or a string without its quotes."""
+    return token.span(token.lastgroup or 0)
+
+
+def _spans_by_token(tokens: list[re.Match[str]], spans: list[Span]) -> dict[int, list[Span]]:
+    """For the index of each token, the parts of the spans within it, counted from its start."""
+    bounds = list(map(_content_span, tokens))
+    starts, ends = [start for start, _ in bounds], [end for _, end in bounds]
+    within: dict[int, list[Span]] = defaultdict(list)
+    for start, end, value in spans:
+        for index in range(bisect_right(ends, start), bisect_left(starts, end)):
+            first, last = bounds[index]
+            within[index].append((max(start, first) - first, min(end, last) - first, value))
+    return within
+
+
+def _is_structural(key: str, member: Json) -> bool:
+    if key == "extensions":
+        return isinstance(member, list) and all(re.fullmatch(r"[a-z-]+", str(n)) for n in member)
+    return key != "kind" or member == "image"
+
+
+def without_cut_secret(title: str, replacer: Replacer) -> str:
+    """Replace the first part of a secret, in which a title that was cut from a prompt can end."""
+    cut = title.removesuffix("…").removesuffix("...")
+    if cut == title:
+        return title
+    for start in range(max(len(cut) - 200, 0), len(cut) - 3):
+        if start and cut[start - 1].isalnum():
+            continue
+        for value in replacer.kinds:
+            if value.lower().startswith(cut[start:].lower()):
+                return cut[:start] + replacer.marker(value)
+    return title

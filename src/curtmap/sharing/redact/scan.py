@@ -1,12 +1,26 @@
-"""Find where the rules match in a text, in time that grows in step with its length."""
+"""Find where the rules match in a text, in time that grows in step with its length.
 
+`Decoded` and `Joined` are forms of a text that are easier to scan, with a way back to the original.
+"""
+
+import json
 import re
-from collections.abc import Iterator
-from functools import cache
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
-from curtmap.sharing.redact import entropy, filter, tables
-from curtmap.sharing.redact.rules import NAME_WORDS, NAMED_RULES, RULES, Kind, NamedRule, Syntax
+from curtmap.sharing.redact import entropy, filter
+from curtmap.sharing.redact.rules import (
+    NAME,
+    NAME_WORDS,
+    NAMED_RULES,
+    RULES,
+    Kind,
+    NamedRule,
+    Syntax,
+)
 
 # Texts are scanned together, with this between them. No pattern matches across it.
 SEPARATOR = "\n\0\n"
@@ -21,6 +35,32 @@ _KEY_LINE = re.compile(
 )
 _FULL_KEY_LINE = re.compile(r"[A-Za-z0-9+/]{40,}+=*")
 _ENDS_IN_PASSWORD_NAME = re.compile(r"(?:pass|pwd)\w{0,9}\W{1,9}\Z", re.IGNORECASE)
+
+
+# Tables: CSV, Markdown, a query's result or SQL
+_COLUMN_NAME = r"""[ "'`]{0,60}+[\w .-]{0,60}+[ "'`]{0,60}+"""
+_HEADER = re.compile(
+    rf"(?:[ ]{{0,9}}\d{{1,7}}\t)?{_COLUMN_NAME}(?:([,;|\t]){_COLUMN_NAME}){{1,40}}+\r?"
+)
+_AFTER_NAME = re.compile(r"""[ "'`]{0,60}+[,;|\t)\r\n]""")
+_INSERT = re.compile(r"([^()]{0,400})\)\s{0,40}values\b", re.IGNORECASE)
+_ROW = re.compile(r"[\s,]{0,40}\(")
+_SQL_VALUE = re.compile(
+    r"\s{0,40}(?:'((?:[^'\0]|''){0,4000}+)'|(?:[^,()'\0]|\([^()\0]{0,200}\)){0,200}+)\s{0,40}([,)])"
+)
+# Another header begins another table, which is looked at in its own turn.
+_HEADER_WORD = re.compile(rf"(?:{NAME})\W*\Z", re.IGNORECASE)
+_LONGEST_LINE = 2000
+_MOST_ROWS = 1000
+
+# What `Decoded` can decode
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
+# The escapes of JSON that is cut short or quoted in other text, however often it was escaped.
+LOOSE_ESCAPE = re.compile(r'\\(?<!\\\\)\\*+(?:u001b\[[0-9;]{0,40}[mK]|([nrt"/]))')
+JSON_ESCAPE = re.compile(r"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.)")
+_LOOSE_MEANINGS = {"n": "\n", "t": "\t", '"': '"', "/": "/"}
+Place = tuple[str, int, int]
+"""A text, and the start and the end of a part of it."""
 
 
 class Finding(NamedTuple):
@@ -50,7 +90,7 @@ def _rule_matches(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Find
         words = [word for word, part in _words(rule.words) if part in vocabulary]
         for start, end in _windows(lowered, words, rule.lines) if words else ():
             for match in _compiled(rule.pattern).finditer(text, start, end):
-                yield from _judged(match, rule.kind, rule.syntax)
+                yield from _filtered(match, rule.kind, rule.syntax)
 
 
 def _named_values(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Finding]:
@@ -87,11 +127,11 @@ def _after_name(text: str, end: int) -> Iterator[Finding]:
     line = text[max(end - 120, 0) : end].rpartition("\n")[2]
     if not filter.ends_in_name(" ".join(line[-40:].split(" ")[-2:])):
         return
-    yield from (Finding(*span, "password") for span in tables.column_below(text, end))
+    yield from (Finding(*span, "password") for span in _column_below(text, end))
     for rule, pattern in _named_patterns():
         match = pattern.match(text, end)
         if match and (not rule.before or _compiled(rule.before + r"[\w./:-]{1,80}\Z").search(line)):
-            yield from _judged(match, "secret", rule.syntax)
+            yield from _filtered(match, "secret", rule.syntax)
 
 
 @cache
@@ -129,7 +169,7 @@ def _merged(stretches: list[tuple[int, int]]) -> list[list[int]]:
     return merged
 
 
-def _judged(match: re.Match[str], kind: Kind, syntax: Syntax) -> Iterator[Finding]:
+def _filtered(match: re.Match[str], kind: Kind, syntax: Syntax) -> Iterator[Finding]:
     start, end = match.span(match.lastindex or 0)
     text = match.string
     before = text[max(start - filter.CONTEXT_LENGTH, 0) : start].rpartition("\0")[2]
@@ -154,3 +194,108 @@ def _private_keys(text: str) -> Iterator[Finding]:
         if "-----BEGIN" not in head:
             for run in _FULL_KEY_LINE.finditer(head):
                 yield Finding(offset + run.start(), offset + run.end(), "private-key")
+
+
+def _column_below(text: str, name_end: int) -> Iterator[tuple[int, int]]:
+    """Where the cells are that belong to the name which ends here, if it heads a column."""
+    if not _AFTER_NAME.match(text, name_end):
+        return
+    before = text[max(name_end - _LONGEST_LINE, 0) : name_end]
+    if (insert := _INSERT.match(text, name_end)) and "(" in before:
+        cells = _cells_of_insert(text, insert.end(), before.rpartition("(")[2].count(","))
+    else:
+        cells = _cells_of_rows(text, name_end, before.rpartition("\n")[2])
+    for start, end in cells:
+        if filter.secret_part(text[start:end], '"', "password", "prose"):
+            yield start, end
+
+
+def _cells_of_insert(text: str, position: int, column: int) -> Iterator[tuple[int, int]]:
+    while row := _ROW.match(text, position):
+        position, index = row.end(), 0
+        while value := _SQL_VALUE.match(text, position):
+            if index == column and value[1]:
+                yield value.span(1)
+            position, index = value.end(), index + 1
+            if value[2] == ")":
+                break
+
+
+def _cells_of_rows(text: str, name_end: int, before: str) -> Iterator[tuple[int, int]]:
+    end = text.find("\n", name_end, name_end + _LONGEST_LINE)
+    header = _HEADER.fullmatch(before + text[name_end:end]) if end >= 0 else None
+    # A line of code that lists names ends in a comma, and a header does not.
+    if not header or header[0].rstrip().endswith((",", ";")):
+        return
+    separator, column = header[1], before.count(header[1])
+    for _ in range(_MOST_ROWS):
+        start, end = end + 1, text.find("\n", end + 1, end + _LONGEST_LINE)
+        end = end if end >= 0 else min(len(text), start + _LONGEST_LINE)
+        row = text[start:end]
+        if row and not row.strip("+-=|: \r"):
+            continue  # A rule under the header.
+        cells = row.split(separator)
+        if len(cells) != header[0].count(separator) + 1 or _HEADER_WORD.search(cells[column]):
+            return
+        value = cells[column].strip(" \"'`\r")
+        offset = start + sum(len(cell) + 1 for cell in cells[:column]) + cells[column].find(value)
+        yield offset, offset + len(value)
+
+
+class Decoded:
+    """A text in which each match of a pattern of codes is replaced by what it means."""
+
+    def __init__(self, original: str, codes: re.Pattern[str]) -> None:
+        self._original, self._codes = original, codes
+        self.text = codes.sub(self._meaning, original)
+
+    def sources(self, start: int, end: int) -> Iterator[Place]:
+        """Where a part of the decoded text is in the original, without colour codes around it."""
+        in_original, in_decoded = self._ends_of_codes
+        last = _translate(end - 1, in_decoded, in_original)
+        escape = self._codes.match(self._original, last)
+        first = _translate(start, in_decoded, in_original)
+        yield self._original, first, escape.end() if escape else last + 1
+
+    def position_of(self, original_position: int) -> int:
+        return _translate(original_position, *self._ends_of_codes)
+
+    def _meaning(self, code: re.Match[str]) -> str:
+        if self._codes is JSON_ESCAPE:
+            return str(json.loads(f'"{code[0]}"'))
+        return _LOOSE_MEANINGS.get(code[1], "") if code.lastindex else ""
+
+    @cached_property
+    def _ends_of_codes(self) -> tuple[list[int], list[int]]:
+        in_original, in_decoded = [0], [0]
+        for code in self._codes.finditer(self._original):
+            copied = code.start() - in_original[-1]
+            in_decoded.append(in_decoded[-1] + copied + len(self._meaning(code)))
+            in_original.append(code.end())
+        return in_original, in_decoded
+
+
+class Joined:
+    """Several texts as one."""
+
+    def __init__(self, parts: Sequence[str], separator: str) -> None:
+        self._parts, self._separator = parts, separator
+
+    def sources(self, start: int, end: int) -> Iterator[Place]:
+        """The parts that a stretch of the joined text touches."""
+        for index in range(bisect(self._offsets, start) - 1, bisect(self._offsets, end - 1)):
+            part, offset = self._parts[index], self._offsets[index]
+            first, last = max(start - offset, 0), min(end - offset, len(part))
+            if first < last:
+                yield part, first, last
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [0, *accumulate(len(part) + len(self._separator) for part in self._parts)]
+
+
+def _translate(position: int, marks: list[int], other_marks: list[int]) -> int:
+    """Carry a position over to another text, given positions that correspond in the two."""
+    index = bisect(marks, position) - 1
+    translated = other_marks[index] + position - marks[index]
+    return min(translated, other_marks[index + 1]) if index + 1 < len(marks) else translated

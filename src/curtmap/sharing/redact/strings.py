@@ -4,23 +4,23 @@ All values are collected first, since a model repeats a password without its nam
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 
 from curtmap.context import Context
+from curtmap.conversation.fields import IMAGE_URI
 from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.errors import InputError
 from curtmap.options import Options
-from curtmap.sharing.redact.collect import Collector
-from curtmap.sharing.redact.replace import Replacer, Span
+from curtmap.sharing.redact import filter
+from curtmap.sharing.redact.replace import Replacer, Rewriter, Span, without_cut_secret
 from curtmap.sharing.redact.rules import Kind
-from curtmap.sharing.redact.scan import scan
-from curtmap.sharing.redact.views import JSON_ESCAPE, Decoded
-from curtmap.sharing.redact.words import FORMAT_KEYS
+from curtmap.sharing.redact.scan import COLOUR_CODE, LOOSE_ESCAPE, SEPARATOR, Decoded, Joined, scan
 from curtmap.wire.hooks import structure, unstructure
+from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
 from curtmap_models.curt import Envelope
 
 _NOTICE_CODES: dict[Kind, str] = {
@@ -33,8 +33,12 @@ _NOTICE_CODES: dict[Kind, str] = {
     "text": "ownTextRedacted",
 }
 _ID_KEYS = ("id", "toolCallId", "tool_call_id", "leaderId", "agentId", "leaderToolCallId")
-_JSON_STRING_OR_NUMBER = re.compile(r'"(?P<string>(?:[^"\\]++|\\.)*+)"|-?\d[\d.eE+-]*')
-_COLON = re.compile(r"\s*:")
+
+_MOST_DECODINGS = 5
+_NAME_OF_A_PASSWORD = re.compile("pass|pw|pin", re.IGNORECASE)
+_LINE_OF_A_KEY = re.compile(r"[A-Za-z0-9+/]{40,}")
+_GLUED_TEXT = re.compile(r"(?:(?<==)|(?=[_.-]))[^\s\0\"')]{6,400}")
+_LONGEST_GLUED_PREFIX = 12
 
 
 def redact(curt: Envelope, context: Context) -> Envelope:
@@ -46,9 +50,11 @@ def redact(curt: Envelope, context: Context) -> Envelope:
     replacer = collector.find_secrets(ids, context.options)
     if not (collector.spans or collector.named):
         return curt
-    value = _Rewriter(replacer, collector).envelope(value)
+    value = Rewriter(replacer, collector.spans, collector.named, collector.json_texts).envelope(
+        value
+    )
     conversation = value["conversation"]
-    conversation["title"] = _without_cut_secret(conversation["title"], replacer)
+    conversation["title"] = without_cut_secret(conversation["title"], replacer)
     for key in ("id", "leaderId"):
         if conversation.get(key) != original.get(key):
             conversation[key] = _substitute_id(original[key])
@@ -58,7 +64,7 @@ def redact(curt: Envelope, context: Context) -> Envelope:
 
 
 def redact_label(text: str, options: Options) -> str:
-    """For a path or an error, which is shown beside the conversations."""
+    """Redact a path or an error, which is shown beside the conversations."""
     replacer, spans = Replacer(options.redact_text, options.allow_text, text), []
     for start, end, kind, _ in scan(text, guesses=False):
         if replacer.add(text[start:end], kind):
@@ -74,113 +80,144 @@ def _link_ids(messages: list[Json]) -> list[str]:
 
 
 def _substitute_id(id_: str) -> str:
-    """With markers in them, two ids could be equal, and one copy would replace the other."""
+    """Make an id for one with a secret. With markers, two conversations' ids could be equal."""
     original = id_.removesuffix(SHARED_SUFFIX).encode(errors="surrogatepass")
     return f"conv_{sha256(original).hexdigest()[:12]}"
 
 
-class _Rewriter:
-    """Copies a JSON value, with markers in place of the secrets that were collected."""
+class Collector:
+    """Gathers the strings of a JSON value with `visit`, for `find_secrets` to search."""
 
-    def __init__(self, replacer: Replacer, collector: Collector) -> None:
-        self._replacer, self._json_texts = replacer, collector.json_texts
-        self._spans, self._named = collector.spans, collector.named
-        self._done: dict[str, str] = {}
+    def __init__(self) -> None:
+        self.json_texts: set[str] = set()
+        """The strings that are themselves JSON."""
+        self.named: dict[tuple[str, str], Kind] = {}
+        """The values that their keys give away, by key and value."""
+        self.spans: dict[str, list[Span]] = {}
+        """The strings that may have to change, each with the secrets that were found in it."""
+        self._texts: dict[str, None] = {}
+        self._coloured: set[str] = set()
+        self._views: dict[str, list[Decoded | Joined]] = defaultdict(list)
+        self._is_secret_key: dict[str, bool] = {}
 
-    def envelope(self, value: Json) -> Json:
-        conversation = value["conversation"]
-        outer = self._members(value, ("curt", "version", "extensions", "conversation"))
-        messages = [
-            self._members(message, ("role", "kind")) for message in conversation["messages"]
-        ]
-        inner = self._members(conversation, ("messages",))
-        return outer | {"conversation": inner | {"messages": messages}}
+    def visit(self, value: Json, depth: int = 0) -> None:
+        """Gather a value's strings. `depth` counts how often a string was decoded to reach it."""
+        if isinstance(value, str):
+            self._visit_string(value, depth)
+        elif isinstance(value, dict):
+            self._visit_object(value, depth)
+        elif isinstance(value, list):
+            if len(value) > 1 and all(isinstance(item, str) for item in value):
+                command = " ".join(value)  # It may be the words of one.
+                self._views[command].append(Joined(value, " "))
+                self._visit_string(command, depth)
+            for item in value:
+                self.visit(item, depth)
 
-    def _members(self, value: Json, fixed: Sequence[str] = ()) -> Json:
-        """`fixed` members stay if they have the value that the format gives them."""
-        copy = {}
-        for key, member in value.items():
-            name = key if key in FORMAT_KEYS else self._text(key)
-            stays = key in fixed and _is_structural(key, member)
-            copy[name] = member if stays else self._value(member, key)
-        return copy
+    def find_secrets(self, ids: set[str], options: Options) -> Replacer:
+        """Fill `spans`, and return a replacer that knows the secrets. `ids` may look random."""
+        # Scanning all strings at once is much faster than one by one.
+        texts = list(self._texts)
+        everything, joined = SEPARATOR.join(map(self._scannable, texts)), Joined(texts, SEPARATOR)
+        replacer = Replacer(options.redact_text, options.allow_text, everything)
+        for start, end, kind, is_guess in scan(everything):
+            for text, first, last in joined.sources(start, end):
+                value = text[first:last]
+                if not (is_guess and value in ids) and replacer.add(value, kind):
+                    self._mark(text, (first, last, value))
+                    for line in _LINE_OF_A_KEY.findall(value) if kind == "private-key" else ():
+                        replacer.add(line, kind)
+        for value, kind in _secrets_glued_to_images(texts):
+            replacer.add(value, kind)
+        self.named = {
+            (key, value): kind
+            for (key, value), kind in self.named.items()
+            if replacer.add(value, kind)
+        }
+        if replacer.kinds:
+            for text in texts:
+                if text in self.json_texts or replacer.may_occur_in(text):
+                    self.spans.setdefault(text, [])
+        return replacer
 
-    def _value(self, value: Json, key: str) -> Json:
-        if isinstance(value, dict):
-            return self._members(value)
-        if isinstance(value, list):
-            return [self._value(item, key) for item in value]
-        if self._named and (key, str(value)) in self._named:
-            return self._replacer.marker(str(value))
-        return self._text(value) if isinstance(value, str) else value
+    def _mark(self, text: str, span: Span) -> None:
+        """Record a secret in a text, and in the texts of which that is a view."""
+        self.spans.setdefault(text, []).append(span)
+        start, end, value = span
+        for view in self._views.get(text, ()):
+            for source, first, last in view.sources(start, end):
+                self._mark(source, (first, last, value))
 
-    def _text(self, text: str) -> str:
-        if text not in self._spans:
-            return text
-        if text not in self._done:
-            self._done[text] = self._replaced(text, self._spans[text])
-        return self._done[text]
+    def _visit_object(self, members: dict[str, Json], depth: int) -> None:
+        for key, member in members.items():
+            if key not in self._is_secret_key:
+                self._texts[key] = None
+                self._is_secret_key[key] = filter.is_secret_name(key)
+            if self._is_secret_key[key]:
+                self._add_named(key, key, member)
+            elif key in ("value", "Value"):  # As in {"name": "DB_PASSWORD", "value": ...}
+                name = members.get("name") or members.get("key") or members.get("Name")
+                if isinstance(name, str) and filter.is_secret_name(name):
+                    self._add_named(key, name, member)
+            if isinstance(member, str | dict | list):
+                self.visit(member, depth)
 
-    def _replaced(self, text: str, spans: list[Span]) -> str:
-        if text in self._json_texts:
-            return self._json_text(text, spans)
-        return self._replacer.replaced(text, spans)
+    def _visit_string(self, text: str, depth: int) -> None:
+        if text in self._texts:
+            return
+        self._texts[text] = None
+        if depth == _MOST_DECODINGS:
+            return
+        if text.lstrip()[:1] in ("{", "[") and '"' in text:
+            with suppress(InputError):
+                self.visit(loads(text, max_depth=100), depth + 1)
+                self.json_texts.add(text)
+                return
+        if "\x1b" in text and COLOUR_CODE.search(text):
+            self._coloured.add(text)
+            self._visit_view(text, COLOUR_CODE, depth)
+        elif "\\" in text and ("\\n" in text or '\\"' in text or "\\u001b" in text):
+            self._visit_view(text, LOOSE_ESCAPE, depth)
 
-    def _json_text(self, text: str, spans: list[Span]) -> str:
-        """Redact each string and number apart, so that the JSON stays valid."""
-        tokens = list(_JSON_STRING_OR_NUMBER.finditer(text))
-        spans_of = _spans_by_token(tokens, [*spans, *self._replacer.own_spans(text)])
-        pieces, copied, key = [], 0, ""
-        for index, token in enumerate(tokens):
-            content = Decoded(text[slice(*_content_span(token))], JSON_ESCAPE)
-            if _COLON.match(text, token.end()):
-                key = content.text
-            redacted = self._json_token(content, key, spans_of.get(index, []))
-            if redacted != content.text:
-                pieces += [text[copied : token.start()], dumps(redacted)]
-                copied = token.end()
-        return "".join([*pieces, text[copied:]])
+    def _visit_view(self, text: str, codes: re.Pattern[str], depth: int) -> None:
+        view = Decoded(text, codes)
+        if view.text != text:
+            self._views[view.text].append(view)
+            self._visit_string(view.text, depth + 1)
 
-    def _json_token(self, content: Decoded, key: str, spans: list[Span]) -> str:
-        text = content.text
-        if (key, text) in self._named:
-            return self._replacer.marker(text)
-        found = [(content.position_of(a), content.position_of(b), value) for a, b, value in spans]
-        return self._replaced(text, [*self._spans.get(text, ()), *found])
+    def _add_named(self, key: str, name: str, member: Json) -> None:
+        """Take the member under `key` for a secret, since `name` is that of a credential."""
+        if isinstance(member, dict):  # As in Terraform's {"db_password": {"value": ...}}
+            key, member = "value", member.get("value")
+        is_password = bool(_NAME_OF_A_PASSWORD.search(name))
+        for item in member if isinstance(member, list) else [member]:
+            if isinstance(item, str) and name.lower().endswith(("authorization", "cookie")):
+                header = f"{name}: {item}"  # Only a part is secret, which the rules can tell.
+                self._texts[header] = None
+            elif isinstance(item, str) or (type(item) is int and is_password):
+                text = str(item)
+                if filter.is_credential(text) and not filter.is_label(text, name):
+                    self.named[key, text] = "password" if is_password else "secret"
 
-
-def _content_span(token: re.Match[str]) -> tuple[int, int]:
-    """Where a number is, or a string without its quotes."""
-    return token.span(token.lastgroup or 0)
-
-
-def _spans_by_token(tokens: list[re.Match[str]], spans: list[Span]) -> dict[int, list[Span]]:
-    """For the index of each token, the parts of the spans within it, counted from its start."""
-    bounds = list(map(_content_span, tokens))
-    starts, ends = [start for start, _ in bounds], [end for _, end in bounds]
-    within: dict[int, list[Span]] = defaultdict(list)
-    for start, end, value in spans:
-        for index in range(bisect_right(ends, start), bisect_left(starts, end)):
-            first, last = bounds[index]
-            within[index].append((max(start, first) - first, min(end, last) - first, value))
-    return within
-
-
-def _is_structural(key: str, member: Json) -> bool:
-    if key == "extensions":
-        return isinstance(member, list) and all(re.fullmatch(r"[a-z-]+", str(n)) for n in member)
-    return key != "kind" or member == "image"
+    def _scannable(self, text: str) -> str:
+        """The text at the same length, without images and the separator's character."""
+        if text in self._coloured:
+            return "\0" * len(text)  # Its view without colour codes is scanned instead.
+        text = text.replace("\0", "\n")
+        if "data:image/" in text:
+            return IMAGE_URI.sub(lambda image: "\n" + "\0" * (len(image[0]) - 2) + "\n", text)
+        return text
 
 
-def _without_cut_secret(title: str, replacer: Replacer) -> str:
-    """A title that is made of a prompt can end in the first part of a secret."""
-    cut = title.removesuffix("…").removesuffix("...")
-    if cut == title:
-        return title
-    for start in range(max(len(cut) - 200, 0), len(cut) - 3):
-        if start and cut[start - 1].isalnum():
-            continue
-        for value in replacer.kinds:
-            if value.lower().startswith(cut[start:].lower()):
-                return cut[:start] + replacer.marker(value)
-    return title
+def _secrets_glued_to_images(texts: list[str]) -> Iterator[tuple[str, Kind]]:
+    """Find secrets right after an image, where they pass for its data, by trying each ending."""
+    endings = SEPARATOR.join(
+        text[image.end() - length : glued.end()]
+        for text in texts
+        if "data:image/" in text
+        for image in IMAGE_URI.finditer(text)
+        if (glued := _GLUED_TEXT.match(text, image.end()))
+        for length in range(1, _LONGEST_GLUED_PREFIX + 1)
+    )
+    for start, end, kind, _ in scan(endings, guesses=False) if endings else ():
+        yield endings[start:end], kind

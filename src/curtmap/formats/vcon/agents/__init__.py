@@ -1,0 +1,1 @@
+"""Read and write an agent's tool calls, results and reasoning, as events or traces."""

@@ -1,0 +1,1 @@
+"""Map between vCon and .curt. `from_curt` and `to_curt` lead, and the other modules serve them."""

@@ -1,0 +1,261 @@
+"""The mapping from .curt to vCon."""
+
+from operator import ne
+
+from attrs import define, field
+from cattrs import BaseConverter
+
+from curtmap.context import Context, tally_of
+from curtmap.conversation.additions import additions_of
+from curtmap.conversation.document import MESSAGE_CORE, envelope_of, optional_members, outer_members
+from curtmap.conversation.fields import has_more_content
+from curtmap.conversation.losses import count_dropped, without_set_aside
+from curtmap.conversation.naming import SHARED_SUFFIX, UUID
+from curtmap.converters import converter_for
+from curtmap.formats.vcon.mapping import extras
+from curtmap.formats.vcon.mapping.extras import if_inexact, uuid_for, written_time
+from curtmap.formats.vcon.mapping.parties import PartyAssignment, assign_parties
+from curtmap.formats.vcon.versions.members import copied
+from curtmap.formats.vcon.versions.steps import downgraded_model
+from curtmap.importing.hooks import call_result_hook, keep_mapped
+from curtmap.notices import OnNotice
+from curtmap.options import LATEST_VCON, Options, VconVersion, redacts, validate_options
+from curtmap.roles import Role
+from curtmap.wire.hooks import unstructure
+from curtmap.wire.times import date_milliseconds, format_date
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dump_compact
+from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.vcon import Analysis, Dialog, Party, RedactedFrom, Session, Vcon
+from curtmap_models.vcon_extras import Extras, MessageExtras
+
+
+@define
+class Speaker:
+    """The argument of the `Party` hook in `curt-to-vcon`."""
+
+    role: Role
+    conversation: Conversation
+    context: Context = field(factory=Context, eq=False, repr=False)
+    name: str | None = None
+    """The name that tells this speaker from others, if a role has several."""
+
+
+@define
+class Turn:
+    """The argument of the `Dialog` hook in `curt-to-vcon`."""
+
+    message: Message
+    party: int
+    """The index of the party that sent the message."""
+    context: Context = field(factory=Context, eq=False, repr=False)
+
+
+def party_for(speaker: Speaker, _: type[Party]) -> Party:
+    kind = "person" if speaker.role == "user" else "bot"
+    return Party(name=speaker.name or speaker.role, type=kind, validation="none")
+
+
+def dialog_for(turn: Turn, _: type[Dialog]) -> Dialog:
+    return Dialog(
+        type="text",
+        start=format_date(written_time(turn.message.timestamp)),
+        parties=[turn.party],
+        mediatype="text/plain",
+        body=turn.message.content,
+        encoding="none",
+        message_id=turn.message.id,
+    )
+
+
+def make_converter() -> BaseConverter:
+    converter = BaseConverter()
+    converter.register_structure_hook(Party, party_for)
+    converter.register_structure_hook(Dialog, dialog_for)
+    converter.register_structure_hook(Vcon, keep_mapped)
+    return converter
+
+
+def curt_to_vcon(
+    curt: Envelope | Conversation,
+    *,
+    text_only: bool = False,
+    vcon_version: VconVersion = LATEST_VCON,
+    agent_events: bool = False,
+    keep_all: bool = False,
+    converter: BaseConverter | None = None,
+    on_notice: OnNotice | None = None,
+) -> Vcon:
+    """Map a conversation to a vCon: a party for each speaker, a text dialog for each message.
+
+    Everything else is stored in one analysis entry, unless `text_only` leaves that out.
+    `agent_events` shows tool calls, results and reasoning as events of the `ai_agent` extension.
+    `keep_all` also stores the conversation's `setAside`.
+    `converter` is one from `get_converter("curt-to-vcon")`.
+
+    Raises UsageError for another `vcon_version` or for options that exclude each other, and
+    InputError if a model holds something that is not JSON.
+    """
+    options = Options(text_only=text_only, vcon_version=vcon_version, agent_events=agent_events)
+    validate_options(options)
+    context = Context(options)
+    curt = curt if keep_all else without_set_aside(envelope_of(curt), context)
+    vcon = map_curt(curt, context, converter)
+    tally_of(context).counter.send(on_notice)
+    return vcon
+
+
+def map_curt(
+    curt: Envelope | Conversation,
+    context: Context,
+    converter: BaseConverter | None = None,
+    *,
+    one_party_per_role: bool = False,
+) -> Vcon:
+    """Do the work of `curt_to_vcon`, with the settings in `context.options`.
+
+    `one_party_per_role` merges the speakers of each role, as older releases did in their archives.
+    """
+    converter = converter or converter_for("curt-to-vcon", context.options)
+    curt = envelope_of(curt)
+    spoken = curt.conversation.messages
+    if context.options.agent_events:
+        spoken = [message for message in spoken if message.role != "tool"]
+    assigned = assign_parties(spoken, curt.conversation, one_party_per_role=one_party_per_role)
+    has_agent = any(role == "assistant" for role, _ in assigned.speakers)
+    if len(spoken) < len(curt.conversation.messages) and not has_agent:
+        assigned.speakers.append(("assistant", None))  # A result's event must name an agent.
+    vcon = _text_only_vcon(curt.conversation, spoken, assigned, converter, context)
+    if context.options.text_only:
+        _count_dropped(curt, context)
+    else:
+        _add_extras(curt, vcon, assigned, context)
+    if context.options.vcon_version != LATEST_VCON:
+        document = copied(unstructure(vcon))
+        vcon = downgraded_model(document, context.options.vcon_version, context)
+    return call_result_hook(converter, curt, vcon, context)
+
+
+def _text_only_vcon(
+    conversation: Conversation,
+    spoken: list[Message],
+    assigned: PartyAssignment,
+    converter: BaseConverter,
+    context: Context,
+) -> Vcon:
+    to_dialog = converter.get_structure_hook(Dialog)
+    turns = zip(spoken, assigned.senders, strict=True)
+    dialogs = [to_dialog(Turn(message, party, context), Dialog) for message, party in turns]
+    speakers = [Speaker(role, conversation, context, name) for role, name in assigned.speakers]
+    created = format_date(written_time(conversation.created_at))
+    updated = date_milliseconds(conversation.updated_at)
+    # A dialog outside its session's period would not count as part of it.
+    times = [message.timestamp for message in conversation.messages]
+    start = format_date(_earliest_written(times)) if times else created
+    session = Session(start=start, parties=[*range(len(speakers))], dialog=[*range(len(dialogs))])
+    return Vcon(
+        vcon=LATEST_VCON,
+        uuid=uuid_for(conversation.id),
+        created_at=created,
+        updated_at=None if updated is None else format_date(updated),
+        subject=conversation.title or None,
+        redacted_from=_redacted_from(conversation),
+        sessions=[session],
+        parties=[converter.structure(speaker, Party) for speaker in speakers],
+        dialog=dialogs,
+    )
+
+
+def _add_extras(curt: Envelope, vcon: Vcon, assigned: PartyAssignment, context: Context) -> None:
+    if context.options.agent_events:
+        from curtmap.formats.vcon.agents.writing import add_events  # Few runs need it.
+
+        entries = add_events(vcon, curt.conversation, assigned)
+        body = {"base": unstructure(_outer_extras(curt)), "entries": unstructure(entries)}
+        schema, carried = extras.AGENT_EXTRAS_SCHEMA, [entry.fields for entry in entries]
+    else:
+        rest = _extras(curt, vcon, assigned)
+        body = unstructure(rest)
+        schema, carried = extras.EXTRAS_SCHEMA, [entry.fields for entry in rest.messages or []]
+    vcon.analysis = [_entry(schema, body, len(assigned.senders))]
+    if not redacts(context.options):  # A shared copy's entry is redacted with the rest.
+        context.note("extrasCarried", sum(has_more_content(fields or ()) for fields in carried))
+
+
+def _redacted_from(conversation: Conversation) -> RedactedFrom | None:
+    """Return the pointer from a shared copy to the vCon of its original."""
+    if not conversation.id.endswith(SHARED_SUFFIX):
+        return None
+    original = conversation.id.removesuffix(SHARED_SUFFIX)
+    was_vcon = additions_of(conversation).redacted_from == original and UUID.fullmatch(original)
+    return RedactedFrom(type="UNSPECIFIED", uuid=original if was_vcon else uuid_for(original))
+
+
+def _earliest_written(times: list[float]) -> int:
+    earliest = date_milliseconds(min(times))
+    if earliest is None or date_milliseconds(max(times)) is None:
+        return min(map(written_time, times))
+    return earliest
+
+
+def _extras(curt: Envelope, vcon: Vcon, assigned: PartyAssignment) -> Extras:
+    """Collect everything that cannot be restored from the vCon's own parameters."""
+    messages = curt.conversation.messages
+    names = [party.name for party in vcon.parties or []]
+    entries = []
+    for index, message in enumerate(messages):
+        fields = optional_members(message, MESSAGE_CORE) or None
+        role = None if names[assigned.senders[index]] == message.role else message.role
+        time = if_inexact(message.timestamp)
+        if fields or role or time is not None:
+            empty = None if message.content else True
+            entries.append(
+                MessageExtras(
+                    dialog=index,
+                    id=message.id,
+                    role=role,
+                    timestamp=time,
+                    empty=empty,
+                    fields=fields,
+                )
+            )
+    ids_repeat = len({message.id for message in messages}) < len(messages)
+    rest = _outer_extras(curt)
+    rest.dialog_count, rest.messages = len(messages) if ids_repeat else None, entries or None
+    return rest
+
+
+def _outer_extras(curt: Envelope) -> Extras:
+    conversation = curt.conversation
+    of_envelope, of_conversation = outer_members(curt)
+    return Extras(
+        id=conversation.id,
+        title=None if conversation.title else "",
+        created_at=if_inexact(conversation.created_at),
+        updated_at=if_inexact(conversation.updated_at),
+        envelope=of_envelope or None,
+        conversation=of_conversation or None,
+    )
+
+
+def _entry(schema: str, body: Json, dialog_count: int) -> Analysis:
+    # A string body was legal in every draft, and keeps other libraries from rounding its numbers.
+    return Analysis(
+        type="report",
+        vendor=extras.EXTRAS_VENDOR,
+        schema=schema,
+        dialog=[*range(dialog_count)],
+        mediatype="application/json",
+        encoding="none",
+        body=dump_compact(body).decode(),
+    )
+
+
+def _count_dropped(curt: Envelope, context: Context) -> None:
+    conversation = curt.conversation
+    count_dropped(curt, conversation.messages, (), context)
+    context.note("droppedFields", name="id")  # The uuid is only a hash of the id.
+    context.note("droppedFields", not conversation.title, "title")
+    times = [conversation.created_at, conversation.updated_at]
+    times += [message.timestamp for message in conversation.messages]
+    context.note("extrasDropped", sum(map(ne, map(date_milliseconds, times), times)), "timestamp")

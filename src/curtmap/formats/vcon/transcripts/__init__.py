@@ -1,0 +1,1 @@
+"""Turn the transcripts of a vCon's recordings into messages."""
