@@ -1,4 +1,4 @@
-"""What batches and the command line need of vCon. Importing this loads no model or library."""
+"""What batches and the command line need of vCon. Its import loads no model and no cryptography."""
 
 from curtmap.errors import UsageError
 from curtmap.formats.vcon.security.jose import SignatureVerdict, require_extra, verdict_in
