@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
@@ -49,3 +52,18 @@ def cli(here):
         return CliRunner().invoke(curtmap, arguments, input=stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def tab():
+    """A page in Chromium, as narrow as a phone."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium")
+    assert chromium, "install Chromium"
+    # Chromium's sandbox does not run as root, and root is what many CI containers have.
+    has_sandbox = os.name != "posix" or os.geteuid() != 0
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=has_sandbox)
+        yield browser.new_page(viewport={"width": 360, "height": 640})
+        browser.close()

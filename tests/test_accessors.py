@@ -3,12 +3,13 @@ from datetime import UTC, datetime
 import pytest
 from attrs import astuple
 
+from curtmap import additions_of, read
 from curtmap.conversation.fields import message_tokens
 from curtmap.conversation.tokens import tokens_of
 from curtmap.errors import InputError
 from curtmap.wire.times import from_datetime, to_datetime
 from curtmap_models.curt import Message
-from tests.support import TIME
+from tests.support import EXAMPLES, TIME
 
 
 def message(**members):
@@ -69,3 +70,23 @@ def test_times_as_datetimes():
 def test_a_time_that_is_no_date_is_refused(time):
     with pytest.raises(InputError, match="years 1 to 9999"):
         to_datetime(time)
+
+
+def test_a_messages_additions_are_typed_and_stay_in_its_extras():
+    extras = {"copiedFrom": {"messageId": "m0"}, "attachments": [{"name": "a.txt"}], "weight": 0}
+    copy = message(extras=dict(extras))
+    added = additions_of(copy)
+    assert (added.copied_from.message_id, added.attachments[0].name) == ("m0", "a.txt")
+    assert (added.weight, added.other_texts, copy.extras) == (0, None, extras)
+
+
+def test_an_addition_of_another_type_is_none():
+    added = additions_of(message(extras={"copiedFrom": "m0", "otherTexts": 5, "senderName": "Al"}))
+    assert (added.copied_from, added.other_texts, added.sender_name) == (None, None, "Al")
+
+
+def test_a_conversation_has_its_own_additions():
+    (curt,) = read(EXAMPLES / "eggs.curt")
+    curt.conversation.extras |= {"cwd": "/kitchen", "otherUsage": [{"cost": 2, "reason": "retry"}]}
+    added = additions_of(curt.conversation)
+    assert (added.cwd, added.other_usage[0].cost, added.set_aside) == ("/kitchen", 2, None)

@@ -329,9 +329,9 @@ class MessageAdditions:
     """
     The sender's name, with --keep-private.
     """
-    weight: float | None = field(default=None, metadata={"wire": "weight"})
+    weight: float | bool | None = field(default=None, metadata={"wire": "weight"})
     """
-    0 leaves a reply out of training.
+    0 or false leaves a reply out of training.
     """
     other_texts: list[str] | None = field(default=None, metadata={"wire": "otherTexts"})
     """

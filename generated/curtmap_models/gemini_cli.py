@@ -1,6 +1,6 @@
 # Generated from schemas/ by `nox -s regen`. Do not edit.
 
-from typing import Any
+from typing import Any, TypeAlias
 
 from attrs import define, field
 
@@ -152,6 +152,128 @@ class FunctionResponse:
 
 
 @define(kw_only=True, repr=False)
+class MessageLine:
+    """
+    A line with `type`: one version of a Record, with its parts as they were written. A later version adds to an earlier one.
+    """
+
+    id: str | None = field(default=None, metadata={"wire": "id"})
+    """
+    The message's id, which its versions share.
+    """
+    type: str | None = field(default=None, metadata={"wire": "type"})
+    """
+    The kind of message.
+    """
+    timestamp: str | None = field(default=None, metadata={"wire": "timestamp"})
+    """
+    When it was first written.
+    """
+    content: Any | None = field(default=None, metadata={"wire": "content"})
+    """
+    A string, a part, or a list of those.
+    """
+    display_content: Any | None = field(default=None, metadata={"wire": "displayContent"})
+    """
+    What was typed, if the model got something else.
+    """
+    thoughts: Any | None = field(default=None, metadata={"wire": "thoughts"})
+    """
+    Summaries of the reasoning.
+    """
+    tool_calls: Any | None = field(default=None, metadata={"wire": "toolCalls"})
+    """
+    The calls so far, with their results.
+    """
+    model: Any | None = field(default=None, metadata={"wire": "model"})
+    """
+    Absent from a reply that the program made up.
+    """
+    tokens: Any | None = field(default=None, metadata={"wire": "tokens"})
+    """
+    Absent from a reply that the program made up.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class RewindLine:
+    """
+    A line that takes back a message and all that follow it.
+    """
+
+    rewind_to: str = field(metadata={"wire": "$rewindTo"})
+    """
+    The message's id.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class SessionLine:
+    """
+    A line with `sessionId` or `projectHash`. It has any of a Session's members.
+    """
+
+    messages: list[MessageLine] | None = field(default=None, metadata={"wire": "messages"})
+    """
+    The messages so far.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class SetLine:
+    """
+    A line that changes members of the session. Its messages are the model's rewritten history.
+    """
+
+    set: SessionLine = field(metadata={"wire": "$set"})
+    """
+    The new values.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class PatchLine:
+    """
+    A line that edits the model's history, and ends a compression.
+    """
+
+    patch: Any | None = field(default=None, metadata={"wire": "$patch"})
+    """
+    The edit, which is not applied.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
 class ConversationFields:
     """
     What a conversation from Gemini CLI has besides the registry's fields.
@@ -227,6 +349,9 @@ class Part:
     """The wire names in the order in which they were read."""
 
     __repr__ = _compact_repr
+
+
+Line: TypeAlias = MessageLine | RewindLine | SessionLine | SetLine | PatchLine
 
 
 @define(kw_only=True, repr=False)

@@ -273,9 +273,9 @@ class MessageFields:
     """
     The speaker's name, with --keep-private.
     """
-    weight: float | None = field(default=None, metadata={"wire": "weight"})
+    weight: float | bool | None = field(default=None, metadata={"wire": "weight"})
     """
-    0 leaves a reply out of training.
+    0 or false leaves a reply out of training.
     """
     citations: list[Any] | None = field(default=None, metadata={"wire": "citations"})
     """

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.formats.html.test_browser import tab  # noqa: F401
 from tools.site.__main__ import build
 
 pytestmark = pytest.mark.browser
@@ -15,7 +14,7 @@ def site(tmp_path_factory):
     return folder
 
 
-def test_search_works_from_disk_and_asks_no_host(tab, site):  # noqa: F811
+def test_search_works_from_disk_and_asks_no_host(tab, site):
     requests = []
     tab.on("request", lambda request: requests.append(request.url))
     tab.set_viewport_size({"width": 1300, "height": 800})
@@ -27,13 +26,13 @@ def test_search_works_from_disk_and_asks_no_host(tab, site):  # noqa: F811
 
 
 @pytest.mark.parametrize("page", ["schemas/vcon.html", "fidelity/vcon.html"])
-def test_generated_tables_fit_a_phone(tab, site, page):  # noqa: F811
+def test_generated_tables_fit_a_phone(tab, site, page):
     tab.goto((site / page).as_uri())
     edges = tab.locator("td").evaluate_all("all => all.map(td => td.getBoundingClientRect().right)")
     assert 0 < max(edges) <= 360
 
 
-def test_a_schema_downloads_and_the_manual_links_to_what_is_generated(tab, site):  # noqa: F811
+def test_a_schema_downloads_and_the_manual_links_to_what_is_generated(tab, site):
     tab.goto((site / "index.html").as_uri())
     tab.click("article a[href*='fields.html']")
     tab.click("article a[href*='schemas/curt.html']")

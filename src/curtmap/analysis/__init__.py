@@ -1,1 +1,1 @@
-"""What `search` and `stats` work out from conversations."""
+"""What `list`, `search` and `stats` work out from conversations."""

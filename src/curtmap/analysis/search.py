@@ -48,7 +48,7 @@ class Hit:
 
 
 class Hits(NamedTuple):
-    """Those of one conversation. They are packed, since all wait in memory to be sorted."""
+    """One conversation's hits, compressed because all wait in memory to be sorted."""
 
     updated_at: float
     packed: bytes

@@ -34,22 +34,6 @@ class StatsRow:
     estimated_cost: float | None = None
     """With `estimate`: the list price in US dollars of the replies whose model is known."""
 
-    def _add(self, usage: Usage, share: float = 1) -> None:
-        self.messages += usage.messages
-        if usage.tokens:
-            given, read, written, output, total = usage.tokens
-            self.input_tokens += given * share
-            self.cache_read_tokens += read * share
-            self.cache_write_tokens += written * share
-            self.output_tokens += output * share
-            self.tokens += total * share
-        if usage.cost is None:
-            self.replies_without_cost += usage.is_reply
-        else:
-            self.cost = (self.cost or 0) + usage.cost * share
-        if usage.estimated_cost is not None:
-            self.estimated_cost = (self.estimated_cost or 0) + usage.estimated_cost * share
-
 
 @frozen
 class Stats:
@@ -95,15 +79,32 @@ def summed(conversations: Iterable[ConversationUsage], by: By, estimate: bool = 
             row = rows.setdefault(key, StatsRow(key=key, title=title))
             row.conversations += is_new or not row.conversations
         for usage in conversation.usages:
-            total._add(usage)
+            _add(total, usage)
             if by != "tool":
-                rows[usage.keys[0]]._add(usage)
+                _add(rows[usage.keys[0]], usage)
                 continue
             total.calls += len(usage.keys)
             for key, calls in Counter(usage.keys).items():  # Its calls share a reply's tokens.
                 rows[key].calls += calls
-                rows[key]._add(usage, calls / len(usage.keys))
+                _add(rows[key], usage, calls / len(usage.keys))
     ordered = sorted(rows.values(), key=lambda row: (row.key is None, row.key))
     if by not in ("month", "day"):
         ordered.sort(key=lambda row: (-row.tokens, -row.calls))
     return Stats(by, ordered, total, estimate)
+
+
+def _add(row: StatsRow, usage: Usage, share: float = 1) -> None:
+    row.messages += usage.messages
+    if usage.tokens:
+        given, read, written, output, total = usage.tokens
+        row.input_tokens += given * share
+        row.cache_read_tokens += read * share
+        row.cache_write_tokens += written * share
+        row.output_tokens += output * share
+        row.tokens += total * share
+    if usage.cost is None:
+        row.replies_without_cost += usage.is_reply
+    else:
+        row.cost = (row.cost or 0) + usage.cost * share
+    if usage.estimated_cost is not None:
+        row.estimated_cost = (row.estimated_cost or 0) + usage.estimated_cost * share

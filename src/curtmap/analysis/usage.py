@@ -1,23 +1,27 @@
-"""What each message used, with the copies that forks, resumes and second versions made left out."""
+"""Work out each message's tokens and cost, and leave out copies from forks and resumes."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
+from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
 from curtmap.conversation import fields
+from curtmap.conversation.additions import additions_of
 from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
-from curtmap.conversation.tokens import tokens_of
+from curtmap.conversation.tokens import Tokens, tokens_of
+from curtmap.errors import InputError, UsageError
 from curtmap.outcomes import Loaded
-from curtmap.wire.times import date_milliseconds, format_minute
+from curtmap.wire.times import date_milliseconds, format_minute, to_datetime
 from curtmap_models.curt import Conversation, Message
 
 By = Literal["month", "day", "model", "conversation", "tool"]
 _DAY = 86_400_000
+_unknown_models: set[str] = set()
 
 
 class Usage(NamedTuple):
-    """Of one message."""
+    """The tokens and cost of one message."""
 
     identity: int
     """The same for a message and its copies."""
@@ -44,8 +48,8 @@ def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) ->
     conversation = loaded.curt.conversation
     messages = conversation.messages
     usages = [_usage(message, conversation, by, estimate) for message in messages]
-    counts = conversation.extras.get("tokens")
-    if isinstance(counts, dict) and not any(usage.tokens for usage in usages):
+    counts = additions_of(conversation).tokens
+    if counts is not None and not any(usage.tokens for usage in usages):
         # Some writers count only for the conversation as a whole.
         whole = Message(
             id=f"all of {_original_id(conversation)}",
@@ -56,7 +60,7 @@ def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) ->
             tokens=counts,
         )
         # Every version of the conversation has these totals, as far as they had grown by then.
-        identity = _number(whole.id, date_milliseconds(conversation.created_at))
+        identity = _stable_hash(whole.id, date_milliseconds(conversation.created_at))
         usage = _usage(whole, conversation, by, estimate)
         usages.append(usage._replace(messages=0, identity=identity))
     return ConversationUsage(conversation.id, conversation.title, usages)
@@ -70,14 +74,12 @@ def _usage(message: Message, conversation: Conversation, by: By, estimate: bool)
         parts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
         counts = tuple(part or 0 for part in parts)
     if tokens and estimate:
-        from curtmap.analysis.prices import estimated_cost
-
         estimated = estimated_cost(tokens, message.model or conversation.model, message.timestamp)
-    copied = message.extras.get("copiedFrom")
-    original = copied.get("messageId") if isinstance(copied, dict) else None
+    copied = additions_of(message).copied_from if message.extras else None
+    original = copied and copied.message_id
     return Usage(
         _identity(message, conversation, counts),
-        _number(original or message.id),
+        _stable_hash(original or message.id),
         bool(original),
         _keys(message, conversation, by),
         1,
@@ -91,21 +93,23 @@ def _usage(message: Message, conversation: Conversation, by: By, estimate: bool)
 def _identity(message: Message, conversation: Conversation, counts: tuple[float, ...]) -> int:
     time = float(message.timestamp) if abs(message.timestamp) < 1e18 else 0
     if not time:  # Ids such as `m1` recur in unrelated conversations.
-        return _number(_original_id(conversation), message.id, message.content[:200])
+        return _stable_hash(_original_id(conversation), message.id, message.content[:200])
     if not is_positional(message.id, _original_id(conversation)):
-        return _number(message.id, time)
+        return _stable_hash(message.id, time)
     # A fork numbers its copies afresh, so what the message holds stands in for its id.
-    said = (counts, message.cost) if any(counts) else (message.content[:200], message.tool_call_id)
-    return _number(message.role, time, message.model, *said)
+    contents = (
+        (counts, message.cost) if any(counts) else (message.content[:200], message.tool_call_id)
+    )
+    return _stable_hash(message.role, time, message.model, *contents)
 
 
 def _original_id(conversation: Conversation) -> str:
-    """A shared copy has an id of its own, but its messages keep theirs."""
+    """Return the conversation's id, or for a shared copy the id of its original."""
     return conversation.id.removesuffix(SHARED_SUFFIX)
 
 
-def _number(*parts: object) -> int:
-    """Unlike `hash`, it is the same in every process."""
+def _stable_hash(*parts: object) -> int:
+    """Hash the parts. Unlike `hash`, the result is the same in every process."""
     data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
     return int.from_bytes(blake2b(data, digest_size=8).digest())
 
@@ -127,7 +131,7 @@ def _keys_of_day(day: int, by: By) -> tuple[str]:
 def without_copies(
     conversations: Iterable[ConversationUsage],
 ) -> Iterator[tuple[bool, ConversationUsage]]:
-    """Each conversation with the messages that were not met before, and whether it is new.
+    """Yield whether each conversation is new, and its messages that were not met before.
 
     A marked copy counts only if its original is nowhere, so those come last.
     """
@@ -152,17 +156,13 @@ def without_copies(
         if copies := [usage for usage in conversation.usages if usage.is_marked_copy]:
             marked.append(conversation._replace(usages=copies))
     for conversation in marked:
-        yield (
-            False,
-            conversation._replace(
-                usages=[u for u in conversation.usages if u.lineage not in lineages]
-            ),
-        )
+        new = [usage for usage in conversation.usages if usage.lineage not in lineages]
+        yield False, conversation._replace(usages=new)
         lineages.update(usage.lineage for usage in conversation.usages)
 
 
 def _growth(totals: Usage, largest: dict[int, Usage]) -> Usage:
-    """What a conversation's own totals add to those of the versions of it that were met before."""
+    """Return what a conversation's own totals add to those of its versions met before."""
     earlier = largest.get(totals.identity)
     if not (earlier and earlier.tokens and totals.tokens):
         largest[totals.identity] = totals if totals.tokens else earlier or totals
@@ -174,3 +174,36 @@ def _growth(totals: Usage, largest: dict[int, Usage]) -> Usage:
         tokens=tuple(now - then for now, then in zip(counts, earlier.tokens, strict=True)),
         estimated_cost=totals.estimated_cost and cost - (earlier.estimated_cost or 0),
     )
+
+
+def check_installed() -> None:
+    if not find_spec("genai_prices"):
+        raise UsageError(
+            "--estimate needs the extra `prices`: pip install '.[prices]' in curtmap's clone, "
+            "or just pip install genai-prices"
+        )
+
+
+def estimated_cost(tokens: Tokens, model: str | None, time: float) -> float | None:
+    """Return a reply's list price in US dollars, or None if its model or counts are unknown."""
+    from genai_prices import Usage, calc_price
+
+    if not model or model in _unknown_models or (tokens.input is None and tokens.output is None):
+        return None
+    read, written = int(tokens.cache_read or 0), int(tokens.cache_write or 0)
+    try:
+        usage = Usage(
+            input_tokens=int(tokens.input or 0) + read + written,  # The library counts them within.
+            cache_read_tokens=read,
+            cache_write_tokens=written,
+            output_tokens=int(tokens.output or 0),
+        )
+        price = calc_price(
+            usage, model.rpartition("/")[2], genai_request_timestamp=to_datetime(time)
+        )
+    except LookupError:
+        _unknown_models.add(model)
+        return None
+    except (ValueError, InputError):
+        return None
+    return float(price.total_price)

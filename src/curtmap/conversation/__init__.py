@@ -1,1 +1,1 @@
-"""What the formats share about the .curt model: building one, its fields, names and branches."""
+"""The .curt model: its document, fields, additions and names, and finding text in it."""

@@ -7,12 +7,12 @@ from attrs import evolve
 from curtmap._version import __version__
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
-from curtmap.interfaces import Archived
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap.wire.writing import LateArray, dumps
+from curtmap.writing import Archived
 from curtmap_models.curt import Conversation, Envelope, Message
 
 Part = TypeVar("Part", Envelope, Conversation, Message)
@@ -58,7 +58,7 @@ def curt_bytes(curt: Envelope) -> bytes:
 
 
 def checked_copy(curt: object) -> Envelope:
-    """A copy of a model that a caller made or changed, or an InputError if it is not valid."""
+    """Copy a model that a caller made or changed. Raises InputError if it is not valid."""
     curt = envelope_of(curt) if isinstance(curt, Conversation) else curt
     if not isinstance(curt, Envelope):
         raise InputError(f"expected a Conversation or an Envelope, not {type(curt).__name__}")
@@ -71,7 +71,7 @@ def as_archived(curt: Envelope, data: bytes) -> Archived:
 
 
 def envelope_of(curt: Envelope | Conversation, extensions: list[str] | None = None) -> Envelope:
-    """The envelope itself, or a new one around a conversation that we made."""
+    """Wrap a conversation in an envelope that names curtmap. Return an envelope as it is."""
     if isinstance(curt, Envelope):
         return curt
     return Envelope(
@@ -84,7 +84,7 @@ def envelope_of(curt: Envelope | Conversation, extensions: list[str] | None = No
 
 
 def optional_members(part: Part, core: tuple[str, ...]) -> dict[str, Json]:
-    """The JSON of an envelope, conversation or message, less its required members."""
+    """Return the JSON of an envelope, conversation or message, less its required members."""
     members: dict[str, Json] = unstructure(part)
     for name in core:
         del members[name]
@@ -92,7 +92,7 @@ def optional_members(part: Part, core: tuple[str, ...]) -> dict[str, Json]:
 
 
 def outer_members(curt: Envelope) -> tuple[dict[str, Json], dict[str, Json]]:
-    """The optional members of the envelope and of the conversation."""
+    """Return the optional members of the envelope and of the conversation."""
     conversation = evolve(curt.conversation, messages=[])
     return (
         optional_members(evolve(curt, conversation=conversation), ENVELOPE_CORE),
@@ -101,7 +101,7 @@ def outer_members(curt: Envelope) -> tuple[dict[str, Json], dict[str, Json]]:
 
 
 def with_members(part: Part, members: dict[str, Json], core: tuple[str, ...]) -> Part:
-    """A copy of a part with more optional members. They can never replace a required one."""
+    """Copy a part and add optional members. They can never replace a required one."""
     if not members.keys().isdisjoint(core):
         members = {name: value for name, value in members.items() if name not in core}
     return structure(unstructure(part) | members, type(part))
@@ -110,7 +110,7 @@ def with_members(part: Part, members: dict[str, Json], core: tuple[str, ...]) ->
 def with_outer_members(
     conversation: Conversation, of_envelope: dict[str, Json], of_conversation: dict[str, Json]
 ) -> Envelope:
-    """The inverse of `outer_members`: the envelope has these members, and no signature of ours."""
+    """Wrap a conversation with the members that `outer_members` gave, and add no generator."""
     bare = evolve(conversation, messages=[])
     curt = with_members(evolve(envelope_of(bare), generator=None), of_envelope, ENVELOPE_CORE)
     curt.conversation = with_members(bare, of_conversation, CONVERSATION_CORE)

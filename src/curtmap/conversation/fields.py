@@ -1,9 +1,13 @@
-"""One view of the optional members that the writers of .curt spell in different ways."""
+"""Read the optional members that the writers of .curt spell in different ways.
+
+Only this module knows the spellings of the Curtis app and the fields of a single source.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from curtmap.conversation.additions import additions_of
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import NUMBER_TYPES, Json
 from curtmap_models.curt import Conversation, Message
@@ -31,6 +35,12 @@ class Call(NamedTuple):
     arguments: Json
 
 
+class File(NamedTuple):
+    name: str
+    mime: str
+    text: str | None
+
+
 def has_more_content(members: Iterable[str]) -> bool:
     """Whether any of a message's members holds reasoning, tool arguments or files."""
     return not _MORE_CONTENT.isdisjoint(members)
@@ -45,6 +55,72 @@ def tool_calls(message: Message) -> list[Call]:
             arguments = inner.get("arguments", inner.get("args"))
             found.append(Call(_string(call.get("id")), _string(inner.get("name")), arguments))
     return found
+
+
+def unread_call_members(message: Message) -> Iterator[str]:
+    """Yield the name of each member of a message's calls that `tool_calls` does not return."""
+    extras = message.extras
+    if extras.get("toolCalls"):  # It is among the extras only if it is ill-typed.
+        yield "toolCalls"
+    calls = unstructure(message.tool_calls) or extras.get("tool_calls") or []
+    if not isinstance(calls, list) or (extras.get("tool_calls") or calls) != calls:
+        yield "tool_calls"
+    for call in calls if isinstance(calls, list) else ():
+        yield from _unread_members(call) if isinstance(call, dict) else ["tool_calls"]
+
+
+def _unread_members(call: dict[str, Json]) -> Iterator[str]:
+    function = call
+    if isinstance(call.get("function"), dict):
+        function = call["function"]
+        yield from (name for name in call if name not in ("id", "type", "function"))
+    used = ("id", "type", "name", "arguments" if "arguments" in function else "args")
+    yield from (name for name in function if name not in used)
+
+
+def offered_tools(conversation: Conversation) -> list[Json]:
+    """Return the definitions of the tools on offer. A lone one counts as a list."""
+    return _as_list(conversation.extras.get("tools"))
+
+
+def listed_images(message: Message) -> list[Json]:
+    """Return the images that the Curtis app lists beside the text: data URIs, or paths."""
+    return _as_list(message.extras.get("images"))
+
+
+def is_inline_image(image: Json) -> bool:
+    return isinstance(image, str) and bool(IMAGE_URI.fullmatch(image))
+
+
+def take_inline_images(members: dict[str, Json]) -> list[str]:
+    """Remove the listed images that are data URIs from a message's members, and return them."""
+    if not isinstance(images := members.get("images"), list):
+        return []
+    members["images"] = [image for image in images if not is_inline_image(image)]
+    return list(filter(is_inline_image, images))
+
+
+def files_in(members: dict[str, Json]) -> Iterator[File]:
+    """Yield the files that a message's members list."""
+    for listed in map(members.get, ("attachments", "files", "images")):
+        for file in listed if isinstance(listed, list) else ():
+            file = file if isinstance(file, dict) else {"name": file}
+            name, mime = (str(file.get(key) or "") for key in ("name", "mime"))
+            yield File(name, mime, _string(file.get("text")) or None)
+
+
+def speaker_name(message: Message, conversation: Conversation) -> str | None:
+    """Return the name of the message's party in a vCon, or else its sender's name."""
+    party, parties = message.party, conversation.extras.get("vconParties")
+    if party is not None and isinstance(parties, list) and 0 <= party < len(parties):
+        return _string_in(parties[party], "name")
+    return additions_of(message).sender_name
+
+
+def leader_id(conversation: Conversation) -> str | None:
+    """Return the id of the conversation that started this one."""
+    subagent = conversation.extras.get("openclawSubagent")
+    return conversation.leader_id or _string_in(subagent, "spawnedBy")
 
 
 def answered_call(message: Message) -> str | None:
@@ -65,9 +141,9 @@ def message_tokens(message: Message) -> float | None:
 
 
 def total_tokens(conversation: Conversation) -> float | None:
-    """The sum over the messages, or else the count that some writers put on the conversation."""
+    """Return the sum over the messages, or else the conversation's own count."""
     summed = total(map(message_tokens, conversation.messages))
-    return token_total(conversation.extras.get("tokens")) if summed is None else summed
+    return token_total(additions_of(conversation).tokens) if summed is None else summed
 
 
 def total_cost(conversation: Conversation) -> float | None:
@@ -80,19 +156,19 @@ def main_model(conversation: Conversation) -> str | None:
 
 
 def total(values: Iterable[Json]) -> float | None:
-    """The sum of the values that are amounts, or None if none is."""
+    """Return the sum of the values that are amounts, or None if none is."""
     amounts = [v for v in values if type(v) in NUMBER_TYPES and abs(v) <= _LARGEST_AMOUNT]
     return round(sum(amounts), 10) if amounts else None
 
 
 def amount(value: Json) -> float | None:
-    """The value, if it is a number that can be summed."""
+    """Return the value, if it is a number that can be summed."""
     is_amount = type(value) in NUMBER_TYPES and abs(value) <= _LARGEST_AMOUNT
     return round(value, 10) if is_amount else None
 
 
 def token_total(counts: Json) -> float | None:
-    """The total that a `tokens` or `usage` object states, or else the sum of its parts."""
+    """Return the total that a `tokens` or `usage` object states, or else the sum of its parts."""
     if not isinstance(counts, dict):
         return None
     if (given := first_number(counts, _TOTAL)) is not None:
@@ -105,6 +181,14 @@ def first_number(counts: Json, names: tuple[str, ...]) -> Json:
         if name in counts and type(counts[name]) in NUMBER_TYPES:
             return counts[name]
     return None
+
+
+def _as_list(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _string_in(owner: Json, key: str) -> str | None:
+    return _string(owner.get(key)) if isinstance(owner, dict) else None
 
 
 def _string(value: Json) -> str | None:

@@ -8,7 +8,9 @@ from functools import cache
 from itertools import chain
 
 from curtmap.conversation import fields
+from curtmap.conversation.additions import additions_of
 from curtmap.errors import UsageError
+from curtmap.wire.hooks import unstructure
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation, Message
@@ -21,11 +23,10 @@ _JOINED_LETTERS = str.maketrans({"æ": "ae", "œ": "oe"})
 # Without its accents, an escape or a range of characters would mean something else.
 _ESCAPE_OR_RANGE = re.compile(r"(\\.|\[(?:\\.|[^\]\\-])*+-(?:\\.|[^\]\\])++\])", re.DOTALL)
 _LETTERS = (range(0x700), range(0x1E00, 0x2027), range(0xFB00, 0xFB07), range(0xFF01, 0xFF5F))
-_MORE_TEXT = ("attachments", "displayedText", "otherTexts")
 
 
 class Finder:
-    """Folding each text would be slow, so the pattern lists each letter's spellings instead."""
+    """Finds a text. Its pattern lists each letter's spellings, since folding each text is slow."""
 
     def __init__(self, text: str, *, regex: bool = False) -> None:
         if not folded(text).strip():
@@ -43,9 +44,8 @@ class Finder:
         found = self._unaccented.search(text if text.isascii() else text.translate(_bases()))
         if not found:
             return None
-        return _position_before_folding(text, found.start()), _position_before_folding(
-            text, found.end()
-        )
+        start, end = (_position_before_folding(text, position) for position in found.span())
+        return start, end
 
     def is_in(self, conversation: Conversation) -> bool:
         texts = chain([conversation.title], *map(texts_of, conversation.messages))
@@ -58,14 +58,17 @@ def finder_for(text: str, regex: bool = False) -> Finder:
 
 
 def texts_of(message: Message) -> Iterator[str]:
-    """All that can be read in a message: its text, reasoning, tool calls and attached texts."""
+    """Yield all that can be read in a message: text, reasoning, tool calls and attached texts."""
     yield _without_images(message.content) if message.kind != "image" else ""
     if message.thinking:
         yield message.thinking
     if message.tool_calls or message.extras:
         for call in fields.tool_calls(message):
             yield _without_images(" ".join(_strings([call.name, _parsed(call.arguments)])))
-        yield from _strings([message.extras.get(name) for name in _MORE_TEXT])
+        added = additions_of(message)
+        yield from _strings(
+            [unstructure(added.attachments), added.displayed_text, added.other_texts]
+        )
     if message.error_message:
         yield message.error_message
 
@@ -75,7 +78,7 @@ def _without_images(text: str) -> str:
 
 
 def _parsed(arguments: Json) -> Json:
-    """Arguments that are kept as JSON text have escapes in them."""
+    """Decode arguments that are JSON text with escapes."""
     return decoded(arguments) if isinstance(arguments, str) and "\\" in arguments else arguments
 
 
@@ -94,7 +97,7 @@ def folded(text: str) -> str:
 
 @cache
 def _spellings() -> dict[str, str]:
-    """For each folded text, the single characters that fold to it."""
+    """Map each folded text to the single characters that fold to it."""
     found: dict[str, str] = defaultdict(str)
     for character in map(chr, chain(*_LETTERS)):
         found[folded(character)] += character
@@ -103,7 +106,7 @@ def _spellings() -> dict[str, str]:
 
 @cache
 def _bases() -> dict[int, str]:
-    """Each accented letter's plain one, in its own case, and nothing for an accent alone."""
+    """Map each accented letter to its plain one, in the same case, and a lone accent to nothing."""
     marks = {code: "" for code in _LETTERS[0] if re.match(_MARKS, chr(code))}
     letters = {
         ord(letter): base.upper() if letter.isupper() else base
@@ -120,7 +123,7 @@ def _plain_regex(regex: str) -> str:
 
 
 def _position_before_folding(text: str, position: int) -> int:
-    """Where a position of the text without its separate accents is in the text itself."""
+    """Turn a position in the text without its separate accents into one in the text itself."""
     for mark in re.finditer(_MARKS, text):
         if mark.start() > position:
             break
@@ -139,7 +142,7 @@ def _word_pattern(word: str) -> str:
 
 
 def _letters(word: str) -> str:
-    """One character can stand for several, as a ligature or a sharp s does."""
+    """Return the pattern for a folded word. A ligature or a sharp s matches several letters."""
     pieces, position = [], 0
     while position < len(word):
         starts = (word[position : position + length] for length in (3, 2))

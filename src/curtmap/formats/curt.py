@@ -5,11 +5,11 @@ from curtmap.conversation.document import as_archived, curt_bytes, parse_curt
 from curtmap.converters import wire_converter
 from curtmap.errors import InputError
 from curtmap.inputs.json_reader import ValueReader, model_of
-from curtmap.interfaces import Archived, Writer
 from curtmap.wire import fast
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.values import MAX_DEPTH, Json
+from curtmap.writing import Archived, ArchiveWriter
 from curtmap_models.curt import Envelope
 
 
@@ -23,7 +23,7 @@ class CurtReader(ValueReader):
         return model_of(value, Envelope, context)
 
 
-class CurtWriter(Writer):
+class CurtWriter(ArchiveWriter):
     name = "curt"
     extensions = (".curt",)
 
@@ -48,9 +48,9 @@ class CurtWriter(Writer):
 
 
 def _is_surely_valid(data: bytes) -> bool:
-    """A quick way of parsing it again, for bulk work. Its depth shows in its indentation."""
+    """Check a written file quickly, in bulk work. False means that it needs a full parse."""
     if not fast.is_imported() or b"\t" * MAX_DEPTH in data:
-        return False
+        return False  # Its depth shows in its indentation.
     return fast.has_required_members(data, Envelope)
 
 

@@ -3,9 +3,9 @@
 import re
 
 from curtmap.context import Context
-from curtmap.conversation.losses import count_dropped, without_surrogates
-from curtmap.interfaces import Bundle, Writer
+from curtmap.conversation.losses import count_dropped, count_dropped_ids, without_surrogates
 from curtmap.wire.writing import as_line, dumps
+from curtmap.writing import Bundle, Writer
 from curtmap_models.curt import Envelope
 
 _OUR_LINE = re.compile(rb'\{"messages":\[(\]\}\n|\{"role":"\w+","content":")')
@@ -25,8 +25,7 @@ class JsonlWriter(Writer):
         count_dropped(curt, kept, (), context)
         if not kept:
             return b""
-        for name in ("title", "id", "timestamp"):
-            context.note("droppedFields", 1 if name == "title" else len(kept) + 1, name)
+        count_dropped_ids(kept, context)
         request = {"messages": [{"role": m.role, "content": m.content} for m in kept]}
         return as_line(without_surrogates(dumps(request), context))
 

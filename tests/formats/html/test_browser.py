@@ -1,8 +1,6 @@
 """Run by `nox -s browser`. The attempts point at a server of the test's own, on loopback."""
 
-import os
 import re
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -29,20 +27,6 @@ def server():
         threading.Thread(target=listening.serve_forever).start()
         yield f"http://127.0.0.1:{listening.server_port}", asked
         listening.shutdown()
-
-
-@pytest.fixture
-def tab():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium")
-    assert chromium, "install Chromium"
-    # Chromium's sandbox does not run as root, and root is what many CI containers have.
-    has_sandbox = os.name != "posix" or os.geteuid() != 0
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=has_sandbox)
-        yield browser.new_page(viewport={"width": 360, "height": 640})
-        browser.close()
 
 
 @pytest.fixture

@@ -3,16 +3,15 @@
 import pytest
 
 import curtmap
-from curtmap.formats.html import index
+from curtmap.formats.html import writer
 from tests.formats.html import samples
-from tests.formats.html.test_browser import tab  # noqa: F401
 from tests.support import curt, message, save
 
 pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def show(here, tab):  # noqa: F811
+def show(here, tab):
     def open_page(title, *values, **options):
         values = values or (samples.CHAT, samples.AGENT, samples.SUBAGENT, samples.CALL)
         inputs = [save(f"in/{number}", value) for number, value in enumerate(values)]
@@ -95,7 +94,7 @@ def test_the_index_finds_a_word_opens_the_page_there_and_remembers(show, words, 
     ("most", "said", "found"), [(2000, "only in one place", 1), (5, "not searched", 0)]
 )
 def test_the_index_says_what_it_does_not_search(show, monkeypatch, most, said, found):
-    monkeypatch.setattr(index, "_MOST_TEXT", most)
+    monkeypatch.setattr(writer, "_MOST_TEXT", most)
     page = show("index", curt(*["again and again"] * 500, "needle"), curt("b", id="b"))
     page.fill("#filter", "needle")
     assert (said in page.inner_text("#limits"), page.locator("li:visible").count()) == (True, found)

@@ -9,8 +9,7 @@ import pytest
 from pyarrow import parquet
 
 import curtmap
-from curtmap.formats.tables import parquet_writer
-from curtmap.formats.tables.rows import COLUMNS
+from curtmap.formats import tables
 from tests.support import ROOT, contents, curt, message, save
 
 
@@ -19,7 +18,7 @@ def test_the_manual_lists_the_columns_in_order():
         r"^\| (`.*?`) \| (\w+) \|", (ROOT / "docs/tables.md").read_text("utf-8"), re.M
     )
     listed = [(name, type_) for names, type_ in rows for name in re.findall(r"\w+", names)]
-    assert listed == list(COLUMNS.items())
+    assert listed == list(tables.COLUMNS.items())
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@a", "\t=1", " =1"])
@@ -39,7 +38,7 @@ def test_duckdb_loads_a_file_with_a_lone_surrogate_and_no_empty_conversation(her
 
 
 def test_parquet_is_typed_and_written_in_groups(here, monkeypatch):
-    monkeypatch.setattr(parquet_writer, "_GROUP_SIZE", 1)
+    monkeypatch.setattr(tables, "_GROUP_SIZE", 1)
     for name in "ab":
         save(f"in/{name}", curt(message(timestamp=1e300, cost=1, tokens={"input": 2.0}), id=name))
     for _ in range(2):

@@ -4,10 +4,10 @@ import math
 
 from curtmap.context import Context
 from curtmap.conversation.losses import count_dropped
-from curtmap.interfaces import Bundle, Writer
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.times import date_milliseconds
+from curtmap.writing import Bundle, Writer
 from curtmap_models.chatgpt import Author, Chat, Content, Metadata, Node, Turn
 from curtmap_models.curt import Envelope, Message
 
@@ -15,7 +15,7 @@ _ROOT = "root"
 
 
 def _is_ours(start: bytes) -> bool:
-    """A real export is not indented with tabs, and has no node of this name."""
+    """Whether curtmap wrote a file. A real export has no tabs and no node called `root`."""
     return start.startswith(b"[\n\t{\n") and f'\n\t\t\t"{_ROOT}": {{\n'.encode() in start
 
 
@@ -73,7 +73,7 @@ def _chain(messages: list[Message], context: Context) -> dict[str, Node]:
 
 
 def _seconds(time: float, context: Context) -> int:
-    """Whole seconds, with halves going up as in JavaScript."""
+    """Round a time to whole seconds, with halves going up as in JavaScript."""
     if date_milliseconds(time) is None:
         context.note("extrasDropped", name="timestamp")
         return 0

@@ -5,7 +5,7 @@ This one gives what the person saw. It obeys rewinds, but not the rewrites of th
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from attrs import define
 
@@ -13,10 +13,20 @@ from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.gemini_cli.prompts import is_injected
 from curtmap.importing.set_aside import keep_if_new
-from curtmap.wire.hooks import structure
+from curtmap.wire.compiled import NON_OBJECT_ITEM
+from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
-from curtmap_models.gemini_cli import Record, Session
+from curtmap_models.gemini_cli import (
+    Line,
+    MessageLine,
+    PatchLine,
+    Record,
+    RewindLine,
+    Session,
+    SessionLine,
+    SetLine,
+)
 
 _CANNED_THANKS = "Got it. Thanks for the additional context!"
 # A compression writes its messages in one go, and nobody types a prompt this soon after it.
@@ -33,7 +43,8 @@ def by_session(values: Iterable[Json]) -> list[list[Json]]:
         if _is_header(value) and isinstance(id_ := value.get("sessionId"), str):
             current = sessions.setdefault(id_, [] if sessions else current)
         current.append(value)
-    if current and not sessions and not any(map(_is_known, current)):
+    known = (_is_header(v) or "$set" in v or v.get("type") in ("user", "gemini") for v in current)
+    if current and not sessions and not any(known):
         raise InputError("expected a Gemini CLI session, with sessionId and messages")
     return list(sessions.values()) or [current]
 
@@ -42,71 +53,66 @@ def _is_header(line: Json) -> bool:
     return "type" not in line and ("sessionId" in line or "projectHash" in line)
 
 
-def _is_known(line: Json) -> bool:
-    return _is_header(line) or "$set" in line or line.get("type") in ("user", "gemini")
+def _is_only_a_time(value: Json) -> bool:
+    fields = value.get("$set") if len(value) == 1 else None
+    return isinstance(fields, dict) and fields.keys() == {"lastUpdated"}
 
 
-def replay(lines: list[Json], context: Context) -> Json:
-    """The header's fields and `messages`."""
+def _parse_line(value: Json) -> Line | None:
+    """Build the model that a line's keys call for, or return None for an unknown line."""
+    if "type" in value:
+        return structure(value, MessageLine)
+    if isinstance(value.get("$rewindTo"), str):
+        return structure(value, RewindLine)
+    if _is_header(value):
+        return structure(value, SessionLine)
+    if isinstance(value.get("$set"), dict):
+        return structure(value, SetLine)
+    return structure(value, PatchLine) if "$patch" in value else None
+
+
+def replay(values: list[Json], context: Context) -> Json:
+    """Return the session that a log's lines add up to: the header's fields and `messages`."""
     history = _History(context)
-    header: dict[str, Json] = {}
-    batch: list[Json] = []
-    for line in lines:
-        if "type" in line:
-            _keep_if_new(line, Record, context)
-            batch.append(line)
+    for value in values:
+        if _is_only_a_time(value):  # One follows each message, and does not end their run.
+            _keep_if_new(value["$set"], Session, context)
+            history.header |= value["$set"]
             continue
-        # These end a run of messages, and a `$patch` is what ends those of a compression.
-        if not _is_only_a_time(line):
-            history.add_logged(batch, ends_in_patch="$patch" in line)
-            batch = []
-        if isinstance(target := line.get("$rewindTo"), str):
-            history.rewind(target)
-        elif isinstance(fields := line if _is_header(line) else line.get("$set"), dict):
-            messages = _objects(fields.get("messages"), context)
-            _keep_if_new({k: v for k, v in fields.items() if k != "messages"}, Session, context)
-            for message in messages:
-                _keep_if_new(message, Record, context)
-            if fields is line:
-                history.add_logged(messages, ends_in_patch=False)
-            else:
-                history.add_rewritten(messages)
-            # Resuming states these again, and an archive needs them to stay put.
-            first = {key: header[key] for key in ("sessionId", "startTime") if header.get(key)}
-            header |= fields | first
-        elif "$patch" in line:
-            context.note("bookkeepingLines", name="patch")
-            keep_if_new(line, context)
-        else:
-            context.set_aside("unknown", line, next(iter(line), "").lstrip("$"))
-    history.add_logged(batch, ends_in_patch=False)
-    return header | {"messages": [entry.message for entry in history.entries if entry.is_shown]}
+        line = _parse_line(value)
+        if isinstance(line, MessageLine):
+            _keep_if_new(line, Record, context)
+            history.batch.append(line)
+            continue
+        # Any other line ends a run of messages, and a `$patch` ends those of a compression.
+        history.add_batch(ends_in_patch="$patch" in value)
+        match line:
+            case RewindLine():
+                history.rewind(line.rewind_to)
+            case SessionLine():
+                history.batch = history.update_header(line)
+                history.add_batch(ends_in_patch=False)
+            case SetLine():
+                history.add_rewritten(history.update_header(line.set))
+            case PatchLine():
+                context.note("bookkeepingLines", name="patch")
+                keep_if_new(value, context)
+            case None:
+                context.set_aside("unknown", value, next(iter(value), "").lstrip("$"))
+    history.add_batch(ends_in_patch=False)
+    shown = [unstructure(entry.message) for entry in history.entries if entry.is_shown]
+    return history.header | {"messages": shown}
 
 
-def _keep_if_new(value: Json, model: type, context: Context) -> None:
-    """Any value may be written over later, or be taken for a copy."""
-    if context.options.keep_all and value.get("type") != "info":
+def _keep_if_new(line: object, model: type, context: Context) -> None:
+    """With `keep_all`, keep a line whose words a later line writes over or takes for a copy."""
+    if context.options.keep_all and (value := unstructure(line)).get("type") != "info":
         keep_if_new(value, context, read_as=structure(value, model))
-
-
-def _is_only_a_time(line: Json) -> bool:
-    return isinstance(fields := line.get("$set"), dict) and fields.keys() == {"lastUpdated"}
-
-
-def _objects(messages: Json, context: Context) -> list[Json]:
-    if isinstance(messages, list):
-        objects = [message for message in messages if isinstance(message, dict)]
-        others = [message for message in messages if not isinstance(message, dict)]
-    else:
-        objects, others = [], [] if messages is None else [messages]
-    for other in others:
-        context.set_aside("unknown", other, "messages", code="unknownContent")
-    return objects
 
 
 @define
 class _Entry:
-    message: Json
+    message: MessageLine
     is_shown: bool
     rewinds_to: int
     """Its own position or, for the copy of a prompt, that of the original."""
@@ -118,15 +124,33 @@ class _History:
     """The messages so far. Made-up ones stay in the list unshown, as a rewind can name them."""
 
     def __init__(self, context: Context) -> None:
+        self.header: dict[str, Json] = {}
         self.entries: list[_Entry] = []
+        self.batch: list[MessageLine] = []
         self._context = context
-        self._positions: dict[str, int] = {}
+        self._positions: dict[str | None, int] = {}
         self._prompt_positions: dict[str, list[int]] = defaultdict(list)
         self._has_turns = self._has_logged_turns = False
 
-    def add_logged(self, messages: list[Json], *, ends_in_patch: bool) -> None:
-        """Add messages that were written one by one."""
-        position = 0
+    def update_header(self, line: SessionLine) -> list[MessageLine]:
+        """Take over the members of a line, apart from its messages, which are returned."""
+        items, line.messages = line.messages or [], None
+        ill_typed = line.extras.pop("messages", None)
+        others = [unstructure(item) for item in items if NON_OBJECT_ITEM in item.extras]
+        for other in others if ill_typed is None else [ill_typed]:
+            self._context.set_aside("unknown", other, "messages", code="unknownContent")
+        messages = [item for item in items if NON_OBJECT_ITEM not in item.extras]
+        _keep_if_new(line, Session, self._context)
+        for message in messages:
+            _keep_if_new(message, Record, self._context)
+        # Resuming states these again, and an archive needs them to stay put.
+        first = {k: self.header[k] for k in ("sessionId", "startTime") if self.header.get(k)}
+        self.header |= unstructure(line) | first
+        return messages
+
+    def add_batch(self, *, ends_in_patch: bool) -> None:
+        """Add the messages that were written one by one since the last batch."""
+        messages, self.batch, position = self.batch, [], 0
         while position < len(messages):
             if _is_compression(messages, position):
                 end = _end_of_compression(messages, position, ends_in_patch=ends_in_patch)
@@ -137,17 +161,17 @@ class _History:
                 self._has_logged_turns = self._has_logged_turns or _is_turn(messages[position])
                 position += 1
 
-    def add_rewritten(self, messages: list[Json]) -> None:
+    def add_rewritten(self, messages: list[MessageLine]) -> None:
         """Add a `$set.messages`. Of its turns, only those that the log lacks are shown."""
-        new = [message for message in messages if _id(message) not in self._positions]
+        new = [message for message in messages if message.id not in self._positions]
         start = next((at for at in range(len(new)) if _is_compression(new, at)), len(new))
         # `/chat resume` brings in the turns of another session this way.
         are_shown = not self._has_logged_turns or self._are_from_elsewhere(new[:start])
         self._add_copies(new[:start], are_shown=are_shown)
         self._add_compression(new[start:])
 
-    def _are_from_elsewhere(self, messages: list[Json]) -> bool:
-        texts = (_text(m) for m in messages if m.get("type") == "user" and _is_turn(m))
+    def _are_from_elsewhere(self, messages: list[MessageLine]) -> bool:
+        texts = (_text(m) for m in messages if m.type == "user" and _is_turn(m))
         prompts = list(filter(None, texts))
         return bool(prompts) and not any(
             self._prompt_positions.get(text) or "</state_snapshot>" in text for text in prompts
@@ -161,38 +185,39 @@ class _History:
         end = self.entries[self._positions[id_]].rewinds_to
         abandoned, self.entries[end:] = self.entries[end:], []
         for entry in abandoned:
-            self._positions.pop(_id(entry.message), None)
+            self._positions.pop(entry.message.id, None)
             if entry.prompt is not None:
                 self._prompt_positions[entry.prompt].pop()
-            is_counted = entry.is_shown and entry.message.get("type") != "info"
-            self._context.set_aside("branch", entry.message, count=is_counted)
+            is_counted = entry.is_shown and entry.message.type != "info"
+            self._context.set_aside("branch", unstructure(entry.message), count=is_counted)
 
-    def _add(self, message: Json) -> None:
-        if (position := self._positions.get(_id(message))) is not None:
+    def _add(self, message: MessageLine) -> None:
+        if (position := self._positions.get(message.id)) is not None:
             # A reply is written again as it gains calls and results.
             entry = self.entries[position]
-            entry.message = entry.message | {k: v for k, v in message.items() if v}
+            gained = {key: value for key, value in unstructure(message).items() if value}
+            entry.message = structure(unstructure(entry.message) | gained, MessageLine)
             return
-        prompt = _text(message) if message.get("type") == "user" else None
+        prompt = _text(message) if message.type == "user" else None
         if prompt is not None:
             self._prompt_positions[prompt].append(len(self.entries))
         self._has_turns = self._has_turns or _is_turn(message)
         self._append(_Entry(message, True, len(self.entries), prompt))
 
-    def _add_compression(self, messages: list[Json]) -> None:
+    def _add_compression(self, messages: list[MessageLine]) -> None:
         """Add a summary, the canned reply to it, and the copies of the latest turns."""
         for message in messages[:2]:
             if self._add_unshown(message, None):
-                self._context.set_aside("hidden", message, "compression")
+                self._context.set_aside("hidden", unstructure(message), "compression")
         self._add_copies(messages[2:], are_shown=not self._has_turns)
 
-    def _add_copies(self, copies: list[Json], *, are_shown: bool) -> None:
+    def _add_copies(self, copies: list[MessageLine], *, are_shown: bool) -> None:
         if are_shown:
             for message in copies:
                 self._add(message)
             return
         # The copies are of the latest turns, so the last copy of a text is of its last use.
-        texts = [_text(message) if message.get("type") == "user" else None for message in copies]
+        texts = [_text(message) if message.type == "user" else None for message in copies]
         remaining = Counter(texts)
         for message, text in zip(copies, texts, strict=True):
             positions = self._prompt_positions.get(text, []) if text else []
@@ -200,75 +225,58 @@ class _History:
             remaining[text] -= 1
             self._context.note("echoesDropped", self._add_unshown(message, original), "compression")
 
-    def _add_unshown(self, message: Json, original: int | None) -> bool:
+    def _add_unshown(self, message: MessageLine, original: int | None) -> bool:
         """Add a message unless it is there already. Return whether it was added."""
-        if is_new := _id(message) not in self._positions:
+        if is_new := message.id not in self._positions:
             rewinds_to = len(self.entries) if original is None else original
             self._append(_Entry(message, False, rewinds_to, None))
         return is_new
 
     def _append(self, entry: _Entry) -> None:
-        if id_ := _id(entry.message):
-            self._positions[id_] = len(self.entries)
+        if entry.message.id:
+            self._positions[entry.message.id] = len(self.entries)
         self.entries.append(entry)
 
 
-def _id(message: Json) -> str:
-    return id_ if isinstance(id_ := message.get("id"), str) else ""
+def _text(message: MessageLine) -> str:
+    parts = message.content if isinstance(message.content, list) else [message.content]
+    texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
+    return "".join(text for text in texts if isinstance(text, str))
 
 
-def _text(message: Json) -> str:
-    return "".join(_texts(message.get("content")))
+def _is_turn(message: MessageLine) -> bool:
+    return message.type == "gemini" or (message.type == "user" and not is_injected(_text(message)))
 
 
-def _texts(content: Json) -> Iterator[str]:
-    for part in content if isinstance(content, list) else [content]:
-        text = part.get("text") if isinstance(part, dict) else part
-        if isinstance(text, str):
-            yield text
+def _is_made_up_reply(message: MessageLine) -> bool:
+    return message.type == "gemini" and not (message.model or message.tokens)
 
 
-def _is_turn(message: Json) -> bool:
-    kind = message.get("type")
-    return kind == "gemini" or (kind == "user" and not is_injected(_text(message)))
-
-
-def _is_made_up_reply(message: Json) -> bool:
-    return message.get("type") == "gemini" and not (message.get("model") or message.get("tokens"))
-
-
-def _is_compression(messages: list[Json], at: int) -> bool:
+def _is_compression(messages: list[MessageLine], at: int) -> bool:
     """Whether a summary is here. A typed prompt may look like one, but gets a model's reply."""
     if at + 1 == len(messages) or not _is_made_up_reply(messages[at + 1]):
         return False
-    return messages[at].get("type") == "user" and (
+    return messages[at].type == "user" and (
         _text(messages[at + 1]) == _CANNED_THANKS or "</state_snapshot>" in _text(messages[at])
     )
 
 
-def _end_of_compression(messages: list[Json], start: int, *, ends_in_patch: bool) -> int:
-    """The copies run to the `$patch`. If that line is damaged, their times tell."""
+def _end_of_compression(messages: list[MessageLine], start: int, *, ends_in_patch: bool) -> int:
+    """Return where a compression's copies end: at the `$patch`, or else where the time jumps."""
     end = start + 2
-    if ends_in_patch and _are_all_copies(messages, end):
+    # Stopping at the next summary keeps the work linear.
+    rest = range(end, len(messages))
+    copies = (_may_be_a_copy(messages[at]) and not _is_compression(messages, at) for at in rest)
+    if ends_in_patch and all(copies):
         return len(messages)
-    began = _time(messages[start])
+    began = parse_date(messages[start].timestamp)
     while end < len(messages) and _may_be_a_copy(messages[end]):
-        time = _time(messages[end])
+        time = parse_date(messages[end].timestamp)
         if began is None or time is None or abs(time - began) > _COMPRESSION_MILLISECONDS:
             break
         end += 1
     return end
 
 
-def _are_all_copies(messages: list[Json], start: int) -> bool:
-    # Stopping at the next summary keeps the work linear.
-    rest = range(start, len(messages))
-    return all(_may_be_a_copy(messages[at]) and not _is_compression(messages, at) for at in rest)
-
-
-def _may_be_a_copy(message: Json) -> bool:
-    return message.get("type") == "user" or _is_made_up_reply(message)
-
-
-def _time(message: Json) -> int | None:
-    return parse_date(time) if isinstance(time := message.get("timestamp"), str) else None
+def _may_be_a_copy(message: MessageLine) -> bool:
+    return message.type == "user" or _is_made_up_reply(message)

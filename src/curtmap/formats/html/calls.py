@@ -46,7 +46,7 @@ def exited_badly(tool: str | None, output: str) -> bool:
 
 
 def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Markup]]:
-    """Each argument's name and HTML. A text with line breaks is shown as such, not as JSON."""
+    """Yield each argument's name and HTML. A text with line breaks is not shown as JSON."""
     if isinstance(arguments, dict) and (not name or _has_lines(arguments)):
         edit = next(
             (pair for pair in _EDIT_NAMES if all(isinstance(arguments.get(n), str) for n in pair)),

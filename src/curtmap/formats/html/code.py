@@ -33,7 +33,7 @@ def without_terminal_codes(text: str) -> str:
 
 
 def block(code: str, info: str = "") -> Markup:
-    """`info` is what follows the fence: the language, and perhaps a file's name."""
+    """Render a code block. `info` follows the fence: the language, and perhaps a file name."""
     language = "".join(info.split()[:1]).lower()
     return Markup(
         '<div class="code"><p class="label">{}</p><pre><code>{}</code></pre></div>'
@@ -74,7 +74,7 @@ def _class_of(kind: object) -> str:
 
 
 def diff(old: str, new: str) -> Markup:
-    """Every line of both texts, with those that went and came marked."""
+    """Render every line of both texts, and mark the removed and the added ones."""
     before, after = (text.split("\n") if text else [] for text in (old, new))
     changes: list[Any] = [("replace", 0, len(before), 0, len(after))]
     if max(len(before), len(after)) <= _MOST_LINES_COMPARED:

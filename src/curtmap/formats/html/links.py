@@ -12,6 +12,8 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from curtmap.conversation import fields
+from curtmap.conversation.additions import additions_of
 from curtmap.conversation.naming import SHARED_SUFFIX, title_from
 from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation
@@ -21,22 +23,20 @@ _TASK_NAMES = ("prompt", "task", "message")
 
 
 class Family(NamedTuple):
-    """Where a subagent's page belongs."""
+    """What links a subagent's page to its leader's."""
 
     leader: str
     keys: list[str]
-    """Digests of what may show the call that began it: that call's id, and the task."""
+    """Digests that find the call that started it: of that call's id, or else of the task."""
 
 
 def family_of(conversation: Conversation) -> Family:
-    spawn = conversation.extras.get("openclawSubagent")
-    leader = conversation.leader_id or (spawn.get("spawnedBy") if isinstance(spawn, dict) else None)
-    if not isinstance(leader, str):
+    if (leader := fields.leader_id(conversation)) is None:
         return Family("", [])
     if conversation.id.endswith(SHARED_SUFFIX):
         leader = leader.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
     task = next((m.content for m in conversation.messages if m.role == "user"), "")
-    call_id = conversation.extras.get("leaderToolCallId")
+    call_id = additions_of(conversation).leader_tool_call_id
     return Family(leader, _keys([call_id] if call_id else [title_from(task), conversation.title]))
 
 
@@ -59,7 +59,7 @@ def _keys(texts: list[object]) -> list[str]:
 
 
 def filled(page: bytes, content: Callable[[list[str]], str]) -> bytes:
-    """The page, with what `content` gives for the words of each slot."""
+    """Fill each slot of a page with what `content` returns for the slot's words."""
 
     def fill(found: re.Match[bytes]) -> bytes:
         inner = content(found[1].decode().split()).encode(errors="replace")

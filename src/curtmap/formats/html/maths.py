@@ -23,56 +23,15 @@ _ALIGNED = re.compile(r"(\\(?:begin|end))\{aligned\}")
 _GATHERED = re.compile(r"(\\(?:begin|end))\{gather(?:ed|\*)?\}")
 _ROW_SPACING = re.compile(r"(?<=\\\\)\[-?[\d.]+ ?(?:pt|em|ex|mm|cm)\]")
 # The converter copies commands such as \href and \text into its result, so only these get through.
-_TAGS = frozenset(
-    [
-        "math",
-        "mrow",
-        "mi",
-        "mn",
-        "mo",
-        "mtext",
-        "mspace",
-        "msup",
-        "msub",
-        "msubsup",
-        "mfrac",
-        "msqrt",
-        "mroot",
-        "mover",
-        "munder",
-        "munderover",
-        "mtable",
-        "mtr",
-        "mtd",
-        "mstyle",
-        "mpadded",
-        "menclose",
-    ]
-)
-_ATTRIBUTES = frozenset(
-    [
-        "display",
-        "mathvariant",
-        "stretchy",
-        "fence",
-        "form",
-        "accent",
-        "accentunder",
-        "movablelimits",
-        "linethickness",
-        "width",
-        "displaystyle",
-        "scriptlevel",
-        "lspace",
-        "rspace",
-        "minsize",
-        "maxsize",
-        "columnalign",
-        "largeop",
-        "separator",
-        "notation",
-    ]
-)
+_TAGS = """
+    math mrow mi mn mo mtext mspace msup msub msubsup mfrac msqrt mroot mover munder munderover
+    mtable mtr mtd mstyle mpadded menclose
+""".split()  # noqa: SIM905
+_ATTRIBUTES = """
+    display mathvariant stretchy fence form accent accentunder movablelimits linethickness width
+    displaystyle scriptlevel lspace rspace minsize maxsize columnalign largeop separator
+    notation
+""".split()  # noqa: SIM905
 
 
 def inline_rule(state: StateInline, silent: bool) -> bool:
@@ -100,7 +59,7 @@ def inline_rule(state: StateInline, silent: bool) -> bool:
 
 
 def block_rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """The lines of a formula can look like a list or a heading's underline."""
+    """Parse a formula of several lines, which could be taken for a list or a heading."""
     begin = state.bMarks[first] + state.tShift[first]
     opener = state.src[begin : begin + 2]
     if opener not in ("$$", "\\[") or state.is_code_block(first):

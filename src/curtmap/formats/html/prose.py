@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from curtmap.conversation.fields import IMAGE_URI
-from curtmap.formats.html import code, maths, tables
+from curtmap.formats.html import code, maths
 
 _IMAGE_LINE = re.compile(rf"^({IMAGE_URI.pattern})[ \t\r]*$", re.MULTILINE)
 _MARKDOWN_IMAGE_LINE = re.compile(rf"^!\[([^\[\]\n]*)\]\(({IMAGE_URI.pattern})\)$", re.MULTILINE)
@@ -24,18 +24,23 @@ _BARE_ADDRESS = re.compile(
 )
 _FENCE = re.compile(r"[ ]{0,3}(`{3,}+|~{3,}+)([^`]*)")
 _LINE_BREAK_TAG = re.compile(r"&lt;br ?/?&gt;", re.IGNORECASE)
+_DELIMITER_ROW = re.compile(r"[> \t]*+(?=[^|]*\|)[|:\- \t]*+")
+_BAR = re.compile(r"(?<!\\)\|")
+_CODE_OR_MATHS = re.compile(
+    r"(`++)[^`]{1,1000}+\1|\\\(.{1,300}?\\\)|\$(?![\s\d])[^$]{1,300}(?<!\s)\$"
+)
 Tokens = Sequence[Token]
 
 
 class Piece(NamedTuple):
-    """Text, or else an image."""
+    """A part of a message's content: either text or an image."""
 
     text: str = ""
     image: str = ""
 
 
 def pieces(content: str) -> list[Piece]:
-    """Cut out the images, which are data URIs on lines of their own."""
+    """Split content into text and images, which are data URIs on lines of their own."""
     content = code.without_terminal_codes(content)
     if "](data:image/" in content:
         content = _MARKDOWN_IMAGE_LINE.sub(r"\1\n\2", content)
@@ -45,7 +50,7 @@ def pieces(content: str) -> list[Piece]:
 
 
 def as_typed(text: str) -> Markup:
-    """Only fenced code and bare addresses are marked up."""
+    """Render a prompt. Only fenced code and bare addresses are marked up."""
     return Markup().join(_typed_blocks(text.replace("\r\n", "\n").split("\n")))
 
 
@@ -75,7 +80,7 @@ def _with_links(text: str) -> Markup:
 
 def as_markdown(text: str) -> Markup:
     text = re.sub(r"\r\n?", "\n", code.without_terminal_codes(text))
-    mended = tables.mended(text, _WITHOUT_TABLES) if "|" in text else text
+    mended = _with_tables_mended(text) if "|" in text else text
     tokens = _MARKDOWN.parse(mended) if mended else _WITHOUT_TABLES.parse(text)
     if any(token.level >= _MARKDOWN.options.maxNesting - 1 for token in tokens):
         return as_typed(text)  # The parser drops what is nested more deeply.
@@ -85,8 +90,46 @@ def as_markdown(text: str) -> Markup:
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
+def _with_tables_mended(text: str) -> str | None:
+    """Escape each bar that ends no cell, as the parser would drop text. None for a sparse table.
+
+    A short row is filled up with empty cells, so a small text can ask for millions of them.
+    """
+    lines, cells = text.split("\n"), 0
+    if not any(map(_is_delimiter, lines)):
+        return text
+    for token in _WITHOUT_TABLES.parse(text):
+        columns = 0
+        for number in range(*token.map) if token.type == "inline" and token.map else ():
+            if not columns and number and _is_delimiter(lines[number]):
+                columns = len(re.findall("-+", lines[number]))
+                lines[number - 1] = _row(lines[number - 1], columns, is_header=True)
+            elif columns:
+                lines[number] = _row(lines[number], columns, is_header=False)
+                cells += columns
+    return "\n".join(lines) if cells <= len(text) else None
+
+
+def _is_delimiter(line: str) -> bool:
+    return "-" in line and bool(_DELIMITER_ROW.fullmatch(line))
+
+
+def _row(line: str, columns: int, *, is_header: bool) -> str:
+    if len(_inner_bars(line)) < columns:
+        return line
+    line = _CODE_OR_MATHS.sub(lambda span: _BAR.sub(r"\\|", span[0]), line)
+    # Cells beyond the header's would be dropped, so they join the last one.
+    surplus = set() if is_header else set(_inner_bars(line)[columns - 1 :])
+    return _BAR.sub(lambda bar: "\\|" if bar.start() in surplus else "|", line)
+
+
+def _inner_bars(line: str) -> list[int]:
+    edges = len(line) - len(line.lstrip("> \t")), len(line.rstrip()) - 1
+    return [bar.start() for bar in _BAR.finditer(line) if bar.start() not in edges]
+
+
 def _bare_address_rule(state: Any, silent: bool) -> bool:
-    """The parser stops at the colon, before it could take the address's `_` for emphasis."""
+    """Parse a bare address from its colon, so that an `_` in it is not taken for emphasis."""
     scheme = re.search(r"https?\Z", state.pending[-6:]) if state.src[state.pos] == ":" else None
     start = state.pos - len(scheme[0]) if scheme and not (silent or state.linkLevel) else -1
     found = _BARE_ADDRESS.match(state.src, start, state.posMax) if start >= 0 else None
@@ -110,13 +153,13 @@ def _address(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any
 
 
 def _text(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
-    """A cell has no other way to break a line than `<br>`."""
+    """Render text. A cell may have `<br>`, which is its only way to break a line."""
     text = self.text(tokens, at, options, env)
     return _LINE_BREAK_TAG.sub("<br>", text) if tokens[at].meta.get("is_in_cell") else text
 
 
 def _image(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
-    """A remote image becomes a link, since loading it would tell its host who is reading."""
+    """Render an image. A remote one becomes a link, since its host would see who is reading."""
     address, label = str(tokens[at].attrGet("src")), tokens[at].content
     if IMAGE_URI.fullmatch(address):
         return f'<img src="{escape(address)}" alt="{escape(label)}">'
@@ -136,7 +179,7 @@ def _link(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -
 
 
 def _cell(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
-    """The page's policy forbids style attributes, so alignment becomes a class."""
+    """Render a cell with its alignment as a class, since the page's policy forbids styles."""
     if style := tokens[at].attrs.pop("style", None):
         tokens[at].attrSet("class", str(style).removeprefix("text-align:"))
     return self.renderToken(tokens, at, options, env)

@@ -1,4 +1,4 @@
-"""The templates, and what a page says of itself for a later run."""
+"""Render the templates, and read back the facts in a page's head."""
 
 import hashlib
 import html
@@ -19,7 +19,7 @@ _UNENCODABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Card(NamedTuple):
-    """What a page says of itself in its head, for a later run and for the index."""
+    """The facts in a page's head, which a later run and the index read."""
 
     id: str
     day: str
@@ -54,7 +54,7 @@ def render(template: str, **values: object) -> bytes:
 
 
 def _asset(name: str) -> tuple[Markup, str]:
-    """A style sheet or script, and the hash by which the page's policy allows just that."""
+    """Return a style sheet or script, and the hash by which the page's policy allows it."""
     text = files("curtmap.formats.html").joinpath("templates", name).read_text("utf-8")
     return Markup(text), f"sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
 

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict, deque
-from typing import NamedTuple
 
 from attrs import define, field
 from markupsafe import Markup
 
 from curtmap.conversation import document, fields
+from curtmap.conversation.additions import additions_of
 from curtmap.formats.html import calls, links
 from curtmap.formats.html.prose import Piece, pieces
 from curtmap.wire.times import date_milliseconds, format_date
@@ -17,13 +17,8 @@ from curtmap_models.curt import Conversation, Envelope, Message
 
 _SPEAKERS = {"user": "User", "assistant": "Assistant", "system": "System", "tool": "Tool"}
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+=*")
+_IMAGE_TYPE = re.compile(r"\Aimage/|\.(png|jpe?g|gif|webp)\Z")
 _COLOURS = 6
-
-
-class Attachment(NamedTuple):
-    name: str
-    text: str | None
-    """None if the source lacks the file."""
 
 
 @define
@@ -37,7 +32,7 @@ class Turn:
     time: str
     is_markdown: bool
     pieces: list[Piece]
-    attachments: list[Attachment]
+    attachments: list[fields.File]
     thinking: str | None
     error: str | None
     is_error: bool
@@ -69,20 +64,20 @@ class Call:
     @property
     def time(self) -> str:
         """When it was made, and how long its result took."""
-        clock = _second(self.timestamp)[11:]
+        clock = _time_text(self.timestamp)[11:]
         is_timed = clock and self.results and self.results[-1].time
         seconds = (self.results[-1].timestamp - self.timestamp) / 1000 if is_timed else 0
         return f"{clock} · {seconds:,.1f} s" if seconds >= 0.05 else clock
 
 
 def turns(conversation: Conversation) -> list[Turn]:
-    """Each result is within the turn of its call. One without a call is a turn of its own."""
+    """Return the turns to show. A result is within its call's turn, or else a turn of its own."""
     found = []
     calls_by_id: dict[str | None, deque[Call]] = defaultdict(deque)
     colours: dict[object, int] = {}
     for number, message in enumerate(conversation.messages, 1):
         turn = _turn(f"m{number}", message, conversation)
-        if message.party is not None or message.extras.get("senderName"):
+        if message.party is not None or additions_of(message).sender_name:
             turn.colour = colours.setdefault((message.party, turn.speaker), len(colours) % _COLOURS)
         own_calls = fields.tool_calls(message)
         id_ = fields.answered_call(message) if message.role == "tool" and not own_calls else None
@@ -103,7 +98,7 @@ def turns(conversation: Conversation) -> list[Turn]:
 
 
 def failures(shown: list[Turn]) -> list[str]:
-    """The anchors of the calls that failed."""
+    """Return the anchors of the calls that failed."""
     anchors = []
     for turn in shown:
         anchors += [turn.anchor] * (turn.role == "tool" and turn.is_error)
@@ -118,11 +113,9 @@ def _turn(anchor: str, message: Message, conversation: Conversation) -> Turn:
     shown = pieces(message.content)
     if message.kind == "image" and _BASE64.fullmatch(message.content):
         shown = [Piece(image=f"data:image/png;base64,{message.content}")]
-    if isinstance(displayed := members.get("displayedText"), str):
+    if displayed := additions_of(message).displayed_text:
         shown += pieces(displayed)
-    if isinstance(images := members.get("images"), list):
-        shown += [Piece(image=image) for image in images if _is_inline(image)]
-        members["images"] = [image for image in images if not _is_inline(image)]
+    shown += [Piece(image=image) for image in fields.take_inline_images(members)]
     # A mail or a call's transcript is no Markdown, whatever role its speaker was given.
     is_markdown = message.role == "assistant" and (message.party is None or bool(message.model))
     return Turn(
@@ -131,7 +124,7 @@ def _turn(anchor: str, message: Message, conversation: Conversation) -> Turn:
         speaker=_speaker(message, conversation),
         colour=None,
         timestamp=message.timestamp,
-        time=_second(message.timestamp),
+        time=_time_text(message.timestamp),
         is_markdown=is_markdown,
         pieces=shown,
         attachments=_attachments(members, sum(bool(piece.image) for piece in shown)),
@@ -144,28 +137,18 @@ def _turn(anchor: str, message: Message, conversation: Conversation) -> Turn:
     )
 
 
-def _is_inline(image: Json) -> bool:
-    return isinstance(image, str) and bool(fields.IMAGE_URI.fullmatch(image))
-
-
-def _attachments(members: Json, images_shown: int) -> list[Attachment]:
-    """The files of a message, apart from the images that are shown."""
+def _attachments(members: Json, images_shown: int) -> list[fields.File]:
+    """Return the files of a message, apart from the images that are shown."""
     found = []
-    for listed in (members.get(key) for key in ("attachments", "files", "images")):
-        for file in listed if isinstance(listed, list) else ():
-            file = file if isinstance(file, dict) else {"name": file}
-            name, text = str(file.get("name") or "A file"), file.get("text")
-            is_image = re.search(
-                r"\Aimage/|\.(png|jpe?g|gif|webp)\Z", str(file.get("mime") or name).lower()
-            )
-            if is_image and images_shown:
-                images_shown -= 1
-            else:
-                found.append(Attachment(name, text if isinstance(text, str) and text else None))
+    for file in fields.files_in(members):
+        if images_shown and _IMAGE_TYPE.search((file.mime or file.name).lower()):
+            images_shown -= 1
+        else:
+            found.append(file._replace(name=file.name or "A file"))
     return found
 
 
-def _second(time: float) -> str:
+def _time_text(time: float) -> str:
     milliseconds = date_milliseconds(time)
     return "" if milliseconds is None else format_date(milliseconds)[:19].replace("T", " ")
 
@@ -177,17 +160,12 @@ def _call(anchor: str, call: fields.Call, timestamp: float) -> Call:
 
 
 def _speaker(message: Message, conversation: Conversation) -> str:
-    name, party = message.extras.get("senderName"), message.party
-    parties = conversation.extras.get("vconParties")
-    if party is not None and isinstance(parties, list) and 0 <= party < len(parties):
-        name = parties[party].get("name") if isinstance(parties[party], dict) else None
-    if name and isinstance(name, str):
-        return name
-    return _SPEAKERS[message.role] + ("" if party is None else f" (party {party})")
+    party = "" if message.party is None else f" (party {message.party})"
+    return fields.speaker_name(message, conversation) or _SPEAKERS[message.role] + party
 
 
 def _facts(model: str | None, tokens: float | None, cost: float | None) -> list[str]:
-    """The format fixes no currency, so none is shown."""
+    """Return the model, tokens and cost as labels. The format fixes no currency, so none shows."""
     amounts = [
         tokens and f"{tokens:,.0f} tokens",
         cost and f"cost {cost:.6f}".rstrip("0").rstrip("."),

@@ -1,6 +1,7 @@
-"""Curtis markdown as an input. The text is the truth, since people edit these files."""
+"""Curtis markdown as an input. The text wins over hidden data, since people edit these files."""
 
 import re
+import zlib
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
@@ -9,16 +10,16 @@ from typing import Any, NamedTuple
 from curtmap.context import Context
 from curtmap.conversation import document
 from curtmap.errors import InputError
-from curtmap.formats.markdown.app_keys import RENAMED, checksum
 from curtmap.formats.markdown.text import HEADINGS, MARKER_START, SPACE, exact_content, shown_title
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Source
+from curtmap.inputs.sources import Found, ReadConversation, Reader, Source, cached
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import decode_text, loads
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import MAX_DEPTH, Json, too_deep
+from curtmap.wire.writing import dumps
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.markdown import FileExtras, FrontMatter, Marker, MessageExtras
 
@@ -30,6 +31,8 @@ MARKER_NAMES = {
     **{name: name for name in ("attachedNotes", "tool_calls", "tool_call_id", "tool_error")},
     "mem": "memoriesUsedIds",
 }
+# A key of the app, and the member that has the same value under another name.
+RENAMED = {"tool_calls": "toolCalls", "tool_call_id": "toolCallId", "tool_error": "isError"}
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[^\n]*\n?", re.DOTALL | re.MULTILINE)
 _SIGN = re.compile(r"""[\r\n]["']?curtis["']?:\s*["']?conversation\b""")
@@ -37,17 +40,21 @@ _MARKER_START = re.compile(MARKER_START)
 _TITLE = re.compile(r"^# (.*)$", re.MULTILINE)
 
 
-class MarkdownReader:
-    def find(self, entry: Probe | Folder, context: Context) -> list[Source] | None:
+class MarkdownReader(Reader):
+    def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         if isinstance(entry, Folder) or not (entry.is_forced or _SIGN.search(entry.text)):
             return None
         file = entry.file
-        load = partial(_load, file)
-        return [Source(file.label, load, file.size, file.portable, stamp=file.stamp, file=file)]
+        source = Source(file.label, partial(_load, file), file.size, file.portable, file=file)
+        return [cached(source, lambda: file.stamp)]
 
 
-def _load(file: File, context: Context) -> list[Envelope]:
-    return [markdown_to_curt(decode_text(file.read(context.options.max_size)), context)]
+def _load(file: File, context: Context) -> list[ReadConversation]:
+    return [
+        ReadConversation(
+            markdown_to_curt(decode_text(file.read(context.options.max_size)), context)
+        )
+    ]
 
 
 def markdown_to_curt(text: str, context: Context) -> Envelope:
@@ -81,7 +88,7 @@ def markdown_to_curt(text: str, context: Context) -> Envelope:
 
 
 def _yaml_members(source: str) -> dict[str, Json]:
-    """Scalars as they are written, so an id such as 007 stays a string. Nothing is constructed."""
+    """Parse YAML and leave each scalar as written, so that an id such as 007 stays a string."""
     import yaml
 
     def plain(node: Any, *, within_list: bool = False) -> Json:
@@ -103,7 +110,7 @@ def _yaml_members(source: str) -> dict[str, Json]:
 
 
 def _time(written: Json) -> Json:
-    """Epoch milliseconds, or the date that an editor made of them."""
+    """Parse epoch milliseconds, or the date that an editor made of them."""
     if not isinstance(written, str):
         return written
     try:
@@ -129,7 +136,7 @@ class _Block(NamedTuple):
 
 
 def _split(body: str, context: Context) -> tuple[str, list[_Block]]:
-    """What comes before the first marker, and each marker with its text."""
+    """Return what comes before the first marker, and each marker with its text."""
     starts = list(_MARKER_START.finditer(body))
     markers, pieces, copied = [], [], 0
     for start, following in zip_longest(starts, starts[1:]):
@@ -183,6 +190,10 @@ def _message(block: _Block, fallback_id: str, fallback_time: float, context: Con
         )
     context.note("extrasDiscarded", len(extras.extras))
     return document.with_members(message, (extras.fields or {}) | theirs, document.MESSAGE_CORE)
+
+
+def checksum(value: Json) -> int:
+    return zlib.crc32(dumps(value, sort_keys=True).encode("utf-8", "surrogatepass"))
 
 
 READER = MarkdownReader()

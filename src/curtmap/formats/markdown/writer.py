@@ -6,19 +6,20 @@ from typing import TypeVar
 from curtmap.context import Context, take_notices
 from curtmap.conversation import document, fields
 from curtmap.conversation.document import as_archived
-from curtmap.formats.markdown.app_keys import RENAMED, checksum, in_apps_spelling
 from curtmap.formats.markdown.reader import (
     FRONT_MATTER_NAMES,
     MARKER_NAMES,
+    RENAMED,
     VERSIONS,
+    checksum,
     markdown_to_curt,
 )
 from curtmap.formats.markdown.text import HEADINGS, shown_text, shown_title
-from curtmap.interfaces import Archived, Writer
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import decode_text
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps, escaped
+from curtmap.writing import Archived, ArchiveWriter
 from curtmap_models.curt import Envelope, Message
 from curtmap_models.markdown import FileExtras, FrontMatter, Marker, MessageExtras
 
@@ -30,7 +31,7 @@ _PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][\w./-]*", 
 _OUR_KEY = re.compile(r"^curtmap: '.*'\r?$", re.MULTILINE)
 
 
-class MarkdownWriter(Writer):
+class MarkdownWriter(ArchiveWriter):
     name = "markdown"
     extensions = (".md", ".markdown")
 
@@ -81,14 +82,14 @@ def _front_matter(curt: Envelope, version: int) -> str:
 
 
 def _fitting(members: dict[str, Json], model: type[Keys]) -> Keys:
-    """The members that have the types which the Curtis app reads, in its order."""
+    """Keep the members whose types the Curtis app reads, and put them in its order."""
     keys = structure(members, model)
     keys.extras, keys.key_order = {}, ()
     return keys
 
 
 def _yaml(value: Json) -> str:
-    """By hand, as a YAML 1.1 library leaves `1e3` unquoted, which YAML 1.2 reads as a number."""
+    """Write a YAML value. A YAML 1.1 library leaves `1e3` unquoted, which 1.2 reads as a number."""
     if isinstance(value, list):
         return f"[{', '.join(map(_yaml, value))}]"
     if not isinstance(value, str):
@@ -105,7 +106,7 @@ def _yaml_escape(character: str) -> str:
 
 
 def _inert_json(value: Json) -> str:
-    """JSON on one line that can neither open nor close a comment."""
+    """Write JSON on one line that can neither open nor close a comment."""
     text = escaped(dumps(value), str.isprintable).replace("<!--", "\\u003C!--")
     return text.replace("-->", "--\\u003E").replace("--!>", "--!\\u003E")
 
@@ -120,7 +121,7 @@ def _block(message: Message, context: Context) -> tuple[str, MessageExtras]:
     keys = unstructure(marker)
     taken = {MARKER_NAMES.get(key) for key in keys}
     text, extras = shown_text(message.content)
-    if added := {k: v for k, v in in_apps_spelling(message).items() if k not in keys}:
+    if added := {k: v for k, v in _app_keys(message).items() if k not in keys}:
         marker = _fitting(keys | added, Marker)
         renamed = [k for k, v in added.items() if k in RENAMED and members.get(RENAMED[k]) == v]
         taken |= {RENAMED[key] for key in renamed}
@@ -131,6 +132,33 @@ def _block(message: Message, context: Context) -> tuple[str, MessageExtras]:
     marker.curtmap = extras if unstructure(extras) else None
     head = f"{HEADINGS[message.role]}\n<!-- curtis:msg {_inert_json(unstructure(marker))} -->"
     return f"{head}\n\n{text}" if text else head, extras
+
+
+def _app_keys(message: Message) -> dict[str, Json]:
+    """Return a message's tool calls, result details and tokens under the Curtis app's keys."""
+    calls = fields.tool_calls(message)
+    keys = {
+        "tokens": _tokens(message.tokens) or _tokens(message.usage),
+        "tool_calls": [{k: v for k, v in c._asdict().items() if v is not None} for c in calls],
+        "tool_call_id": fields.answered_call(message),
+        "tool_error": fields.is_error(message),
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _tokens(counts: Json) -> dict[str, Json] | None:
+    """Return the app's three counts, or None if one is unknown. Its prompt includes the cache."""
+    if not isinstance(counts, dict):
+        return None
+    fresh, output, cached, stored = (
+        fields.total([fields.first_number(counts, names)]) for names in fields.TOKEN_PARTS
+    )
+    total = fields.token_total(counts)
+    if fresh is None or output is None or total is None:
+        return None
+    prompt = fields.total([fresh, cached, stored])
+    tokens = {"promptTokens": prompt, "completionTokens": output, "totalTokens": total}
+    return tokens | ({"cachedTokens": cached} if cached else {})
 
 
 WRITER = MarkdownWriter()

@@ -16,7 +16,7 @@ _LEVELS_AROUND_ARGUMENTS = 6
 
 
 def valid_names(tools: Iterable[str], context: Context) -> dict[str, str]:
-    """A valid name for each tool. Different tools stay different, and a valid name stays."""
+    """Give each tool a valid name. Different tools stay different, and a valid name stays."""
     names = {tool: _NOT_IN_A_NAME.sub("_", tool)[:_LONGEST_NAME] or "unnamed" for tool in tools}
     taken = {tool for tool, name in names.items() if tool == name}
     for tool, stem in names.items():
@@ -32,7 +32,7 @@ def valid_names(tools: Iterable[str], context: Context) -> dict[str, str]:
 
 
 def as_object(arguments: Json, context: Context) -> dict[str, Json]:
-    """The arguments as a JSON object. Anything else, such as a patch, becomes its `input`."""
+    """Return the arguments as an object. Anything else, such as a patch, becomes its `input`."""
     if arguments is None or arguments == "":
         return {}
     if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
@@ -43,13 +43,13 @@ def as_object(arguments: Json, context: Context) -> dict[str, Json]:
     return {"input": arguments}
 
 
-def definitions(names: dict[str, str], given: Json, context: Context) -> list[Json]:
-    """The conversation's own `tools`, and a stub for each tool that is called and not among them.
+def definitions(names: dict[str, str], given: list[Json], context: Context) -> list[Json]:
+    """Return the given definitions, and a stub for each called tool that has none.
 
     `names` has the valid name of each tool that is called.
     """
     own: dict[str, Json] = {}
-    for tool in given if isinstance(given, list) else filter(None, [given]):
+    for tool in given:
         function = _function_of(tool)
         name = function and names.get(function["name"], function["name"])
         if name and name not in own and _NAME.fullmatch(name):
@@ -68,7 +68,7 @@ def definitions(names: dict[str, str], given: Json, context: Context) -> list[Js
 
 
 def _function_of(tool: Json) -> Json:
-    """The function in OpenAI's or Anthropic's definition. A provider's built-in tool has none."""
+    """Return the function in an OpenAI or Anthropic definition. A built-in tool has none."""
     function = tool.get("function", tool) if isinstance(tool, dict) else None
     if not (isinstance(function, dict) and isinstance(function.get("name"), str)):
         return None

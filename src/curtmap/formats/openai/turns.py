@@ -1,16 +1,30 @@
 """Arrange messages as a training line needs them: each reply is followed by its results."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from attrs import define, field
 
 from curtmap.context import Context
 from curtmap.conversation import fields
-from curtmap.formats.openai.content import Piece, pieces_of
+from curtmap.conversation.additions import additions_of
+from curtmap.conversation.fields import IMAGE_URI
 from curtmap.formats.openai.tools import MOST_TOOLS
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message
+
+# An image is on a line of its own. A data URI within a line, as in a style sheet, is text.
+_IMAGE_LINE = re.compile(
+    rf"^(?:({IMAGE_URI.pattern})|!\[([^\[\]\n]*)\]\(({IMAGE_URI.pattern})\))[ \r]*$", re.MULTILINE
+)
+_ACCEPTED_IMAGES = tuple(f"data:image/{kind};" for kind in ("png", "jpeg", "webp", "gif"))
+
+
+class Piece(NamedTuple):
+    value: str
+    is_image: bool = False
 
 
 @define
@@ -29,7 +43,7 @@ class Call:
 
 @define
 class Turn:
-    """One message of the line. Results are no turns: each belongs to its call."""
+    """One message of the line. A result is not a turn, and belongs to its call."""
 
     role: str
     pieces: list[Piece]
@@ -39,7 +53,7 @@ class Turn:
 
 
 def turns_of(messages: list[Message], context: Context) -> list[Turn]:
-    """The turns of a valid line, or none if there is no reply to train on."""
+    """Return the turns of a valid line, or none if there is no reply to train on."""
     turns = _paired_turns(messages, context)
     # A conversation that stops at a call is an example of making that call, so it needs no result.
     for turn in turns[:-1]:
@@ -50,9 +64,39 @@ def turns_of(messages: list[Message], context: Context) -> list[Turn]:
 
 
 def weight_of(message: Message) -> int | None:
-    """0 marks a reply that must not be learned from."""
-    weight = message.extras.get("weight")
+    """Return a reply's weight, if it is 0 or 1. A reply with 0 is not trained on."""
+    weight = additions_of(message).weight
     return int(weight) if message.role == "assistant" and weight in (0, 1) else None
+
+
+def pieces_of(message: Message, context: Context) -> list[Piece]:
+    """Split a message into text and images. Only a prompt keeps images, and blank text goes."""
+    pieces = _split(message.content)
+    for image in fields.listed_images(message):
+        if fields.is_inline_image(image):
+            pieces.append(Piece(image, is_image=True))
+        else:
+            context.note("imagesDropped", name=message.role)
+    kept = []
+    for piece in pieces:
+        is_accepted = message.role == "user" and piece.value.startswith(_ACCEPTED_IMAGES)
+        if piece.is_image and not is_accepted:
+            context.note("imagesDropped", name=message.role)
+        elif piece.value.strip() or (piece.value and message.role == "tool"):
+            kept.append(piece)
+    return kept
+
+
+def _split(content: str) -> list[Piece]:
+    if "data:image/" not in content:
+        return [Piece(content)]
+    pieces, position = [], 0
+    for match in _IMAGE_LINE.finditer(content):
+        bare, description, linked = match.groups()
+        before = content[position : match.start()].strip("\r\n")
+        pieces += [Piece(before), Piece(description or ""), Piece(bare or linked, is_image=True)]
+        position = match.end()
+    return [*pieces, Piece(content[position:].lstrip("\r\n") if pieces else content)]
 
 
 def _paired_turns(messages: list[Message], context: Context) -> list[Turn]:
@@ -129,14 +173,14 @@ class _Pairing:
         call.results.append(result)
 
     def pair_by_order(self) -> None:
-        """This comes last, so that it cannot take a call that a later result names by its id."""
+        """Pair the remaining results. Call this last, as a later result may name a call by id."""
         for calls, results in self._unplaced:
             if results:
                 self._context.note("resultsDropped", _pair_by_order(calls, results))
 
 
 def _pair_by_order(calls: list[Call], results: list[Message]) -> int:
-    """Prefer a call of the tool that the result names. Return how many results found no call."""
+    """Give each result the next call, of its own tool if possible. Return how many got none."""
     waiting, without_id = deque(calls), deque(call for call in calls if not call.id)
     by_name: dict[str | None, deque[Call]] = defaultdict(deque)
     for call in calls:
@@ -166,7 +210,7 @@ def _limit_tools(turns: list[Turn], context: Context) -> None:
 
 
 def _trimmed(turns: list[Turn], context: Context) -> list[Turn]:
-    """Validators refuse a line that opens with a call, is one reply alone, or ends in no reply."""
+    """Trim what validators refuse: opening calls, replies alone, and all after the last reply."""
     start = next((at for at, turn in enumerate(turns) if not turn.calls), len(turns))
     end = max((at + 1 for at, turn in enumerate(turns) if turn.role == "assistant"), default=0)
     if all(turn.role == "assistant" for turn in turns[start:end]):

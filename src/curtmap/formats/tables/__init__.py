@@ -1,1 +1,0 @@
-"""CSV and Parquet: one row for each message."""
