@@ -96,6 +96,20 @@ def test_nothing_is_kept_that_the_messages_have():
     assert "setAside" not in convert(*lines, keep_all=True)[0]
 
 
+@pytest.mark.parametrize(
+    ("member", "is_kept"),
+    [
+        ({"verdict": "Yes"}, True),
+        ({"cwd": "My own"}, True),
+        ({"data": '{"n": 1}'}, True),
+        ({"of": "t_9", "speed": "auto"}, False),
+    ],
+)
+def test_a_message_is_kept_if_an_unknown_member_has_words(member, is_kept):
+    turn = {"role": "user", "content": "Hi"} | member
+    assert aside(kept(save("m.json", {"messages": [turn]}))) == [turn] * is_kept
+
+
 def test_a_warmup_is_kept_line_by_line():
     lines = [user("Warmup"), reply("Ready", id="r"), reply("Steady", id="r")]
     lines = [each | {"isSidechain": True, "agentId": "a"} for each in lines]

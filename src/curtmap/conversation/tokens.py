@@ -1,8 +1,10 @@
 """The token counts of a message, whichever way its writer spelled them."""
 
+from typing import Self
+
 from attrs import frozen
 
-from curtmap.conversation.fields import TOKEN_PARTS, amount, first_number, token_total
+from curtmap.conversation.fields import TOKEN_PARTS, amount, first_number, token_total, total
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message
 
@@ -50,9 +52,46 @@ class Tokens:
     total: float | None = None
     """The total that the file states, or else the sum of the input, output and cache counts."""
 
+    @classmethod
+    def from_counts(
+        cls,
+        input: float | None,
+        output: float | None,
+        cache_read: float | None = None,
+        cache_write: float | None = None,
+        *,
+        input_includes_cache: bool,
+    ) -> Self:
+        """Take a provider's counts. If its input includes the cached tokens, they are subtracted.
+
+        Raises nothing.
+        """
+        if input is not None and input_includes_cache:
+            input = max(input - ((cache_read or 0) + (cache_write or 0)), 0)
+        return cls(
+            input=input,
+            output=output,
+            cache_read=cache_read,
+            cache_write=cache_write,
+            total=total((input, output, cache_read, cache_write)),
+        )
+
+    def to_json(self) -> dict[str, float] | None:
+        """Return the input, output and cache counts as a message's `tokens`. None if it has none.
+
+        Raises nothing.
+        """
+        counts = {
+            "input": self.input,
+            "output": self.output,
+            "cacheRead": self.cache_read,
+            "cacheWrite": self.cache_write,
+        }
+        return {name: count for name, count in counts.items() if count is not None} or None
+
 
 def tokens_of(message: Message) -> Tokens | None:
-    """The counts in a message's `tokens`, or else in its `usage`. None if it has no counts.
+    """Return the counts in a message's `tokens`, or else in its `usage`. None if it has none.
 
     Raises nothing.
     """

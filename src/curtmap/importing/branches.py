@@ -22,7 +22,7 @@ def has_links(nodes: Sequence[TreeNode]) -> bool:
 
 
 def visible_branch(nodes: Sequence[TreeNode], leaf: str | None, context: Context) -> list[int]:
-    """The positions of the messages from the root down to `leaf`, or else to the newest leaf.
+    """Return the messages' positions from the root down to `leaf`, or else to the newest leaf.
 
     Parent links give the order. Times can put a reply before its prompt, so they are used only
     where a link is missing. The other messages are set aside.

@@ -1,14 +1,17 @@
-"""Keep or count what a reader left out, once its conversation is built."""
+"""Set aside what a reader leaves out, and keep or count it once the conversation is built."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 
 from curtmap.context import Context, LeftOut, Reason, take_left_out
 from curtmap.conversation.additions import SET_ASIDE
+from curtmap.importing.hooks import Imported
+from curtmap.wire.compiled import NON_OBJECT_ITEM
+from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import MAX_INNER_DEPTH, Json
@@ -38,6 +41,34 @@ class _Doubtful(NamedTuple):
 
     value: Json
     texts: list[str]
+
+
+def count_unmapped(model: object, imported: Imported[Any]) -> None:
+    """Count the private, dropped and unknown members of a source message or of a part of it."""
+    count_left_out(model, imported.context, keep_private=imported.keep_private)
+    set_aside_if_unread(model, imported.context)
+
+
+def set_aside_if_unread(model: Any, context: Context) -> None:
+    """Set a message or block aside, without counting it, if an unknown member has words."""
+    if model.extras and context.options.keep_all and has_words(model.extras):
+        context.set_aside("unknown", model, count=0)
+
+
+def count_if_ill_typed(model: object, wire: str, context: Context) -> None:
+    """Set a model aside if a member that should hold content has a value of the wrong type."""
+    if is_ill_typed(model, wire):
+        set_aside_content(model, wire, context)
+
+
+def set_aside_content(value: object, name: object, context: Context, count: int = 1) -> None:
+    """Set aside content of an unknown kind or shape, which is a loss unless it is kept."""
+    context.set_aside("unknown", value, name, code="unknownContent", count=count)
+
+
+def item_of(model: Any) -> Json:
+    """Return the item of a list that a model stands for, even if that is no object."""
+    return model.extras[NON_OBJECT_ITEM] if NON_OBJECT_ITEM in model.extras else unstructure(model)
 
 
 def set_aside_all(
@@ -112,7 +143,7 @@ def _has_new(texts: list[str], known: set[str]) -> bool:
 
 
 def _lines_in(value: object) -> set[str]:
-    """Texts are compared by whole lines, which is linear and finds no "Yes" in "Yesterday"."""
+    """Collect the lines of all strings. Comparing whole lines finds no "Yes" in "Yesterday"."""
     return {line for _, text in _strings_in(value) for line in _lines_of(text)}
 
 
@@ -123,28 +154,43 @@ def _lines_of(text: str) -> Iterator[str]:
         yield (line.partition(",")[2] if is_image else line.strip("*")) or line
 
 
-def _words_in(value: object, *, with_flags: bool) -> Iterator[str]:
-    """Yield the strings that are more than an id, a time, a label or a line's envelope.
+def has_words(value: object) -> bool:
+    """Whether a JSON value or a model has a string that is more than an id, a label or a flag."""
+    strings = _strings_in(unstructure(value), decode=False)
+    return any(_is_words(_snake_case(key), text, with_flags=False) for key, text in strings)
+
+
+def _words_in(line: object, *, with_flags: bool) -> Iterator[str]:
+    """Yield the strings of a line that are words, except in its envelope, such as `cwd`."""
+    for key, text in _strings_in(line):
+        name = _snake_case(key)
+        if not _ENVELOPE_KEY.fullmatch(name) and _is_words(name, text, with_flags=with_flags):
+            yield text
+
+
+def _is_words(name: str, text: str, *, with_flags: bool) -> bool:
+    """Whether a member's string is more than an id, a time or a label.
 
     A flag is one word in small letters, such as `auto`, under a name that does not suggest text.
     """
-    for key, text in _strings_in(value):
-        name = _CAPITAL.sub("_", key).lower()
-        if _ENVELOPE_KEY.fullmatch(name) or not text.strip():
-            continue
-        if _TEXT_KEY.fullmatch(name) or not _TOKEN.fullmatch(text) or "://" in text:
-            yield text
-        elif not (_LABEL_KEY.fullmatch(name) or _SIGN_OF_AN_ID.search(text)):
-            yield from [text] if with_flags or not _FLAG.fullmatch(text) else ()
+    if _TEXT_KEY.fullmatch(name) or not _TOKEN.fullmatch(text) or "://" in text:
+        return bool(text.strip())
+    if _LABEL_KEY.fullmatch(name) or _SIGN_OF_AN_ID.search(text):
+        return False
+    return with_flags or not _FLAG.fullmatch(text)
 
 
-def _strings_in(value: object) -> Iterator[tuple[str, str]]:
-    """Yield each string in a JSON value or a model with its member's name, also from JSON text."""
+def _snake_case(key: str) -> str:
+    return _CAPITAL.sub("_", key).lower()
+
+
+def _strings_in(value: object, *, decode: bool = True) -> Iterator[tuple[str, str]]:
+    """Yield each string in a JSON value or a model with its key. `decode` enters JSON text too."""
     waiting: list[tuple[str, Json]] = [("", value)]
     while waiting:
         key, value = waiting.pop()
         if isinstance(value, str):
-            inner = decoded(value) if value.startswith(("{", "[")) else value
+            inner = decoded(value) if decode and value.startswith(("{", "[")) else value
             if isinstance(inner, dict) or (isinstance(inner, list) and dict in map(type, inner)):
                 waiting.append((key, inner))
             else:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curtmap.formats.openclaw.branch import live_branch
+from curtmap.formats.openclaw.entries import live_branch
 from curtmap.formats.openclaw.titles import title_of
 from curtmap.wire.hooks import structurer
 from curtmap_models.openclaw import Line

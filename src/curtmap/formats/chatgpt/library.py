@@ -77,7 +77,7 @@ def _time(item: LibraryFile) -> float | None:
 
 
 def _json_in(item: LibraryFile, assets: ChatAssets, context: Context) -> Json:
-    """The value in a file that may be a report. Any other file is counted as an attachment."""
+    """Read the JSON object in a file that may be a report. Return None for any other file."""
     file = assets.files.get(item.file_id or "")
     is_report = "report" in (item.library_artifact_type or "")
     if file and (is_report or item.mime_type == "application/json"):

@@ -1,30 +1,22 @@
 """The hook that maps one node's message to a .curt message."""
 
 import re
-from typing import Any
 
-from curtmap.formats.chatgpt.citations import with_links
-from curtmap.formats.chatgpt.drafts import without_draft_wrappers
-from curtmap.importing.building import (
-    Imported,
-    count_if_ill_typed,
-    count_unmapped,
-    keep_unknown,
-    paragraphs,
-    with_fields,
-)
+from curtmap.formats.chatgpt.marks import with_links, without_draft_wrappers
+from curtmap.importing.content import Content, code_block, paragraphs
+from curtmap.importing.hooks import Imported
+from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
 from curtmap.roles import ROLES
 from curtmap.wire.hooks import structure, unstructure
-from curtmap.wire.reading import decoded
-from curtmap.wire.values import Json
-from curtmap_models.chatgpt import Content, MessageFields, Metadata, Part, Turn, Upload
-from curtmap_models.curt import Message, ToolCall
+from curtmap_models.chatgpt import Content as Body
+from curtmap_models.chatgpt import MessageFields, Metadata, Part, Turn, Upload
+from curtmap_models.curt import Message
 
 _KNOWN_CONTENT = frozenset(
     {None, "text", "multimodal_text", "code", "execution_output", "thoughts", "reasoning_recap"}
     | {"tether_quote", "sonic_webpage", "tether_browsing_display", "system_error"}
 )
-_DEEPEST_ARGUMENTS = 200
+_LANGUAGE = re.compile(r"(?!unknown\Z)[\w+#-]+")
 _REASONING_TOOL = "a8km123"
 
 
@@ -33,7 +25,7 @@ def role_of(turn: Turn) -> str | None:
 
 
 def _is_older_reasoning(turn: Turn) -> bool:
-    """The o1 models stored their reasoning as the result of a tool that nothing calls."""
+    """Whether a turn is an o1 model's reasoning, stored as the result of a tool."""
     if not turn.author or turn.author.role != "tool":
         return False
     label = turn.metadata.initial_text if turn.metadata else None
@@ -41,76 +33,60 @@ def _is_older_reasoning(turn: Turn) -> bool:
 
 
 def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
-    turn = imported.source
-    content, metadata = turn.content or Content(), turn.metadata or Metadata()
+    turn, content = imported.source, Content(imported)
+    body, metadata = turn.content or Body(), turn.metadata or Metadata()
     is_reasoning = _is_older_reasoning(turn)
     role = "assistant" if is_reasoning else ROLES.get(role_of(turn), "system")
-    message = Message(id=imported.id, role=role, content="", timestamp=imported.timestamp)
-    fields = MessageFields(non_text_content=[])
-    text = _text(content, metadata, fields, imported)
-    steps = [paragraphs([step.summary, step.content]) for step in content.thoughts or ()]
-    recap = content.content if content.content_type in _KNOWN_CONTENT else None
-    message.thinking = paragraphs([*steps, recap]) or None
+    text = _read_body(body, content) or metadata.finished_text or ""
+    for step in body.thoughts or ():
+        content.thoughts += [step.summary, step.content]
+    if body.content_type in _KNOWN_CONTENT:
+        content.thoughts.append(body.content)  # A recap of the reasoning.
     if is_reasoning:
-        pieces = dict.fromkeys([message.thinking, text, metadata.finished_text])
-        message.thinking = paragraphs(pieces) or None
+        pieces = [paragraphs(content.thoughts), text, metadata.finished_text]
+        content.thoughts = list(dict.fromkeys(pieces))
     elif role == "assistant" and turn.recipient not in (None, "", "all"):
-        message.tool_calls = [
-            ToolCall(id=imported.id, name=turn.recipient, arguments=_parsed(text))
-        ]
-    elif content.content_type == "code" and text:
-        message.content = _fenced(text, content.language)
+        content.add_call(imported.id, turn.recipient, text)
+    elif body.content_type == "code" and text:
+        label = _LANGUAGE.fullmatch(body.language or "")
+        content.texts.append(code_block(text, label[0] if label else ""))
     elif role == "user":
-        message.content = text
+        content.texts.append(text)
     else:
         text = with_links(text, metadata, imported.context)
-        message.content = without_draft_wrappers(text) if role == "assistant" else text
-    message.model = metadata.model_slug if role == "assistant" else None
-    message.tool_name = turn.author.name if turn.author and role == "tool" else None
-    fields.attachments = [
+        content.texts.append(without_draft_wrappers(text) if role == "assistant" else text)
+    uploads = [
         Upload(name=file.name, mime=file.mime_type, bytes=file.size)
         for file in metadata.attachments or ()
     ]
-    with_fields(message, fields)
-    for part in (turn, content, metadata):
+    message = content.to_message(role, MessageFields(attachments=uploads) if uploads else None)
+    message.model = metadata.model_slug if role == "assistant" else None
+    message.tool_name = turn.author.name if turn.author and role == "tool" else None
+    for part in (turn, body, metadata):
         count_unmapped(part, imported)
     return message
 
 
-def _text(
-    content: Content, metadata: Metadata, fields: MessageFields, imported: Imported[Any]
-) -> str:
-    count_if_ill_typed(imported.source, "content", imported.context)
-    count_if_ill_typed(content, "parts", imported.context)
-    unknown: list[Json] = []
+def _read_body(body: Body, content: Content) -> str:
+    """Return the text of a message's `content`, and keep its unknown parts."""
+    count_if_ill_typed(content.imported.source, "content", content.context)
+    count_if_ill_typed(body, "parts", content.context)
     lines = []
-    for value in content.parts or ():
+    for value in body.parts or ():
         part = structure(value, Part) if isinstance(value, dict) else Part()
         if isinstance(value, str) or part.text is not None:
             lines.append(value if isinstance(value, str) else part.text)
         elif value is not None and "asset_pointer" not in (part.content_type or ""):
-            keep_unknown(part.content_type, value, unknown, imported.context)
-    if content.content_type not in _KNOWN_CONTENT and (content.extras or content.content):
-        unknown = []
-        keep_unknown(content.content_type, unstructure(content), unknown, imported.context)
-    fields.non_text_content = unknown
-    pieces = [content.title, content.url, "\n".join(filter(None, lines)), content.text]
-    return paragraphs([*pieces, content.summary, content.result]) or metadata.finished_text or ""
-
-
-def _parsed(arguments: str) -> Json:
-    is_object = arguments.lstrip().startswith("{")
-    return decoded(arguments, _DEEPEST_ARGUMENTS) if is_object else arguments
-
-
-def _fenced(code: str, language: str | None) -> str:
-    fence = "`" * max(3, max(map(len, re.findall("`+", code)), default=0) + 1)
-    label = language if language != "unknown" and re.fullmatch(r"[\w+#-]+", language or "") else ""
-    return f"{fence}{label}\n{code}\n{fence}"
+            content.add_unknown(part.content_type, value)
+    if body.content_type not in _KNOWN_CONTENT and (body.extras or body.content):
+        content.unknown.clear()  # The whole holds the parts too.
+        content.add_unknown(body.content_type, unstructure(body))
+    text = "\n".join(filter(None, lines))
+    return paragraphs([body.title, body.url, text, body.text, body.summary, body.result])
 
 
 def asset_ids(turn: Turn) -> list[str]:
-    """The ids of the files that a message shows or came with."""
+    """Return the ids of the files that a message shows or came with."""
     values = turn.content.parts if turn.content else None
     parts = [structure(value, Part) for value in values or () if isinstance(value, dict)]
     ids = [

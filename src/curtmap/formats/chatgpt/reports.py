@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.messages import role_of
-from curtmap.importing.building import set_aside_content
+from curtmap.importing.set_aside import set_aside_content
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import parse_at
 from curtmap.wire.values import Json
@@ -25,7 +25,7 @@ class Reports:
         self._texts = {_text(turn) for turn in branch if is_visible_reply(turn)}
 
     def after_their_turns(self, branch: list[Turn]) -> list[Turn]:
-        """The branch, with each report after the first turn that holds it."""
+        """Return the branch, with each report after the first turn that holds it."""
         turns = []
         for turn in branch:
             turns.append(turn)
@@ -42,11 +42,11 @@ class Reports:
         return turns
 
     def found_in(self, value: Json) -> list[Turn]:
-        """The reports in a widget, the current state first."""
+        """Return the reports in a widget, the current state first."""
         return list(self._reports(value, _DEEPEST_WIDGET))
 
     def unseen(self, reports: list[Turn], spare_id: str) -> list[Turn]:
-        """Those reports that the conversation does not have yet, as visible replies."""
+        """Return the reports that the conversation does not have yet, as visible replies."""
         replies = []
         for report in reports:
             if (text := _text(report)) in self._texts:
@@ -92,7 +92,7 @@ def is_visible_reply(turn: Turn) -> bool:
 
 
 def _text(turn: Turn) -> str:
-    """What two copies of a report have in common."""
+    """Return what two copies of a report have in common."""
     content = turn.content or Content()
     strings = [part for part in content.parts or () if isinstance(part, str)]
     return "\n".join(strings).strip() or content.text or dumps(unstructure(content))

@@ -9,11 +9,11 @@ from curtmap.formats.chatgpt.assets import ChatAssets
 from curtmap.formats.chatgpt.library import with_library_files
 from curtmap.formats.chatgpt.messages import asset_ids, role_of
 from curtmap.formats.chatgpt.reports import Reports
-from curtmap.importing import building
 from curtmap.importing.branches import TreeNode, visible_branch
-from curtmap.importing.builder import ConversationBuilder
-from curtmap.importing.content import image_from
-from curtmap.wire.fates import count_left_out, is_ill_typed
+from curtmap.importing.builder import ConversationBuilder, derived_id, is_empty
+from curtmap.importing.content import image_from, paragraphs
+from curtmap.importing.set_aside import has_words
+from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_seconds
 from curtmap.wire.writing import describe
@@ -30,7 +30,9 @@ def chat_to_curt(chat: Chat, assets: ChatAssets, context: Context) -> Envelope:
         )
     branch, created = _branch(chat, context), parse_seconds(chat.create_time)
     start = created or next(filter(None, (parse_seconds(turn.create_time) for turn in branch)), 0)
-    builder = ConversationBuilder("chatgpt-to-curt", context, start=start, drop_if=None)
+    builder = ConversationBuilder(
+        "chatgpt", context, start=start, reply_model=chat.default_model_slug, drop_if=None
+    )
     reports = Reports(branch, context)
     whole = with_library_files(reports.after_their_turns(branch), chat, assets, reports, context)
     shown = list(_shown(whole, context))
@@ -38,24 +40,25 @@ def chat_to_curt(chat: Chat, assets: ChatAssets, context: Context) -> Envelope:
         time = builder.time_or_previous(parse_seconds(turn.create_time), turn, "create_time")
         files = map(assets.files.get, asset_ids(turn))
         images = [image_from(file, context.options.max_size) for file in files]
-        builder.add(turn, turn.id or "", time, images)
+        builder.add(turn, turn.id or "", time, images=images)
     kept = _with_reasoning_joined(_without_placeholders(shown, builder.messages, context))
-    _add_call_ids_and_models(kept, chat)
-    id_ = chat.conversation_id or chat.id or building.derived_id([chat.create_time, *branch[:1]])
-    title, updated = chat.title or building.first_prompt(kept), parse_seconds(chat.update_time)
-    conversation = building.conversation_of(
-        id_, title, kept, context, created=created, updated=updated
-    )
-    conversation.provider = "chatgpt"
-    conversation.model = next((m.model for m in kept if m.model), chat.default_model_slug)
-    count_left_out(chat, context)
+    builder.messages = kept
+    _link_results(kept)
     private = [turn for turn in branch if _is_about_the_user(turn)]
-    if context.options.keep_private:
-        texts = dict.fromkeys(text for turn in private for text in _instructions(turn))
-        building.with_fields(conversation, ConversationFields(custom_instructions=list(texts)))
-    else:
-        context.note("redactedFields", len(private), "custom-instructions")
-    return builder.finish(chat, conversation)
+    keep_private = context.options.keep_private
+    envelope = builder.finish(
+        chat,
+        chat.conversation_id or chat.id or derived_id([chat.create_time, *branch[:1]]),
+        chat.title,
+        provider="chatgpt",
+        model=next((m.model for m in kept if m.model), chat.default_model_slug),
+        created=created,
+        updated=parse_seconds(chat.update_time),
+        fields=_custom_instructions(private) if keep_private else None,
+        counted=[chat],
+    )
+    context.note("redactedFields", 0 if keep_private else len(private), "custom-instructions")
+    return envelope
 
 
 def _branch(chat: Chat, context: Context) -> list[Turn]:
@@ -92,7 +95,7 @@ def _shown(branch: list[Turn], context: Context) -> Iterator[Turn]:
 def _is_filler(turn: Turn) -> bool:
     """Whether a message is one of the empty ones that every chat has."""
     is_blank = turn.content == Content(content_type="text", parts=[""])
-    return is_blank and not building.has_words(turn)
+    return is_blank and not has_words(turn)
 
 
 def _is_about_the_user(turn: Turn) -> bool:
@@ -102,6 +105,11 @@ def _is_about_the_user(turn: Turn) -> bool:
         bool(metadata.is_user_system_message or in_older_form)
         or content.content_type in _ABOUT_THE_USER
     )
+
+
+def _custom_instructions(private: list[Turn]) -> ConversationFields:
+    texts = dict.fromkeys(text for turn in private for text in _instructions(turn))
+    return ConversationFields(custom_instructions=list(texts))
 
 
 def _instructions(turn: Turn) -> list[str]:
@@ -119,7 +127,7 @@ def _without_placeholders(
     roles = [message.role for message in messages]
     for turn, message, next_role in zip_longest(turns, messages, roles[1:]):
         opens_reply = turn.status and message.role == next_role == "assistant"
-        if building.is_empty(message) and (opens_reply or message.role == "system"):
+        if is_empty(message) and (opens_reply or message.role == "system"):
             context.note("emptyDropped")
         else:
             kept.append(message)
@@ -135,19 +143,17 @@ def _with_reasoning_joined(messages: list[Message]) -> list[Message]:
         if message.thinking and not says_more and after and after.role == message.role:
             thoughts.append(message.thinking)
             continue
-        message.thinking = building.paragraphs([*thoughts, message.thinking]) or None
+        message.thinking = paragraphs([*thoughts, message.thinking]) or None
         joined.append(message)
         thoughts = []
     return joined
 
 
-def _add_call_ids_and_models(messages: list[Message], chat: Chat) -> None:
-    """Link each tool message to the call before it, and give replies the chat's default model."""
+def _link_results(messages: list[Message]) -> None:
+    """Link each tool message to the call before it."""
     call_id = None
     for message in messages:
         if message.role == "tool":
             message.tool_call_id = call_id
         else:
             call_id = message.tool_calls[-1].id if message.tool_calls else None
-        if message.role == "assistant":
-            message.model = message.model or chat.default_model_slug

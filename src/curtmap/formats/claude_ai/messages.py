@@ -1,20 +1,16 @@
 """The hook that maps a prompt, a part of a reply or a tool's result to a .curt message."""
 
 import re
+from collections.abc import Sequence
 
-from curtmap.formats.claude_ai.inline_tags import split_tags
-from curtmap.importing.building import (
-    Imported,
-    count_if_ill_typed,
-    count_unmapped,
-    keep_unknown,
-    paragraphs,
-    with_fields,
-)
+from curtmap.importing.content import Content, code_block, paragraphs
+from curtmap.importing.hooks import Imported
+from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
 from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap_models.claude_ai import (
+    Block,
     Knowledge,
     MessageFields,
     TextBlock,
@@ -25,71 +21,109 @@ from curtmap_models.claude_ai import (
     Turn,
     Upload,
 )
-from curtmap_models.curt import Message, ToolCall
+from curtmap_models.curt import Message
 
 _ROLES: dict[str | None, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
 # Claude.ai turns a long paste into an attachment, with no name or with one that it makes up.
 _PASTE_NAME = re.compile(r"(paste(d[ _-](text|content))?([ _-]?\d+)?(\.txt)?)?", re.IGNORECASE)
+# Code is matched too, so that a tag which a reply only quotes is passed over.
+_CODE_OR_TAG = re.compile(
+    r"^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]+`"
+    r'|<(?P<tag>antThinking|antArtifact)(?P<attributes>\s(?:[^"<>]|"[^"\n]*")*+)?>'
+    r"(?P<body>.*?)(?:(?P<end></(?P=tag)>)|\Z)",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
+_ATTRIBUTE = re.compile(r'\b(\w+)="([^"]*)"')
+_LANGUAGES = {
+    "text/html": "html",
+    "image/svg+xml": "svg",
+    "application/vnd.ant.mermaid": "mermaid",
+    "application/vnd.ant.react": "jsx",
+}
 
 
 def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Message:
-    source = imported.source
-    message = Message(id=imported.id, role="tool", content="", timestamp=imported.timestamp)
+    source, content = imported.source, Content(imported)
     count_if_ill_typed(source, "content", imported.context)
-    fields = _fill_from_blocks(message, imported)
+    fields = MessageFields(citations=_add_blocks(source.content, content))
     if isinstance(source, ToolResult):
+        message = content.to_message("tool", fields)
         message.content = message.content or source.message or ""
         message.tool_call_id, message.tool_name = source.tool_use_id, source.name
         message.is_error = source.is_error
-    else:
-        message.role = _ROLES.get(source.sender, "system")
-        flat = source.text or ""  # It may repeat the reasoning, or be a call's placeholder.
-        repeats_reasoning = message.thinking and message.thinking.partition("\n")[0] in flat
-        if not (message.content or message.tool_calls or repeats_reasoning):
-            message.content = flat
-        files = [*(source.attachments or ()), *(source.files or ())]
-        if message.role == "assistant":
-            message.content, thoughts = split_tags(message.content, imported.context)
-            message.thinking = paragraphs([message.thinking, *thoughts]) or None
-        pastes = [f.extracted_content for f in files if _PASTE_NAME.fullmatch(f.file_name or "")]
-        message.content = paragraphs([message.content, *pastes])
-        fields.attachments = [
-            Upload(name=f.file_name, mime=f.file_type, bytes=f.file_size, text=f.extracted_content)
-            for f in files
-        ]
-        for file in files:
-            count_unmapped(file, imported)
-        imported.context.note("mediaMissing", sum(not file.text for file in fields.attachments))
-    with_fields(message, fields)
-    return message
+        return message
+    role = _ROLES.get(source.sender, "system")
+    text, thinking = paragraphs(content.texts), paragraphs(content.thoughts)
+    flat = source.text or ""  # It may repeat the reasoning, or be a call's placeholder.
+    repeats_reasoning = thinking and thinking.partition("\n")[0] in flat
+    if not (text or content.calls or repeats_reasoning):
+        text = flat
+    content.texts = [_without_tags(text, content) if role == "assistant" else text]
+    fields.attachments = []
+    for file in (*(source.attachments or ()), *(source.files or ())):
+        name, extracted = file.file_name, file.extracted_content
+        if _PASTE_NAME.fullmatch(name or ""):
+            content.texts.append(extracted)
+        upload = Upload(name=name, mime=file.file_type, bytes=file.file_size, text=extracted)
+        fields.attachments.append(upload)
+        count_unmapped(file, imported)
+    imported.context.note("mediaMissing", sum(not file.text for file in fields.attachments))
+    return content.to_message(role, fields)
 
 
-def _fill_from_blocks(message: Message, imported: Imported[Turn | ToolResult]) -> MessageFields:
-    content = imported.source.content
-    texts: list[str | None] = [content] if isinstance(content, str) else []
-    thoughts: list[str | None] = []
-    calls, citations = [], []
-    unknown: list[Json] = []
-    for block in content if isinstance(content, list) else ():
+def _add_blocks(blocks: str | Sequence[Block | Knowledge] | None, content: Content) -> list[Json]:
+    """Add the blocks to `content`, and return their citations."""
+    if blocks is None or isinstance(blocks, str):
+        content.texts.append(blocks)
+        return []
+    citations = []
+    for block in blocks:
         if isinstance(block, TextBlock):
-            texts.append(block.text)
+            content.texts.append(block.text)
             citations += block.citations or []
         elif isinstance(block, Knowledge):
-            texts += [block.title, block.url, block.text]
+            content.texts += [block.title, block.url, block.text]
         elif isinstance(block, ThinkingBlock):
-            thoughts += (
-                [block.thinking] if block.thinking else [s.summary for s in block.summaries or ()]
-            )
-            if block.thinking and block.summaries:
-                imported.context.set_aside("hidden", block.summaries, count=0)
+            summaries = [summary.summary for summary in block.summaries or ()]
+            content.thoughts += [block.thinking] if block.thinking else summaries
+            if block.thinking and summaries:
+                content.context.set_aside("hidden", block.summaries, count=0)
         elif isinstance(block, ToolUse):
-            calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
+            content.add_call(block.id, block.name, block.input)
         elif isinstance(block, TokenBudget):
-            imported.context.note("hiddenEntries", name=block.type)
+            content.context.note("hiddenEntries", name=block.type)
         else:
-            keep_unknown(block.type, unstructure(block), unknown, imported.context)
+            content.add_unknown(block.type, unstructure(block))
             continue
-        count_unmapped(block, imported)
-    message.content = paragraphs(texts)
-    message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
-    return MessageFields(citations=citations, non_text_content=unknown)
+        count_unmapped(block, content.imported)
+    return citations
+
+
+def _without_tags(text: str, content: Content) -> str:
+    """Read the tags in a reply from 2024: artifacts become Markdown, and reasoning is moved."""
+    pieces, copied = [], 0
+    for found in _CODE_OR_TAG.finditer(text) if "<ant" in text else ():
+        start = found.start()
+        # A reply can break off within a tag, but an open tag in mid-sentence is only a mention.
+        if not found["tag"] or not (found["end"] or start == 0 or text[start - 1] == "\n"):
+            continue
+        pieces.append(text[copied:start])
+        copied = found.end()
+        if found["tag"].lower() == "antthinking":
+            content.thoughts.append(found["body"].strip())
+        else:
+            attributes = dict(_ATTRIBUTE.findall(found["attributes"] or ""))
+            content.context.note("droppedFields", "identifier" in attributes, "identifier")
+            pieces.append(_artifact(attributes, found["body"].strip("\r\n")))
+    if not copied:
+        return text
+    pieces.append(text[copied:])
+    return paragraphs(piece.lstrip("\r\n").rstrip() for piece in pieces)
+
+
+def _artifact(attributes: dict[str, str], body: str) -> str:
+    title, type_ = attributes.get("title"), attributes.get("type", "")
+    if type_ != "text/markdown":
+        language = attributes.get("language") or _LANGUAGES.get(type_, "")
+        body = code_block(body, language.replace("`", ""))
+    return paragraphs([title and f"**{title}**", body])

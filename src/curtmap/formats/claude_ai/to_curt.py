@@ -8,9 +8,9 @@ from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.importing import building
 from curtmap.importing.branches import TreeNode, has_links, visible_branch
-from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.builder import ConversationBuilder, derived_id
+from curtmap.importing.set_aside import item_of, set_aside_if_unread
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_date
 from curtmap.wire.writing import describe
@@ -34,9 +34,9 @@ def chat_to_curt(chat: Chat, context: Context) -> Envelope:
         found = describe(chat.extras["chat_messages"])
         raise InputError("expected an array", path="$.chat_messages", found=found)
     branch = _branch(chat, context)
-    id_ = chat.uuid or building.derived_id([chat.created_at, *branch[:1]])
+    id_ = chat.uuid or derived_id([chat.created_at, *branch[:1]])
     created = parse_date(chat.created_at)
-    builder = ConversationBuilder("claude-ai-to-curt", context, start=created or 0)
+    builder = ConversationBuilder("claude-ai", context, start=created or 0)
     for position, turn in enumerate(branch, 1):
         time = builder.time_or_previous(parse_date(turn.created_at), turn, "created_at")
         turn_id = turn.uuid or f"{id_}-{position}"
@@ -44,24 +44,26 @@ def chat_to_curt(chat: Chat, context: Context) -> Envelope:
         if context.options.keep_all and _text_says_more(turn):
             context.set_aside("hidden", turn, count=0)
         else:
-            building.set_aside_if_unread(turn, context)
+            set_aside_if_unread(turn, context)
         for number, piece in enumerate(_split_at_results(turn, turn_id), 1):
             builder.add(piece, turn_id if number == 1 else f"{turn_id}-{number}", time)
-    messages = builder.messages
-    title, updated = chat.name or building.first_prompt(messages), parse_date(chat.updated_at)
-    conversation = building.conversation_of(
-        id_, title, messages, context, created=created, updated=updated
+    return builder.finish(
+        chat,
+        id_,
+        chat.name,
+        provider="claude",
+        model=chat.model,
+        created=created,
+        updated=parse_date(chat.updated_at),
+        counted=[chat],
     )
-    conversation.provider, conversation.model = "claude", chat.model
-    count_left_out(chat, context)
-    return builder.finish(chat, conversation)
 
 
 def _branch(chat: Chat, context: Context) -> list[Turn]:
     turns = [turn for turn in chat.chat_messages or () if turn.key_order]
     for turn in chat.chat_messages or ():
         if not turn.key_order:
-            context.set_aside("damaged", building.item_of(turn), "message", code="unknownContent")
+            context.set_aside("damaged", item_of(turn), "message", code="unknownContent")
     tree: list[TreeNode] = []
     for before, turn in zip([None, *turns], turns, strict=False):
         earlier = before.uuid if before and _predates_links(turn, before) else None

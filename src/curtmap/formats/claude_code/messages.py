@@ -1,24 +1,17 @@
 """The hook that maps a prompt, a whole reply or a tool's result to a .curt message."""
 
-from collections.abc import Sequence
-from typing import Any
+from operator import attrgetter
 
-from curtmap.formats.claude_code.prompts import as_blocks, displayed, plain_text, sender_of
-from curtmap.importing.building import (
-    Imported,
-    count_unmapped,
-    keep_unknown,
-    paragraphs,
-    with_fields,
-)
-from curtmap.importing.content import image_uri
+from curtmap.conversation.tokens import Tokens
+from curtmap.formats.claude_code.prompts import as_blocks, displayed, sender_of
+from curtmap.importing.content import Content, image_uri
+from curtmap.importing.hooks import Imported
+from curtmap.importing.set_aside import count_unmapped
 from curtmap.wire.hooks import unstructure
-from curtmap.wire.values import Json
 from curtmap_models.claude_code import (
     AssistantLine,
     Block,
     ImageBlock,
-    MessageFields,
     TextBlock,
     ThinkingBlock,
     ToolResult,
@@ -26,79 +19,72 @@ from curtmap_models.claude_code import (
     Usage,
     UserLine,
 )
-from curtmap_models.curt import Message, ToolCall
+from curtmap_models.curt import Message
 
 Source = UserLine | AssistantLine | ToolResult
 
 # The steps of a reply whose tokens its own counts leave out.
 _COUNTED_APART = ("advisor_message", "compaction")
-_TOKEN_ATTRIBUTES = {
-    "input": "input_tokens",
-    "output": "output_tokens",
-    "cacheRead": "cache_read_input_tokens",
-    "cacheWrite": "cache_creation_input_tokens",
-}
+_COUNTS = attrgetter(
+    "input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"
+)
 
 
 def message_for(imported: Imported[Source], _: type[Message]) -> Message:
-    source = imported.source
-    message = Message(id=imported.id, role="tool", content="", timestamp=imported.timestamp)
-    content = source.content if isinstance(source, ToolResult) else source.message.content
-    blocks = as_blocks(content)
-    images = _fill_from_blocks(message, blocks, imported)
+    source, content = imported.source, Content(imported)
+    blocks = as_blocks(source.content if isinstance(source, ToolResult) else source.message.content)
+    texts = _add_blocks(content, blocks)
     if isinstance(source, ToolResult):
+        content.texts.append("\n".join(texts))
+        message = content.to_message("tool")
         message.tool_call_id, message.is_error = source.tool_use_id or "", source.is_error
-        text = "\n".join(block.text for block in blocks if isinstance(block, TextBlock))
-    elif isinstance(source, UserLine):
-        shown = displayed(plain_text(source.message.content), sender_of(source))
-        message.role, text = shown.role, shown.text
-        imported.context.note("redactedFields", shown.withheld, "wrapper")
-        imported.context.note("mediaMissing", shown.missing_files, "channel", about=imported.id)
-    else:
-        text = plain_text(source.message.content)
-        _fill_reply(message, source)
-    message.content = paragraphs([text, *images])
+        return message
+    text = "\n\n".join(texts)
+    if isinstance(source, AssistantLine):
+        content.texts.append(text)
+        return _reply(source, content)
+    shown = displayed(text, sender_of(source))
+    imported.context.note("redactedFields", shown.withheld, "wrapper")
+    imported.context.note("mediaMissing", shown.missing_files, "channel", about=imported.id)
+    content.texts.append(shown.text)
+    return content.to_message(shown.role)
+
+
+def _add_blocks(content: Content, blocks: list[Block]) -> list[str]:
+    """Add all blocks but the texts, and return those."""
+    texts = []
+    for block in blocks:
+        if isinstance(block, TextBlock):
+            texts.append(block.text)
+        elif isinstance(block, ImageBlock):
+            content.images.append(image_uri(block.source.media_type, block.source.data))
+        elif isinstance(block, ThinkingBlock):
+            content.thoughts.append(block.thinking)
+        elif isinstance(block, ToolUse):
+            content.add_call(block.id, block.name, block.input)
+        else:
+            content.add_unknown(block.type, unstructure(block))
+            continue
+        count_unmapped(block, content.imported)
+    return texts
+
+
+def _reply(line: AssistantLine, content: Content) -> Message:
+    reply, message = line.message, content.to_message("assistant")
+    if line.is_api_error_message:
+        message.role, message.is_error = "system", True
+        return message
+    message.stop_reason, message.cost = reply.stop_reason, line.cost_usd
+    message.model = None if reply.model == "<synthetic>" else reply.model
+    if usage := reply.usage:
+        message.usage, message.tokens = unstructure(usage), _tokens(usage).to_json()
     return message
 
 
-def _fill_from_blocks(
-    message: Message, blocks: Sequence[Block], imported: Imported[Any]
-) -> list[str]:
-    """Add reasoning, tool calls and unknown blocks to the message. Return the images' URIs."""
-    images, thoughts, calls = [], [], []
-    unknown: list[Json] = []
-    for block in blocks:
-        if isinstance(block, ImageBlock):
-            images.append(image_uri(block.source.media_type, block.source.data))
-        elif isinstance(block, ThinkingBlock):
-            thoughts.append(block.thinking)
-        elif isinstance(block, ToolUse):
-            calls.append(ToolCall(id=block.id, name=block.name, arguments=block.input))
-        elif not isinstance(block, TextBlock):
-            keep_unknown(block.type, unstructure(block), unknown, imported.context)
-            continue
-        count_unmapped(block, imported)
-    message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
-    if unknown:
-        with_fields(message, MessageFields(non_text_content=unknown))
-    return images
-
-
-def _fill_reply(message: Message, line: AssistantLine) -> None:
-    reply = line.message
-    if line.is_api_error_message:
-        message.role, message.is_error = "system", True
-        return
-    message.role, message.stop_reason, message.cost = "assistant", reply.stop_reason, line.cost_usd
-    message.model = None if reply.model == "<synthetic>" else reply.model
-    if usage := reply.usage:
-        message.usage, message.tokens = unstructure(usage), _tokens(usage) or None
-
-
-def _tokens(usage: Usage) -> dict[str, float]:
-    parts = [usage, *(step for step in usage.iterations or () if step.type in _COUNTED_APART)]
-    tokens = {}
-    for name, attribute in _TOKEN_ATTRIBUTES.items():
-        if counts := [count for part in parts if (count := getattr(part, attribute)) is not None]:
-            tokens[name] = sum(counts)
-    return tokens
+def _tokens(usage: Usage) -> Tokens:
+    counts = _COUNTS(usage)
+    for step in usage.iterations or ():
+        if step.type in _COUNTED_APART:
+            pairs = zip(counts, _COUNTS(step), strict=True)
+            counts = tuple(own if more is None else (own or 0) + more for own, more in pairs)
+    return Tokens.from_counts(*counts, input_includes_cache=False)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from curtmap.formats.claude_code import relayed
-from curtmap.importing.building import paragraphs
+from curtmap.importing.content import paragraphs
 from curtmap.roles import Role
 from curtmap_models.claude_code import Block, TextBlock, ToolResult, UserLine
 
-Content = str | list[Block] | None
+Body = str | list[Block] | None
 # Who a line's own fields say wrote it. Older releases do not say.
 Sender = Literal["person", "channel", "program"] | None
 
@@ -62,7 +62,7 @@ def has_results(line: UserLine) -> bool:
     return isinstance(content, list) and ToolResult in map(type, content)
 
 
-def plain_text(content: Content) -> str:
+def plain_text(content: Body) -> str:
     return "\n\n".join(block.text for block in as_blocks(content) if isinstance(block, TextBlock))
 
 

@@ -6,7 +6,7 @@ from itertools import count, islice
 
 from curtmap.context import Context
 from curtmap.formats.claude_code import relayed
-from curtmap.formats.claude_code.prompts import Content, displayed, has_results, plain_text
+from curtmap.formats.claude_code.prompts import Body, displayed, has_results, plain_text
 from curtmap_models.claude_code import (
     AssistantLine,
     AttachmentLine,
@@ -20,7 +20,7 @@ from curtmap_models.claude_code import (
 _MOST_COMPARED = 64
 
 
-def attached_prompt(line: Link) -> Content:
+def attached_prompt(line: Link) -> Body:
     if isinstance(line, AttachmentLine) and line.attachment.type == "queued_command":
         return line.attachment.prompt
     return None
@@ -44,7 +44,7 @@ def with_queued_prompts(lines: Sequence[Link], context: Context) -> Iterator[tup
         context.set_aside("hidden", line, code="unsentPrompts")
 
 
-def _as_user_line(line: Link, content: Content, id_: str) -> UserLine:
+def _as_user_line(line: Link, content: Body, id_: str) -> UserLine:
     prompt = UserLine(
         type="user",
         message=Prompt(content=content),
@@ -60,12 +60,12 @@ def _as_user_line(line: Link, content: Content, id_: str) -> UserLine:
     return prompt
 
 
-def _text(content: Content) -> str:
+def _text(content: Body) -> str:
     return plain_text(content).strip()
 
 
 class _Queue:
-    """Most lines that take from the queue do not say what they take, and some are never written."""
+    """Replays the queue. Most lines do not say what they take from it, and some are missing."""
 
     def __init__(self, lines: Sequence[Link]) -> None:
         self._waiting: deque[QueueOperation] = deque()
@@ -75,7 +75,7 @@ class _Queue:
         # Notices have ids, so unlike a typed "yes" the same text is always the same notice.
         self._notices_with_a_line = {text for text in texts if relayed.unwrap(text)}
 
-    def follow(self, line: Link) -> Content:
+    def follow(self, line: Link) -> Body:
         """Apply a line. Return what it sends to the model, unless another line has that too."""
         if isinstance(line, UserLine) and self._waiting and not has_results(line):
             self._forget_delivered(_text(line.message.content))
@@ -91,7 +91,7 @@ class _Queue:
         unsent = (x for x in self._waiting if x.content and not self._has_own_line(x.content))
         return [item for item in unsent if displayed(plain_text(item.content)).role == "user"]
 
-    def _apply(self, line: QueueOperation) -> Content:
+    def _apply(self, line: QueueOperation) -> Body:
         if line.operation == "enqueue":
             self._waiting.append(line)
         elif line.operation == "popAll":
@@ -105,7 +105,7 @@ class _Queue:
             self._unexplained_dequeues += 1
         return None
 
-    def _take(self, named: Content) -> Content:
+    def _take(self, named: Body) -> Body:
         """Take the named item, or else the oldest one that does not arrive in a line of its own."""
         oldest = list(islice(self._waiting, _MOST_COMPARED))
         if not named:
@@ -117,7 +117,7 @@ class _Queue:
         return named
 
     def _forget_delivered(self, text: str) -> None:
-        """One line can deliver several items, joined by line breaks, or a command within tags."""
+        """Remove the items that a user line delivers: several on their own lines, or a command."""
         forms = f"\n{text}\n{displayed(text).text}\n"
         seen = set()
         for item in list(islice(self._waiting, _MOST_COMPARED)):
@@ -131,7 +131,7 @@ class _Queue:
             self._waiting.popleft()
         self._unexplained_dequeues = 0
 
-    def _has_own_line(self, item: Content) -> bool:
+    def _has_own_line(self, item: Body) -> bool:
         """Whether a user line or an attachment has the item. An attachment stands for one only."""
         text = _text(item)
         if item and self._attached[text] > 0:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from curtmap.importing.building import paragraphs
+from curtmap.importing.content import paragraphs
 from curtmap.roles import Role
 
 _AGENT_TAG = "teammate-message|agent-message|cross-session-message"
@@ -79,7 +79,7 @@ def is_from_an_agent(text: str) -> bool:
 
 
 def _closing_tag(text: str, name: str, start: int) -> re.Match[str] | None:
-    """A message may quote its own tag. If the quoted tags do not pair up, the last one closes."""
+    """Find the closing tag, past any quoted ones. If those do not pair up, the last one closes."""
     depth, last = 1, None
     for tag in re.compile(rf"<{name}[\s>]|(</{name}>)").finditer(text, start):
         depth += -1 if tag[1] else 1
@@ -90,7 +90,7 @@ def _closing_tag(text: str, name: str, start: int) -> re.Match[str] | None:
 
 
 def _heading(attributes: dict[str, str]) -> str:
-    """The sender and subject that the terminal shows above an agent's message."""
+    """Return the sender and subject that the terminal shows above an agent's message."""
     names = (attributes.get(key, "") for key in ("teammate_id", "from-name", "name", "from"))
     # `from` can be a socket's address, which is no name.
     sender = next((name for name in names if name and not re.search(r"[:/\\]", name)), None)

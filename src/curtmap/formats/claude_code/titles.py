@@ -36,7 +36,7 @@ def given_title(lines: Sequence[Link]) -> str | None:
 
 
 def title_from_task(turns: Sequence[UserLine | AssistantLine]) -> str | None:
-    """The first prompt or command that states a task, or else a bare command such as `/init`."""
+    """Make a title from the first task that was stated, or else from a command such as `/init`."""
     bare_command = None
     for (text, line), (following, _) in pairwise(_pieces(turns)):
         shown = displayed(text, sender_of(line) if line else None)
@@ -56,7 +56,7 @@ def title_from_task(turns: Sequence[UserLine | AssistantLine]) -> str | None:
 
 
 def _pieces(turns: Sequence[UserLine | AssistantLine]) -> Iterator[tuple[str, UserLine | None]]:
-    """Each piece of text in the user lines. A reply, and the end, count as an empty piece."""
+    """Yield each piece of text in the user lines. A reply, and the end, give an empty piece."""
     for turn in turns:
         if isinstance(turn, UserLine) and not has_results(turn):
             for text in split_prompt(plain_text(turn.message.content), sender_of(turn)):

@@ -1,7 +1,6 @@
 """The mapping from one thread of a Claude Code transcript to a conversation."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,10 +19,8 @@ from curtmap.formats.claude_code.prompts import (
     split_prompt,
     typed_text,
 )
-from curtmap.formats.claude_code.status_lines import STATUS_LINES
-from curtmap.importing import building
-from curtmap.importing.builder import ConversationBuilder
-from curtmap.importing.set_aside import keep_if_new, set_aside_all
+from curtmap.importing.builder import UNTITLED, ConversationBuilder
+from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_all
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import parse_date
@@ -34,7 +31,6 @@ from curtmap_models.claude_code import (
     CopiedFrom,
     ForkedFrom,
     Link,
-    MessageFields,
     OtherLine,
     Prompt,
     Sidecar,
@@ -44,11 +40,23 @@ from curtmap_models.claude_code import (
     Usage,
     UserLine,
 )
-from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.curt import Envelope
 
 # Subagents that Claude Code starts for its own needs, by the start of their ids.
 _INTERNAL_AGENTS = {"acompact-": "Compaction", "aprompt_suggestion-": "Prompt suggestion"}
 _STUB = re.compile(r"<persisted-output>.{0,200}?saved to: ([^\n]+)", re.DOTALL)
+# The kinds of lines that are known to hold no conversation.
+_STATUS_LINES = frozenset(
+    {"agent-color", "agent-name", "agent-setting", "api-request", "api-request-blob"}
+    | {"api-request-shape", "artifact-autoreact-ledger", "artifact-comment-monitor", "atis-latch"}
+    | {"attribution-snapshot", "bridge-session", "content-replacement"}
+    | {"continued-in", "cost-state", "ended-by-model", "file-history-delta"}
+    | {"file-history-snapshot", "fork-context-ref", "frame-link", "history-suppression"}
+    | {"isolation-latch", "last-prompt", "marble-origami-commit", "marble-origami-snapshot"}
+    | {"memory-mode", "mode", "observer-ref", "permission-mode", "pr-link", "progress"}
+    | {"relocated", "session-owner", "speculation-accept", "tag", "task-summary", "tools-used"}
+    | {"worktree-state"}
+)
 
 
 class Subagent(NamedTuple):
@@ -76,19 +84,25 @@ def thread_to_curt(
         for turn in turns:
             if isinstance(turn, UserLine):
                 turn.origin, turn.prompt_source = None, "system"
-    title = title or titles.given_title(lines) or titles.title_from_task(turns)
+    title = title or titles.given_title(lines) or titles.title_from_task(turns) or UNTITLED
     start = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
-    builder = ConversationBuilder("claude-code-to-curt", context, start=start)
+    builder = ConversationBuilder("claude-code", context, start=start)
     for turn in turns:
         time = builder.time_or_previous(parse_date(turn.timestamp), turn, "timestamp")
         for suffix, source in _sources(turn, find_output, context):
-            position = len(builder.messages)
-            builder.add(source, (turn.uuid or f"{id_}-{position}") + suffix, time)
-            if turn.forked_from and len(builder.messages) > position:
-                _mark_as_copy(builder.messages[position], turn.forked_from, suffix)
-    conversation = building.conversation_of(id_, title, builder.messages, context)
-    _add_details(conversation, lines, subagent, context)
-    return builder.finish(lines, conversation)
+            turn_id = turn.uuid or f"{id_}-{len(builder.messages)}"
+            original = _original(turn.forked_from, suffix) if turn.forked_from else None
+            builder.add(source, turn_id + suffix, time, copy_of=original)
+    return builder.finish(
+        lines,
+        id_,
+        title,
+        provider="anthropic",
+        model=builder.most_used_model(),
+        leader=subagent.leader_id if subagent else None,
+        agent_id=subagent.id if subagent else None,
+        fields=_fields(lines, subagent, context),
+    )
 
 
 def _is_warmup(turns: Sequence[UserLine | AssistantLine]) -> bool:
@@ -103,10 +117,9 @@ def _internal_agent_title(subagent: Subagent | None) -> str | None:
     return None
 
 
-def _mark_as_copy(message: Message, original: ForkedFrom, id_suffix: str) -> None:
-    message_id = original.message_uuid + id_suffix if original.message_uuid else None
-    copied_from = CopiedFrom(conversation_id=original.session_id, message_id=message_id)
-    building.with_fields(message, MessageFields(copied_from=copied_from))
+def _original(fork: ForkedFrom, id_suffix: str) -> CopiedFrom:
+    message_id = fork.message_uuid + id_suffix if fork.message_uuid else None
+    return CopiedFrom(conversation_id=fork.session_id, message_id=message_id)
 
 
 def _turns(
@@ -118,7 +131,7 @@ def _turns(
             context.set_aside("hidden", written, "isMeta" if line.is_meta else "isCompactSummary")
             continue
         if isinstance(line, UserLine | AssistantLine):
-            building.count_if_ill_typed(line.message, "content", context)
+            count_if_ill_typed(line.message, "content", context)
             count_left_out(line, context, keep_private=context.options.keep_private)
             turn = line
         elif isinstance(line, SystemLine) and line.subtype == "local_command":
@@ -142,7 +155,7 @@ def _count_notes(line: UserLine) -> int:
 
 def _leave_out(line: Link, context: Context) -> None:
     kind = getattr(line, "type", None)
-    if isinstance(line, OtherLine) and kind not in STATUS_LINES and kind != "attachment":
+    if isinstance(line, OtherLine) and kind not in _STATUS_LINES and kind != "attachment":
         context.set_aside("damaged" if kind in ("user", "assistant") else "unknown", line, kind)
         return
     context.note("bookkeepingLines", name=kind)
@@ -193,7 +206,7 @@ def _sources(
     blocks = as_blocks(turn.message.content) if isinstance(turn, UserLine) else []
     results = [block for block in blocks if isinstance(block, ToolResult)]
     for number, result in enumerate(results, 1):
-        building.count_if_ill_typed(result, "content", context)
+        count_if_ill_typed(result, "content", context)
         inner = as_blocks(result.content)
         if len(inner) == 1 and (stub := _STUB.match(plain_text(inner))):
             output = find_output(stub[1].strip())
@@ -212,12 +225,9 @@ def _sources(
         yield "", evolve(turn, message=Prompt(content=rest))
 
 
-def _add_details(
-    conversation: Conversation, lines: Sequence[Link], subagent: Subagent | None, context: Context
-) -> None:
-    models = Counter(filter(None, (message.model for message in conversation.messages)))
-    conversation.provider = "anthropic"
-    conversation.model = max(models, key=models.__getitem__, default=None)
+def _fields(
+    lines: Sequence[Link], subagent: Subagent | None, context: Context
+) -> ConversationFields:
     fields = ConversationFields(
         claude_code_version=next((x.version for x in lines if x.version), None)
     )
@@ -225,8 +235,6 @@ def _add_details(
         fields.cwd = next((line.cwd for line in lines if line.cwd), None)
         fields.git_branch = next((line.git_branch for line in lines if line.git_branch), None)
     if subagent:
-        conversation.agent_id, conversation.leader_id = subagent.id, subagent.leader_id
-        conversation.swarm_role = "follower"
         fields.agent_type = subagent.sidecar.agent_type
         fields.leader_tool_call_id = subagent.sidecar.tool_use_id
-    building.with_fields(conversation, fields)
+    return fields

@@ -1,4 +1,6 @@
-"""The kinds of items, and plain views of one item."""
+"""The kinds of Codex's lines and items, and plain views of one item."""
+
+import re
 
 from curtmap_models.codex import Item, Part
 
@@ -12,6 +14,23 @@ CALLS = {
     "image_generation_call": "image_generation",
 }
 RESULTS = ("function_call_output", "custom_tool_call_output", "tool_search_output")
+
+# These kinds hold nothing that a person wrote or saw, or repeat an item.
+BOOKKEEPING_LINES = frozenset({"state", "world_state", "inter_agent_communication_metadata"})
+BOOKKEEPING_ITEMS = frozenset(
+    {"ghost_snapshot", "additional_tools", "compaction", "compaction_summary", "context_compaction"}
+)
+BOOKKEEPING_EVENTS = re.compile(
+    r"user_message|agent_(message|reasoning.*)|token_count|context_compacted"
+    r"|(task|turn|item|undo)_(started|completed?|aborted)|(entered|exited)_review_mode"
+    r"|thread_(settings_applied|rolled_back|(name|goal)_updated)|session_configured"
+    r"|view_image_tool_call|dynamic_tool_call_(request|response)|guardian_assessment"
+    r"|turn_diff|plan_update|sub_agent_activity|.*_(begin|end|delta)"
+)
+# The other events usually repeat an item, but nothing promises it.
+EVENTS_WITHOUT_TALK = frozenset(
+    {"token_count", "task_started", "turn_started", "thread_settings_applied", "session_configured"}
+)
 
 
 def as_parts(content: str | list[Part] | None) -> list[Part]:
@@ -27,5 +46,5 @@ def text_of(parts: list[Part]) -> str:
 
 
 def fingerprint(item: Item) -> tuple[str | None, ...]:
-    """What an item shares with its copy in a fork, even if another version of Codex made that."""
+    """Return what an item shares with its copy in a fork, whichever version made the copy."""
     return item.type, item.role, item.call_id, text_of(as_parts(item.content or item.summary))

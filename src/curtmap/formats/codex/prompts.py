@@ -26,7 +26,7 @@ _REQUEST_HEADING = re.compile(r"^## My request( for Codex)?:[ \t]*\r?\n?", re.MU
 
 
 class Piece(NamedTuple):
-    """What becomes one message."""
+    """A part of a `user` item that becomes one message."""
 
     role: Literal["user", "system"]
     parts: list[Part]
@@ -35,7 +35,7 @@ class Piece(NamedTuple):
 
 
 def typed_texts(lines: Iterable[LineBase]) -> set[str]:
-    """The prompts that events confirm as typed. The oldest files have no events."""
+    """Return the prompts that events confirm as typed. The oldest files have no events."""
     events = (line.payload for line in lines if isinstance(line, EventLine))
     return {text.strip() for event in events for text in _typed_in(event) if isinstance(text, str)}
 
@@ -50,7 +50,7 @@ def _typed_in(event: Event) -> list[object]:
 
 
 def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piece]:
-    """The messages in an item of role `user`. Context that only the model saw is set aside."""
+    """Split an item of role `user` into messages, and set aside what only the model saw."""
     item = line.payload
     parts, pieces = as_parts(item.content), []
     prompt: list[Part] = []
@@ -78,7 +78,7 @@ def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piec
 
 
 def _labels(item: Item, count: int) -> list[str]:
-    """Codex's label for each part, or an empty string where it does not know."""
+    """Return Codex's label for each part, or an empty string where it has none."""
     metadata = item.internal_chat_message_metadata_passthrough
     labels = (metadata.content_item_kinds if metadata else None) or []
     return ["" if x == "unknown" else x for x in labels] if len(labels) == count else [""] * count
@@ -92,7 +92,7 @@ def _is_image_wrapper(text: str, parts: list[Part], position: int) -> bool:
 
 
 def _is_injected(text: str, *, has_events: bool) -> bool:
-    """A prompt can open with any tag. Without events to ask, only a whole element is context."""
+    """Whether Codex added the text. Without events to confirm prompts, it must be a whole tag."""
     if not _INJECTED_OPENING.match(text):
         return False
     return has_events or _is_one_element(text) or text.endswith("</INSTRUCTIONS>")
@@ -110,7 +110,7 @@ def _within(tag: str, text: str) -> str | None:
 
 
 def _shell_command(text: str) -> list[Piece]:
-    """A command that was typed after `!`, and its output."""
+    """Split a command that was typed after `!` from its output. Other text gives no pieces."""
     if (inner := _within("user_shell_command", text)) is None:
         return []
     command, _, result = inner.strip().removeprefix("<command>").partition("</command>")
@@ -121,7 +121,7 @@ def _shell_command(text: str) -> list[Piece]:
 def _without_editor_context(
     parts: list[Part], pieces: list[Piece], line: ItemLine, context: Context
 ) -> Iterator[Part]:
-    """Editors put open files before a heading. What else they put there is added to `pieces`."""
+    """Cut off what an editor put before the request. All but its open files goes to `pieces`."""
     for part in parts:
         text = part.text or ""
         heading = _REQUEST_HEADING.search(text) if text.lstrip().startswith("#") else None

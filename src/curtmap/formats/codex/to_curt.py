@@ -1,20 +1,15 @@
 """The mapping from one Codex thread to a conversation."""
 
-from collections import Counter
-
 from curtmap.context import Context
 from curtmap.formats.codex.history import History, read_history
-from curtmap.formats.codex.messages import mark_as_copy
 from curtmap.formats.codex.threads import Thread
 from curtmap.formats.codex.turns import turns_of
-from curtmap.importing import building
-from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.builder import ConversationBuilder, derived_id, first_prompt, time_or
 from curtmap.importing.set_aside import set_aside_all
-from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
 from curtmap_models.codex import ConversationFields, EventLine, Header, ItemLine
-from curtmap_models.curt import Conversation, Envelope
+from curtmap_models.curt import Envelope
 
 
 def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envelope:
@@ -31,22 +26,27 @@ def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envel
         turns = [turn for turn in turns if not turn.inherited_from]
     times = [parse_date(turn.line.timestamp) for turn in turns]
     created = parse_date(header.timestamp)
-    start = building.time_or(created, header, "timestamp", next(filter(None, times), 0), context)
-    builder = ConversationBuilder("codex-to-curt", context, start=start)
+    start = time_or(created, header, "timestamp", next(filter(None, times), 0), context)
+    builder = ConversationBuilder("codex", context, start=start)
     for turn, time in zip(turns, times, strict=True):
-        position = len(builder.messages)
-        builder.add(turn, turn.id, builder.time_or_previous(time, turn.line, "timestamp"))
-        if turn.inherited_from and len(builder.messages) > position:
-            mark_as_copy(builder.messages[position], turn.inherited_from)
-    messages = builder.messages
-    id_ = thread.id or building.derived_id([turn.id for turn in turns[:1]])
-    prompts = (m for m in messages if not m.content.startswith("!"))
-    title = title or _logged_title(history) or building.first_prompt(prompts)
-    title = title or header.agent_nickname or building.first_prompt(messages)
-    conversation = building.conversation_of(id_, title, messages, context, created=created)
-    conversation.updated_at = max(conversation.updated_at, conversation.created_at)
-    _add_details(conversation, header, context)
-    return builder.finish([entry.line for entry in history.entries], conversation)
+        known_time = builder.time_or_previous(time, turn.line, "timestamp")
+        builder.add(turn, turn.id, known_time, copy_of=turn.inherited_from)
+    id_ = thread.id or derived_id([turn.id for turn in turns[:1]])
+    prompts = (m for m in builder.messages if not m.content.startswith("!"))
+    began, latest = builder.time_span(created)
+    return builder.finish(
+        [entry.line for entry in history.entries],
+        id_,
+        title or _logged_title(history) or first_prompt(prompts) or header.agent_nickname,
+        provider=header.model_provider,
+        model=builder.most_used_model(),
+        created=began,
+        updated=max(latest, began),
+        leader=_leader_id(header),
+        agent_id=id_ if _is_subagent(header) else None,
+        fields=_fields(header, context),
+        counted=[header],
+    )
 
 
 def _logged_title(history: History) -> str | None:
@@ -67,17 +67,10 @@ def _leader_id(header: Header) -> str | None:
     return value if isinstance(value, str) else header.parent_thread_id
 
 
-def _add_details(conversation: Conversation, header: Header, context: Context) -> None:
-    models = Counter(filter(None, (message.model for message in conversation.messages)))
-    conversation.model = max(models, key=models.__getitem__, default=None)
-    conversation.provider = header.model_provider
+def _fields(header: Header, context: Context) -> ConversationFields:
     fields = ConversationFields(codex_version=header.cli_version)
-    if _is_subagent(header):
-        conversation.agent_id, conversation.leader_id = conversation.id, _leader_id(header)
-        conversation.swarm_role = "follower"
-    else:
+    if not _is_subagent(header):
         fields.forked_from = header.forked_from_id
     if context.options.keep_private:
         fields.cwd, fields.git_branch = header.cwd, header.git.branch if header.git else None
-    count_left_out(header, context, keep_private=context.options.keep_private)
-    building.with_fields(conversation, fields)
+    return fields

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from attrs import define, field
 
 from curtmap.context import Context
-from curtmap.formats.codex import bookkeeping, prompts
+from curtmap.formats.codex import items, prompts
 from curtmap.formats.codex.history import Entry
 from curtmap.formats.codex.items import CALLS, RESULTS, as_parts, fingerprint, text_of, text_part
-from curtmap.importing.building import count_if_ill_typed
-from curtmap.importing.set_aside import keep_if_new, set_aside_all
+from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_all
 from curtmap.roles import Role
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
@@ -137,7 +136,7 @@ class _Collector:
         elif isinstance(line, HeaderLine):
             if not self._item_count:
                 self._first_thread = line.payload.forked_from_id or line.payload.id
-        elif kind in bookkeeping.LINES:
+        elif kind in items.BOOKKEEPING_LINES:
             note("bookkeepingLines", name=kind)
         else:
             self._context.set_aside("damaged" if kind in _READ_LINES else "unknown", line, kind)
@@ -145,7 +144,7 @@ class _Collector:
     def _add_item(self, entry: Entry, line: ItemLine) -> None:
         item, context = line.payload, self._context
         kind = item.type or ""
-        if kind in bookkeeping.ITEMS:
+        if kind in items.BOOKKEEPING_ITEMS:
             context.note("bookkeepingLines", name=kind)
             return
         if line.metadata and line.metadata.compaction_output:
@@ -204,11 +203,11 @@ class _Collector:
             self._add_error(entry, event.message)
         elif event.type in ("task_complete", "turn_complete") and isinstance(error, str):
             self._add_error(entry, error)
-        elif bookkeeping.EVENTS.fullmatch(event.type or ""):
+        elif items.BOOKKEEPING_EVENTS.fullmatch(event.type or ""):
             self._context.note("bookkeepingLines", name=event.type)
         else:
             self._context.set_aside("unknown", entry.line, event.type)
-        if event.type not in bookkeeping.EVENTS_WITHOUT_TALK:
+        if event.type not in items.EVENTS_WITHOUT_TALK:
             keep_if_new(entry.line, self._context)
         if event.type == "token_count" and event.info:
             self._usage.add_count(event.info)
@@ -235,7 +234,7 @@ class _Collector:
             self._usage.discard()
 
     def _drop_summary(self, summary: str) -> None:
-        """Some versions also log a compaction's summary as a reply, and do not mark it."""
+        """Set aside a compaction's summary, which some versions also log as an unmarked reply."""
         self._context.note("bookkeepingLines", name="compacted")
         if len(self.turns) > 1 and self.turns[-1].role == "assistant":
             before, last = self.turns[-2:]

@@ -1,16 +1,17 @@
 """The hook that maps a prompt, a reply or a tool's result to a .curt message."""
 
-from typing import Any
-
+from curtmap.context import Context
+from curtmap.conversation.tokens import Tokens
 from curtmap.formats.gemini_cli.prompts import typed_texts
-from curtmap.importing import building
-from curtmap.importing.building import Imported, count_unmapped, paragraphs
-from curtmap.importing.content import image_uri
+from curtmap.importing.content import Content, image_uri, paragraphs
+from curtmap.importing.hooks import Imported
+from curtmap.importing.set_aside import count_unmapped
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text
-from curtmap_models.curt import Message, ToolCall
-from curtmap_models.gemini_cli import Call, MessageFields, Part, Record, Thought, Tokens
+from curtmap_models.curt import Message
+from curtmap_models.gemini_cli import Call, Part, Record, Thought
+from curtmap_models.gemini_cli import Tokens as Counts
 
 
 def as_parts(content: str | list[Part] | None) -> list[Part]:
@@ -18,96 +19,90 @@ def as_parts(content: str | list[Part] | None) -> list[Part]:
 
 
 def message_for(imported: Imported[Record | Call], _: type[Message]) -> Message:
-    """A `Call` stands for its result."""
-    source = imported.source
-    message = Message(id=imported.id, role="system", content="", timestamp=imported.timestamp)
+    """Map a record, or the result that a `Call` holds."""
+    source, content = imported.source, Content(imported)
     parts = _with_nested(as_parts(source.result if isinstance(source, Call) else source.content))
-    images = _take_media(message, parts, imported)
-    texts = [part.text for part in parts if part.text and not part.thought]
+    _add_all_but_text(parts, content)
     if isinstance(source, Call):
-        text = _fill_result(message, source, parts)
-    elif source.type == "user":
-        message.role, text = "user", _typed(source, texts, imported)
-    else:
-        text = "".join(texts)
-        message.is_error = source.type == "error" or None
-        if source.type == "gemini":
-            _fill_reply(message, source, imported)
-    thoughts = (part.text for part in parts if part.thought)
-    message.thinking = message.thinking or paragraphs(thoughts) or None
-    message.content = paragraphs([text, *images])
+        return _result(source, parts, content)
+    texts = [part.text for part in parts if part.text and not part.thought]
+    if source.type == "user":
+        content.texts += _typed(source, texts, imported.context)
+        return content.to_message("user")
+    content.texts.append("".join(texts))
+    if source.type == "gemini":
+        return _reply(source, content)
+    message = content.to_message("system")
+    message.is_error = source.type == "error" or None
     return message
 
 
 def _with_nested(parts: list[Part]) -> list[Part]:
-    """Newer models take a tool's files inside its response, and older ones beside it."""
+    """Add the files within a tool's response. Older models have those beside the response."""
     responses = filter(None, (part.function_response for part in parts))
     return [*parts, *(structure(inner, Part) for r in responses for inner in r.parts or ())]
 
 
-def _take_media(message: Message, parts: list[Part], imported: Imported[Any]) -> list[str]:
-    """Keep the parts of other kinds in `nonTextContent`, and return the images' URIs."""
-    images = []
-    unknown: list[Json] = []
+def _add_all_but_text(parts: list[Part], content: Content) -> None:
     for part in parts:
+        if part.thought:
+            content.thoughts.append(part.text)
         file = part.inline_data
         is_known = part.text is not None or part.function_call or part.function_response
         if file and file.data and (file.mime_type or "").startswith("image/"):
-            images.append(image_uri(file.mime_type, file.data))
+            content.images.append(image_uri(file.mime_type, file.data))
         elif not is_known and (file or part.extras):
             kind = "inlineData" if file else next(iter(part.extras))
-            building.keep_unknown(kind, unstructure(part), unknown, imported.context)
+            content.add_unknown(kind, unstructure(part))
             continue
         for model in filter(None, (part, file, part.function_call, part.function_response)):
-            count_unmapped(model, imported)
-    if unknown:
-        building.with_fields(message, MessageFields(non_text_content=unknown))
-    return images
+            count_unmapped(model, content.imported)
 
 
-def _typed(prompt: Record, texts: list[str], imported: Imported[Any]) -> str:
+def _typed(prompt: Record, texts: list[str], context: Context) -> list[str]:
     if shown := paragraphs(part.text for part in as_parts(prompt.display_content)):
         if shown != paragraphs(texts):
-            imported.context.set_aside("hidden", prompt, "expandedPrompt")
-        return shown
-    return paragraphs(typed_texts(texts, prompt, imported.context))
+            context.set_aside("hidden", prompt, "expandedPrompt")
+        return [shown]
+    return typed_texts(texts, prompt, context)
 
 
-def _fill_reply(message: Message, reply: Record, imported: Imported[Any]) -> None:
-    message.role, message.model = "assistant", reply.model
+def _reply(reply: Record, content: Content) -> Message:
     for thought in reply.thoughts or ():
-        count_unmapped(thought, imported)
-    message.thinking = paragraphs(map(_thought_text, reply.thoughts or ()))
-    message.tool_calls = [
-        ToolCall(id=call.id or "", name=call.name or "", arguments=call.args)
-        for call in reply.tool_calls or ()
-    ] or None
+        count_unmapped(thought, content.imported)
+    if thinking := paragraphs(map(_thought_text, reply.thoughts or ())):
+        content.thoughts = [thinking]  # Any parts that are thoughts only repeat these.
+    for call in reply.tool_calls or ():
+        content.add_call(call.id or "", call.name or "", call.args)
+    message = content.to_message("assistant")
+    message.model = reply.model
     if reply.tokens:
-        message.usage, message.tokens = unstructure(reply.tokens), _tokens(reply.tokens) or None
+        message.usage, message.tokens = unstructure(reply.tokens), _tokens(reply.tokens).to_json()
+    return message
 
 
 def _thought_text(thought: Thought) -> str:
     return paragraphs([thought.subject and f"**{thought.subject}**", thought.description])
 
 
-def _tokens(counts: Tokens) -> dict[str, float]:
-    """Gemini counts cached tokens within the input, and reasoning apart from the output."""
-    tokens = {}
-    if counts.input is not None:
-        tokens["input"] = max(counts.input - (counts.cached or 0), 0) + (counts.tool or 0)
-    if counts.output is not None or counts.thoughts is not None:
-        tokens["output"] = (counts.output or 0) + (counts.thoughts or 0)
-    if counts.cached is not None:
-        tokens["cacheRead"] = counts.cached
-    return tokens
+def _tokens(counts: Counts) -> Tokens:
+    """Convert Gemini's counts, which list tool prompts and reasoning on their own."""
+    prompt, output = counts.input, counts.output
+    if prompt is not None:
+        prompt = max(prompt, counts.cached or 0) + (counts.tool or 0)
+    if counts.thoughts is not None:
+        output = (output or 0) + counts.thoughts
+    return Tokens.from_counts(prompt, output, counts.cached, input_includes_cache=True)
 
 
-def _fill_result(message: Message, call: Call, parts: list[Part]) -> str:
-    message.role, message.tool_call_id = "tool", call.id
+def _result(call: Call, parts: list[Part], content: Content) -> Message:
     responses = [part.function_response.response for part in parts if part.function_response]
+    content.texts += [*map(_response_text, responses), *(part.text for part in parts)]
     has_error = any(isinstance(response, dict) and response.get("error") for response in responses)
+    message = content.to_message("tool")
+    message.tool_call_id = call.id
     message.is_error = call.status in ("error", "cancelled") or has_error or None
-    return paragraphs([*map(_response_text, responses), *(part.text for part in parts)])
+    return message
 
 
 def _response_text(response: Json) -> str:

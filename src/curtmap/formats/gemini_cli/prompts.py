@@ -62,7 +62,7 @@ def typed_texts(texts: list[str], prompt: Record, context: Context) -> list[str]
 
 
 def _without_hook_context(text: str, *, are_joined: bool) -> str:
-    """A hook's output goes before a prompt from the command line, and after any other."""
+    """Remove a hook's output, which precedes a command-line prompt and follows any other."""
     if text.startswith("<hook_context>"):
         text = text.partition("</hook_context>\n\n")[2] or text
     if are_joined and text.endswith("</hook_context>"):

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.formats.gemini_cli.messages import as_parts
-from curtmap.importing.building import count_if_ill_typed
+from curtmap.importing.set_aside import count_if_ill_typed
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.writing import as_text
 from curtmap_models.gemini_cli import Call, FunctionResponse, Part, Record
@@ -17,7 +17,7 @@ Answer = tuple[str, Call]
 
 
 def calls_of(reply: Record, reply_id: str) -> list[Call]:
-    """A reply's calls, each with an id. A rewritten reply has them only among its parts."""
+    """Return a reply's calls, each with an id. A rewritten reply has them only among its parts."""
     calls = list(reply.tool_calls or ())
     ids, names = {call.id for call in calls}, {call.name for call in calls}
     for call in filter(None, (part.function_call for part in as_parts(reply.content))):
@@ -57,7 +57,7 @@ class Results:
                 yield answer
 
     def of_user_message(self, record: Record, record_id: str) -> tuple[list[Answer], list[Part]]:
-        """The results that no call has yet, and the parts that belong to no result."""
+        """Return the results that no call has yet, and the parts that belong to no result."""
         answers, rest = [], []
         for number, (response, parts) in enumerate(_by_response(as_parts(record.content)), 1):
             if not response:
@@ -78,7 +78,7 @@ class Results:
         return answers, rest
 
     def _answer_to(self, response: FunctionResponse) -> Answer | None:
-        """A response without an id answers the next call of its name."""
+        """Find the call of a response: by its id, or else the next call of its name."""
         if response.id:
             return self._by_id.get(response.id)
         waiting = self._by_name.get(response.name)
@@ -86,7 +86,7 @@ class Results:
 
 
 def _displayed(call: Call) -> list[Part]:
-    """What the terminal showed, for a call that ended without a result for the model."""
+    """Return what the terminal showed, for a call that ended without a result for the model."""
     shown = call.result_display
     if not shown or call.status not in ("success", "error", "cancelled"):
         return []

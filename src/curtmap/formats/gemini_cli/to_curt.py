@@ -1,6 +1,5 @@
 """The mapping from a Gemini CLI session to a conversation."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -9,13 +8,13 @@ from curtmap.context import Context
 from curtmap.formats.gemini_cli.messages import as_parts
 from curtmap.formats.gemini_cli.prompts import is_reminder
 from curtmap.formats.gemini_cli.results import Results, calls_of
-from curtmap.importing import building
 from curtmap.importing.builder import ConversationBuilder
+from curtmap.importing.set_aside import count_if_ill_typed
 from curtmap.inputs.json_reader import model_of
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
-from curtmap_models.curt import Conversation, Envelope
+from curtmap_models.curt import Envelope
 from curtmap_models.gemini_cli import Call, ConversationFields, Record, Session
 
 _CONTENT_MEMBERS = ("content", "displayContent", "thoughts", "toolCalls")
@@ -33,19 +32,27 @@ def session_to_curt(
     created = parse_date(session.start_time)
     times = (parse_date(record.timestamp) for record in session.messages or ())
     start = created or next(filter(None, times), 0)
-    builder = ConversationBuilder("gemini-cli-to-curt", context, start=start)
+    builder = ConversationBuilder("gemini-cli", context, start=start)
     for message_id, source in _sources(session, id_, context):
         time = builder.time_or_previous(parse_date(source.timestamp), source, "timestamp")
         builder.add(source, message_id, time)
-    title = session.summary or building.first_prompt(builder.messages)
-    conversation = building.conversation_of(id_, title, builder.messages, context, created=created)
-    conversation.updated_at = max(conversation.updated_at, parse_date(session.last_updated) or 0)
-    _add_details(conversation, session, leader_id, context)
-    return builder.finish(session, conversation)
+    is_subagent, keep_private = session.kind == "subagent", context.options.keep_private
+    return builder.finish(
+        session,
+        id_,
+        session.summary,
+        provider="google",
+        model=builder.most_used_model(),
+        created=created,
+        updated=max(builder.time_span(created)[1], parse_date(session.last_updated) or 0),
+        leader=leader_id if is_subagent else None,
+        agent_id=id_ if is_subagent else None,
+        fields=ConversationFields(directories=session.directories if keep_private else None),
+    )
 
 
 def _uniform(record: Json) -> Json:
-    """Content may also be a lone part, or have bare strings as parts. Make lists of objects."""
+    """Turn content that is a lone part, or has bare strings as parts, into lists of objects."""
     record = _with_part_lists(record, "content", "displayContent")
     if isinstance(calls := record.get("toolCalls"), list):
         record["toolCalls"] = [
@@ -64,7 +71,7 @@ def _with_part_lists(owner: Json, *keys: str) -> Json:
 
 
 def _sources(session: Session, id_: str, context: Context) -> Iterator[tuple[str, Record | Call]]:
-    """One source for each message, with its id. All other records are counted."""
+    """Yield the id and source of each message, and count all other records."""
     results, has_reply = Results(context), False
     for position, record in enumerate(session.messages or ()):
         if record.type == "info":
@@ -75,7 +82,7 @@ def _sources(session: Session, id_: str, context: Context) -> Iterator[tuple[str
             continue
         count_left_out(record, context)
         for member in _CONTENT_MEMBERS:
-            building.count_if_ill_typed(record, member, context)
+            count_if_ill_typed(record, member, context)
         message_id = record.id or f"{id_}-{position}"
         parts = as_parts(record.content)
         if record.type == "gemini":
@@ -96,16 +103,3 @@ def _sources(session: Session, id_: str, context: Context) -> Iterator[tuple[str
 def _is_reminder(record: Record) -> bool:
     parts = as_parts(record.content)
     return record.type == "user" and len(parts) == 1 and is_reminder(parts[0].text or "")
-
-
-def _add_details(
-    conversation: Conversation, session: Session, leader_id: str | None, context: Context
-) -> None:
-    models = Counter(filter(None, (message.model for message in conversation.messages)))
-    conversation.provider = "google"
-    conversation.model = max(models, key=models.__getitem__, default=None)
-    if session.kind == "subagent":
-        conversation.agent_id, conversation.leader_id = conversation.id, leader_id
-        conversation.swarm_role = "follower"
-    if context.options.keep_private:
-        building.with_fields(conversation, ConversationFields(directories=session.directories))

@@ -11,7 +11,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from curtmap.context import Context
-from curtmap.formats.hermes.rows import split_content, text_of, with_text
+from curtmap.formats.hermes.messages import split_content, text_of, with_text
 from curtmap.importing.set_aside import keep_if_new
 from curtmap.wire.times import parse_seconds
 from curtmap_models.hermes import Row, Session
@@ -39,7 +39,7 @@ class Turn(NamedTuple):
 
     @property
     def key(self) -> Hashable:
-        """What a copy has in common with its original."""
+        """Return what a copy has in common with its original."""
         row = self.row
         calls = tuple(filter(None, (row.tool_call_id, *(c.id for c in row.tool_calls or ()))))
         return row.role, calls or text_of(row).strip() or repr((row.content, row.tool_calls))
@@ -104,7 +104,7 @@ def _with_ids(turns: list[Turn], session_id: str) -> Iterator[Turn]:
 
 
 def _with_summary_apart(row: Row) -> list[Turn]:
-    """To keep the roles alternating, Hermes may put a summary into the row of a real turn."""
+    """Split off a summary that Hermes put into the row of a turn, to keep roles alternating."""
     text = text_of(row) if row.role != "tool" else ""
     header, delimiter = _TURN_BEFORE_SUMMARY
     if text.startswith(header) and delimiter in text:
@@ -181,7 +181,7 @@ def _drop_opening_copies(kept: _Index, summary: Turn) -> int:
 def originals_in_parent(
     turns: list[Turn], parent_turns: list[Turn], start: float
 ) -> dict[str, str]:
-    """For each inherited turn's id, that of its original. `start` is when the child began."""
+    """Map each inherited turn's id to that of its original. `start` is when the child began."""
     inherited = _Index(turn for turn in parent_turns if turn.time <= start)
     originals, previous = {}, -1
     for turn in turns:

@@ -1,4 +1,4 @@
-"""How a session relates to its parent. Branches, continuations and subagents all have one.
+"""Tell how a session relates to its parent. Branches, continuations and subagents all have one.
 
 These functions take JSON values, since they decide what to read before any model is built.
 """
@@ -12,7 +12,7 @@ _HANDOVER_MILLISECONDS = 1000
 
 
 def is_subagent(session: Json, parent: Json) -> bool:
-    """Older versions set no mark. There, a subagent is a child that began while its parent ran."""
+    """Whether a session is marked as a subagent or, unmarked, began while its parent ran."""
     marks = _marks(session)
     if "_delegate_from" in marks or session.get("source") == "subagent":
         return True

@@ -1,58 +1,46 @@
-"""The hook that maps a row to a .curt message."""
+"""Read a row of the messages table, and map it to a .curt message."""
 
-from curtmap.context import Context
-from curtmap.formats.hermes.rows import split_content
-from curtmap.importing import building
-from curtmap.importing.building import Imported, count_unmapped, paragraphs
-from curtmap.importing.content import image_uri
+from attrs import evolve
+
+from curtmap.importing.content import Content, image_uri, paragraphs
+from curtmap.importing.hooks import Imported
+from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped, set_aside_content
 from curtmap.inputs.json_reader import string_at
 from curtmap.roles import ROLES
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
-from curtmap_models.curt import Message, ToolCall
-from curtmap_models.hermes import Call, MessageFields, Row
+from curtmap_models.curt import Message
+from curtmap_models.hermes import Call, Row
+
+_STRUCTURE_MARK = "\0json:"
+_TEXT_TYPES = ("text", "input_text", "output_text")
 
 
 def message_for(imported: Imported[Row], _: type[Message]) -> Message:
-    row, context = imported.source, imported.context
+    row, context, content = imported.source, imported.context, Content(imported)
     text, parts = split_content(row.content)
-    message = Message(
-        id=imported.id,
-        role=ROLES.get(row.role, "system"),
-        content=text,
-        timestamp=imported.timestamp,
-        thinking=_thinking(row) or None,
-        tool_calls=[_tool_call(call, imported) for call in row.tool_calls or ()] or None,
-        tool_call_id=row.tool_call_id,
-        tool_name=row.tool_name,
-        stop_reason=row.finish_reason,
-    )
-    if row.role == "tool" and _reports_failure(text):
-        message.is_error = True
-    _add_parts(message, parts, context)
+    content.texts, content.thoughts = [text], [_thinking(row)]
+    for call in row.tool_calls or ():
+        _add_call(call, content)
+    for part in parts:
+        if image := _image(part):
+            content.images.append(image)
+        else:
+            content.add_unknown(string_at(part, "type"), part)
+    message = content.to_message(ROLES.get(row.role, "system"))
+    message.tool_call_id, message.tool_name = row.tool_call_id, row.tool_name
+    message.stop_reason = row.finish_reason
+    message.is_error = (row.role == "tool" and _reports_failure(text)) or None
     if row.role not in ROLES:
-        context.set_aside("unknown", row, "role", code="unknownContent")
+        set_aside_content(row, "role", context)
     for wire in ("tool_calls", "reasoning", "reasoning_content"):
-        building.count_if_ill_typed(row, wire, context)
+        count_if_ill_typed(row, wire, context)
     count_unmapped(row, imported)
     return message
 
 
-def _add_parts(message: Message, parts: list[Json], context: Context) -> None:
-    images: list[str] = []
-    unknown: list[Json] = []
-    for part in parts:
-        if image := _image(part):
-            images.append(image)
-        else:
-            building.keep_unknown(string_at(part, "type"), part, unknown, context)
-    message.content = paragraphs([message.content, *images])
-    if unknown:
-        building.with_fields(message, MessageFields(non_text_content=unknown))
-
-
 def _image(part: Json) -> str | None:
-    """The data URI of an image that the part itself holds, in OpenAI's or Anthropic's shape."""
+    """Return the data URI of an inline image, in OpenAI's or Anthropic's shape."""
     if string_at(part, "type") not in ("image", "image_url", "input_image"):
         return None
     if data := string_at(part.get("source"), "data"):
@@ -62,7 +50,7 @@ def _image(part: Json) -> str | None:
 
 
 def _thinking(row: Row) -> str:
-    """The columns usually repeat one another. A text that adds something is kept too."""
+    """Join the reasoning columns, leaving out one that only repeats the other."""
     first, second = row.reasoning or "", row.reasoning_content or ""
     if not (first.strip() or second.strip()):
         return _block_texts(row.reasoning_details) or _block_texts(row.codex_reasoning_items)
@@ -80,23 +68,59 @@ def _block_texts(column: Json) -> str:
     return paragraphs(texts)
 
 
-def _tool_call(call: Call, imported: Imported[Row]) -> ToolCall:
-    count_unmapped(call, imported)
-    building.count_if_ill_typed(call, "function", imported.context)
+def _add_call(call: Call, content: Content) -> None:
+    count_unmapped(call, content.imported)
+    count_if_ill_typed(call, "function", content.context)
     if call.function:
-        count_unmapped(call.function, imported)
+        count_unmapped(call.function, content.imported)
     function = call.function or call
-    arguments = decoded(function.arguments)
-    return ToolCall(
-        id=call.id or call.call_id,
-        name=function.name,
-        arguments=arguments if isinstance(arguments, dict) else function.arguments,
-    )
+    content.add_call(call.id or call.call_id, function.name, function.arguments)
 
 
 def _reports_failure(output: str) -> bool:
-    """Hermes has no column for it, but its tools answer with a JSON object that tells."""
+    """Whether a tool's JSON output reports an error. Hermes has no column for that."""
     result = decoded(output) if output.startswith("{") else None
     if not isinstance(result, dict):
         return False
     return bool(result.get("error") or result.get("exit_code")) or result.get("success") is False
+
+
+def as_exported(row: Json) -> Json:
+    """Decode the two columns that Hermes decodes when it exports a row."""
+    if not isinstance(row, dict):
+        return row
+    content = row.get("content")
+    if isinstance(content, str) and content.startswith(_STRUCTURE_MARK):
+        content = decoded(content.removeprefix(_STRUCTURE_MARK))
+    return row | {"content": content, "tool_calls": decoded(row.get("tool_calls") or None)}
+
+
+def split_content(content: Json) -> tuple[str, list[Json]]:
+    """Return the text of a row's content, and its other parts."""
+    if isinstance(content, str):
+        return content, []
+    if isinstance(content, dict) and content.get("_multimodal") and content.get("content"):
+        content = content["content"]  # A tool's screenshot, with its text.
+    texts: list[str] = []
+    others: list[Json] = []
+    for part in content if isinstance(content, list) else [content]:
+        if isinstance(part, dict):
+            if part.get("type") in _TEXT_TYPES and isinstance(part.get("text"), str):
+                texts.append(part["text"])
+            else:
+                others.append(part)
+        elif isinstance(part, list):
+            others.append(part)
+        elif part is not None:
+            texts.append(str(part))
+    return "\n\n".join(filter(None, texts)), others
+
+
+def text_of(row: Row) -> str:
+    return split_content(row.content)[0]
+
+
+def with_text(row: Row, text: str) -> Row:
+    """Copy a row with new text, keeping its images and other parts."""
+    others = split_content(row.content)[1]
+    return evolve(row, content=[text, *others] if others else text)

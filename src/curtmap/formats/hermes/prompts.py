@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.formats.hermes.rows import text_of, with_text
+from curtmap.formats.hermes.messages import text_of, with_text
 from curtmap_models.hermes import Row
 
 # A row that opens so is Hermes's own from start to end.
@@ -82,7 +82,7 @@ def _notes_and_rest(text: str, context: Context) -> tuple[str, str]:
 
 
 def _as_typed(text: str, row: Row, context: Context) -> str:
-    """Hermes stores `/skill request` as the skill's whole text, with the request inside."""
+    """Restore `/skill request`, which Hermes stores within the skill's whole text."""
     if not (match := _SKILL.match(text)):
         return text
     if match[3]:
@@ -95,7 +95,7 @@ def _as_typed(text: str, row: Row, context: Context) -> str:
 
 
 def _result_and_prompts(row: Row) -> list[Piece]:
-    """What the person types during a reply is appended to the latest tool result."""
+    """Split off the prompts typed during a reply, which Hermes appends to a tool result."""
     text, prompts = text_of(row), []
     end = len(text)
     while (

@@ -4,40 +4,34 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import count
 
-from curtmap.context import Context
-from curtmap.importing.building import item_of, set_aside_content
+from curtmap.importing.content import Content, decoded_container
+from curtmap.importing.set_aside import item_of, set_aside_content
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure
-from curtmap.wire.reading import decoded
-from curtmap.wire.values import MAX_INNER_DEPTH, Json
 from curtmap_models.curt import Message, ToolCall
 from curtmap_models.messages import Call, Function
 
 
-def parsed(value: Json) -> Json:
-    """The object or array in JSON text. Any other value, such as broken JSON, stays as it is."""
-    is_container = isinstance(value, str) and value.lstrip().startswith(("{", "["))
-    return decoded(value, MAX_INNER_DEPTH) if is_container else value
-
-
-def tool_calls_of(calls: list[Function], context: Context) -> Iterator[ToolCall]:
+def add_calls(calls: list[Function], content: Content) -> None:
+    context = content.context
     for call in calls:
         id_, function = None, call
         if isinstance(call, Call):
             id_, function = call.id, call.function or call.custom or call
         if function is not call:
             count_left_out(call, context)
-        arguments = function.input if function.arguments is None else parsed(function.arguments)
+        is_free_form = function.arguments is None
+        arguments = function.input if is_free_form else function.arguments
         if arguments is None and function.extras:
             set_aside_content(item_of(call), "tool_calls", context)
         count_left_out(function, context)
         if id_ or function.name or arguments is not None:
-            yield ToolCall(id=id_, name=function.name, arguments=arguments)
+            content.add_call(id_, function.name, arguments, is_free_form=is_free_form)
 
 
 def calls_in_text(text: str) -> list[Function]:
-    """The calls in the text of ShareGPT's `function_call`. Other text stands as the arguments."""
-    value = parsed(text)
+    """Read the calls in ShareGPT's `function_call` text. Other text stands as the arguments."""
+    value = decoded_container(text)
     listed = value if isinstance(value, list) else [value]
     if all(isinstance(call, dict) and ("name" in call or "function" in call) for call in listed):
         return [structure(call, Call) for call in listed]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.importing.branches import TreeNode, visible_branch
-from curtmap.importing.building import item_of
+from curtmap.importing.set_aside import item_of
 from curtmap.inputs.json_reader import model_of
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_seconds
@@ -19,7 +19,7 @@ _UNKNOWN_PARENT = "\0"
 
 
 def parse_timestamp(value: float | str | None) -> int | None:
-    """Open WebUI writes seconds or milliseconds, and tools that import into it mix the two up."""
+    """Read seconds or milliseconds. Open WebUI writes both, and importers mix them up."""
     if isinstance(value, int | float) and _LEAST_MILLISECONDS <= value < _LEAST_MILLISECONDS**2:
         value /= 1000
     return parse_seconds(value)
@@ -68,14 +68,14 @@ class Tree:
         return [turns[position] for position in visible_branch(nodes, leaf, self._context)]
 
     def replies_beside(self, turn: Turn) -> list[Turn]:
-        """What the other models replied, if the prompt was sent to several."""
+        """Return what the other models replied, if the prompt was sent to several."""
         if turn.model_idx is None or not turn.parent_id:
             return []
         columns = self._columns[turn.parent_id]
         return [reply for column, reply in columns.items() if column != turn.model_idx]
 
     def inherited(self) -> set[str]:
-        """The ids of the messages that a clone or a fork took over from its original."""
+        """Return the ids of the messages that a clone or a fork took over from its original."""
         found: set[str] = set()
         key = self._chat.branch_point_message_id if self._chat.original_chat_id else None
         while key and key not in found:
@@ -85,7 +85,7 @@ class Tree:
 
 
 def _parents_of(turns: dict[str, Turn]) -> dict[str, str | None]:
-    """A reply that was saved without its links is no new root: that would hide all before it."""
+    """Find each message's parent. A reply without links is no root, which would hide the rest."""
     listed_by = {child: key for key, turn in turns.items() for child in turn.children_ids or ()}
     parents = {}
     for key, turn in turns.items():

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from curtmap.wire import reading
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text
 from curtmap_models.open_webui import (
@@ -30,12 +30,10 @@ _OPENING_THOUGHT = re.compile(r"\s*<(think|thinking)>(.*?)</\1>\s*", re.DOTALL)
 _ATTRIBUTE = re.compile(r'\b(\w+)="([^"]*)"')
 _QUOTE_MARK = re.compile(r"^> ?", re.MULTILINE)
 _FENCED = re.compile(r"```([^\n]*)\n(.*)\n```", re.DOTALL)
-# Deeper JSON stays text, so that the conversation around it can still be written.
-_DEEPEST_JSON = 64
 
 
 def items_in(text: str) -> Iterator[Item]:
-    """An older reply's text, as the items that a newer reply would have."""
+    """Turn an older reply's text into the items that a newer reply would have."""
     if thought := _OPENING_THOUGHT.match(text):
         yield Reasoning(type="reasoning", content=thought[2].strip())
         text = text[thought.end() :]
@@ -48,16 +46,12 @@ def items_in(text: str) -> Iterator[Item]:
     yield from _text_item(text[copied:].strip("\r\n") if copied else text)
 
 
-def decoded(text: str) -> Json:
-    return reading.decoded(text, _DEEPEST_JSON)
-
-
 def _text_item(text: str) -> list[TextItem]:
     return [TextItem(type="message", content=text)] if text.strip() else []
 
 
 def _items_of_details(attribute_text: str, body: str) -> list[Item]:
-    """Nothing, if the element has an unknown shape. It then stays in the text."""
+    """Convert one element. Return no items for an unknown shape, which then stays in the text."""
     attributes = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(attribute_text)}
     body = body.strip()
     if attributes["type"] == "reasoning":
@@ -97,7 +91,7 @@ def _listed(text: str) -> list[Json]:
 
 
 def _attachment(file: Json) -> Attachment:
-    """A tool's file is a data URI, or an object that has one as its `url` or `content`."""
+    """Read a tool's file: a data URI, or an object that has one as its `url` or `content`."""
     members = file if isinstance(file, dict) else {"url": file}
     name, url = members.get("name"), members.get("url") or members.get("content")
     return Attachment(name=as_text(name) if name else None, url=as_text(url) if url else None)

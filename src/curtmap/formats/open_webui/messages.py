@@ -1,31 +1,35 @@
 """The hook that maps a prompt, a piece of a reply or a tool's result to a .curt message."""
 
-from curtmap.formats.open_webui.attachments import citations_in, image_or_upload
-from curtmap.formats.open_webui.inline_tags import decoded
-from curtmap.formats.open_webui.usage import amount, tokens_in
-from curtmap.importing.building import (
-    Imported,
-    count_if_ill_typed,
-    count_unmapped,
-    keep_unknown,
-    paragraphs,
-    with_fields,
-)
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from curtmap.conversation.fields import amount, first_number
+from curtmap.conversation.tokens import Tokens
+from curtmap.importing.content import Content
+from curtmap.importing.hooks import Imported
+from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
 from curtmap.inputs.json_reader import string_at
 from curtmap.roles import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text
-from curtmap_models.curt import Message, ToolCall
+from curtmap_models.curt import Message
 from curtmap_models.open_webui import (
     Attachment,
+    Citation,
+    Extracted,
     FunctionCall,
     FunctionOutput,
     ImagePart,
     Item,
     MessageFields,
+    Origin,
     Part,
+    PassageOrigin,
     Reasoning,
+    Retrieval,
+    StoredFile,
     TextItem,
     TextPart,
     Turn,
@@ -40,6 +44,13 @@ _ROLES: dict[str | None, Role] = {
     None: "assistant",
 }
 _CONTENT_MEMBERS = ("content", "output", "files", "embeds", "sources", "citations", "merged")
+_WEB = ("http://", "https://")
+# The first name sums a tool loop. OpenAI's, Ollama's and llama.cpp's cover only its last call.
+_INPUT = ("input_tokens", "prompt_tokens", "prompt_eval_count", "prompt_n")
+_OUTPUT = ("output_tokens", "completion_tokens", "eval_count", "predicted_n")
+_DETAILS = ("prompt_tokens_details", "input_tokens_details")
+_CACHE_READ = ("cached_tokens", "cache_read_input_tokens", "prompt_cache_hit_tokens", "cache_n")
+_CACHE_WRITE = ("cache_write_tokens", "cache_creation_input_tokens")
 
 
 def role_of(turn: Turn) -> Role:
@@ -49,82 +60,86 @@ def role_of(turn: Turn) -> Role:
 
 
 def message_for(imported: Imported[Turn | FunctionOutput], _: type[Message]) -> Message:
-    source = imported.source
-    message = Message(id=imported.id, role="tool", content="", timestamp=imported.timestamp)
-    body = _Body(imported)
+    source, content = imported.source, _ContentWithFiles(imported)
     for wire in _CONTENT_MEMBERS:
         count_if_ill_typed(source, wire, imported.context)
     count_unmapped(source, imported)
     if isinstance(source, FunctionOutput):
-        message.tool_call_id, message.is_error = source.call_id, source.status == "failed" or None
-        body.texts += body.read(source.output)
+        content.texts += content.read(source.output)
     else:
-        _fill_details(message, source)
-        body.add_turn(source)
+        content.add_turn(source)
     for file in source.files or ():
-        body.add_file(file)
+        content.add_file(file)
     for embed in source.embeds or ():
-        keep_unknown("embeds", embed, body.unknown, imported.context)
-    message.content = paragraphs([*body.texts, *body.images])
-    message.thinking, message.tool_calls = paragraphs(body.thoughts) or None, body.calls or None
-    fields = MessageFields(
-        attachments=body.uploads,
-        citations=body.citations,
-        feedback=source.annotation if isinstance(source, Turn) else None,
-        non_text_content=body.unknown,
-    )
-    with_fields(message, fields)
+        content.add_unknown("embeds", embed)
+    # A tool's image can be in both its output and its files.
+    content.images = list(dict.fromkeys(content.images))
+    fields = MessageFields(attachments=content.uploads, citations=content.citations)
+    if isinstance(source, FunctionOutput):
+        message = content.to_message("tool", fields)
+        message.tool_call_id, message.is_error = source.call_id, source.status == "failed" or None
+    else:
+        fields.feedback = source.annotation
+        message = content.to_message(role_of(source), fields)
+        _fill_details(message, source)
     return message
 
 
 def _fill_details(message: Message, turn: Turn) -> None:
-    message.role = role_of(turn)
     if message.role == "assistant":
         message.model = turn.selected_model_id or turn.model
     if usage := turn.usage or turn.info:
-        message.usage, message.tokens = usage, tokens_in(usage) or None
-        message.cost = amount(usage, ("cost", "total_cost"))
+        message.usage, message.tokens = usage, _tokens(usage).to_json()
+        message.cost = amount(first_number(usage, ("cost", "total_cost")))
     if turn.error:
         reason = turn.error.get("content") if isinstance(turn.error, dict) else None
         message.is_error = True
         message.error_message = None if turn.error is True else as_text(reason or turn.error)
 
 
-class _Body:
-    """Collects the content of one message."""
+class _ContentWithFiles(Content):
+    """A message's content, with its uploads and citations."""
 
     def __init__(self, imported: Imported[Turn | FunctionOutput]) -> None:
-        self._imported, self._context = imported, imported.context
-        self.texts: list[str] = []
-        self.thoughts: list[str] = []
-        self.images: dict[str, None] = {}  # A tool's image can be in its output and its files.
-        self.calls: list[ToolCall] = []
+        super().__init__(imported)
         self.uploads: list[Upload] = []
         self.citations: list[Json] = []
-        self.unknown: list[Json] = []
 
     def add_turn(self, turn: Turn) -> None:
         self.texts += self.read(turn.content)
         for item in turn.output or ():
             self._add_item(item)
         for retrieval in (*(turn.sources or ()), *(turn.citations or ())):
-            self.citations += map(unstructure, citations_in(retrieval, self._imported))
+            self.citations += map(unstructure, _citations(retrieval, self.imported))
         for execution in turn.code_executions or ():
-            keep_unknown("code_executions", execution, self.unknown, self._context)
+            self.add_unknown("code_executions", execution)
         for model in filter(None, (turn.meta, turn.merged)):
-            count_unmapped(model, self._imported)
+            count_unmapped(model, self.imported)
 
     def add_file(self, file: Attachment) -> None:
-        found = image_or_upload(file, self._imported)
-        if isinstance(found, str):
-            self.images[found] = None
-        else:
-            self.uploads.append(found)
+        """Add an inline image, or else what the export says about the file."""
+        stored = file.file or StoredFile()
+        extracted = stored.data or Extracted()
+        for model in (file, stored, extracted):
+            count_unmapped(model, self.imported)
+        url = file.url or ""
+        if url.startswith("data:image/"):
+            self.images.append(url)
+            return
+        upload = Upload(
+            name=file.name or stored.filename,
+            mime=file.content_type,
+            bytes=file.size,
+            url=url if url.startswith((*_WEB, "data:")) else None,
+            text=file.content or extracted.content or None,
+        )
+        self.context.note("mediaMissing", not (upload.text or url.startswith("data:")))
+        self.uploads.append(upload)
 
-    def read(self, content: str | list[Part] | None) -> list[str]:
-        """Return the texts of some content, and collect its other pieces."""
-        texts = [content] if isinstance(content, str) else []
-        for part in content if isinstance(content, list) else ():
+    def read(self, parts: str | list[Part] | None) -> list[str]:
+        """Return the texts among the parts, and add the other parts."""
+        texts = [parts] if isinstance(parts, str) else []
+        for part in parts if isinstance(parts, list) else ():
             if isinstance(part, TextPart):
                 texts.append(part.text)
                 self.citations += part.annotations or ()
@@ -133,9 +148,9 @@ class _Body:
                 url_text = url if isinstance(url, str) else string_at(url, "url")
                 self.add_file(Attachment(url=url_text))
             else:
-                keep_unknown(part.type, unstructure(part), self.unknown, self._context)
+                self.add_unknown(part.type, unstructure(part))
                 continue
-            count_unmapped(part, self._imported)
+            count_unmapped(part, self.imported)
         return texts
 
     def _add_item(self, item: Item) -> None:
@@ -144,12 +159,44 @@ class _Body:
         elif isinstance(item, Reasoning):
             self.thoughts += dict.fromkeys([*self.read(item.summary), *self.read(item.content)])
         elif isinstance(item, FunctionCall):
-            given = item.arguments
-            arguments = decoded(given) if isinstance(given, str) else given
-            self.calls.append(ToolCall(id=item.call_id, name=item.name, arguments=arguments))
+            self.add_call(item.call_id, item.name, item.arguments)
         else:
-            keep_unknown(item.type, unstructure(item), self.unknown, self._context)
+            self.add_unknown(item.type, unstructure(item))
             return
         for wire in ("content", "summary"):
-            count_if_ill_typed(item, wire, self._context)
-        count_unmapped(item, self._imported)
+            count_if_ill_typed(item, wire, self.context)
+        count_unmapped(item, self.imported)
+
+
+def _citations(retrieval: Retrieval, imported: Imported[Any]) -> Iterator[Citation]:
+    """Yield a citation for each passage. Its source's objects are not kept: they name a user."""
+    origin = retrieval.source or Origin()
+    count_if_ill_typed(retrieval, "document", imported.context)
+    for model in (retrieval, origin, *(retrieval.metadata or ())):
+        count_unmapped(model, imported)
+    for text, listed in zip_longest(retrieval.document or [None], retrieval.metadata or ()):
+        passage = listed or PassageOrigin()
+        addresses = (url for url in (passage.source, origin.url) if url and url.startswith(_WEB))
+        title = passage.title or passage.name or origin.name
+        yield Citation(title=title, url=next(addresses, None), text=text)
+
+
+def _tokens(usage: dict[str, Json]) -> Tokens:
+    """Read the counts in a reply's usage, which is mostly the provider's own object."""
+    places = [*(usage[name] for name in _DETAILS if isinstance(usage.get(name), dict)), usage]
+    prompt, output = (amount(first_number(usage, names)) for names in (_INPUT, _OUTPUT))
+    read, written = (
+        next(filter(None, (amount(first_number(place, names)) for place in places)), None)
+        for names in (_CACHE_READ, _CACHE_WRITE)
+    )
+    # An input that is smaller than the cached tokens cannot include them.
+    includes_cache = (prompt or 0) >= (read or 0) + (written or 0) and _input_includes_cache(usage)
+    return Tokens.from_counts(prompt, output, read, written, input_includes_cache=includes_cache)
+
+
+def _input_includes_cache(usage: dict[str, Json]) -> bool:
+    """Whether the input counts cached tokens too. Anthropic and llama.cpp list those apart."""
+    if "prompt_tokens" in usage:
+        return True
+    is_anthropic = "cache_read_input_tokens" in usage or "cache_creation_input_tokens" in usage
+    return "input_tokens" in usage and not is_anthropic

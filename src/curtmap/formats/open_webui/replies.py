@@ -6,7 +6,8 @@ from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.formats.open_webui.inline_tags import items_in
-from curtmap.importing.building import count_if_ill_typed, paragraphs
+from curtmap.importing.content import paragraphs
+from curtmap.importing.set_aside import count_if_ill_typed
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.writing import as_text
 from curtmap_models.open_webui import (
@@ -48,7 +49,7 @@ def reply_text(turn: Turn) -> str:
 
 
 def _items_of(turn: Turn, context: Context) -> list[Item]:
-    """A reply's `output`, unless its `content` says something else."""
+    """Return a reply's `output`, unless its `content` says something else."""
     output = turn.output or []
     if isinstance(turn.content, list):
         inline: list[Item] = [TextItem(type="message", content=turn.content)]
@@ -85,7 +86,7 @@ def _plain(content: str | list[Part] | None) -> str | None:
 
 
 def _squeezed(text: str) -> str:
-    """Open WebUI changes white space and open code fences as it joins the texts."""
+    """Remove white space and backticks, which Open WebUI changes as it joins the texts."""
     return "".join(text.replace("`", "").split())
 
 

@@ -4,15 +4,13 @@ from curtmap.context import Context
 from curtmap.formats.open_webui.history import Tree, parse_timestamp
 from curtmap.formats.open_webui.messages import role_of
 from curtmap.formats.open_webui.replies import reply_text, split_reply
-from curtmap.importing import building
-from curtmap.importing.builder import ConversationBuilder, is_blank
-from curtmap.wire.fates import count_left_out
-from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap.importing.builder import ConversationBuilder, derived_id, is_blank, mark_as_copy
+from curtmap.importing.content import add_fields
+from curtmap_models.curt import Envelope, Message
 from curtmap_models.open_webui import (
     Chat,
     ChatMeta,
     ConversationFields,
-    CopiedFrom,
     MessageFields,
     OtherReply,
     Record,
@@ -25,31 +23,35 @@ def record_to_curt(record: Record, chat: Chat, context: Context) -> Envelope:
     branch, inherited = tree.branch(record.current_message_id), tree.inherited()
     created = parse_timestamp(record.created_at) or parse_timestamp(chat.timestamp)
     opening = [Turn(id=t.id, timestamp=t.timestamp, content=t.content) for t in branch[:1]]
-    id_ = record.id or chat.id or building.derived_id([record.created_at, *opening])
-    builder = ConversationBuilder("open-webui-to-curt", context, start=created or 0, drop_if=None)
+    id_ = record.id or chat.id or derived_id([record.created_at, *opening])
+    builder = ConversationBuilder("open-webui", context, start=created or 0, drop_if=None)
     if branch and (prompt := (chat.params and chat.params.system) or chat.system):
         builder.add(Turn(role="system", content=prompt), f"{id_}-system", created or 0)
     for position, turn in enumerate(branch, 1):
         time = builder.time_or_previous(parse_timestamp(turn.timestamp), turn, "timestamp")
         turn_id = turn.id or f"{id_}-{position}"
         messages = _add_turn(builder, turn, turn_id, time, context)
-        building.with_fields(messages[0], MessageFields(other_replies=_other_replies(turn, tree)))
+        add_fields(messages[0], MessageFields(other_replies=_other_replies(turn, tree)))
         # Only now does it show whether a message is blank: it may hold other models' replies.
         shown = [message for message in messages if message.is_error or not is_blank(message)]
         context.note("emptyDropped", len(messages) - len(shown))
         builder.messages[-len(messages) :] = shown
-        for message in shown if turn.id in inherited else ():
-            original = CopiedFrom(conversation_id=chat.original_chat_id, message_id=message.id)
-            building.with_fields(message, MessageFields(copied_from=original))
-    title = record.title or chat.title or building.first_prompt(builder.messages)
-    updated = parse_timestamp(record.updated_at)
-    conversation = building.conversation_of(
-        id_, title, builder.messages, context, created=created, updated=updated
+        if chat.original_chat_id and turn.id in inherited:
+            for message in shown:
+                mark_as_copy(message, chat.original_chat_id)
+    meta = record.meta or ChatMeta()
+    return builder.finish(
+        record,
+        id_,
+        record.title or chat.title,
+        provider="Open WebUI",
+        model=next(filter(None, chat.models or ()), None),
+        created=created,
+        updated=parse_timestamp(record.updated_at),
+        leader=meta.parent_chat_id,
+        fields=ConversationFields(tags=_tags(meta, chat)),
+        counted=[record, meta, chat, chat.params],
     )
-    _fill_details(conversation, record.meta or ChatMeta(), chat)
-    for model in filter(None, (record, record.meta, chat, chat.params)):
-        count_left_out(model, context)
-    return builder.finish(record, conversation)
 
 
 def _add_turn(
@@ -77,11 +79,7 @@ def _other_replies(turn: Turn, tree: Tree) -> list[OtherReply]:
     return [reply for reply in replies if reply.content]
 
 
-def _fill_details(conversation: Conversation, meta: ChatMeta, chat: Chat) -> None:
-    conversation.provider = "Open WebUI"
-    conversation.model = next(filter(None, chat.models or ()), None)
-    if meta.parent_chat_id:
-        conversation.swarm_role, conversation.leader_id = "follower", meta.parent_chat_id
+def _tags(meta: ChatMeta, chat: Chat) -> list[str]:
     tags = [*(meta.tags or ()), *(chat.tags or ())]
     names = filter(None, (tag if isinstance(tag, str) else tag.name for tag in tags))
-    building.with_fields(conversation, ConversationFields(tags=list(dict.fromkeys(names))))
+    return list(dict.fromkeys(names))

@@ -1,4 +1,4 @@
-"""What a message holds, wherever it is: in `content`, in a tool's block, or only on display."""
+"""Find what a message holds: in `content`, in a tool's block, or only on display."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ _NOT_DELIVERED = re.compile(r"\[\[[^\[\]\n]*\]\]|</?final>")
 
 
 def blocks_of(source: WithContent) -> list[Block]:
-    """All blocks of a message, with those that a reply has only on display, apart from text."""
+    """Return a message's blocks, and those other than text that a reply has only on display."""
     blocks = _flattened(source.content)
     if isinstance(source, AssistantMessage) and source.openclaw_display_content:
         stored = set(map(_identity, blocks))
@@ -46,7 +46,7 @@ def _flattened(content: str | Sequence[Block] | None) -> list[Block]:
 
 
 def _identity(block: Block) -> tuple[str | None, str | None]:
-    """What a block shares with its copy on display."""
+    """Return what a block shares with its copy on display."""
     if isinstance(block, ToolCallBlock):
         return block.type, block.id
     if isinstance(block, ThinkingBlock):
@@ -76,7 +76,7 @@ def _text(content: str | Sequence[Block] | None) -> str:
 
 
 def _output(block: ToolResultBlock) -> list[str]:
-    """The texts of `text` and `content`, or only the one that has all the words of the other."""
+    """Return the texts of `text` and `content`, leaving out one that only repeats the other."""
     texts = [block.text or "", _text(block.content)]
     first, second = (" ".join(text.split()) for text in texts)
     if second in first:
@@ -85,12 +85,12 @@ def _output(block: ToolResultBlock) -> list[str]:
 
 
 def delivered(text: str) -> str:
-    """A reply's text without the gateway's directives and its layout, for comparing."""
+    """Return a reply's text without the gateway's directives and its layout, for comparing."""
     return " ".join(_NOT_DELIVERED.sub("", text).split())
 
 
 def displayed_text(reply: AssistantMessage) -> str | None:
-    """The text that was displayed, unless the reply's own text has every line of it."""
+    """Return the text that was displayed, unless the reply's own text has every line of it."""
     if not reply.openclaw_display_content:
         return None
     displayed, stored = _text(reply.openclaw_display_content), delivered(text_of(reply))
@@ -99,7 +99,7 @@ def displayed_text(reply: AssistantMessage) -> str | None:
 
 
 def attached_paths(source: WithContent) -> list[str]:
-    """The paths and addresses of the attached files that are not inline already."""
+    """Return the paths and addresses of the attached files that are not inline already."""
     images = [block for block in blocks_of(source) if isinstance(block, ImageBlock)]
     if not (images or isinstance(source, UserMessage)):
         return []
@@ -113,7 +113,7 @@ def attached_paths(source: WithContent) -> list[str]:
 
 
 def files_sent_without_a_block(reply: AssistantMessage) -> int:
-    """How many files went to a chat channel that no block of the reply stands for."""
+    """Count the files that went to a chat channel and have no block in the reply."""
     delivery = reply.openclaw_delivery
     sent = delivery.get("mediaUrls") if isinstance(delivery, dict) else None
     if not isinstance(sent, list):

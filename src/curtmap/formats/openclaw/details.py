@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.conversation.naming import UUID
-from curtmap.importing.building import with_fields
 from curtmap.wire.fates import count_left_out
-from curtmap_models.curt import Conversation
+from curtmap_models.curt import Message
 from curtmap_models.openclaw import (
     Compaction,
     Compactions,
@@ -17,6 +16,7 @@ from curtmap_models.openclaw import (
     IndexEntry,
     Link,
     ModelChange,
+    Origin,
     RunTokens,
     SessionInfo,
     Subagent,
@@ -36,13 +36,12 @@ class Facts(NamedTuple):
     """When each conversation of the session that `spawnedBy` names began, and its id."""
 
 
-def add_to(conversation: Conversation, branch: list[Link], facts: Facts, context: Context) -> None:
-    record, keep_private = facts.record, context.options.keep_private
-    spawner = _spawner(facts, conversation.created_at)
-    conversation.created_at = min(conversation.created_at, record.started_at or float("inf"))
-    conversation.updated_at = max(conversation.updated_at, record.ended_at or float("-inf"))
-    conversation.provider, conversation.model = _provider_and_model(conversation, branch, record)
-    origin = record.origin or (record.delivery.origin if record.delivery else None)
+def fields_of(
+    branch: list[Link], facts: Facts, began: float, keep_private: bool
+) -> ConversationFields:
+    """Return OpenClaw's own fields of a conversation."""
+    record, origin = facts.record, _origin(facts.record)
+    spawner = _spawner(facts, began)
     fields = ConversationFields(
         openclaw=Surface(
             surface=(origin.surface if origin else None) or None,
@@ -68,10 +67,18 @@ def add_to(conversation: Conversation, branch: list[Link], facts: Facts, context
         names += [entry.name for entry in branch if isinstance(entry, SessionInfo)]
         fields.openclaw_names = list(dict.fromkeys(filter(None, names)))
         fields.cwd = facts.header.cwd
-    with_fields(conversation, fields)
-    context.note(_WITHHELD, bool(record.spawned_by and not spawner), "spawnedBy")
-    for model in filter(None, (facts.header, record, record.delivery, origin)):
+    return fields
+
+
+def count_withheld(facts: Facts, began: float, context: Context) -> None:
+    record, keep_private = facts.record, context.options.keep_private
+    context.note(_WITHHELD, bool(record.spawned_by and not _spawner(facts, began)), "spawnedBy")
+    for model in filter(None, (facts.header, record, record.delivery, _origin(record))):
         count_left_out(model, context, keep_private=keep_private, private_code=_WITHHELD)
+
+
+def _origin(record: IndexEntry) -> Origin | None:
+    return record.origin or (record.delivery.origin if record.delivery else None)
 
 
 def _spawner(facts: Facts, began: float) -> str | None:
@@ -81,8 +88,8 @@ def _spawner(facts: Facts, began: float) -> str | None:
     return next((id_ for start, id_ in reversed(facts.spawners) if start <= began), None)
 
 
-def _provider_and_model(
-    conversation: Conversation, branch: list[Link], record: IndexEntry
+def provider_and_model(
+    messages: list[Message], branch: list[Link], record: IndexEntry
 ) -> tuple[str | None, str | None]:
     """Take both from the index, else from the last model change, else from the last real reply."""
     candidates = [(record.model_provider, record.model)]
@@ -94,7 +101,7 @@ def _provider_and_model(
         ):
             candidates.append((entry.data.provider, entry.data.model_id))
     real = [pair for pair in candidates if _is_a_model(*pair)]
-    replies = (m.model for m in reversed(conversation.messages) if _is_a_model(m.provider, m.model))
+    replies = (m.model for m in reversed(messages) if _is_a_model(m.provider, m.model))
     return (
         next((provider for provider, _ in real if provider), None),
         next((model for _, model in real if model), None) or next(filter(None, replies), None),

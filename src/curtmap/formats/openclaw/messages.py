@@ -10,18 +10,16 @@ from curtmap.formats.openclaw.blocks import (
     files_sent_without_a_block,
     text_of,
 )
-from curtmap.importing.building import (
-    Imported,
+from curtmap.importing.content import Content, add_fields, image_uri, paragraphs
+from curtmap.importing.hooks import Imported
+from curtmap.importing.set_aside import (
     count_if_ill_typed,
     count_unmapped,
     item_of,
-    paragraphs,
     set_aside_content,
-    with_fields,
 )
-from curtmap.importing.content import image_uri
 from curtmap.wire.hooks import unstructure
-from curtmap_models.curt import Message, ToolCall
+from curtmap_models.curt import Message
 from curtmap_models.openclaw import (
     AssistantMessage,
     BashExecution,
@@ -43,12 +41,10 @@ _TOKEN_COUNTS = ("input", "output", "cacheRead", "cacheWrite", "reasoningTokens"
 def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
     source = imported.source
     count_unmapped(source, imported)
-    message = Message(id=imported.id, role="system", content="", timestamp=imported.timestamp)
     if isinstance(source, BashExecution):
-        count_if_ill_typed(source, "output", imported.context)
-        _fill_bash(message, source)
+        message = _bash_message(source, Content(imported))
     else:
-        _fill_content(message, source, imported)
+        message = _content_of(source, imported).to_message("system")
     if isinstance(source, AssistantMessage):
         _fill_assistant(message, source)
         _fill_displayed(message, source, imported.context)
@@ -57,26 +53,26 @@ def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
     elif isinstance(source, UserMessage):
         _fill_user(message, source, imported)
     if source.display is False:
-        with_fields(message, MessageFields(hidden=True))
+        add_fields(message, MessageFields(hidden=True))
     return message
 
 
-def _fill_content(message: Message, source: WithContent, imported: Imported[Any]) -> None:
-    context = imported.context
+def _content_of(source: WithContent, imported: Imported[Any]) -> Content:
+    context, content = imported.context, Content(imported)
     count_if_ill_typed(source, "content", context)
-    images, thoughts, calls = [], [], []
+    content.texts.append(text_of(source))
     for block in blocks_of(source):
         if isinstance(block, TextBlock):
             pass
         elif isinstance(block, ToolCallBlock):
             arguments = block.input if block.arguments is None else block.arguments
-            calls.append(ToolCall(id=block.id, name=block.name, arguments=arguments))
+            content.add_call(block.id, block.name, arguments)
         elif isinstance(block, ThinkingBlock) and block.redacted:
             context.set_aside("hidden", block, "thinking")
         elif isinstance(block, ThinkingBlock):
-            thoughts.append(block.thinking)
+            content.thoughts.append(block.thinking)
         elif isinstance(block, ImageBlock) and block.data:
-            images.append(image_uri(block.mime_type, block.data))
+            content.images.append(image_uri(block.mime_type, block.data))
         elif isinstance(block, ImageBlock) and block.url:
             context.note("redactedFields", name="url")  # It holds the session key.
         elif isinstance(block, ToolResultBlock):
@@ -85,8 +81,7 @@ def _fill_content(message: Message, source: WithContent, imported: Imported[Any]
             set_aside_content(item_of(block), block.type, context)
             continue
         count_unmapped(block, imported)
-    message.content = paragraphs([text_of(source), *images])
-    message.thinking, message.tool_calls = paragraphs(thoughts) or None, calls or None
+    return content
 
 
 def _count_unread_output(block: ToolResultBlock, context: Context) -> None:
@@ -114,7 +109,7 @@ def _fill_displayed(message: Message, source: AssistantMessage, context: Context
     if not (text := displayed_text(source)):
         return
     if text_of(source).strip():
-        with_fields(message, MessageFields(displayed_text=text))
+        add_fields(message, MessageFields(displayed_text=text))
     else:
         message.content = paragraphs([text, message.content])
 
@@ -137,11 +132,13 @@ def _fill_user(message: Message, source: UserMessage, imported: Imported[Any]) -
         if wire in source.key_order:
             imported.context.note("redactedFields", name=wire)
     if imported.keep_private and source.openclaw:
-        with_fields(message, MessageFields(sender_name=source.openclaw.sender_name))
+        add_fields(message, MessageFields(sender_name=source.openclaw.sender_name))
 
 
-def _fill_bash(message: Message, source: BashExecution) -> None:
+def _bash_message(source: BashExecution, content: Content) -> Message:
     """Write a command that the user ran, and its output, as a terminal would show them."""
-    message.role, message.tool_name = "tool", "bash"
-    message.content = paragraphs([source.command and f"$ {source.command}", source.output])
-    message.is_error = bool(source.exit_code or source.cancelled)
+    count_if_ill_typed(source, "output", content.context)
+    content.texts += [source.command and f"$ {source.command}", source.output]
+    message = content.to_message("tool")
+    message.tool_name, message.is_error = "bash", bool(source.exit_code or source.cancelled)
+    return message

@@ -64,7 +64,7 @@ def _delivered(message: AssistantMessage) -> str:
 
 
 def _may_be_mirrored(reply: AssistantMessage) -> bool:
-    """The copy of a hidden reply is what the user saw, so it stays."""
+    """Whether a copy of this reply may be dropped. That of a hidden reply is what the user saw."""
     return bool(text_of(reply)) and not _is_mirror(reply) and reply.display is not False
 
 

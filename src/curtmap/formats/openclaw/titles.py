@@ -61,7 +61,7 @@ _SUBAGENT_TASK = re.compile(r"^\[Subagent Task\]:?\s*([^\n]+)", re.MULTILINE)
 
 
 def title_of(prompts: Sequence[str]) -> str | None:
-    """A title from the first prompt that a person typed, or else from a subagent's task."""
+    """Make a title from the first prompt that a person typed, or else from a subagent's task."""
     for text in map(_unwrapped, prompts):
         is_typed = not text.startswith(_MACHINE_MADE) and not _SLASH_COMMAND.match(text)
         if is_typed and (title := title_from(text)):

@@ -6,13 +6,13 @@ from itertools import chain
 from curtmap.context import Context, Reason
 from curtmap.formats.openclaw import details
 from curtmap.formats.openclaw.blocks import attached_paths, blocks_of, text_of
-from curtmap.formats.openclaw.branch import is_of_unknown_kind, live_branch
+from curtmap.formats.openclaw.entries import is_of_unknown_kind, live_branch
 from curtmap.formats.openclaw.messages import Shown
 from curtmap.formats.openclaw.mirrors import without_mirrored_replies
 from curtmap.formats.openclaw.titles import title_of
-from curtmap.importing.builder import ConversationBuilder
-from curtmap.importing.building import conversation_of, has_words, set_aside_if_unread
+from curtmap.importing.builder import UNTITLED, ConversationBuilder
 from curtmap.importing.content import image_uri
+from curtmap.importing.set_aside import has_words, set_aside_if_unread
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_time
 from curtmap_models.curt import Envelope, Message
@@ -44,7 +44,7 @@ def part_to_curt(
     branch = live_branch(entries)
     _count_entries(entries, branch, context)
     shown = without_mirrored_replies(list(_shown(branch, context)), context)
-    builder = ConversationBuilder("openclaw-to-curt", context, drop_if=_is_empty_prompt)
+    builder = ConversationBuilder("openclaw", context, drop_if=_is_empty_prompt)
     messages = builder.messages
     for entry, source in shown:
         time = parse_time(source.timestamp) or parse_time(entry.timestamp)
@@ -52,21 +52,33 @@ def part_to_curt(
             written = source.timestamp or entry.timestamp
             context.note("unreadableTimes", bool(written), about=[entry.id, written])
             time = parse_time(facts.header.timestamp) or (messages[-1].timestamp if messages else 0)
-        number = len(messages) + 1
-        builder.add(source, f"{id_}-{number}", time, _attached(source, find_image))
-        if len(messages) < number and (source.extras or has_words(source)):
+        images = _attached(source, find_image)
+        is_kept = builder.add(source, f"{id_}-{len(messages) + 1}", time, images=images)
+        if not is_kept and (source.extras or has_words(source)):
             context.set_aside("hidden", entry, count=0)
     prompts = [text_of(m) for _, m in shown if isinstance(m, UserMessage) and _is_from_person(m)]
     # A conversation without messages is written if it has something set aside.
     times = chain((entry.timestamp for entry in entries), [facts.header.timestamp])
     created = None if messages else next(filter(None, map(parse_time, times)), None)
-    conversation = conversation_of(id_, title_of(prompts), messages, context, created=created)
-    details.add_to(conversation, branch, facts, context)
-    return builder.finish(entries, conversation, ["usage-metadata"])
+    began, ended = builder.time_span(created)
+    provider, model = details.provider_and_model(messages, branch, facts.record)
+    envelope = builder.finish(
+        entries,
+        id_,
+        title_of(prompts) or UNTITLED,
+        provider=provider,
+        model=model,
+        created=min(began, facts.record.started_at or began),
+        updated=max(ended, facts.record.ended_at or ended),
+        fields=details.fields_of(branch, facts, began, context.options.keep_private),
+        extensions=["usage-metadata"],
+    )
+    details.count_withheld(facts, began, context)
+    return envelope
 
 
 def _attached(source: Shown, find_image: Callable[[str], str | None]) -> list[str | None]:
-    """A data URI for each attached file, or None if the store lacks it or it is no image."""
+    """Return a data URI for each attached file, or None if it is missing or no image."""
     if isinstance(source, BashExecution) or not (paths := attached_paths(source)):
         return []
     images = [block for block in blocks_of(source) if isinstance(block, ImageBlock)]

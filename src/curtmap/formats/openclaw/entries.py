@@ -1,12 +1,35 @@
-"""Select the entries of a transcript that make up its conversations."""
+"""Read the entries of a transcript, and select those that make up its conversations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from curtmap_models.openclaw import Leaf, Link, Reset, UnknownEntry
+from curtmap.context import Context, take_notices
+from curtmap.notices import NoticeCounter, OnNotice
+from curtmap.wire.hooks import structurer
+from curtmap.wire.streams import line_objects
+from curtmap_models.openclaw import Leaf, Line, Link, Reset, UnknownEntry
 
 _ROOT = -1
 # Stands for a link that is absent or ill-typed, which is not the same as null.
 _NO_LINK = object()
+
+
+def parse_openclaw(data: str | bytes, *, on_notice: OnNotice | None = None) -> list[Line]:
+    """Read all lines of an OpenClaw transcript in stored order, private fields included.
+
+    A line of an unknown kind is an `UnknownEntry`. One that is not JSON is counted in a notice.
+
+    Raises InputError if there are lines, and none is a JSON object.
+    """
+    context = Context()
+    lines = list(
+        to_lines(data.split("\n") if isinstance(data, str) else data.split(b"\n"), context)
+    )
+    NoticeCounter(take_notices(context)).send(on_notice)
+    return lines
+
+
+def to_lines(texts: Iterable[str | bytes], context: Context) -> Iterator[Line]:
+    return map(structurer(Line), line_objects(texts, context))
 
 
 def split_at_resets(entries: Iterable[Link]) -> list[list[Link]]:

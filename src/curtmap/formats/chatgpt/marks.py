@@ -1,4 +1,4 @@
-"""Turn the marks in a reply into the links and the words that they stand for."""
+"""Replace the marks in a reply: citations by links and words, and draft cards by their text."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.importing.building import set_aside_content
+from curtmap.importing.set_aside import set_aside_content
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Metadata, Page, Reference
@@ -22,6 +22,16 @@ _POINTER = re.compile(r"turn\d+[a-z_]+\d+")
 _ENTITY_NAME = re.compile(r'\["[^"]*", ?"(.+?)"\s*[,\]]')
 _SHOWN_MEMBERS = ("content", "text", "title", "label", "name", "description")
 _INVISIBLE = re.compile("[\ue203\ue204\ue206]")
+
+# ChatGPT shows a drafted mail or post, between `:::writing` and `:::`, as a card.
+_OPENING = re.compile(
+    r'\s*:{3,}(?:writing|contextList)(?:\s*\{(?P<attributes>(?:[^"}]|"(?:\\.|[^"\\])*"){0,2000})\}'
+    r"[ \t]*(?P<rest>.*)|\s*)"
+)
+_OTHER_OPENING = re.compile(r"\s*:{3,} ?\w")
+_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_ATTRIBUTE = re.compile(r"""([\w-]+)=(?:["“'](.*?)(?<!\\)["”'](?=,?\s+[\w-]+=|\s*$),?|(\S*))""")
+_NOT_SHOWN = ("variant", "id")
 
 
 def with_links(text: str, metadata: Metadata, context: Context) -> str:
@@ -60,7 +70,7 @@ def with_links(text: str, metadata: Metadata, context: Context) -> str:
 
 
 def _labelled_link(arguments: list[str], reference: Reference | None) -> str:
-    """A `url` mark has a label, and an address or a pointer to the reference that has one."""
+    """Make a link from a `url` mark: a label, and an address or a pointer to a reference."""
     label, *targets = arguments
     addresses: list[str | None] = [t for t in targets if not _POINTER.fullmatch(t)]
     if reference:
@@ -71,7 +81,7 @@ def _labelled_link(arguments: list[str], reference: Reference | None) -> str:
 
 
 def _words(kind: str, argument: str, context: Context) -> str:
-    """The words that the page showed for one argument of a mark."""
+    """Return the words that the page showed for one argument of a mark."""
     if not argument.startswith(("{", "[")):
         return "" if re.fullmatch(rf"({_POINTER.pattern}[, ]*)+", argument) else argument
     try:
@@ -122,3 +132,41 @@ def _markdown_link(title: str | None, url: str) -> str:
     label = re.sub(r"[\[\]\\]", r"\\\g<0>", " ".join((title or url).split()))
     address = quote(url, safe="%/:?#@!$&'*+,;=~", errors="replace")
     return f"[{label}]({address})"
+
+
+def without_draft_wrappers(text: str) -> str:
+    """Remove the `:::` lines around drafts. Those in code, or of other kinds, stay as they are."""
+    if ":::" not in text:
+        return text
+    kept: list[str] = []
+    is_wrapper: list[bool] = []  # For each `:::` block that is open.
+    fence = ""
+    for line in text.split("\n"):
+        lines = [line]
+        if fence:
+            fence = "" if line.strip().startswith(fence) and not line.strip("`~ \t\r") else fence
+        elif opening_fence := _FENCE.match(line):
+            fence = opening_fence[1]
+        elif opening := _OPENING.fullmatch(line):
+            is_wrapper.append(True)
+            rest = [opening["rest"]] if (opening["rest"] or "").strip() else []
+            lines = _headings(opening["attributes"] or "") + rest
+        elif _OTHER_OPENING.match(line):
+            is_wrapper.append(False)
+        last = lines[-1].rstrip() if lines and not fence else ""
+        if is_wrapper and last.endswith(":::") and is_wrapper.pop():
+            before = last.removesuffix(":::").rstrip() if last.strip(": \t") else ""
+            lines[-1:] = [before] if before else []
+        kept += lines
+    return "\n".join(kept)
+
+
+def _headings(attributes: str) -> list[str]:
+    """Return the lines that a card shows above its draft, such as the subject and recipient."""
+    headings = []
+    for name, quoted, bare in _ATTRIBUTE.findall(attributes):
+        if name not in _NOT_SHOWN and (value := (quoted or bare).replace('\\"', '"')):
+            headings += [f"{name.capitalize()}: {value}", ""]
+    if unnamed := _ATTRIBUTE.sub("", attributes).strip():
+        headings += [unnamed, ""]
+    return headings
