@@ -9,6 +9,7 @@ from curtmap import registry
 from curtmap.errors import UsageError
 from curtmap.options import Options
 from curtmap.wire import hooks
+from curtmap_models.curt import Conversation, Message
 
 
 def get_converter(mapping: str) -> BaseConverter:
@@ -27,9 +28,14 @@ def get_converter(mapping: str) -> BaseConverter:
         owner = registry.writer(target)
     elif target == "curt":
         owner = registry.reader(source)
-    if not (make_converter := getattr(owner, "make_converter", None)):
+    if place := getattr(owner, "message_hook", None):
+        converter = BaseConverter()
+        converter.register_structure_hook(Message, registry.imported(place))
+        converter.register_structure_hook(Conversation, lambda mapped, _: mapped.result)
+    elif make_converter := getattr(owner, "make_converter", None):
+        converter = make_converter()
+    else:
         raise UsageError(f"no mapping with hooks is called {mapping!r}")
-    converter: BaseConverter = make_converter()
     return converter
 
 

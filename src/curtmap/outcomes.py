@@ -66,16 +66,6 @@ class Unchanged(NamedTuple):
     name: str
 
 
-class Boundary(NamedTuple):
-    """Comes before the outcomes that the cache files under one key. An empty one ends them."""
-
-    source: str
-    key: str = ""
-    stamps: tuple[Any, ...] = ()
-    """The source's stamps, without those that changed too recently to be trusted."""
-    label: str = ""
-
-
 class Examined(NamedTuple):
     """What a command that only looks, such as `search`, took from one conversation."""
 
@@ -119,4 +109,3 @@ class BatchNotices(NamedTuple):
 
 
 NoConversation = Failure | PassedOver | Skipped | BatchNotices
-FromCache = Unchanged | Boundary

@@ -1,6 +1,6 @@
 """The one way from a source to the output: each stage, in order.
 
-    find -> skip if unchanged -> load -> map to .curt -> select -> steps -> write -> store
+    find -> skip if unchanged -> load as .curt -> select -> steps -> write -> store
 
 Everything from `load` to `write` may run in a worker process. If the archive turns out to have a
 copy of the conversation, storing merges the two and writes the result instead.
@@ -8,90 +8,89 @@ copy of the conversation, storing merges the two and writes the result instead.
 
 import gc
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 from attrs import evolve
 
 from curtmap import registry, selection
-from curtmap.context import Context, take_notices
+from curtmap.context import Context, take_notices, tally_of
 from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.document import checked_copy
 from curtmap.conversation.losses import without_set_aside
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
 from curtmap.importing.set_aside import keep_or_count
-from curtmap.inputs.walk import Input, Walk
-from curtmap.interfaces import Aliased, Source
+from curtmap.inputs.detect import open_document
+from curtmap.inputs.sources import (
+    CacheGroupMarker,
+    CacheMarker,
+    Job,
+    ReadConversation,
+    RedundantSourceError,
+    SharedFilesMarker,
+    Source,
+    Work,
+)
 from curtmap.limits import out_of_memory
 from curtmap.notices import Notice
-from curtmap.options import Options
+from curtmap.options import Options, makes_shared_copies, redacts
 from curtmap.outcomes import (
     BatchNotices,
     Examined,
     Failure,
-    FromCache,
     Loaded,
     NoConversation,
     Serialized,
     Skipped,
+    Unchanged,
 )
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Envelope
 
-if TYPE_CHECKING:
-    from curtmap.archive.cache import Cache
-    from curtmap.outputs.sinks import Sink
-
 T = TypeVar("T")
-Result = Serialized | Examined | NoConversation | FromCache
+Result = Serialized | Examined | NoConversation | Unchanged | CacheMarker
 
 
-def find(
-    inputs: Iterable[Input],
-    options: Options,
-    sink: "Sink | None" = None,
-    cache: "Cache | None" = None,
-) -> Iterator[Source]:
-    """The sources of the inputs, without the run's own output and those that are unchanged."""
-    walk = Walk(
-        options, sink.is_output if sink else None, cache.skip_if_unchanged if cache else None
-    )
-    return walk.sources(inputs)
-
-
-def identify(source: Source, options: Options) -> Iterable[Source | NoConversation]:
-    """The source with its format. A JSON document is parsed for that, and may hold several."""
-    if source.format:
-        return [source]
+def identify(work: Work, options: Options) -> Iterable[Source | NoConversation]:
+    """Return the sources of a piece of work. A document is parsed, and may hold several."""
+    if isinstance(work, Source):
+        return [work]
     try:
-        return source.load(Context(options))
+        return open_document(work, options)
     except (InputError, MemoryError) as error:
-        return [_failure(source, error)]
+        return [_failure(work, error)]
 
 
-def read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
-    """Load, map, select and run the steps."""
-    return (_fit_to_show(outcome, options) for outcome in _read(source, options))
+def read(job: Job, options: Options) -> Iterator[Loaded | NoConversation]:
+    """Load, select and run the steps, for a job of a walk that has no cache."""
+    assert isinstance(job, Work | NoConversation)
+    outcomes = _read(job, options, set()) if isinstance(job, Work) else [job]
+    return (_redact_outcome(outcome, options) for outcome in outcomes)
 
 
-def _read(source: Source, options: Options) -> Iterator[Loaded | NoConversation]:
-    options = _setting_nothing_aside(options) if options._shares else options
-    for found in identify(source, options):
+def _read(
+    work: Work, options: Options, shared_files: set[str]
+) -> Iterator[Loaded | NoConversation]:
+    """Yield the outcomes, and add to `shared_files` those that loading looked for."""
+    options = _setting_nothing_aside(options) if makes_shared_copies(options) else options
+    for found in identify(work, options):
         if not isinstance(found, Source):
             yield found
         elif selection.is_ruled_out(found, options):
             yield Skipped.because("notSelected", found.label, (found.id or "", *found.aliases))
         else:
+            context = Context(options)
             try:
-                yield from _conversations(found, Context(options))
+                yield from _conversations(found, context)
             except (InputError, MemoryError) as error:
                 yield _failure(found, error)
+            shared_files |= tally_of(context).shared_files
 
 
-def convert(sources: list[Source], target: str, options: Options, may_merge: bool) -> list[Result]:
+def convert(job: Job, target: str, options: Options, may_merge: bool) -> list[Result]:
     """Read and write. This is a worker's task."""
     reading = options if _carries_set_aside(target, options) else _setting_nothing_aside(options)
-    return _each(sources, reading, lambda loaded: _write(loaded, target, options, may_merge))
+    return _results(job, reading, lambda loaded: _write(loaded, target, options, may_merge))
 
 
 def _carries_set_aside(target: str, options: Options) -> bool:
@@ -100,65 +99,62 @@ def _carries_set_aside(target: str, options: Options) -> bool:
 
 
 def _setting_nothing_aside(options: Options) -> Options:
-    """The options to read with if `setAside` cannot be written, so that a loss counts as one."""
+    """Return the options for when `setAside` cannot be written, so that a loss counts as one."""
     return evolve(options, keep_all=False) if options.keep_all else options
 
 
-def examine(
-    sources: list[Source], look: Callable[[Loaded], object], options: Options
-) -> list[Result]:
+def examine(job: Job, look: Callable[[Loaded], object], options: Options) -> list[Result]:
     """Read, and keep only what `look` takes. This is a worker's task too."""
 
     def examined(loaded: Loaded) -> Examined:
-        loaded = _fit_to_show(loaded, options)
+        loaded = _redact_outcome(loaded, options)
         return Examined(loaded.source, look(loaded), loaded.notices, loaded.aliases)
 
-    return _each(sources, options, examined)
+    results = _results(job, options, examined)
+    return [result for result in results if not isinstance(result, CacheMarker)]
 
 
-def _each(
-    sources: list[Source], options: Options, finish: Callable[[Loaded], Result]
-) -> list[Result]:
+def _results(job: Job, options: Options, finish: Callable[[Loaded], Result]) -> list[Result]:
+    if not isinstance(job, Work):
+        return [job if isinstance(job, CacheGroupMarker) else _redact_outcome(job, options)]
     results: list[Result] = []
-    for source in sources:
-        try:
-            for outcome in _read(source, options):
-                result = finish(outcome) if isinstance(outcome, Loaded) else outcome
-                results.append(_fit_to_show(result, options))
-                del outcome
-        except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
-            results.append(_fit_to_show(unexpected(source, error), options))
-        # Templates leave a few cycles that hold whole conversations. The collector counts objects,
-        # not bytes, so it would come too late.
-        if not source.is_settled:
-            gc.collect(0)
+    shared_files: set[str] = set()
+    try:
+        for outcome in _read(job, options, shared_files):
+            result = finish(outcome) if isinstance(outcome, Loaded) else outcome
+            results.append(_redact_outcome(result, options))
+            del outcome
+    except Exception as error:  # A fault of ours, or of a hook, also costs only its own input.
+        results.append(_redact_outcome(unexpected(job, error), options))
+    if shared_files:
+        results.append(SharedFilesMarker(tuple(sorted(shared_files))))
+    # Templates leave a few cycles that hold whole conversations. The collector counts objects,
+    # not bytes, so it would come too late.
+    gc.collect(0)
     return results
 
 
 def _conversations(source: Source, context: Context) -> Iterator[Loaded | NoConversation]:
-    for model in source.load(context):
-        if not isinstance(model, Skipped):
-            yield _conversation(source, model, context)
-        elif context.options.keep_all:  # A copy's damaged lines are in no other conversation.
-            losses = (notice for notice in take_notices(context) if notice.is_loss)
-            yield model._replace(notices=(*model.notices, *losses))
-        else:
-            yield model
-        take_notices(context)
+    try:
+        for conversation in source.load(context):
+            yield _conversation(source, conversation, context)
+            take_notices(context)
+    except RedundantSourceError as redundant:
+        skipped, notices = redundant.skipped, take_notices(context)
+        # A copy's damaged lines are in no other conversation.
+        losses = (notice for notice in notices if notice.is_loss and context.options.keep_all)
+        yield skipped._replace(notices=(*skipped.notices, *losses))
     if notices := take_notices(context):
         yield BatchNotices(source.label, notices)
 
 
-def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skipped:
-    options, format_ = context.options, registry.named(source.format or "")
-    reader: Any = registry.reader(format_.name)
-    model, names = model if isinstance(model, Aliased) else (model, ())
-    if options.trust and isinstance(model, Envelope):
+def _conversation(source: Source, read: ReadConversation, context: Context) -> Loaded | Skipped:
+    options, format_, curt = context.options, registry.named(source.format), read.curt
+    if options.trust and read.original is None:
         raise InputError("not a signed vCon, which --trust requires")
-    before_mapping = context._counter.notices()
-    curt = model if isinstance(model, Envelope) else reader.to_curt(model, context)
+    model = curt if read.original is None else read.original
     keep_or_count(curt.conversation, context)
-    aliases = (curt.conversation.id, *source.aliases, *names)
+    aliases = (curt.conversation.id, *source.aliases, *read.aliases)
     aliases += selection.names_by_file(curt.conversation, options)
     if format_.is_history and not (
         curt.conversation.messages or SET_ASIDE in curt.conversation.extras
@@ -172,12 +168,12 @@ def _conversation(source: Source, model: Any, context: Context) -> Loaded | Skip
             notices = (Notice("leftOutByStep", 1), *take_notices(context))
             return Skipped(source.label, notices, aliases)
         model, curt = None, checked_copy(changed)
-    if options._shares:
+    if makes_shared_copies(options):
         from curtmap.sharing.shared_copy import shared_copy
 
         model, curt = None, shared_copy(curt, context, original_uuid)
     notices = take_notices(context)
-    original_notices = notices if model is curt else before_mapping
+    original_notices = notices if model is curt else read.original_notices
     return Loaded(source.label, format_.name, curt, notices, aliases, model, original_notices)
 
 
@@ -186,7 +182,7 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
     is_rewritten = (
         loaded.format == target and loaded.original is not None and writer.rewrites(options)
     )
-    context._counter.extend(loaded.original_notices if is_rewritten else loaded.notices)
+    tally_of(context).counter.extend(loaded.original_notices if is_rewritten else loaded.notices)
     # Not the writer's task, since a file that an archive merges must keep what it has.
     curt = loaded.curt
     curt = curt if _carries_set_aside(target, options) else without_set_aside(curt, context)
@@ -213,8 +209,8 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
     )
 
 
-def _fit_to_show(outcome: T, options: Options) -> T:
-    if not options._redacts:
+def _redact_outcome(outcome: T, options: Options) -> T:
+    if not redacts(options):
         return outcome
     from curtmap.sharing.shared_copy import without_secrets
 
@@ -222,10 +218,10 @@ def _fit_to_show(outcome: T, options: Options) -> T:
     return shown
 
 
-def _failure(source: Source, error: InputError | MemoryError) -> Failure:
+def _failure(source: Work, error: InputError | MemoryError) -> Failure:
     return Failure(source.label, error if isinstance(error, InputError) else out_of_memory())
 
 
-def unexpected(source: Source, error: BaseException) -> Failure:
+def unexpected(source: Work, error: BaseException) -> Failure:
     reason = f"could not be converted: {type(error).__name__}"
     return Failure(source.label, InputError(reason, found=str(error)[:200]))

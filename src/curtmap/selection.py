@@ -3,8 +3,8 @@
 import re
 
 from curtmap.conversation.naming import SHARED_SUFFIX, name_parts
-from curtmap.interfaces import Source
-from curtmap.options import Options
+from curtmap.inputs.sources import Source
+from curtmap.options import Options, makes_shared_copies
 from curtmap.wire.times import from_datetime
 from curtmap_models.curt import Conversation
 
@@ -26,11 +26,11 @@ def is_ruled_out(source: Source, options: Options) -> bool:
 
 
 def names_by_file(conversation: Conversation, options: Options) -> tuple[str, ...]:
-    """The wanted ids that name the conversation by the end of its file's name, or as shared."""
+    """Return the wanted ids that name the conversation by its file, or as a shared copy."""
     if not options.sessions:
         return ()
     suffix = name_parts(conversation)[2]
-    shared = conversation.id + SHARED_SUFFIX if options._shares else None
+    shared = conversation.id + SHARED_SUFFIX if makes_shared_copies(options) else None
     return tuple(
         wanted
         for wanted in options.sessions

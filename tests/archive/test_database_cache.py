@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import curtmap
-from curtmap.formats.openclaw.stores import checksums
+from curtmap.formats.openclaw.stores import database as checksums
 from tests.formats.openclaw.lines import Database, cold, user
 from tests.support import read, save, texts
 

@@ -9,7 +9,7 @@ import pytest
 import curtmap
 from curtmap.formats.chatgpt import assets
 from curtmap.inputs.files import DiskFolder, File
-from tests.formats.chatgpt.test_mapping import chat, pictured, turn
+from tests.formats.chatgpt.lines import chat, pictured, turn
 from tests.support import PNG, PNG_URI, read, save, save_zip, texts
 
 pytestmark = pytest.mark.usefixtures("here")

@@ -15,44 +15,16 @@ from curtmap import pipeline, registry
 from curtmap.inputs import files
 from curtmap.inputs.walk import Walk
 from curtmap.outcomes import Failure, Loaded
-from tests.formats.chatgpt import test_mapping as chatgpt
-from tests.formats.claude_code import test_mapping as claude_code
+from tests.formats.chatgpt import lines as chatgpt
+from tests.formats.claude_code import lines as claude_code
 from tests.formats.openclaw.lines import Database, cold, file_store, header, packed, user
+from tests.inputs.changes import append, changed_by, stamps
 from tests.support import PNG, as_bytes, curt, save, save_lines, save_zip, vcon_of
 
 pytestmark = pytest.mark.usefixtures("here")
 
 SESSION = claude_code.SESSION
 OTHER = SESSION[:-1] + "2"
-
-
-def stamps(path, **options):
-    """The exact stamp of each unit by its label, from a walk that skips them all."""
-    found = {}
-
-    def skip(label, stamp, _):
-        found[label] = stamp.make_exact() if stamp.make_exact else stamp
-        return iter(())
-
-    list(Walk(curtmap.Options(**options), None, skip).sources([path]))
-    return found
-
-
-def changed_by(change, path, **options):
-    """The last part of the label of each unit whose state changes. Keys must not change."""
-    before = stamps(path, **options)
-    assert before
-    assert stamps(path, **options) == before
-    change()
-    after = stamps(path, **options)
-    assert all(after[label].key == stamp.key for label, stamp in before.items())
-    changed = (label for label in before if after[label].state != before[label].state)
-    return {Path(label).name.rpartition("#")[2] for label in changed}
-
-
-def append(path, data=b"\n"):
-    with open(path, "ab") as stream:
-        stream.write(data)
 
 
 def outcomes(sources):

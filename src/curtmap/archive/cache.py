@@ -8,22 +8,22 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from curtmap.archive.files import Archive
 from curtmap.archive.losses import LossRecord, ReportedLosses
 from curtmap.archive.settings import is_repeatable, settings_of
-from curtmap.context import Context
 from curtmap.errors import OutputError
-from curtmap.inputs.stamps import is_settled
-from curtmap.interfaces import Source, Stamp, settled
-from curtmap.notices import Notice
+from curtmap.inputs.files import Stamp
+from curtmap.inputs.sources import CacheGroupMarker, CacheMarker, Job, SharedFilesMarker, Source
+from curtmap.inputs.stamps import is_old_enough
+from curtmap.notices import Notice, loss_digests
 from curtmap.options import Options
-from curtmap.outcomes import BatchNotices, Boundary, Failure, PassedOver, Skipped, Unchanged
+from curtmap.outcomes import BatchNotices, Failure, PassedOver, Skipped, Unchanged
 from curtmap.outputs.atomic import prepare_folder, replacing
 from curtmap.outputs.destination import real
 
@@ -62,14 +62,10 @@ class Entry(NamedTuple):
     """What is known of one source."""
 
     states: Sequence[str] = ()
-    """Those in which it may be skipped."""
+    """The digests of the stamps with which it may be skipped."""
     rows: Sequence[Row] = ()
     shared_files: Sequence[str] = ()
     """The keys of the files that it looked for in a shared folder."""
-
-
-class _SharedFiles(Skipped):
-    """Brings those keys, as its aliases, from the process that loaded the source to the cache."""
 
 
 def default_folder() -> Path:
@@ -97,16 +93,15 @@ class Cache:
         self._archive: Archive | None = None
         self._names: dict[str, str] = {}
         self._parsed_listing = cache(json.loads)
-        self._open: Boundary | None = None
+        self._open: CacheGroupMarker | None = None
         self._rows: list[Row] = []
         self._shared_files: list[str] = []
 
     def use(self, archive: Archive) -> None:
         self._archive, self._names = archive, {digest(name): name for name in archive.names}
 
-    def skip_if_unchanged(
-        self, label: str, stamp: Stamp, sources: Iterable[Source]
-    ) -> Iterator[Source]:
+    def skip_if_unchanged(self, label: str, stamp: Stamp, jobs: Iterable[Job]) -> Iterator[Job]:
+        """Yield a group's earlier outcomes, or else its jobs between two markers."""
         key = digest(stamp.key)
         known = self._entries.get(key, Entry())
         may_skip = self._is_trusted and all(map(self._is_still_there, known.rows))
@@ -116,19 +111,16 @@ class Cache:
             stamps.append(exact)
             is_same = may_skip and self._state(exact, known) in known.states
             if is_same:  # Spare the next run the exact stamp.
-                self._remember(key, filter(is_settled, stamps), known)
+                self._remember(key, filter(is_old_enough, stamps), known)
         if is_same:
             # Take the id from a list of sources. Asking an iterator would read the file.
-            id_ = sources[0].id if isinstance(sources, list) and sources else None
-            yield from (settled(self._outcome(key, label, row, id_)) for row in known.rows)
+            first = jobs[0] if isinstance(jobs, list) else None
+            id_ = first.id if isinstance(first, Source) else None
+            yield from (self._outcome(key, label, row, id_) for row in known.rows)
             return
-        yield settled(Boundary("", key, tuple(filter(is_settled, stamps)), label))
-        for source in sources:
-            if stamp.shared_files and not source.is_settled:
-                yield source._replace(load=partial(_load_and_name_shared_files, source.load))
-            else:
-                yield source
-        yield settled(Boundary(""))
+        yield CacheGroupMarker(key, tuple(filter(is_old_enough, stamps)), label)
+        yield from jobs
+        yield CacheGroupMarker()
 
     def _remember(self, key: str, stamps: Iterable[Stamp], entry: Entry) -> None:
         self._entries.pop(key, None)  # Move it last: `save` drops the first.
@@ -136,7 +128,7 @@ class Cache:
         self._is_changed = True
 
     def _state(self, stamp: Stamp, entry: Entry) -> str:
-        """A file in a shared folder concerns only the sources that looked for it."""
+        """Digest a stamp, the run's settings, and the shared files that the source looked for."""
         listing = self._parsed_listing(stamp.shared_files or "{}")
         files = [listing.get(key) for key in entry.shared_files]
         return digest(stamp.state, bool(stamp.shared_files), files, self._settings)
@@ -161,12 +153,12 @@ class Cache:
             return Skipped(label, notices, (id_,) if id_ else ())
         return PassedOver(label) if row.kind == "passedOver" else BatchNotices(label, notices)
 
-    def watch(self, results: Iterable[T | Boundary]) -> Iterator[T]:
+    def watch(self, results: Iterable[T | CacheMarker]) -> Iterator[T]:
         """Pass the results on, and track which source they come from, for `record`."""
         for result in results:
-            if isinstance(result, _SharedFiles):
-                self._shared_files += result.aliases
-            elif not isinstance(result, Boundary):
+            if isinstance(result, SharedFilesMarker):
+                self._shared_files += result.keys
+            elif not isinstance(result, CacheGroupMarker):
                 if isinstance(result, Failure):
                     self.distrust()
                 yield result
@@ -196,7 +188,7 @@ class Cache:
             place = label.removeprefix(self._open.label)
             place = place if _PLACE_IN_FILE.fullmatch(place) else ""
             counts = {n.code: n.count for n in notices if n.code not in _ABOUT_ONE_WRITE}
-            digests = {n.code: dict(n._digests) for n in notices if n._digests}
+            digests = {n.code: dict(loss_digests(n)) for n in notices if loss_digests(n)}
             self._rows.append(Row(kind, place, id_, counts, digests, kept_files))
         if kind == "stored":  # One that a selection left out still has its losses.
             self._losses.read_anew(key, id_)
@@ -218,13 +210,6 @@ class Cache:
                 prepare_folder(self._path.parent)
                 with replacing(self._path) as stream:
                     stream.write(digest(_LAYOUT, data).encode() + b"\n" + data)
-
-
-def _load_and_name_shared_files(
-    load: Callable[[Context], Iterable[Any]], context: Context
-) -> Iterator[Any]:
-    yield from load(context)
-    yield _SharedFiles("", (), tuple(sorted(context._shared_files)))
 
 
 def _load(path: Path) -> tuple[dict[str, Entry], LossRecord]:

@@ -4,25 +4,24 @@ import io
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve
 
 from curtmap import pipeline, registry
 from curtmap.batch.checks import nothing_recognised
 from curtmap.batch.run import Inputs, label_of_all
-from curtmap.context import Context, take_notices
+from curtmap.context import Context, take_notices, tally_of
 from curtmap.errors import InputError
-from curtmap.formats.vcon.protection import check_options
-from curtmap.formats.vcon.verdict import SignatureVerdict, verdict_in
+from curtmap.formats.vcon.api import SignatureVerdict, check_keys, verdict_in
 from curtmap.inputs.detect import claimed_format
 from curtmap.inputs.files import File
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.sources import ReadConversation, Source, Work
 from curtmap.inputs.walk import Walk
-from curtmap.interfaces import Source, settled
 from curtmap.notices import Notice
 from curtmap.options import Options
-from curtmap.outcomes import Failure, Loaded, PassedOver
+from curtmap.outcomes import Failure, Loaded, NoConversation, PassedOver
 from curtmap.wire.differences import differences
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
@@ -51,23 +50,27 @@ class Finding(NamedTuple):
         return not self.faults and not (self.signature and self.signature.status == "broken")
 
 
-def _identified(inputs: Inputs, options: Options) -> Iterator[Source]:
-    """The sources, with their documents parsed. If there are none, a failure that says so."""
-    check_options(options)
+def _identified(
+    inputs: Inputs, options: Options
+) -> Iterator[tuple[Source | NoConversation, File | None]]:
+    """Yield each source or outcome with its file, or a failure if nothing is recognised."""
+    check_keys(options)
     recognised = False
-    for source in pipeline.find(inputs, options):
-        for found in pipeline.identify(source, options):
+    for job in Walk(options).sources(inputs):
+        assert isinstance(job, Work | NoConversation)
+        for found in pipeline.identify(job, options) if isinstance(job, Work) else [job]:
             recognised = recognised or not isinstance(found, PassedOver)
-            if options.trust and isinstance(found, Source) and found.format not in ("vcon", None):
+            if options.trust and isinstance(found, Source) and found.format != "vcon":
                 found = Failure(found.label, InputError("refused by --trust: not a signed vCon"))
-            yield found if isinstance(found, Source) else settled(found)._replace(file=source.file)
+            owner = found if isinstance(found, Source) else job
+            yield found, owner.file if isinstance(owner, Work) else None
     if not recognised:
-        yield settled(nothing_recognised(label_of_all(inputs)))
+        yield nothing_recognised(label_of_all(inputs)), None
 
 
 def validate(inputs: Inputs, options: Options, any_version: bool = False) -> Iterator[Finding]:
-    for source in _identified(inputs, options):
-        if source.validate:
+    for source, _ in _identified(inputs, options):
+        if isinstance(source, Source) and source.validate:
             context = Context(options)
             try:
                 faults = source.validate(context, any_version)
@@ -82,26 +85,29 @@ def validate(inputs: Inputs, options: Options, any_version: bool = False) -> Ite
 
 
 def verify(inputs: Inputs, via: str | None, options: Options) -> Iterator[Finding]:
-    for source in _identified(inputs, options):
+    for source, file in _identified(inputs, options):
         # A failure has no notices, but the verdict on its signature must still be said.
         noted: list[Notice] = []
-        watched = source._replace(load=partial(_load_and_keep_notices, source, noted))
-        for outcome in pipeline.read(watched, options):
+        if isinstance(source, Source):
+            source = source._replace(load=partial(_load_and_keep_notices, source, noted))
+        for outcome in pipeline.read(source, options):
             if isinstance(outcome, Failure):
-                claimed = _claimed(source.file)
+                claimed = _claimed(file)
                 yield Finding(
                     outcome.source, [outcome.error], claimed_format=claimed, notices=tuple(noted)
                 )
             elif isinstance(outcome, Loaded):
-                finding = _verified(outcome, source.file, via, options)
+                finding = _verified(outcome, file, via, options)
                 yield finding._replace(notices=outcome.notices)
 
 
-def _load_and_keep_notices(source: Source, noted: list[Notice], context: Context) -> Iterable[Any]:
+def _load_and_keep_notices(
+    source: Source, noted: list[Notice], context: Context
+) -> Iterable[ReadConversation]:
     try:
         return source.load(context)
     finally:
-        noted.extend(context._counter.notices())
+        noted.extend(tally_of(context).counter.notices())
 
 
 def _claimed(file: File | None) -> str | None:

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from curtmap import pipeline, registry
 from curtmap.archive.sink import ArchiveSink
 from curtmap.batch import checks
-from curtmap.batch.observer import Observer
+from curtmap.batch.report import Observer
 from curtmap.batch.storing import Storer
-from curtmap.inputs.walk import Input, label_of
-from curtmap.interfaces import Source
+from curtmap.inputs.sources import CacheGroupMarker, Job, Source, Work, effort_of
+from curtmap.inputs.walk import Input, Walk, label_of
 from curtmap.limits import MIB
-from curtmap.options import Options
-from curtmap.outcomes import Boundary, Loaded, NoConversation
+from curtmap.options import Options, makes_shared_copies, redacts, validate_options
+from curtmap.outcomes import Loaded, NoConversation
 from curtmap.outputs.sinks import Sink
 from curtmap.pipeline import Result
 
@@ -36,8 +36,8 @@ _LONGEST_LOOK_AHEAD = 50_000
 
 def read_all(inputs: Inputs, options: Options) -> Iterator[Loaded | NoConversation]:
     _check(options)
-    sources = pipeline.find(inputs, options)
-    outcomes = (outcome for source in sources for outcome in pipeline.read(source, options))
+    found = Walk(options).sources(inputs)
+    outcomes = (outcome for job in found for outcome in pipeline.read(job, options))
     return checks.checked(outcomes, shown_label(inputs, options), options)
 
 
@@ -47,7 +47,7 @@ def examine_all(
     """Read everything, in workers if it is much, and give what `look` takes from each."""
     _check(options)
     work = partial(pipeline.examine, look=look, options=options)
-    produced = _results(pipeline.find(inputs, options), work, options, Observer(), jobs, None)
+    produced = _results(Walk(options).sources(inputs), work, options, Observer(), jobs, None)
     with closing(produced):
         yield from checks.checked(produced, shown_label(inputs, options), options)
 
@@ -69,12 +69,13 @@ class Batch(NamedTuple):
 
 
 def convert_all(inputs: Inputs, batch: Batch) -> None:
-    sources = pipeline.find(inputs, batch.options, batch.sink, batch.cache)
+    skip = batch.cache.skip_if_unchanged if batch.cache else None
+    sources = Walk(batch.options, batch.sink.is_output, skip).sources(inputs)
     convert_sources(sources, shown_label(inputs, batch.options), batch)
 
 
-def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) -> None:
-    """`label` names the inputs, if it is a failure that they hold nothing."""
+def convert_sources(sources: Iterator[Job], label: str | None, batch: Batch) -> None:
+    """Convert and store the sources. Finding none is a failure only if there is a `label`."""
     sink, options, cache = batch.sink, batch.options, batch.cache
     _check(options)
     registry.writer(batch.target).check(options)
@@ -83,7 +84,8 @@ def convert_sources(sources: Iterator[Source], label: str | None, batch: Batch) 
         if archive and cache:
             cache.use(archive)
         may_merge = bool(archive and archive.names) and not (
-            registry.writer(batch.target).is_rendering or options._shares
+            getattr(registry.writer(batch.target), "is_rendering", False)
+            or makes_shared_copies(options)
         )
         work = partial(pipeline.convert, target=batch.target, options=options, may_merge=may_merge)
         produced = _results(sources, work, options, batch.observer, batch.jobs, batch.executor)
@@ -105,7 +107,7 @@ def cache_for(
         return None
     from curtmap.archive.cache import Cache, default_folder
 
-    path, writer = sink.destination.path, sink.destination.writer
+    path, writer = sink.destination.path, sink.writer
     try:
         return Cache(folder or default_folder(), path, writer.name, options, is_trusted=is_trusted)
     except (RuntimeError, KeyError):  # The user has no home folder.
@@ -113,7 +115,7 @@ def cache_for(
 
 
 def shown_label(inputs: Inputs, options: Options) -> str:
-    return "the inputs" if options._redacts else label_of_all(inputs)
+    return "the inputs" if redacts(options) else label_of_all(inputs)
 
 
 def label_of_all(inputs: Inputs) -> str:
@@ -123,16 +125,16 @@ def label_of_all(inputs: Inputs) -> str:
 def _check(options: Options) -> None:
     if options.from_format:
         registry.reader(options.from_format)
-    options._check()
+    validate_options(options)
     if options.sign_key or options.decrypt_key or options.trust:
-        from curtmap.formats.vcon.protection import check_options
+        from curtmap.formats.vcon.api import check_keys
 
-        check_options(options)
+        check_keys(options)
 
 
 def _results(
-    sources: Iterator[Source],
-    work: Callable[[list[Source]], list[Result]],
+    sources: Iterator[Job],
+    work: Callable[[Job], list[Result]],
     options: Options,
     observer: Observer,
     jobs: int | None,
@@ -141,7 +143,7 @@ def _results(
     first, total = _look_ahead(sources, observer.wants_total)
     observer.expect(total)
     if jobs is None:
-        effort = [source.effort for source in first]
+        effort = list(map(effort_of, first))
         is_big = sum(effort) - max(effort, default=0) >= _WORTH_WORKERS // 2
         jobs = _cores() if executor or (is_big and not options.sample) else 1
     every = chain(_drained(first), sources)
@@ -151,31 +153,35 @@ def _results(
         registry.plug_ins()  # Here, so that their notice codes are known and a warning comes once.
         done = in_parallel(work, every, jobs, executor)
     else:
-        done = ((1, work([source])) for source in every)
+        done = ((1, work(source)) for source in every)
     for count, results in done:
-        boundaries = sum(isinstance(result, Boundary) for result in results)
+        markers = sum(isinstance(result, CacheGroupMarker) for result in results)
         yield from _drained(results)
-        observer.advance(count - boundaries)
+        observer.advance(count - markers)
 
 
-def _look_ahead(sources: Iterator[Source], wants_total: bool) -> tuple[list[Source], int | None]:
-    """The first sources, and their number if they are all."""
-    first: list[Source] = []
+def _look_ahead(sources: Iterator[Job], wants_total: bool) -> tuple[list[Job], int | None]:
+    """Take the first jobs, and return them with their number if there are no more."""
+    first: list[Job] = []
     effort = held = first_effort = 0
     for source in sources:
         first.append(source)
-        # One large source alone gains nothing from workers.
-        effort += source.effort if first_effort else 0
-        first_effort = first_effort or source.effort
-        held += source.size if source.holds_data else 0
-        is_enough = held > _WORTH_WORKERS or len(first) > _LONGEST_LOOK_AHEAD
-        if not source.portable or is_enough or (effort > _WORTH_WORKERS and not wants_total):
+        if len(first) > _LONGEST_LOOK_AHEAD:
             return first, None
-    return first, sum(bool(source.label) for source in first)  # A boundary has no label.
+        if not isinstance(source, Work):
+            continue
+        # One large source alone gains nothing from workers.
+        effort += effort_of(source) if first_effort else 0
+        first_effort = first_effort or effort_of(source)
+        held += source.size if isinstance(source, Source) and source.holds_data else 0
+        is_enough = held > _WORTH_WORKERS or (effort > _WORTH_WORKERS and not wants_total)
+        if not source.portable or is_enough:
+            return first, None
+    return first, sum(not isinstance(job, CacheGroupMarker) for job in first)
 
 
 def _drained(items: list[T]) -> Iterator[T]:
-    """Each item once, with no reference kept to it."""
+    """Yield each item and remove it from the list, so that its memory can be freed."""
     items.reverse()
     while items:
         yield items.pop()

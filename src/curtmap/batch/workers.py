@@ -7,12 +7,12 @@ from contextlib import closing
 
 from curtmap.batch.pool import ProcessPool, WorkersCannotStart, most_workers
 from curtmap.errors import InputError
-from curtmap.interfaces import Source
+from curtmap.inputs.sources import Job, Work, effort_of
 from curtmap.limits import MIB
 from curtmap.outcomes import Failure
 from curtmap.pipeline import Result, unexpected
 
-Work = Callable[[list[Source]], list[Result]]
+Process = Callable[[Job], list[Result]]
 
 # A task is large enough to be worth sending, and the tasks under way are few enough to hold.
 _TASK_SIZE = MIB // 2
@@ -22,20 +22,20 @@ _MOST_SIZE_UNDER_WAY = 256 * MIB
 
 
 def in_parallel(
-    work: Work, sources: Iterable[Source], jobs: int, executor: Executor | None
+    work: Process, sources: Iterable[Job], jobs: int, executor: Executor | None
 ) -> Iterator[tuple[int, list[Result]]]:
-    """Each task's number of sources, and its results."""
+    """Yield each task's number of jobs, and its results."""
     with closing(_Workers(work, jobs, executor)) as workers:
         task = _Task()
         for source in sources:
-            if source.is_settled:
-                task.add_done(work([source]))
+            if not isinstance(source, Work):
+                task.add_done(work(source))
                 is_complete = task.is_full or not (task.to_send or workers.under_way)
             elif source.portable:
                 task.add_to_send(source)
                 is_complete = task.is_full
             else:
-                task.add_done(work([source]), source.size)
+                task.add_done(work(source), source.size)
                 is_complete = True
             if is_complete:
                 workers.start(task)
@@ -54,7 +54,7 @@ class _Task:
     def __init__(self) -> None:
         self.results: list[list[Result] | None] = []
         """Each source's results, or None for a source that goes to the worker."""
-        self.to_send: list[Source] = []
+        self.to_send: list[Work] = []
         self.future: Future[list[list[Result]]] | None = None
         self.size = self._effort = 0
 
@@ -62,11 +62,11 @@ class _Task:
         self.results.append(results)
         self.size += size
 
-    def add_to_send(self, source: Source) -> None:
+    def add_to_send(self, source: Work) -> None:
         self.results.append(None)
         self.to_send.append(source)
         self.size += source.size
-        self._effort += source.effort
+        self._effort += effort_of(source)
 
     @property
     def is_full(self) -> bool:
@@ -77,12 +77,12 @@ class _Task:
         return [r for done in self.results for r in (next(sent) if done is None else done)]
 
 
-def _work_on_each(work: Work, sources: list[Source]) -> list[list[Result]]:
-    return [work([source]) for source in sources]
+def _work_on_each(work: Process, sources: list[Work]) -> list[list[Result]]:
+    return [work(source) for source in sources]
 
 
 class _Workers:
-    def __init__(self, work: Work, jobs: int, executor: Executor | None) -> None:
+    def __init__(self, work: Process, jobs: int, executor: Executor | None) -> None:
         self._work, self._jobs = work, jobs if executor else most_workers(jobs)
         self._executor, self._is_ours = executor, False
         self.under_way: deque[_Task] = deque()
@@ -101,7 +101,7 @@ class _Workers:
             task.future = self._submit(task.to_send)
         self.under_way.append(task)
 
-    def _submit(self, sources: list[Source]) -> Future[list[list[Result]]]:
+    def _submit(self, sources: list[Work]) -> Future[list[list[Result]]]:
         if self._executor is None:
             self._executor, self._is_ours = ProcessPool(most_workers(self._jobs)), True
         try:
@@ -126,7 +126,7 @@ class _Workers:
             self._drop_executor()  # It is a worker short, or broken, so a new one is made.
         return [self._alone(source) for source in task.to_send]
 
-    def _alone(self, source: Source) -> list[Result]:
+    def _alone(self, source: Work) -> list[Result]:
         try:
             return self._submit([source]).result()[0]
         except WorkersCannotStart:

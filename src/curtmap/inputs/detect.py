@@ -1,8 +1,8 @@
 """Tell which format a file or folder is in, importing only the readers that are likely."""
 
+import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import chain
 
@@ -10,29 +10,39 @@ from curtmap import registry
 from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
 from curtmap.inputs import exports, refusals
-from curtmap.inputs.files import File, Folder
-from curtmap.inputs.json_reader import ValueReader, member_items
+from curtmap.inputs.files import File, Folder, Stamp
+from curtmap.inputs.json_reader import (
+    ValueReader,
+    format_of,
+    member_items,
+    shows_keys_of,
+    value_reader,
+)
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import Unit, stamp_of
-from curtmap.interfaces import Format, Found, Source, Stamp
+from curtmap.inputs.sources import Document, Found, Source, cached
+from curtmap.inputs.stamps import stamp_of
+from curtmap.options import Options
 from curtmap.outcomes import NoConversation, PassedOver
+from curtmap.registry import Format
 from curtmap.wire import streams
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 
-# A format's name, and what its reader found.
-Claim = tuple[str | None, Found]
+# A format's name, which is empty if no reader claims the input, and what was found.
+Claim = tuple[str, Found]
+
+_BUNDLE_HEAD_SIZE = 256
+_BUNDLE_NUMBER = re.compile(r"-\d+$")
 
 
 def must_not_open(name: str) -> bool:
+    """Whether the name is that of some program's account or settings file."""
     return any(f.never_open and re.fullmatch(f.never_open, name) for f in registry.formats())
 
 
 def claim_folder(folder: Folder, context: Context) -> Claim | None:
-    """The format that owns a store or an export. No other reader may look into it."""
-    names = [folder.name]
-    with suppress(InputError):  # The walk reports a folder that cannot be listed.
-        names += folder.names()
+    """Find the format that owns a store or an export. No other reader may look into it."""
+    names = [folder.name, *folder.names_if_readable()]
     for format_ in registry.readable():
         if format_.names and any(map(re.compile(format_.names).fullmatch, names)):
             found = registry.reader(format_.name).find(folder, context)
@@ -52,10 +62,9 @@ def claim_file(probe: Probe, context: Context) -> Claim:
     if probe.named and (refusal := refusals.of_other_container(probe)):
         raise refusal
     if probe.is_json or probe.named or probe.is_blank or claimed_format(probe, only):
-        load = partial(_open_document, file, probe.named)
-        source = Source(file.label, load, file.size, file.portable, file=file)
-        return None, [Unit(file.label, partial(document_stamp, probe), source)]
-    return None, [PassedOver(file.label)]
+        document = Document(file.label, file, file.size, file.portable, probe.named)
+        return "", [cached(document, partial(document_stamp, probe))]
+    return "", [PassedOver(file.label)]
 
 
 def looks_like_document(probe: Probe) -> bool:
@@ -65,7 +74,7 @@ def looks_like_document(probe: Probe) -> bool:
 
 
 def document_stamp(probe: Probe) -> Stamp | None:
-    """A document's format shows only when it is parsed, so this covers what any format reads."""
+    """Stamp all that any format may read for a document, whose own format is not yet known."""
     file, has_downloads = probe.file, False
     if file.folder and not probe.named:
         has_downloads = refusals.has_downloads(file.folder)
@@ -89,19 +98,10 @@ def _formats_by_signs(probe: Probe, only: str | None) -> Iterator[Format]:
         for format_ in registry.readable(only):
             if (
                 probe.start.startswith(format_.magic)
-                or any(_has_key(value, format_) for value in probe.first_values)
+                or any(shows_keys_of(value, format_) for value in probe.first_values)
                 or (format_.names and re.fullmatch(format_.names, probe.file.name))
             ):
                 yield format_
-
-
-def _has_key(value: Json, format_: Format) -> bool:
-    """A format that states no sign at all is always worth asking."""
-    if not (format_.keys or format_.magic or format_.names):
-        return True
-    if isinstance(value, dict):
-        return any(key in value for key in format_.keys)
-    return isinstance(value, str) and b'"' in format_.magic
 
 
 def claimed_format(probe: Probe, only: str | None) -> str | None:
@@ -121,11 +121,11 @@ def has_suffix(name: str, format_: Format) -> bool:
     return name.lower().endswith(format_.suffixes)
 
 
-def _open_document(file: File, named: bool, context: Context) -> list[Source | NoConversation]:
-    """Parse a file that is one JSON value, since only then its format shows."""
-    only = context.options.from_format
+def open_document(document: Document, options: Options) -> list[Source | NoConversation]:
+    """Parse a document, and return its sources."""
+    file, named, only = document.file, document.named, options.from_format
     try:
-        value = loads(file.read(context.options.max_size))
+        value = loads(file.read(options.max_size))
     except InputError as error:
         probe = Probe(file)
         is_transcript = ".jsonl" in file.name and not probe.lines
@@ -151,7 +151,7 @@ def _open_document(file: File, named: bool, context: Context) -> list[Source | N
     # The reader that the user or the file's name calls for gives the useful error.
     by_suffix = (f.name for f in registry.readable(only) if has_suffix(file.name, f))
     name = name or (only if named else None) or next(by_suffix, None)
-    if name and (reader := _value_reader(name)):
+    if name and (reader := value_reader(name)):
         return [reader.source_maker(file)(file.label, value)._replace(format=name, file=file)]
     if named:
         first = format_of(value[0], None) if isinstance(value, list) and value else None
@@ -165,7 +165,7 @@ def _wrapped_sources(value: Json, file: File, only: str | None) -> list[Source |
     if not isinstance(listed, list):
         return []
     name = next(filter(None, (format_of(item, only) for item in listed)), None)
-    if not (name and (reader := _value_reader(name)) and reader.comes_in_bulk):
+    if not (name and (reader := value_reader(name)) and reader.comes_in_bulk):
         return []
     items = ((f"[{index}]", item, 0) for index, item in enumerate(listed))
     others = member_items(member for member in value.items() if member[0] != "conversations")
@@ -173,14 +173,23 @@ def _wrapped_sources(value: Json, file: File, only: str | None) -> list[Source |
     return [each._replace(format=name) if isinstance(each, Source) else each for each in found]
 
 
-def format_of(value: Json, only: str | None) -> str | None:
-    for format_ in registry.readable(only):
-        reader = _value_reader(format_.name) if _has_key(value, format_) else None
-        if reader and reader.matches(value):
-            return format_.name
-    return None
+def is_our_chat_lines(file: File) -> bool:
+    """Whether `curtmap jsonl` or `curtmap openai` wrote the file into its folder.
+
+    The lines have no mark of ours, and other programs write the same, so the name must fit.
+    """
+    stem, extension = os.path.splitext(file.name)
+    if extension != ".jsonl":
+        return False
+    name = _BUNDLE_NUMBER.sub("", stem) + extension
+    bundles = (registry.writer(format_).bundle for format_ in registry.READ_BACK_AS)
+    return any(
+        b and b.file_name == name and b.is_ours(file.head(_BUNDLE_HEAD_SIZE)) for b in bundles
+    )
 
 
-def _value_reader(name: str) -> ValueReader | None:
-    reader = registry.reader(name)
-    return reader if isinstance(reader, ValueReader) else None
+def lone_chat_lines(folder: Folder) -> File | None:
+    """Return our file of chat lines, if the folder holds nothing else."""
+    names = [name for name in folder.names() if not name.startswith(".")]
+    file = folder.file(names[0]) if len(names) == 1 else None
+    return file if file and is_our_chat_lines(file) else None

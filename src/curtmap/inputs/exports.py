@@ -3,18 +3,23 @@
 import copyreg
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.inputs.files import DiskFolder, File, Folder, gunzipped
+from curtmap.inputs.files import GZIP_MAGIC, DiskFolder, File, Folder, Stamp, gunzipped
 from curtmap.inputs.probe import Probe
+from curtmap.inputs.sources import Found
 from curtmap.inputs.stamps import once_per_folder, shared_stamp, stamp_of
-from curtmap.interfaces import Found, Stamp
+from curtmap.inputs.store_layout import (
+    ANY_FOLDER,
+    Row,
+    StoreLayout,
+)
 from curtmap.outcomes import Failure
 
 _CONVERSATIONS = re.compile(r"conversations(-\d+)?( copy)?( ?\(\d+\)| \d+)?\.(json|json\.gz|zip)")
@@ -24,6 +29,18 @@ LIBRARY = "library_files.json"
 # On disk the file may be anywhere, a home folder included, so only these are looked into.
 _ASSET_FOLDER = re.compile(r"dalle-generations|user-.*|[0-9a-f-]{36}|images?|files?")
 _DEEPEST = 4
+
+# An export's other files are counted at any depth, apart from hidden ones.
+ACCOUNT_FILES = StoreLayout(
+    Row(r"(\..*|__MACOSX)/?", "sidecar"),
+    Row(ANY_FOLDER, "enter", when=lambda folder: not (folder.path and folder.path.is_symlink())),
+    deepest=100,
+)
+_EXPORT = StoreLayout(
+    Row("(?i)conversations.*", "read"),
+    Row("(?i)conversations.*/", "pass on"),
+    *ACCOUNT_FILES.rows,
+)
 
 
 def has_conversations(folder: Folder) -> bool:
@@ -36,36 +53,24 @@ def is_export(folder: Folder, companions: Sequence[str]) -> bool:
 
 
 def files_to_read(folder: Folder, context: Context, assets: Folder | None = None) -> Found:
-    """The files that hold conversations. The others are counted, and never opened.
+    """Yield the files that hold conversations. The others are counted, and never opened.
 
     `assets` is where the conversations' images are, if that is not beside them.
     """
-    names = [name for name in folder.names() if name.lower().startswith("conversations")]
-    count_unread(folder, context, but=names)
-    is_sharded = sum(bool(_CONVERSATIONS.fullmatch(name)) for name in names) > 1
-    for name in names:
-        if not (entries := folder.entries(name)):
-            error = InputError("cannot be read: it is a dead link, or no regular file")
-            yield Failure(os.path.join(folder.label, name), error)
-        for entry in entries:
-            if isinstance(entry, Folder):
-                yield entry
-                continue
-            file = evolve(entry, folder=assets or folder)
+    is_sharded = sum(map(bool, map(_CONVERSATIONS.fullmatch, folder.names()))) > 1
+    for entry in list(_EXPORT.entries(folder, context, partial(evolve, folder=assets or folder))):
+        if isinstance(entry, File) and _CONVERSATIONS.fullmatch(entry.name):
             try:
-                is_certain = _CONVERSATIONS.fullmatch(name)
-                yield from _read_or_failed(file, is_sharded, context) if is_certain else [file]
+                yield from _read_or_failed(entry, is_sharded, context)
             except InputError as error:
-                yield Failure(file.label, error)
+                yield Failure(entry.label, error)
+        else:
+            yield entry
 
 
 def _read_or_failed(file: File, is_shard: bool, context: Context) -> Found:
     """Treat a file that shows no conversation as if the user had named it, so that it says why."""
-    from curtmap.inputs.detect import claim_file  # That module imports this one.
-
-    plain = file
-    if file.head(2) == b"\x1f\x8b":
-        plain = gunzipped(file)
+    plain = gunzipped(file) if file.head(2) == GZIP_MAGIC else file
     probe = Probe(plain, named=True, limit=context.options.max_size)
     if is_shard and re.fullmatch(rb"\[\s*\]\s*", probe.start):
         context.note("emptyExportFiles")
@@ -73,32 +78,11 @@ def _read_or_failed(file: File, is_shard: bool, context: Context) -> Found:
     if probe.head.startswith(b"PK"):
         return [file]
     has_chats = any(key in value for value in probe.first_values for key in _CONVERSATION_KEYS)
-    return [file] if has_chats else claim_file(probe, context)[1]
-
-
-def count_unread(folder: Folder, context: Context, but: Iterable[str] = ()) -> None:
-    """Count the files in a folder and below it, apart from hidden ones and those under `but`."""
-    waiting = [(folder, name) for name in set(folder.names()).difference(but)]
-    count = 0
-    while waiting:
-        parent, name = waiting.pop()
-        if name.startswith(".") or name == "__MACOSX":
-            continue
-        entries = parent.entries(name)
-        count += not entries
-        for entry in entries:
-            if isinstance(entry, File) or (entry.path and entry.path.is_symlink()):
-                count += 1
-                continue
-            try:
-                waiting += [(entry, inner) for inner in entry.names()]
-            except InputError:
-                count += 1
-    context.note("storeFilesUnread", count)
+    return [file if has_chats else probe]
 
 
 def asset_files(folder: Folder, depth: int = 0) -> Iterator[tuple[str, File]]:
-    """The files that ChatGPT conversations refer to, each with the id that its name begins with.
+    """Yield the files that ChatGPT conversations refer to, each with the id in its name.
 
     The list that ties some of them to conversations comes too, with `LIBRARY` for an id.
     """
@@ -113,7 +97,7 @@ def asset_files(folder: Folder, depth: int = 0) -> Iterator[tuple[str, File]]:
 
 
 def stamp_with_assets(file: File) -> Stamp | None:
-    """The stamp of a file that is, or may turn out to be, part of a ChatGPT export."""
+    """Stamp a file that is, or may turn out to be, part of a ChatGPT export."""
     return stamp_of(file, _assets_stamp(file.folder)) if file.folder else file.stamp
 
 

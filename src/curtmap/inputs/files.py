@@ -5,19 +5,35 @@ import os
 import stat
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from attrs import evolve, frozen
 
 from curtmap.errors import InputError
-from curtmap.interfaces import Stamp
 from curtmap.limits import MIB, too_large
 
 # A file that holds many conversations may pass the size limit, but a copy of it must end somewhere.
 _CONVERSATIONS_IN_A_COPY = 32
+GZIP_MAGIC, ZSTD_MAGIC = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
+# Zstandard can expand its input some 30,000 times, and the size is checked between pieces.
+_ZSTD_PIECE = 2048
+
+
+class Stamp(NamedTuple):
+    """A fingerprint of the files that a source reads. If it is unchanged, the source is skipped."""
+
+    key: str
+    """Names the source, in the same way from any working folder."""
+    state: str
+    changed_at: float = 0
+    """The latest time of change that `state` relies on, in epoch seconds."""
+    shared_files: str = ""
+    """The state of each file in a folder that many sources attach files from."""
+    make_exact: "Callable[[], Stamp | None] | None" = None
+    """Makes a slower stamp of this source alone, if `state` also changes with other sources."""
 
 
 @frozen(kw_only=True)
@@ -36,7 +52,7 @@ class File:
     """Whether another process can open it too."""
     is_link: bool = False
     stamp: Stamp | None = None
-    """Stands for its bytes. A pipe has none."""
+    """A fingerprint of its bytes. A pipe has none."""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -66,11 +82,17 @@ class Folder:
         raise NotImplementedError
 
     def names(self) -> list[str]:
-        """The names of what it holds, sorted."""
+        """Return the names of its entries, sorted."""
         raise NotImplementedError
 
+    def names_if_readable(self) -> list[str]:
+        """Return the names, or none. Only for recognising a folder, since it hides the failure."""
+        with suppress(InputError):
+            return self.names()
+        return []
+
     def entries(self, name: str) -> "list[File | Folder]":
-        """What has that name. A zip can hold a name twice."""
+        """Return the entries of that name. A zip can hold a name twice."""
         raise NotImplementedError
 
     def file(self, name: str) -> File | None:
@@ -79,14 +101,17 @@ class Folder:
     def folder(self, name: str) -> "Folder | None":
         return next((entry for entry in self.entries(name) if isinstance(entry, Folder)), None)
 
+    def subfolders(self) -> "Iterator[Folder]":
+        return filter(None, map(self.folder, self.names_if_readable()))
+
     def file_named_by_input(self, reference: str) -> File | None:
-        """The file here that has the base name of an untrusted path. Links are not followed."""
+        """Return the file here with the base name of an untrusted path. Links are not followed."""
         file = self.file(base_name(reference))
         return file if file and not file.is_link else None
 
 
 class DiskFolder(Folder):
-    """Labels keep the user's spelling. Paths are absolute, as a worker may stand elsewhere."""
+    """A folder on disk. Its label has the user's spelling, and its path is absolute."""
 
     path: Path
 
@@ -138,9 +163,16 @@ class DiskFolder(Folder):
         )
 
 
+def below(folder: Folder | None, *names: str) -> Folder | None:
+    """Return the folder that the names lead down to, if each of them is there."""
+    for name in names:
+        folder = folder.folder(name) if folder else None
+    return folder
+
+
 @contextmanager
 def on_disk(*files: File, limit: int) -> Iterator[File]:
-    """The first file as a real one, for code that must seek in it, with the others beside it."""
+    """Give the first file a place on disk, with the others beside it, for code that must seek."""
     if files[0].path:
         yield files[0]
         return
@@ -209,3 +241,45 @@ def _gunzip(file: File) -> Iterator[IO[bytes]]:
 
     with file.opener() as stream, gzip.GzipFile(fileobj=stream, mode="rb") as unzipped:
         yield cast("IO[bytes]", unzipped)
+
+
+def unzstd_for_peeking(file: File) -> File:
+    """Return the file without any Zstandard, for a look at its start. A lost end goes unseen."""
+    if file.head(len(ZSTD_MAGIC)) != ZSTD_MAGIC:
+        return file
+    return evolve(file, opener=partial(_open_zstd, file), path=None)
+
+
+@contextmanager
+def _open_zstd(file: File) -> Iterator[IO[bytes]]:
+    import zstandard
+
+    try:
+        with file.opener() as stream:
+            reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+            yield io.BufferedReader(cast("io.RawIOBase", reader))
+    except zstandard.ZstdError as error:
+        raise InputError(f"damaged compressed data: {error}") from None
+
+
+def decompress_zstd(data: bytes, limit: int) -> bytes:
+    """Decompress by frames, since the library's stream reader accepts one that is cut short."""
+    import zstandard
+
+    pieces: list[bytes] = []
+    size, frame, rest = 0, None, memoryview(data)
+    try:
+        while rest:
+            frame = frame or zstandard.ZstdDecompressor().decompressobj()
+            piece = rest[:_ZSTD_PIECE]
+            pieces.append(frame.decompress(piece))
+            size += len(pieces[-1])
+            if size > limit:
+                raise too_large(limit)
+            rest = rest[len(piece) - len(frame.unused_data) :]
+            frame = None if frame.eof else frame
+    except zstandard.ZstdError as error:
+        raise InputError(f"damaged compressed data: {error}") from None
+    if frame:
+        raise InputError("damaged compressed data: it is cut short")
+    return b"".join(pieces)

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
+from curtmap import registry
 from curtmap.context import Context
 from curtmap.conversation.document import envelope_of
 from curtmap.converters import wire_converter
 from curtmap.errors import InputError
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.files import File, Folder, Stamp
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import Unit
-from curtmap.interfaces import Found, Source, Stamp
+from curtmap.inputs.sources import CachedGroup, Found, ReadConversation, Reader, Source
 from curtmap.notices import NoticeCounter
 from curtmap.outcomes import BatchNotices, Failure
+from curtmap.registry import Format
 from curtmap.wire import streams
 from curtmap.wire.fates import count_unknown
 from curtmap.wire.hooks import structure
@@ -27,14 +28,14 @@ Items = Iterable[tuple[str, Json | InputError, int]]
 
 
 class UnreadMember(InputError):
-    """Stands among the items for a member beside `conversations` that holds no conversation."""
+    """The item for a member beside `conversations` that holds no conversation."""
 
     def __init__(self, name: str) -> None:
         super().__init__("a member that is not read")
         self.name = name
 
 
-class ValueReader:
+class ValueReader(Reader):
     """Finds and loads the values. A subclass gives `matches` and `read`."""
 
     comes_in_bulk = True
@@ -43,8 +44,8 @@ class ValueReader:
     def matches(self, value: Json) -> bool:
         raise NotImplementedError
 
-    def read(self, value: Json, context: Context) -> Any:
-        """The conversation in a value, as `Source.load` gives it."""
+    def read(self, value: Json, context: Context) -> Envelope:
+        """Map a value to .curt."""
         raise NotImplementedError
 
     def id_of(self, value: Json) -> str | None:
@@ -52,24 +53,24 @@ class ValueReader:
         return None
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
-        """The sources of a file of many values. A single document is parsed later, by a worker."""
+        """Find the sources of a file of many values. A single document is left to a worker."""
         if not (isinstance(entry, Probe) and self.comes_in_bulk and entry.first_values):
             return None
         if not (entry.is_forced or any(map(self.matches, entry.first_values))):
             return None
-        return [self.unit(self.items(entry, context.options.max_size), entry.file)]
+        return [self.group(self.items(entry, context.options.max_size), entry.file)]
 
     def items(self, probe: Probe, limit: int) -> Items:
-        """One pass over the values of an array or of JSON Lines."""
+        """Make one pass over the values of an array or of JSON Lines."""
         return (array_items if probe.items else line_items)(probe.file, limit)
 
     def stamp(self, file: File) -> Stamp | None:
         """The stamp of a file of many values. A reader that opens other files too must add them."""
         return file.stamp
 
-    def unit(self, items: Items, file: File) -> Unit:
-        """`items` must read nothing until it is iterated."""
-        return Unit(file.label, partial(self.stamp, file), self.sources(items, file))
+    def group(self, items: Items, file: File) -> CachedGroup:
+        """Make one group of a file's sources. `items` must read nothing until it is iterated."""
+        return CachedGroup(file.label, partial(self.stamp, file), self.sources(items, file))
 
     def sources(self, items: Items, file: File) -> Iterator[Source | Failure | BatchNotices]:
         source_of = self.source_maker(file)
@@ -84,19 +85,21 @@ class ValueReader:
                 yield source_of(file.label + place, item)._replace(size=size, holds_data=True)
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
-        """The function that makes a source of a label and one of this file's values."""
+        """Return the function that makes a source of a label and one of this file's values."""
         return lambda label, value: value_source(label, value, self.read, self.id_of(value))
 
 
 def value_source(
-    label: str, value: Json, read: Callable[[Json, Context], Any], id_: str | None
+    label: str, value: Json, read: Callable[[Json, Context], Envelope], id_: str | None
 ) -> Source:
     return Source(label, partial(_load, [value], read), id=id_)
 
 
-def _load(held: list[Json], read: Callable[[Json, Context], Any], context: Context) -> list[Any]:
+def _load(
+    held: list[Json], read: Callable[[Json, Context], Envelope], context: Context
+) -> list[ReadConversation]:
     """Take the value out of `held`, or it would stay in memory while the output is written."""
-    return [read(held.pop(), context)]
+    return [ReadConversation(read(held.pop(), context))]
 
 
 def model_of(value: Json, model: type[Model], context: Context) -> Model:
@@ -147,6 +150,29 @@ def _convert_value(
     return envelope_of(convert(built, context))
 
 
+def format_of(value: Json, only: str | None) -> str | None:
+    """Return the name of the first format whose reader recognises the value."""
+    for format_ in registry.readable(only):
+        reader = value_reader(format_.name) if shows_keys_of(value, format_) else None
+        if reader and reader.matches(value):
+            return format_.name
+    return None
+
+
+def value_reader(name: str) -> ValueReader | None:
+    reader = registry.reader(name)
+    return reader if isinstance(reader, ValueReader) else None
+
+
+def shows_keys_of(value: Json, format_: Format) -> bool:
+    """Whether a value has one of a format's keys. Any value fits a format that states no sign."""
+    if not (format_.keys or format_.magic or format_.names):
+        return True
+    if isinstance(value, dict):
+        return any(key in value for key in format_.keys)
+    return isinstance(value, str) and b'"' in format_.magic
+
+
 def array_items(file: File, limit: int) -> Items:
     with file.open() as stream:
         array = streams.ArrayItems(stream, limit)
@@ -168,8 +194,6 @@ def member_items(members: Iterable[tuple[str, Json | InputError]]) -> Items:
 
 
 def _holds_conversation(value: Json) -> bool:
-    from curtmap.inputs.detect import format_of  # That module imports this one.
-
     values = [value]
     for each in values:
         if isinstance(each, dict | list):

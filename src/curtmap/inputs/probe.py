@@ -18,6 +18,8 @@ _LONGEST_LINE = 64 * MIB
 
 
 class Probe:
+    """The start of a file: its bytes, its text and its first JSON values, each read once."""
+
     def __init__(
         self,
         file: File,
@@ -39,7 +41,7 @@ class Probe:
 
     @cached_property
     def text(self) -> str:
-        """The head as text, good for looking at only."""
+        """The head as text, with invalid bytes replaced."""
         return self.head.decode(errors="replace").removeprefix(BOM)
 
     @property
@@ -53,7 +55,7 @@ class Probe:
 
     @property
     def is_json(self) -> bool:
-        """Whether it begins as JSON that is worth parsing does."""
+        """Whether the file begins as a JSON object, array or string."""
         return self.text.lstrip().startswith(("{", "[", '"'))
 
     @property

@@ -9,9 +9,8 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from curtmap.errors import InputError
-from curtmap.inputs.files import DiskFolder, File, on_disk
+from curtmap.inputs.files import DiskFolder, File, Stamp, on_disk
 from curtmap.inputs.stamps import stamp_of
-from curtmap.interfaces import Stamp
 
 MAGIC = b"SQLite format 3\0"
 _ALLOWED_ACTIONS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_TRANSACTION)
@@ -42,7 +41,7 @@ def _with_log(file: File) -> list[File]:
 
 
 def table_names(file: File, limit: int) -> set[str]:
-    """Tell whose database a file is. No row is read, and no side file is left beside it."""
+    """Return a database's table names. No row is read, and no side file is left."""
     with database_on_disk(file, limit) as copy, _database_errors():
         assert copy.path
         mode = "mode=ro" if _has_log(copy.path) else "immutable=1"

@@ -5,14 +5,12 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial, wraps
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.errors import InputError
-from curtmap.inputs.files import File, Folder, base_name
-from curtmap.interfaces import Source, Stamp
-from curtmap.outcomes import NoConversation
+from curtmap.inputs.files import File, Folder, Stamp, base_name
 from curtmap.wire.writing import dumps
 
 T = TypeVar("T")
@@ -21,20 +19,10 @@ T = TypeVar("T")
 _SETTLING_SECONDS = 2
 
 
-class Unit(NamedTuple):
-    """Work that is skipped as a whole while its stamp stays the same. A reader yields it."""
-
-    label: str
-    make_stamp: Callable[[], Stamp | None]
-    """Called only if the run has a cache. None means that the work must be done."""
-    contents: Source | Iterable[Source | NoConversation]
-    """One source, or a generator that reads nothing until it is iterated."""
-
-
 def stamp_of(
     main: File | Stamp | None, *others: File | Stamp | None, values: object = ()
 ) -> Stamp | None:
-    """One stamp, with the key of `main`, for the files, stamps and values that loading reads.
+    """Combine the files, stamps and values that loading reads into a stamp with `main`'s key.
 
     None stands for something that has no stamp, and then the whole has none. So leave out a file
     that does not exist. `values` must have the same `repr` in every run.
@@ -60,12 +48,12 @@ def _exact_stamp_of(stamps: list[Stamp], values: object) -> Stamp | None:
 
 
 def shared_stamp(files: Iterable[File], values: object = ()) -> Stamp | None:
-    """A stamp for files that several sources read, to be made once and given to `stamp_of`."""
+    """Stamp files that several sources read. Make it once, and give it to `stamp_of`."""
     return stamp_of(Stamp("", ""), *files, values=values)
 
 
-def is_settled(stamp: Stamp) -> bool:
-    """Whether the stamp's last change is old enough for the next one to show."""
+def is_old_enough(stamp: Stamp) -> bool:
+    """Whether the stamp's last change is so long ago that another would alter the stamp."""
     return abs(time.time() - stamp.changed_at) > _SETTLING_SECONDS
 
 
@@ -80,14 +68,14 @@ def shared_listing(folders: Iterable[Folder | None]) -> str:
         with suppress(InputError):
             for file in filter(None, map(folder.file_named_by_input, folder.names())):
                 key, stamp = _shared_key(file.name), file.stamp
-                state = stamp.state if stamp and is_settled(stamp) else os.urandom(8).hex()
+                state = stamp.state if stamp and is_old_enough(stamp) else os.urandom(8).hex()
                 states[key] = f"{states.get(key, '')}{folder.name} {state};"
     return dumps(states)
 
 
 def shared_file(folder: Folder | None, path: str, context: Context) -> File | None:
     """Return the file that an input names, and have the cache watch it, even if it is missing."""
-    context._shared_files.add(_shared_key(base_name(path)))
+    tally_of(context).shared_files.add(_shared_key(base_name(path)))
     return folder.file_named_by_input(path) if folder else None
 
 

@@ -13,8 +13,8 @@ from curtmap import registry
 from curtmap.context import Context, take_notices
 from curtmap.errors import InputError, LimitError
 from curtmap.inputs import detect
-from curtmap.inputs.chat_lines import lone_chat_lines
 from curtmap.inputs.files import (
+    GZIP_MAGIC,
     DiskFolder,
     File,
     Folder,
@@ -25,19 +25,25 @@ from curtmap.inputs.files import (
     unreadable,
 )
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import Unit, stamp_of
-from curtmap.interfaces import Found, SkipIfUnchanged, Source, settled
+from curtmap.inputs.sources import (
+    CachedGroup,
+    CacheGroupMarker,
+    Found,
+    Job,
+    SkipIfUnchanged,
+    Source,
+)
+from curtmap.inputs.stamps import stamp_of
 from curtmap.limits import out_of_memory
 from curtmap.notices import Notice
 from curtmap.options import Options
-from curtmap.outcomes import BatchNotices, Boundary, Failure, NoConversation, PassedOver
+from curtmap.outcomes import BatchNotices, Failure, PassedOver
 
 Input = str | os.PathLike[str] | IO[bytes]
 
 STDIN = "-"
 _MOST_WRAPPINGS = 4
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def label_of(given: Input) -> str:
@@ -47,7 +53,7 @@ def label_of(given: Input) -> str:
 
 
 class Walk:
-    """Yields sources lazily and in a fixed order. A failure to walk something is a source too."""
+    """Yields jobs lazily and in a fixed order: sources, and outcomes that are known at once."""
 
     def __init__(
         self,
@@ -62,13 +68,13 @@ class Walk:
         # Files named from one folder share it, so that what lies beside them is stamped once.
         self._disk_folder = cache(DiskFolder)
 
-    def sources(self, inputs: Iterable[Input]) -> Iterator[Source]:
+    def sources(self, inputs: Iterable[Input]) -> Iterator[Job]:
         inputs = list(inputs)
         self._has_one_input = len(inputs) == 1
         for given in inputs:
             yield from _guarded(label_of(given), self._named(given))
 
-    def _named(self, given: Input) -> Iterator[Source]:
+    def _named(self, given: Input) -> Iterator[Job]:
         label = label_of(given)
         if not isinstance(given, str | os.PathLike):
             yield from self._stream(label, lambda: nullcontext(given))
@@ -87,30 +93,30 @@ class Walk:
 
     def _stream(
         self, label: str, opener: Callable[[], AbstractContextManager[IO[bytes]]]
-    ) -> Iterator[Source]:
-        """A pipe can be read only once, and telling its format takes several looks."""
+    ) -> Iterator[Job]:
+        """Walk a copy of a pipe, since telling its format takes more than one look."""
         pipe = File(label=label, name="", size=0, opener=opener, portable=False)
         with on_disk(pipe, limit=self._options.max_size) as copy:
             yield from self.file(copy)
 
-    def _entry(self, entry: File | Folder, wrappings: int) -> Iterator[Source]:
-        """The sources of something that the user did not name."""
+    def _entry(self, entry: File | Folder, wrappings: int) -> Iterator[Job]:
+        """Walk a file or folder that the user did not name."""
         if entry.path and self._is_output and self._is_output(entry.path):
             return iter(())
         if detect.must_not_open(entry.name):
-            return iter([settled(PassedOver(entry.label))])
+            return iter([PassedOver(entry.label)])
         if isinstance(entry, Folder):
             return _guarded(entry.label, self._folder(entry, wrappings))
         return _guarded(entry.label, self.file(entry, named=False, wrappings=wrappings))
 
-    def _named_folder(self, folder: Folder, wrappings: int) -> Iterator[Source]:
-        """Our own chat lines are passed over in a folder, unless they are all the input."""
-        file = lone_chat_lines(folder) if self._has_one_input else None
+    def _named_folder(self, folder: Folder, wrappings: int) -> Iterator[Job]:
+        """Walk a folder that the user named. Our own chat lines are read if they are all of it."""
+        file = detect.lone_chat_lines(folder) if self._has_one_input else None
         if file and not (file.path and self._is_output and self._is_output(file.path)):
             return _guarded(file.label, self.file(file, wrappings=wrappings))
         return self._folder(folder, wrappings)
 
-    def _folder(self, folder: Folder, wrappings: int) -> Iterator[Source]:
+    def _folder(self, folder: Folder, wrappings: int) -> Iterator[Job]:
         if folder.path:  # Links can lead in a circle.
             if (real := os.path.realpath(folder.path)) in self._walked:
                 return
@@ -124,55 +130,51 @@ class Walk:
         for name in folder.names():
             entries = folder.entries(name)
             if not entries and folder.path and not name.startswith("."):
-                yield settled(_out_of_reach(folder.path / name, os.path.join(folder.label, name)))
+                yield _out_of_reach(folder.path / name, os.path.join(folder.label, name))
             for entry in entries if name != "__MACOSX" else ():
                 if name.startswith("."):
                     yield from self._hidden(entry, wrappings)
                 else:
                     yield from self._entry(entry, wrappings)
 
-    def _store(self, label: str, sources: Iterator[Source]) -> Iterator[Source]:
-        """The sources of a store or an export, with a notice if none can be a conversation."""
+    def _store(self, label: str, jobs: Iterator[Job]) -> Iterator[Job]:
+        """Yield the jobs of a store or an export, and a notice if none can be a conversation."""
         is_empty = True
-        for source in sources:
-            if is_empty:
-                outcomes = source.load(self._context) if source.is_settled else [source]
-                is_empty = all(
-                    isinstance(o, BatchNotices | PassedOver | Boundary) for o in outcomes
-                )
-            yield source
+        for job in jobs:
+            is_empty = is_empty and isinstance(job, BatchNotices | PassedOver | CacheGroupMarker)
+            yield job
         if is_empty:
-            yield settled(BatchNotices(label, (Notice("emptyStore", 1),)))
+            yield BatchNotices(label, (Notice("emptyStore", 1),))
 
-    def _store_in_other_format(self, label: str, found: Found, wrappings: int) -> Iterator[Source]:
+    def _store_in_other_format(self, label: str, found: Found, wrappings: int) -> Iterator[Job]:
         """Pass over a store that `--from` excludes, but not the other files that lie in it."""
-        yield settled(PassedOver(label))
+        yield PassedOver(label)
         for item in found:
             take_notices(self._context)  # They are about the store.
             if isinstance(item, File | Folder):
                 yield from self._entry(item, wrappings)
             elif isinstance(item, Failure) and os.path.isdir(item.source):
-                yield settled(item)  # A folder that cannot be read may hold any format.
+                yield item  # A folder that cannot be read may hold any format.
         take_notices(self._context)
 
-    def _hidden(self, entry: File | Folder, wrappings: int) -> Iterator[Source]:
-        """Hidden things are not inputs. But a store is often hidden, and must not go unnoticed."""
+    def _hidden(self, entry: File | Folder, wrappings: int) -> Iterator[Job]:
+        """Pass over a hidden entry, with a notice if it is a store, as stores often are."""
         if not (isinstance(entry, Folder) and detect.claim_folder(entry, Context(self._options))):
             return
         if entry.path:
-            yield settled(PassedOver(entry.label, (Notice("hiddenStores", 1),)))
+            yield PassedOver(entry.label, (Notice("hiddenStores", 1),))
         else:  # Zipping a store leaves its name at the top.
             yield from self._entry(entry, wrappings)
 
-    def file(self, file: File, *, named: bool = True, wrappings: int = 0) -> Iterator[Source]:
+    def file(self, file: File, *, named: bool = True, wrappings: int = 0) -> Iterator[Job]:
         options = self._options
         is_forced = named and bool(options.from_format)
         probe = Probe(file, named=named, is_forced=is_forced, limit=options.max_size)
-        if not probe.head.startswith((_GZIP_MAGIC, *_ZIP_MAGIC)):
+        if not probe.head.startswith((GZIP_MAGIC, *_ZIP_MAGIC)):
             yield from self._plain_file(probe, wrappings)
         elif wrappings == _MOST_WRAPPINGS:
             raise LimitError(f"archives are nested past the limit of {_MOST_WRAPPINGS} levels")
-        elif probe.head.startswith(_GZIP_MAGIC):
+        elif probe.head.startswith(GZIP_MAGIC):
             yield from self.file(gunzipped(file), named=named, wrappings=wrappings + 1)
         else:
             from curtmap.inputs.zips import open_zip
@@ -181,19 +183,19 @@ class Walk:
                 walk = self._named_folder if named else self._folder
                 yield from walk(root, wrappings + 1)
 
-    def _plain_file(self, probe: Probe, wrappings: int) -> Iterator[Source]:
-        def detected(*, may_skip: bool) -> Iterator[Source]:
+    def _plain_file(self, probe: Probe, wrappings: int) -> Iterator[Job]:
+        def detected(*, may_skip: bool) -> Iterator[Job]:
             claim = detect.claim_file(probe, self._context)
             return self._claimed(label, claim, wrappings, named=probe.named, may_skip=may_skip)
 
         label = probe.file.label
         if self._skip_if_unchanged and detect.looks_like_document(probe):
             # Detection reads a document that is one line to its end, so it waits for a miss too.
-            def sources() -> Iterator[Source]:
+            def sources() -> Iterator[Job]:
                 yield from detected(may_skip=False)
 
-            unit = Unit(label, partial(detect.document_stamp, probe), sources())
-            return self._unit(unit, None, named=probe.named, may_skip=True)
+            group = CachedGroup(label, partial(detect.document_stamp, probe), sources())
+            return self._group(group, "", named=probe.named, may_skip=True)
         return detected(may_skip=True)
 
     def _claimed(
@@ -204,50 +206,40 @@ class Walk:
         *,
         named: bool = False,
         may_skip: bool = True,
-    ) -> Iterator[Source]:
+    ) -> Iterator[Job]:
         format_, found = claim
         for item in found:
             yield from self._reader_notices(label)
             if isinstance(item, File | Folder):
                 yield from self._entry(item, wrappings)
-            elif isinstance(item, Unit):
-                yield from self._unit(item, format_, named=named, may_skip=may_skip)
-            elif isinstance(item, Source) and item.stamp:
-                yield from self._unit(_as_unit(item), format_, named=named, may_skip=may_skip)
+            elif isinstance(item, Probe):
+                yield from _guarded(item.file.label, self._plain_file(item, wrappings))
+            elif isinstance(item, CachedGroup):
+                yield from self._group(item, format_, named=named, may_skip=may_skip)
             else:
-                yield _as_source(item, format_)
+                yield item
         yield from self._reader_notices(label)
 
-    def _unit(
-        self, unit: Unit, format_: str | None, *, named: bool, may_skip: bool
-    ) -> Iterator[Source]:
+    def _group(
+        self, group: CachedGroup, format_: str, *, named: bool, may_skip: bool
+    ) -> Iterator[Job]:
         skip = self._skip_if_unchanged if may_skip else None
-        stamp = stamp_of(unit.make_stamp(), values=(format_, named)) if skip else None
-        sources: Iterable[Source]
-        if isinstance(unit.contents, Source):
-            sources = [unit.contents._replace(format=format_, stamp=None)]
-        else:
-            # A file that breaks off fails within its unit, or the part before would pass for all.
-            sources = _guarded(unit.label, (_as_source(item, format_) for item in unit.contents))
-        yield from skip(unit.label, stamp, sources) if skip and stamp else sources
+        stamp = stamp_of(group.make_stamp(), values=(format_, named)) if skip else None
+        tagged = (
+            job._replace(format=format_) if format_ and isinstance(job, Source) else job
+            for job in group.contents
+        )
+        # A file that breaks off fails within its group, or the part before would pass for all.
+        jobs = list(tagged) if isinstance(group.contents, list) else _guarded(group.label, tagged)
+        yield from skip(group.label, stamp, jobs) if skip and stamp else jobs
 
-    def _reader_notices(self, label: str) -> list[Source]:
+    def _reader_notices(self, label: str) -> list[BatchNotices]:
         notices = take_notices(self._context)
-        return [settled(BatchNotices(label, notices))] if notices else []
-
-
-def _as_unit(source: Source) -> Unit:
-    return Unit(source.label, lambda: source.stamp, source)
-
-
-def _as_source(item: Source | NoConversation, format_: str | None) -> Source:
-    if not isinstance(item, Source):
-        return settled(item)
-    return item._replace(format=format_) if format_ else item
+        return [BatchNotices(label, notices)] if notices else []
 
 
 def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:
-    """What is listed in a folder, but is no file that can be read: a device, or a dead link."""
+    """Judge a device or a dead link in a folder that is no store."""
     try:
         path.stat()
     except OSError as error:
@@ -257,10 +249,11 @@ def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:
     return PassedOver(label)
 
 
-def _guarded(label: str, sources: Iterator[Source]) -> Iterator[Source]:
+def _guarded(label: str, jobs: Iterator[Job]) -> Iterator[Job]:
+    """Yield the jobs, and a failure in place of an error that ends them."""
     try:
-        yield from sources
+        yield from jobs
     except InputError as error:
-        yield settled(Failure(label, error))
+        yield Failure(label, error)
     except MemoryError:
-        yield settled(Failure(label, out_of_memory()))
+        yield Failure(label, out_of_memory())

@@ -8,8 +8,7 @@ from functools import partial
 from typing import IO
 
 from curtmap.errors import InputError
-from curtmap.inputs.files import File, Folder, on_disk
-from curtmap.interfaces import Stamp
+from curtmap.inputs.files import File, Folder, Stamp, on_disk
 from curtmap.limits import too_large
 
 UTF8_FLAG = 0x800

@@ -10,6 +10,7 @@ import pytest
 import curtmap
 from curtmap.context import Context
 from curtmap.inputs import files
+from curtmap.inputs.sources import Source
 from curtmap.inputs.walk import Walk
 from curtmap.outcomes import Failure
 from tests.formats.claude_code.lines import PROJECT, SESSION, user
@@ -31,9 +32,8 @@ def sources(path):
 
 def failures_and_ids(path):
     found = sources(path)
-    settled = (x for source in found if source.is_settled for x in source.load(Context()))
-    failed = [Path(outcome.source) for outcome in settled if isinstance(outcome, Failure)]
-    return failed, [source.id for source in found if source.id]
+    failed = [Path(outcome.source) for outcome in found if isinstance(outcome, Failure)]
+    return failed, [source.id for source in found if isinstance(source, Source)]
 
 
 @pytest.mark.parametrize("project", ["projects/notes", PROJECT])
@@ -101,5 +101,5 @@ def test_subagents_whose_session_is_gone_do_not_each_list_the_folder(monkeypatch
     monkeypatch.setattr(os, "listdir", lambda path: listed.append(path) or listdir(path))
     # A worker gets each source as a pickle.
     loads = [pickle.loads(pickle.dumps(source.load)) for source in sources(PROJECT)]
-    leaders = [envelope.conversation.leader_id for load in loads for envelope in load(Context())]
+    leaders = [each.curt.conversation.leader_id for load in loads for each in load(Context())]
     assert (leaders, len(listed) < 10) == (30 * [SESSION], True)

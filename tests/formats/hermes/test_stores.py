@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 import curtmap
-from curtmap.formats.hermes import database
+from curtmap.formats.hermes import sources
 from curtmap.inputs.files import File
 from tests.formats.hermes.stores import (
     START,
@@ -111,7 +111,7 @@ def test_a_database_that_is_cut_short_missing_empty_or_too_large(here):
         read(save("cut/state.db", save_database("whole", SESSION).read_bytes()[:5000]))
     save(".hermes/.env", "")
     (here / ".hermes/state.db").mkdir()
-    with pytest.raises(curtmap.InputError, match="no file"):
+    with pytest.raises(curtmap.InputError, match="no regular file"):
         read(".hermes")
     assert read(save_database("empty.db")) == ([], {"emptyStore": 1})
     with pytest.raises(curtmap.InputError, match="limit"):
@@ -161,12 +161,12 @@ def test_the_totals_of_two_versions_of_a_session_count_once(cli):
     rows = [first, reply | {"active": 0}, row("assistant", "Retried", 50)]
     cli("curt", save_database("state.db", GROWN | {"messages": rows}), "-o", "out/")
     assert len(contents("out")) == 2
-    for sources in (["out"], ["state.db", "out"]):
-        assert json.loads(cli("stats", *sources, "--json").stdout)["total"]["tokens"] == 327
+    for inputs in (["out"], ["state.db", "out"]):
+        assert json.loads(cli("stats", *inputs, "--json").stdout)["total"]["tokens"] == 327
 
 
 def test_only_the_sessions_that_changed_are_converted_again(cli, monkeypatch):
-    converted, real = [], database.session_to_curt
+    converted, real = [], sources.session_to_curt
 
     def recording(value, *rest):
         converted.append(value["id"])
@@ -179,7 +179,7 @@ def test_only_the_sessions_that_changed_are_converted_again(cli, monkeypatch):
         assert cli("curt", "state.db", "-o", "out/").exit_code == 0
         return converted
 
-    monkeypatch.setattr(database, "session_to_curt", recording)
+    monkeypatch.setattr(sources, "session_to_curt", recording)
     other = session(chat("Other"), "s0")
     save_database("state.db", other, SESSION)
     assert archive(1e9) == ["s0", "s1"]

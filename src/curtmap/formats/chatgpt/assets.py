@@ -47,7 +47,7 @@ class Assets:
                 self._is_library_readable = False
 
     def of_chat(self, chat: Json) -> ChatAssets:
-        """More than the visible branch needs, but found without structuring the conversation."""
+        """Return the assets of all a chat's branches, found without structuring it."""
         chat_ids = dict.fromkeys(string_at(chat, key) for key in ("conversation_id", "id"))
         library = [item for id_ in chat_ids if id_ for item in self._library.get(id_, ())]
         ids = [item.file_id or "" for item in library]

@@ -7,14 +7,18 @@ from functools import partial
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.chatgpt.assets import Assets, ChatAssets, Joined, assets_in
-from curtmap.formats.chatgpt.messages import message_for
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
-from curtmap.importing.builder import Importer
 from curtmap.inputs import exports
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.exports import ACCOUNT_FILES
+from curtmap.inputs.files import File, Folder, Stamp
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at, value_source
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Found, Source, Stamp
+from curtmap.inputs.sources import Found, Source
+from curtmap.inputs.store_layout import (
+    ANY_FOLDER,
+    Row,
+    StoreLayout,
+)
 from curtmap.outcomes import Failure
 from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Chat
@@ -23,10 +27,17 @@ from curtmap_models.curt import Envelope
 _COMPANIONS = ("user.json", "chat.html", "export_manifest.json", "message_feedback.json")
 # The Privacy Portal puts the export in zips within this folder, beside folders of account data.
 _PORTAL = "User Online Activity"
+_PORTAL_FOLDER = StoreLayout(Row("(Conversations|Files).*/?", "pass on"), *ACCOUNT_FILES.rows)
+_PORTAL_DOWNLOAD = StoreLayout(Row(f"{_PORTAL}/", "enter", _PORTAL_FOLDER), *ACCOUNT_FILES.rows)
+_CONVERSATIONS_PART = StoreLayout(
+    Row(r".*\.zip", "pass on"),
+    Row(ANY_FOLDER, "pass on", when=exports.has_conversations),
+    *ACCOUNT_FILES.rows,
+)
 
 
-class ChatGptReader(ValueReader, Importer):
-    message_hook = message_for
+class ChatGptReader(ValueReader):
+    message_hook = "curtmap.formats.chatgpt.messages:message_for"
 
     def matches(self, value: Json) -> bool:
         if not isinstance(value, dict) or "mapping" not in value:
@@ -65,22 +76,18 @@ def _read(assets: ChatAssets, value: Json, context: Context) -> Envelope:
 
 
 def _portal_files(portal: Folder, download: Folder, context: Context) -> Found:
-    """`download` is the folder that was met: the portal's own, or the one that holds it."""
+    """Find the portal's conversations. `download` is its folder, or the one that holds that."""
     from curtmap.inputs.zips import open_zip
 
-    names = [name for name in portal.names() if name.startswith(("Conversations", "Files"))]
-    exports.count_unread(portal, context, but=names)
-    if download is not portal:
-        exports.count_unread(download, context, but=[_PORTAL])
+    layout = _PORTAL_FOLDER if download is portal else _PORTAL_DOWNLOAD
     with ExitStack() as stack:
         parts: list[Folder] = []
-        for name in names:
-            if not (entries := portal.entries(name)):
-                yield Failure(f"{portal.label}/{name}", InputError("cannot be read: a dead link"))
-            for entry in entries:
-                if isinstance(entry, Folder):
-                    parts.append(entry)
-                    continue
+        for entry in layout.entries(download, context):
+            if isinstance(entry, Failure):
+                yield entry
+            elif isinstance(entry, Folder):
+                parts.append(entry)
+            else:
                 try:
                     parts.append(stack.enter_context(open_zip(entry, context.options.max_size)))
                 except InputError as error:
@@ -99,17 +106,15 @@ def _portal_files(portal: Folder, download: Folder, context: Context) -> Found:
 
 
 def _part_files(part: Folder, assets: Folder, context: Context) -> Found:
-    """The conversations in one of the portal's zips, which may have them a folder or zip down."""
+    """Find the conversations in one of the portal's zips, or a folder or zip further down."""
     if exports.has_conversations(part):
         yield from exports.files_to_read(part, context, assets)
         return
-    names = part.names() if part.name.startswith("Conversations") else []
-    zips = [file for name in names if name.endswith(".zip") and (file := part.file(name))]
-    folders = [f for f in map(part.folder, names) if f and exports.has_conversations(f)]
-    exports.count_unread(part, context, but=[f.name for f in zips] + [f.name for f in folders])
-    yield from zips
-    for folder in folders:
-        yield from exports.files_to_read(folder, context, assets)
+    layout = _CONVERSATIONS_PART if part.name.startswith("Conversations") else ACCOUNT_FILES
+    for entry in layout.entries(part, context):
+        yield from (
+            exports.files_to_read(entry, context, assets) if isinstance(entry, Folder) else [entry]
+        )
 
 
 READER = ChatGptReader()

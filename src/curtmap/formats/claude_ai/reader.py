@@ -4,14 +4,12 @@ import re
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.claude_ai.messages import message_for
 from curtmap.formats.claude_ai.to_curt import chat_to_curt
-from curtmap.importing.builder import Importer
 from curtmap.inputs import exports
 from curtmap.inputs.files import Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Found
+from curtmap.inputs.sources import Found
 from curtmap.wire.values import Json
 from curtmap_models.claude_ai import Chat
 from curtmap_models.curt import Envelope
@@ -21,8 +19,8 @@ _COMPANIONS = ("users.json", "memories.json", "projects.json")
 _DOWNLOAD = re.compile(r"conversations-\d+\.zip")
 
 
-class ClaudeAiReader(ValueReader, Importer):
-    message_hook = message_for
+class ClaudeAiReader(ValueReader):
+    message_hook = "curtmap.formats.claude_ai.messages:message_for"
 
     def matches(self, value: Json) -> bool:
         return isinstance(value, dict) and "chat_messages" in value

@@ -6,16 +6,15 @@ from contextlib import suppress
 from itertools import islice
 
 from curtmap.errors import InputError
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.files import File, Folder, Stamp
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import once_per_folder, shared_stamp, stamp_of
-from curtmap.interfaces import Stamp
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import decode_text, loads
 from curtmap.wire.values import Json
 from curtmap_models.claude_code import Sidecar
 
-_USUAL_NAME = re.compile(r"(agent-.*|[0-9a-f-]{36})\.jsonl")
+USUAL_NAME = re.compile(r"(agent-.*|[0-9a-f-]{36})\.jsonl")
 _MOST_FILES_TRIED = 20
 
 
@@ -30,10 +29,6 @@ def _is_line(line: Json) -> bool:
     if kind == "progress":
         return "uuid" in line and ("parentUuid" in line or "sessionId" in line)
     return kind in ("file-history-snapshot", "queue-operation") or "leafUuid" in line
-
-
-def has_usual_name(name: str) -> bool:
-    return bool(_USUAL_NAME.fullmatch(name))
 
 
 def has_transcript(folder: Folder, id_: str) -> bool:
@@ -57,7 +52,7 @@ def sidecar(file: File, limit: int) -> Sidecar:
 
 
 def leader_id(file: File, session_id: str | None, renamed: Mapping[str, str]) -> str | None:
-    """A conversation's id is its file's name, which is its session's unless it was renamed."""
+    """Return the id of a subagent's leader, which is the name of the leader's file."""
     if session := _session_folder_above(file.folder):
         return session.name
     if file.folder and session_id and not has_transcript(file.folder, session_id):
@@ -66,7 +61,7 @@ def leader_id(file: File, session_id: str | None, renamed: Mapping[str, str]) ->
 
 
 def renamed_leaders(file: File) -> Mapping[str, str]:
-    """For each session beside a subagent's file that was renamed, its conversation's id.
+    """Map the id of each renamed session beside a subagent's file to its conversation's id.
 
     Call this during the walk: a worker has its own copy of the folder, and would list it anew.
     """
@@ -87,7 +82,7 @@ def _renamed_sessions(folder: Folder) -> dict[str, str]:
 
 
 def _renamed_transcripts(folder: Folder) -> list[File]:
-    names = (n for n in folder.names() if n.endswith(".jsonl") and not _USUAL_NAME.match(n))
+    names = (n for n in folder.names() if n.endswith(".jsonl") and not USUAL_NAME.match(n))
     return list(islice(filter(None, map(folder.file, names)), _MOST_FILES_TRIED))
 
 
@@ -100,7 +95,7 @@ def _session_folder_above(folder: Folder | None) -> Folder | None:
 
 
 def tool_output(file: File, path: str, limit: int) -> str | None:
-    """A stub's path comes from the input, so only its last step is used."""
+    """Read the output that a stub points to. The path is untrusted, so only its name is used."""
     session = _session_folder_above(file.folder) or (file.folder and file.folder.folder(stem(file)))
     results = session.folder("tool-results") if session else None
     found = results.file_named_by_input(path) if results else None
@@ -111,7 +106,7 @@ def tool_output(file: File, path: str, limit: int) -> str | None:
 
 
 def stamp(file: File) -> Stamp | None:
-    """Covers all that this module's functions may read for the transcript."""
+    """Stamp all that this module's functions may read for the transcript."""
     if not file.folder:
         return file.stamp
     parts: list[File | Stamp | None] = [*filter(None, [_sidecar_file(file)])]
@@ -132,8 +127,8 @@ def _tool_results(session: Folder | None) -> list[File]:
 
 
 def _may_be_a_subagent(file: File) -> bool:
-    """Only a file that was renamed has to be looked into."""
-    if _USUAL_NAME.fullmatch(file.name):
+    """Whether a file may be a subagent's. Only one that was renamed has to be opened."""
+    if USUAL_NAME.fullmatch(file.name):
         return file.name.startswith("agent-")
     text = Probe(file).text
     is_sidechain = re.search(r'"isSidechain":\s*true', text)

@@ -76,7 +76,7 @@ def _file_id(rollout: Rollout) -> str:
 
 
 def _ends(files: list[Rollout]) -> list[int | None]:
-    """For each file, the first ordinal that is no longer part of the thread."""
+    """Return for each file the first ordinal that is no longer part of the thread."""
     ends: list[int | None] = [None]
     for rollout in reversed(files[1:]):
         stated = rollout.base.end_ordinal_exclusive if rollout.base else None
@@ -91,7 +91,7 @@ def _lines(file: File, context: Context) -> Iterator[LineBase]:
 
 
 def _lines_if_readable(file: File, context: Context) -> list[LineBase]:
-    """For a file that gives the conversation no message, so that its damage is no loss."""
+    """Read a file that gives the conversation no message, and so count none of its damage."""
     with suppress(InputError):
         return list(_lines(file, Context(context.options)))
     return []
@@ -122,7 +122,7 @@ def _own_entries(
 
 
 def _items(lines: list[LineBase]) -> Iterator[tuple[int, ItemLine, bool]]:
-    """Each item with its position, and whether a pause came before it."""
+    """Yield each item with its position, and whether a pause came before it."""
     previous = None
     for position, line in enumerate(lines):
         if isinstance(line, ItemLine):
@@ -133,7 +133,7 @@ def _items(lines: list[LineBase]) -> Iterator[tuple[int, ItemLine, bool]]:
 
 
 def _copied_by_comparison(lines: list[LineBase], originals: list[LineBase]) -> int:
-    """How many lines at the start of a fork are its parent's."""
+    """Count the lines at the start of a fork that are its parent's."""
     unmatched = Counter(fingerprint(x.payload) for x in originals if isinstance(x, ItemLine))
     for position, line, is_late in _items(lines):
         key = fingerprint(line.payload)
@@ -145,7 +145,7 @@ def _copied_by_comparison(lines: list[LineBase], originals: list[LineBase]) -> i
 
 
 def _copied_by_time(lines: list[LineBase]) -> int:
-    """The same without the parent: all up to the last reply of the opening burst."""
+    """Count a fork's copied lines without its parent: up to the opening burst's last reply."""
     count = 0
     for position, line, is_late in _items(lines):
         if is_late:

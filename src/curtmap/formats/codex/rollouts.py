@@ -1,15 +1,15 @@
-"""Recognise a rollout file, which is Codex's name for a transcript, and get at its lines."""
+"""Recognise rollout files, which are Codex's transcripts, and the folders that hold them."""
 
 import re
-from functools import partial
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from attrs import evolve
-
 from curtmap.errors import InputError
-from curtmap.inputs.files import File
+from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, decompress_zstd, unzstd_for_peeking
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.zstd import ZSTD_MAGIC, decompress, open_decompressed
+from curtmap.inputs.stamps import once_per_folder
+from curtmap.inputs.store_layout import ANY_FOLDER, KEPT_CONVERSATIONS, Row, StoreLayout
 from curtmap.wire.values import Json
 
 _NAME = re.compile(
@@ -17,6 +17,35 @@ _NAME = re.compile(
 )
 _LINE_TYPES = ("session_meta", "response_item", "event_msg", "turn_context")
 _BARE_HEADER_KEYS = {"id", "timestamp", "instructions", "git", "cwd", "model"}
+INDEX_NAME = "session_index.jsonl"
+_SESSION_FOLDERS = ("sessions", "archived_sessions")
+_DATE_FOLDER = re.compile(r"\d\d|\d{4}")
+_DEEPEST = 4  # sessions/YYYY/MM/DD
+# Not `config.toml`, which any project may have, and which is never opened anyway.
+_ONLY_IN_A_HOME = re.compile(
+    r"auth\.json|(history|session_index)\.jsonl|(state|logs)_\d+\.sqlite"
+    r"|models_cache\.json|shell_snapshots"
+)
+
+# The names that lead from a folder to a file below it.
+Steps = tuple[str, ...]
+
+_ON_THE_WAY = rf"({'|'.join(_SESSION_FOLDERS)}|{_DATE_FOLDER.pattern})/"
+_ROLLOUTS = StoreLayout(
+    Row(_ON_THE_WAY, "enter", when=lambda folder: any(_rollouts_below(folder, (folder.name,)))),
+    Row(_ON_THE_WAY, "pass on"),  # It may be another program's store or export, or another home.
+    Row(_NAME.pattern, "read"),
+    Row(INDEX_NAME, "sidecar"),
+    # As in any walk, a hidden folder is read only in a zip, where it may be another store.
+    Row(ANY_FOLDER, "pass on", when=lambda folder: not folder.path and folder.name != "__MACOSX"),
+    Row(r"(\..*|__MACOSX)/?", "never open"),
+    otherwise="pass on",
+)
+_HOME = StoreLayout(
+    Row(f"{KEPT_CONVERSATIONS}/?", "pass on"),
+    *(row for row in _ROLLOUTS.rows if row.pattern != ANY_FOLDER),
+    Row("(?i)rollout-.*/?", "pass on"),
+)
 
 
 class Name(NamedTuple):
@@ -40,10 +69,10 @@ def is_rollout(probe: Probe) -> bool:
     if parse_name(probe.file.name) and not probe.items:
         return True
     try:
-        is_compressed = probe.head.startswith(ZSTD_MAGIC)
-        return any(
-            map(_is_line, (Probe(for_peeking(probe.file)) if is_compressed else probe).lines)
+        plain = (
+            Probe(unzstd_for_peeking(probe.file)) if probe.head.startswith(ZSTD_MAGIC) else probe
         )
+        return any(map(_is_line, plain.lines))
     except InputError:
         return False
 
@@ -70,13 +99,83 @@ def wrapped(line: Json) -> Json:
     return {"type": "session_meta", "payload": line} if _is_bare_header(line) else line
 
 
-def for_peeking(file: File) -> File:
-    """The file without compression. Use `read_lines` for all of it, which notices a lost end."""
-    if file.head(len(ZSTD_MAGIC)) != ZSTD_MAGIC:
-        return file
-    return evolve(file, opener=partial(open_decompressed, file), path=None)
-
-
 def read_lines(file: File, limit: int) -> list[bytes]:
     data = file.read(limit)
-    return (decompress(data, limit) if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
+    return (decompress_zstd(data, limit) if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
+
+
+def layout_of(folder: Folder) -> StoreLayout | None:
+    """Return the layout of a home, or of any other folder that has rollouts in or below it."""
+    if not (_has_home_name(folder) or _is_unused_home(folder) or any(_rollouts_below(folder))):
+        return None
+    return _HOME if _is_home(folder, folder.names_if_readable()) else _ROLLOUTS
+
+
+def _is_unused_home(folder: Folder) -> bool:
+    """Whether a folder is a home, under any name, whose sessions are all gone or yet to come."""
+    if not (folder.file("config.toml") and (sessions := folder.folder("sessions"))):
+        return False
+    with suppress(InputError):
+        has_only_dates = all(map(_DATE_FOLDER.fullmatch, sessions.names()))
+        return has_only_dates and _is_home(folder, folder.names())
+    return False
+
+
+def _has_home_name(folder: Folder) -> bool:
+    return folder.name == ".codex" or (folder.name == "codex" and bool(folder.file("auth.json")))
+
+
+def _is_home(folder: Folder, names: list[str]) -> bool:
+    has_sessions = any(name in _SESSION_FOLDERS for name in names)
+    return _has_home_name(folder) or (has_sessions and any(map(_ONLY_IN_A_HOME.fullmatch, names)))
+
+
+def _holds_rollouts(name: str) -> bool:
+    return name in _SESSION_FOLDERS or bool(_DATE_FOLDER.fullmatch(name))
+
+
+def _has_session_folders(folder: Folder) -> bool:
+    return any(map(folder.folder, _SESSION_FOLDERS))
+
+
+def _rollouts_below(folder: Folder, steps: Steps = ()) -> Iterator[Steps]:
+    if folder.file("sessions.json"):  # OpenClaw's, whose index must stay with its transcripts.
+        return
+    if steps and _has_session_folders(folder):  # A backup of a home, filed under its date.
+        return
+    for name in folder.names_if_readable():
+        if parse_name(name):
+            yield (*steps, name)
+        elif len(steps) < _DEEPEST and _holds_rollouts(name) and (inner := folder.folder(name)):
+            yield from _rollouts_below(inner, (*steps, name))
+
+
+def home_of(folder: Folder) -> Folder:
+    """Return the top of the store that a folder is part of. It can be the folder itself."""
+    if _has_session_folders(folder):
+        return folder
+    while _DATE_FOLDER.fullmatch(folder.name) and (parent := folder.parent):
+        if not _holds_rollouts(parent.name):
+            return folder
+        folder = parent
+    return (folder.parent if folder.name in _SESSION_FOLDERS else None) or folder
+
+
+def find_rollout(folder: Folder, file_id: str) -> File | None:
+    """Return the file with that id, anywhere in the store that the folder is part of."""
+    if not (steps := _rollouts_by_id(folder).get(file_id)):
+        return None
+    place: Folder | None = home_of(folder)
+    for name in steps[:-1]:
+        place = place and place.folder(name)
+    return place.file(steps[-1]) if place else None
+
+
+@once_per_folder
+def _rollouts_by_id(folder: Folder) -> dict[str, Steps]:
+    found: dict[str, Steps] = {}
+    for steps in _rollouts_below(home_of(folder)):
+        # Names come sorted, so a plain file is met before its compressed twin.
+        if name := parse_name(steps[-1]):
+            found.setdefault(name.file_id, steps)
+    return found

@@ -1,4 +1,4 @@
-"""Group rollout files into threads, from their names and first lines alone."""
+"""Group rollout files into threads by their names and first lines, and find their titles."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -6,15 +6,17 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from curtmap.context import Context
+from curtmap.context import Context, take_notices
 from curtmap.errors import InputError
-from curtmap.formats.codex import folders, rollouts
-from curtmap.inputs.files import File, Folder, gunzipped
-from curtmap.limits import MIB
+from curtmap.formats.codex import rollouts
+from curtmap.inputs.files import File, Folder, gunzipped, unzstd_for_peeking
+from curtmap.inputs.stamps import once_per_folder
+from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
+from curtmap.wire.streams import line_objects
 from curtmap.wire.times import parse_date
-from curtmap_models.codex import Header, HistoryBase
+from curtmap_models.codex import Header, HistoryBase, IndexEntry
 
 _LONGEST_HEADER = 16 * MIB
 # Compressed blank lines can expand without end, and only loading applies the size limit.
@@ -50,13 +52,13 @@ class Thread(NamedTuple):
 
     @property
     def files(self) -> list[File]:
-        """The newest comes first."""
+        """All its files, the newest first."""
         own = [rollout.file for rollout in reversed(self.chain)]
         return [*own, *self.abandoned, *filter(None, [self.original])]
 
 
 def threads_of(files: list[File], folder: Folder | None, context: Context) -> Iterator[Thread]:
-    """The threads that the files belong to. Earlier files are also sought around `folder`."""
+    """Yield the threads that the files belong to. Earlier files are sought around `folder`."""
     given = [_peek(file) for file in _without_twins(files, context)]
     by_file_id = {rollout.name.file_id: rollout for rollout in given if rollout.name}
 
@@ -64,7 +66,7 @@ def threads_of(files: list[File], folder: Folder | None, context: Context) -> It
     def find(file_id: str) -> Rollout | None:
         if file_id in by_file_id:
             return by_file_id[file_id]
-        file = folders.find_rollout(folder, file_id) if folder else None
+        file = rollouts.find_rollout(folder, file_id) if folder else None
         return _peek(file) if file else None
 
     by_thread: dict[str | None, list[Rollout]] = defaultdict(list)
@@ -91,7 +93,7 @@ def _without_twins(files: list[File], context: Context) -> list[File]:
 
 
 def _newest(rewinds: list[Rollout]) -> Rollout:
-    """Clocks can go back, so a file that another one continues is never the newest."""
+    """Return the newest file. One that another continues is never it, as clocks can go back."""
     continued = {rollout.base.thread_id for rollout in rewinds if rollout.base}
 
     def age(rollout: Rollout) -> tuple[bool, float, str]:
@@ -128,11 +130,11 @@ def _peek(file: File) -> Rollout:
 
 
 def _opening_headers(file: File) -> list[Header]:
-    """The file's own header, and its parent's if a copy of that follows."""
+    """Read the file's own header, and its parent's if a copy of that follows."""
     headers: list[Header] = []
     blank_bytes = 0
     # Loading the file reports what is wrong with it.
-    with suppress(InputError), rollouts.for_peeking(file).open() as stream:
+    with suppress(InputError), unzstd_for_peeking(file).open() as stream:
         while len(headers) < 2 and (text := stream.readline(_LONGEST_HEADER)):
             if text.isspace():
                 if (blank_bytes := blank_bytes + len(text)) > _MOST_BLANK_BYTES:
@@ -145,3 +147,18 @@ def _opening_headers(file: File) -> list[Header]:
                 break
             headers.append(structure(line.get("payload"), Header))
     return headers
+
+
+@once_per_folder
+def titles_in(folder: Folder) -> tuple[dict[str, str | None], int]:
+    """Return each thread's title in the store's index, and the number of damaged lines there."""
+    if not (index := rollouts.home_of(folder).file(rollouts.INDEX_NAME)):
+        return {}, 0
+    context = Context()
+    try:
+        values = line_objects(index.read(DEFAULT_MAX_SIZE).split(b"\n"), context)
+        entries = [structure(value, IndexEntry) for value in values]
+    except InputError:
+        return {}, 1
+    titles = {entry.id: entry.thread_name for entry in entries if entry.id}
+    return titles, sum(notice.count for notice in take_notices(context))

@@ -1,67 +1,82 @@
 """Gemini CLI as an input: its home, any folder of sessions within it, or one session."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.gemini_cli import folders
-from curtmap.importing.builder import Importer
-from curtmap.importing.building import Imported
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import Unit, stamp_of
-from curtmap.interfaces import Found, Source
+from curtmap.inputs.sources import CachedGroup, Found, ReadConversation, Source, cached
+from curtmap.inputs.stamps import stamp_of
+from curtmap.inputs.store_layout import ANY_FOLDER, HIDDEN, KEPT_CONVERSATIONS, Row, StoreLayout
 from curtmap.wire.reading import BOM, loads
 from curtmap.wire.streams import line_objects
 from curtmap.wire.values import Json
-from curtmap_models.curt import Envelope, Message
+
+_SESSION_NAME = re.compile(r"session-\d{4}-\d\d-\d\dT\d\d-\d\d-.*\.jsonl?")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_PROJECT_HASH = re.compile(r"[0-9a-f]{64}")
+_SIGNS_OF_A_HOME = ("oauth_creds.json", "installation_id", "projects.json", "settings.json")
+_SIGNS_OF_A_PROJECT = ("logs.json", ".project_root")
+
+_SUBAGENTS = StoreLayout(Row(rf"{_UUID.pattern}\.jsonl", "read"), otherwise="pass on")
+_CHATS = StoreLayout(
+    Row(HIDDEN, "never open"),
+    Row(f"{_UUID.pattern}/", "enter", _SUBAGENTS),
+    Row(r"session-.*\.json", "sidecar", when=lambda file: _is_continued(file.folder, file.name)),
+    Row(_SESSION_NAME.pattern, "read"),
+    otherwise="pass on",
+)
+_STRAYS = (Row(KEPT_CONVERSATIONS, "pass on"), Row(f"{_SESSION_NAME.pattern}.*", "pass on"))
+_PROJECT = StoreLayout(Row("chats/", "enter", _CHATS), *_STRAYS)
+_TMP = StoreLayout(Row(ANY_FOLDER, "enter", _PROJECT), *_STRAYS)
+_HOME = StoreLayout(Row("tmp/", "enter", _TMP), *_STRAYS)
 
 
-def _message_for(imported: Imported[Json], kind: type[Message]) -> Message:
-    # Any folder called `tmp` or `chats` imports this module, so the models are imported late.
-    from curtmap.formats.gemini_cli.messages import message_for
-
-    return message_for(imported, kind)
-
-
-class GeminiCliReader(ValueReader, Importer):
-    message_hook = _message_for
+class GeminiCliReader(ValueReader):
+    message_hook = "curtmap.formats.gemini_cli.messages:message_for"
 
     def matches(self, value: Json) -> bool:
         return isinstance(value, dict) and "sessionId" in value and "projectHash" in value
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         if isinstance(entry, Folder):
-            if (contents := folders.contents(entry, context)) is None:
-                return None
-            return (_unit(*x) if isinstance(x, folders.SessionFile) else x for x in contents)
+            store = _layout_of(entry)
+            return store.entries(entry, context, _source_in_store) if store else None
         if entry.items and all("messages" in item for item in entry.items):
             return super().find(entry, context)
         is_ours = any(self.matches(line) or _is_reply(line) for line in entry.first_values)
-        return [_unit(entry.file)] if is_ours or entry.is_forced else None
+        return [_source(entry.file)] if is_ours or entry.is_forced else None
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
-        convert = partial(_convert, name=file.name, leader_id=folders.leader_id(file))
+        convert = partial(_convert, name=file.name, leader_id=_leader_id(file))
         return lambda label, value: Source(label, partial(convert, [value]))
 
 
 def _is_reply(line: Json) -> bool:
-    """Recognises a log whose header is damaged."""
+    """Whether a line is a model's reply, which shows a log even if its header is damaged."""
     return line.get("type") == "gemini" and "id" in line and "content" in line
 
 
-def _unit(file: File, older: File | None = None) -> Unit:
-    load = partial(_load, file, older, folders.leader_id(file))
+def _source_in_store(file: File) -> CachedGroup:
+    older = file.name.removesuffix("l")
+    folder = file.folder if older != file.name else None
+    return _source(file, folder.file(older) if folder and _is_continued(folder, older) else None)
+
+
+def _source(file: File, older: File | None = None) -> CachedGroup:
+    load = partial(_load, file, older, _leader_id(file))
     stamp = partial(stamp_of, file, *filter(None, [older]))
-    return Unit(file.label, stamp, Source(file.label, load, file.size, file.portable))
+    return cached(Source(file.label, load, file.size, file.portable), stamp)
 
 
 def _load(
     file: File, older: File | None, leader_id: str | None, context: Context
-) -> Iterator[Envelope]:
+) -> Iterator[ReadConversation]:
     earlier: list[Json] = []
     if older:  # The log should repeat all of it, but the program may have stopped half-way.
         try:
@@ -73,7 +88,7 @@ def _load(
 
 
 def _values(file: File, context: Context) -> Iterable[Json]:
-    """The one object of a file in the old shape, or the lines of a log, even in an array."""
+    """Read the one object of a file in the old shape, or the lines of a log, even in an array."""
     data = file.read(context.options.max_size)
     first_line = data[:4096].removeprefix(BOM.encode()).lstrip().partition(b"\n")[0].rstrip()
     is_one_value = first_line == b"{" or first_line.startswith(b"[") or first_line.endswith(b"[")
@@ -89,12 +104,78 @@ def _values(file: File, context: Context) -> Iterable[Json]:
 
 def _convert(
     values: Iterable[Json], context: Context, *, name: str, leader_id: str | None
-) -> Iterator[Envelope]:
+) -> Iterator[ReadConversation]:
     from curtmap.formats.gemini_cli import log, to_curt
 
     for lines in log.by_session(values):
         session = log.replay(lines, context)
-        yield to_curt.session_to_curt(session, name.partition(".")[0], leader_id, context)
+        yield ReadConversation(
+            to_curt.session_to_curt(session, name.partition(".")[0], leader_id, context)
+        )
+
+
+def _layout_of(folder: Folder) -> StoreLayout | None:
+    """Return the layout of a home, `tmp`, project or `chats` folder."""
+    if _is_home(folder):
+        return _HOME
+    if _is_tmp_of_a_home(folder):
+        return _TMP
+    if _is_project(folder):
+        return _PROJECT
+    is_chats = _has_sessions(folder) and (folder.name == "chats" or _has_both_shapes(folder))
+    return _CHATS if is_chats else None
+
+
+def _leader_id(file: File) -> str | None:
+    """Return the id of a subagent's parent session, which is the name of its file's folder."""
+    folder = file.folder
+    parent = folder.parent if folder else None
+    if folder and (_UUID.fullmatch(folder.name) or (parent and parent.name == "chats")):
+        return folder.name
+    return None
+
+
+def _is_home(folder: Folder) -> bool:
+    tmp = folder.folder("tmp")
+    if folder.name == ".gemini":  # A repository has one too, with only settings.
+        return bool(tmp or folder.file("oauth_creds.json"))
+    if not (tmp and any(map(folder.file, _SIGNS_OF_A_HOME))):
+        return False
+    return any(map(_has_chats, tmp.subfolders()))
+
+
+def _is_tmp_of_a_home(folder: Folder | None) -> bool:
+    parent = folder.parent if folder and folder.name == "tmp" else None
+    return parent is not None and _is_home(parent)
+
+
+def _is_project(folder: Folder) -> bool:
+    """Whether a folder is a project's. Lying in `tmp` is not enough, as `/tmp/backup` does."""
+    return _has_chats(folder) and (
+        any(map(folder.file, _SIGNS_OF_A_PROJECT))
+        or bool(_PROJECT_HASH.fullmatch(folder.name))
+        or _is_tmp_of_a_home(folder.parent)
+    )
+
+
+def _has_chats(folder: Folder) -> bool:
+    chats = folder.folder("chats")
+    return chats is not None and _has_sessions(chats)
+
+
+def _has_sessions(folder: Folder) -> bool:
+    return any(_SESSION_NAME.match(name) for name in folder.names_if_readable())
+
+
+def _has_both_shapes(folder: Folder) -> bool:
+    return any(_is_continued(folder, name) for name in folder.names_if_readable())
+
+
+def _is_continued(folder: Folder, name: str) -> bool:
+    """Whether a session's .json has a .jsonl beside it, in which the program went on."""
+    return bool(
+        name.endswith(".json") and _SESSION_NAME.fullmatch(name) and folder.file(f"{name}l")
+    )
 
 
 READER = GeminiCliReader()

@@ -1,16 +1,12 @@
 """Recognise Hermes's folders, database and exports, without opening anything else."""
 
-import os
-import re
-from collections.abc import Iterator
 from contextlib import suppress
 
-from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.inputs import sqlite
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.outcomes import Failure
+from curtmap.inputs.store_layout import ANY_FOLDER, KEPT_CONVERSATIONS, Row, StoreLayout
 from curtmap.wire.values import Json
 
 DATABASE_NAME = "state.db"
@@ -19,14 +15,15 @@ TABLES = {"sessions": {"id", "source", "started_at"}, "messages": {"session_id",
 _SETTINGS = (".env", "auth.json", "config.yaml", "SOUL.md")
 # The registry's `names` lists these too, or the reader would not be asked about them.
 _OWN_FOLDERS = ("sessions", "logs", "skills", "memories", "cron", "mcp-tokens", "pairing")
-# The rest of a home is settings, credentials and caches, under names that keep changing.
-_OPENED_IN_A_HOME = re.compile(
-    r"(?i)state\.db(\.gz)?|.*\.(curt|vcon|vcon\.json)|conversations.*\.(json|gz|zip)"
-    r"|(?=.*(export|backup|sessions)).*\.jsonl(\.gz)?"
-)
 
-# A plain file goes back to the walk, which tells its format.
-Contents = Iterator[File | Failure]
+_PROFILE = StoreLayout(
+    Row(r"state\.db/?", "read"),
+    Row(r"state\.db-(wal|shm)", "sidecar"),
+    Row(r"(?i)state\.db(\.gz)?|(?=.*(export|backup|sessions)).*\.jsonl(\.gz)?", "pass on"),
+    Row(KEPT_CONVERSATIONS, "pass on"),
+)
+_PROFILES = StoreLayout(Row(ANY_FOLDER, "enter", _PROFILE), *_PROFILE.rows)
+_HOME = StoreLayout(Row("profiles/", "enter", _PROFILES), *_PROFILE.rows)
 
 
 def is_session(value: Json) -> bool:
@@ -63,15 +60,17 @@ def has_our_columns(columns: dict[str, frozenset[str]]) -> bool:
     return all(wanted <= columns.get(table, frozenset()) for table, wanted in TABLES.items())
 
 
-def contents(folder: Folder, context: Context) -> Contents | None:
-    """What may be read in a home or in one of Hermes's own folders. None for any other folder."""
-    limit, parent = context.options.max_size, folder.parent
+def layout_of(folder: Folder, limit: int) -> StoreLayout | None:
+    """Return the layout of a home, or of one of Hermes's own folders in it."""
+    parent = folder.parent
     is_part = folder.name in (*_OWN_FOLDERS, "profiles") and parent and is_home(parent, limit)
-    return _readable(folder, context) if is_part or is_home(folder, limit) else None
+    if not (is_part or is_home(folder, limit)):
+        return None
+    return _PROFILES if folder.name == "profiles" else _HOME
 
 
 def is_home(folder: Folder, limit: int) -> bool:
-    """Whether it is a home. A copy of the database among a person's own files makes none."""
+    """Whether a folder is a home. A copy of the database among other files is not enough."""
     if _has_home_entries(folder):
         return True
     database = folder.file(DATABASE_NAME)
@@ -96,24 +95,3 @@ def _has_home_entries(folder: Folder) -> bool:
 
 def _own_folders(folder: Folder) -> int:
     return sum(folder.folder(name) is not None for name in _OWN_FOLDERS)
-
-
-def _readable(folder: Folder, context: Context, *, is_profile: bool = False) -> Contents:
-    try:
-        names = folder.names()
-    except InputError as error:
-        yield Failure(folder.label, error)
-        return
-    holds_profiles = folder.name == "profiles" and not is_profile
-    for name in names:
-        if holds_profiles and (profile := folder.folder(name)):
-            yield from _readable(profile, context, is_profile=True)
-        elif name == "profiles" and not is_profile and (profiles := folder.folder(name)):
-            yield from _readable(profiles, context)
-        elif _OPENED_IN_A_HOME.fullmatch(name) and (file := folder.file(name)):
-            yield file
-        elif name == DATABASE_NAME:
-            reason = InputError("cannot be read: it is a broken link, or no file")
-            yield Failure(os.path.join(folder.label, name), reason)
-        elif name not in (f"{DATABASE_NAME}-wal", f"{DATABASE_NAME}-shm"):
-            context.note("storeFilesUnread")

@@ -8,25 +8,15 @@ from collections.abc import Callable
 
 from curtmap.context import Context
 from curtmap.formats.hermes import layout
-from curtmap.importing.builder import Importer
-from curtmap.importing.building import Imported
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import Unit
-from curtmap.interfaces import Found, Source
+from curtmap.inputs.sources import CachedGroup, Found, Source
 from curtmap.wire.values import Json
-from curtmap_models.curt import Message
 
 
-def _message_for(imported: Imported[Json], target: type[Message]) -> Message:
-    from curtmap.formats.hermes.messages import message_for
-
-    return message_for(imported, target)
-
-
-class HermesReader(ValueReader, Importer):
-    message_hook = _message_for
+class HermesReader(ValueReader):
+    message_hook = "curtmap.formats.hermes.messages:message_for"
 
     def matches(self, value: Json) -> bool:
         return layout.is_session(value)
@@ -34,24 +24,22 @@ class HermesReader(ValueReader, Importer):
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         limit = context.options.max_size
         if isinstance(entry, Folder):
-            return layout.contents(entry, context)
-        if layout.is_database(entry, limit):
-            from curtmap.formats.hermes import database
-
-            return database.sources(entry, context)
-        if not (
-            entry.first_values and (entry.is_forced or any(map(self.matches, entry.first_values)))
-        ):
+            store = layout.layout_of(entry, limit)
+            return store.entries(entry, context) if store else None
+        is_database = layout.is_database(entry, limit)
+        if not (is_database or any(entry.is_forced or self.matches(v) for v in entry.first_values)):
             return None
-        from curtmap.formats.hermes import exports
+        from curtmap.formats.hermes import sources
 
-        sources = exports.sources(lambda: self.items(entry, limit), entry.file)
-        return [Unit(entry.file.label, lambda: entry.file.stamp, sources)]
+        if is_database:
+            return sources.of_database(entry, context)
+        found = sources.of_export(lambda: self.items(entry, limit), entry.file)
+        return [CachedGroup(entry.file.label, lambda: entry.file.stamp, found)]
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
-        from curtmap.formats.hermes import exports
+        from curtmap.formats.hermes import sources
 
-        return exports.source_of
+        return sources.source_of
 
 
 READER = HermesReader()

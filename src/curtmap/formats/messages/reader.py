@@ -8,13 +8,11 @@ from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.messages import layout, shapes
 from curtmap.formats.messages.to_curt import row_to_curt
-from curtmap.formats.messages.turns import message_for
-from curtmap.importing.builder import Importer
-from curtmap.inputs.chat_lines import is_our_chat_lines
+from curtmap.inputs.detect import is_our_chat_lines
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader, model_of, value_source
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Found, Source
+from curtmap.inputs.sources import Found, Source
 from curtmap.notices import Notice
 from curtmap.outcomes import PassedOver
 from curtmap.wire.values import Json
@@ -25,8 +23,8 @@ from curtmap_models.messages import Row
 _ID_LENGTH = 32
 
 
-class MessagesReader(ValueReader, Importer):
-    message_hook = message_for
+class MessagesReader(ValueReader):
+    message_hook = "curtmap.formats.messages.messages:message_for"
 
     def matches(self, value: Json) -> bool:
         return shapes.is_row(value)
@@ -38,7 +36,7 @@ class MessagesReader(ValueReader, Importer):
             # It repeats other conversations under new ids, so each night would add more copies.
             return [PassedOver(entry.file.label, (Notice("ownBundles", 1),))]
         rows = layout.rows_in(entry, context.options.max_size)
-        return None if rows is None else [self.unit(rows, entry.file)]
+        return None if rows is None else [self.group(rows, entry.file)]
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
         """A row's id comes from its content alone, so moving the row or the file keeps it.

@@ -2,17 +2,15 @@
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.open_webui.messages import message_for
 from curtmap.formats.open_webui.to_curt import record_to_curt
-from curtmap.importing.builder import Importer
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope
 from curtmap_models.open_webui import Chat, Record
 
 
-class OpenWebUiReader(ValueReader, Importer):
-    message_hook = message_for
+class OpenWebUiReader(ValueReader):
+    message_hook = "curtmap.formats.open_webui.messages:message_for"
 
     def matches(self, value: Json) -> bool:
         chat = value.get("chat") if isinstance(value, dict) else None
@@ -34,7 +32,7 @@ class OpenWebUiReader(ValueReader, Importer):
 
 
 def _is_bare_chat(value: Json) -> bool:
-    """Whether it is a chat with no record around it, as in the oldest exports."""
+    """Whether a value is a chat with no record around it, as in the oldest exports."""
     history = value.get("history") if isinstance(value, dict) and "chat" not in value else None
     return isinstance(history, dict) and {"messages", "currentId"} <= history.keys()
 

@@ -2,21 +2,20 @@
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.openclaw.messages import message_for
-from curtmap.formats.openclaw.sources import session_unit, store_sources
-from curtmap.formats.openclaw.stores import file_store, layout, recognition
+from curtmap.formats.openclaw.sources import session_source, store_sources
+from curtmap.formats.openclaw.stores import layout, recognition
 from curtmap.formats.openclaw.stores.database import is_agent_database
-from curtmap.formats.openclaw.stores.names import is_left_out
-from curtmap.importing.builder import Importer
+from curtmap.formats.openclaw.stores.recognition import is_left_out
+from curtmap.formats.openclaw.stores.session import Index
 from curtmap.inputs import sqlite
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
-from curtmap.interfaces import Found
+from curtmap.inputs.sources import Found, Reader
 from curtmap.outcomes import BatchNotices, PassedOver
 
 
-class OpenClawReader(Importer):
-    message_hook = message_for
+class OpenClawReader(Reader):
+    message_hook = "curtmap.formats.openclaw.messages:message_for"
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         if isinstance(entry, Folder):
@@ -61,13 +60,11 @@ def _transcript(probe: Probe, context: Context) -> Found:
     file = probe.file
     if not probe.named and ".jsonl" in file.name and is_left_out(file.name, context):
         return
-    index = file_store.Index(
-        file.folder if probe.named else None, context.options.max_size, context
-    )
+    index = Index(file.folder if probe.named else None, context.options.max_size, context)
     session = index.session(file)
     session.is_archived &= not probe.named
     session.media = layout.Agent(_home(file)).media
-    yield session_unit(session, context.options)
+    yield session_source(session, context.options)
 
 
 def _home(file: File) -> Folder | None:

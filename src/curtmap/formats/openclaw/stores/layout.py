@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -9,17 +11,22 @@ from attrs import Factory, define
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.stores import recognition
 from curtmap.formats.openclaw.stores.database import is_agent_database
-from curtmap.formats.openclaw.stores.folders import below, out_of_reach
-from curtmap.formats.openclaw.stores.names import INDEX_NAME, SESSION_KINDS, kind_of
+from curtmap.formats.openclaw.stores.recognition import INDEX_NAME
 from curtmap.inputs.detect import must_not_open
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.files import File, Folder, below
+from curtmap.inputs.store_layout import (
+    ANY_FILE,
+    ANY_FOLDER,
+    Action,
+    Row,
+    StoreLayout,
+)
 from curtmap.outcomes import Failure
 
 _DATABASE_NAME = "openclaw-agent.sqlite"
 _IMPORT_ARCHIVE = "session-sqlite-import-archive"
 _SETTINGS_NAMES = ("openclaw.json", "clawdbot.json", "moltbot.json")
 _STATE_FOLDERS = ("agents", "sessions", "credentials", "identity")
-_DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 # `session.store` can name any path, so a state folder is searched, apart from the folders that
 # hold credentials, copies, or a great many other files.
 _NOT_SEARCHED = re.compile(
@@ -56,6 +63,61 @@ class Agent(NamedTuple):
         return below(self.state or state, "media")
 
 
+class _Listing(NamedTuple):
+    databases: list[File]
+    """The usual one comes first."""
+    files: list[File]
+    folders: list[Folder]
+
+    def folder(self, name: str) -> Folder | None:
+        return next((folder for folder in self.folders if folder.name == name), None)
+
+
+def _is_loose_transcript(file: File) -> bool:
+    return (
+        ".jsonl" in file.name
+        and not must_not_open(file.name)
+        and recognition.is_readable_transcript(file)
+    )
+
+
+# Survey deals with what these pass on. In any of them, a database of OpenClaw's is read too.
+_SEARCHED = (
+    Row("(agents|sessions)/", "pass on"),
+    Row(ANY_FOLDER, "pass on", when=lambda folder: not _NOT_SEARCHED.fullmatch(folder.name)),
+    Row(ANY_FILE, "pass on", when=_is_loose_transcript),
+)
+_HOME = (Row(f"(agent|sessions|{_IMPORT_ARCHIVE})/", "pass on"),)
+_SESSIONS = (
+    Row(f"{INDEX_NAME}/?", "sidecar"),
+    Row("cold/", "sidecar"),
+    Row(r"(?!\.|.*\.trajectory\.).*\.jsonl(\.zst|\.(reset|deleted)\..*)?", "pass on"),
+    Row(ANY_FOLDER, "never open"),
+)
+_AGENTS = StoreLayout(Row(ANY_FOLDER, "pass on"))
+_PUT_ASIDE = StoreLayout(Row(ANY_FILE, "pass on"))
+
+
+@cache
+def _with_databases(
+    rows: tuple[Row, ...], limit: int, otherwise: Action = "never open"
+) -> StoreLayout:
+    def is_ours(file: File | None) -> bool:
+        return bool(file and not must_not_open(file.name) and is_agent_database(file, limit))
+
+    def has_our_database(log: File) -> bool:
+        with suppress(InputError):  # The database itself fails.
+            return bool(log.folder and is_ours(log.folder.file(log.name.rpartition("-")[0])))
+        return False
+
+    return StoreLayout(
+        Row(r".*\.(sqlite3?|db)", "read", when=is_ours),
+        Row(r".*\.(sqlite3?|db)-(wal|shm)", "sidecar", when=has_our_database),
+        *rows,
+        otherwise=otherwise,
+    )
+
+
 @define
 class Survey:
     """Everything in a store's folder ends up in one of the members after `limit`."""
@@ -70,121 +132,76 @@ class Survey:
 
     def add_state(self, state: Folder) -> None:
         self._search(state, state, 0)
-        if agents := state.folder("agents"):
-            for name in self._names(agents):
-                if home := agents.folder(name):
-                    self.add_agent(home)
-                else:
-                    self._leave(agents, name, is_needed=True)
+        for home in self._list(state.folder("agents"), _AGENTS).folders:
+            self.add_agent(home)
 
     def add_agent(self, home: Folder) -> None:
-        inner, sessions, put_aside = map(home.folder, ("agent", "sessions", _IMPORT_ARCHIVE))
-        names = self._names(home)
-        databases = self._databases(home, names)
-        for name in _others(names, databases):
-            is_needed = name in ("agent", "sessions", _IMPORT_ARCHIVE)
-            if not (is_needed and home.folder(name)):
-                self._leave(home, name, is_needed=is_needed)
-        if inner:
-            names = self._names(inner)
-            databases = self._databases(inner, names) + databases
-            self.unread += len(_others(names, databases))
-        agent = Agent(home, databases, put_aside=self._files(put_aside))
-        self.agents.append(self._with_sessions(agent, sessions) if sessions else agent)
+        listing = self._list(home, _with_databases(_HOME, self.limit))
+        inner = self._list(listing.folder("agent"), _with_databases((), self.limit))
+        put_aside = self._list(listing.folder(_IMPORT_ARCHIVE), _PUT_ASIDE).files
+        agent = Agent(home, inner.databases + listing.databases, put_aside=put_aside)
+        self._add(agent, listing.folder("sessions"))
 
     def add_sessions(self, folder: Folder) -> None:
         """Add a folder of transcripts or databases, with the agent's database if it is its own."""
         inner = below(folder.parent, "agent") if folder.name == "sessions" else None
-        databases = self._databases(inner, self._names(inner)) if inner else []
-        self.agents.append(self._with_sessions(Agent(folder.parent, databases), folder))
+        databases = self._list(inner, _with_databases((), self.limit)).databases
+        self.unread = 0  # The rest of that folder is not part of the input.
+        self._add(Agent(folder.parent, databases), folder)
 
-    def _with_sessions(self, agent: Agent, folder: Folder) -> Agent:
-        names = self._names(folder)
-        databases = self._databases(folder, names)
-        files = []
-        for name in _others(names, databases):
-            if name == INDEX_NAME or (name == "cold" and folder.folder(name)):
-                continue
-            file = folder.file(name)
-            if not file:
-                self._leave(folder, name, is_needed=kind_of(name) in SESSION_KINDS)
-            elif recognition.is_foreign(file):
-                self.loose_files.append(file)
-            else:
-                files.append(file)
-        databases = [*agent.databases, *databases]
-        return agent._replace(sessions=folder, databases=databases, files=files)
+    def _add(self, agent: Agent, sessions: Folder | None) -> None:
+        listing = self._list(sessions, _with_databases(_SESSIONS, self.limit, "pass on"))
+        files: list[File] = []
+        for file in listing.files:
+            (self.loose_files if recognition.is_foreign(file) else files).append(file)
+        databases = [*agent.databases, *listing.databases]
+        self.agents.append(agent._replace(sessions=sessions, databases=databases, files=files))
 
     def _search(self, folder: Folder, state: Folder, depth: int) -> None:
         """Look for stores that `session.store` has moved within the state folder."""
-        is_needed = depth == 0 or folder.name == "sessions"
-        names = self._names(folder) if is_needed else _names_if_readable(folder)
+        names = folder.names_if_readable()
         if depth and recognition.holds_sessions(folder, names):
-            self.agents.append(self._with_sessions(Agent(None, state=state), folder))
+            self._add(Agent(None, state=state), folder)
             return
         before, unread = self._found(), self.unread
-        if databases := self._databases(folder, names):
-            self.agents.append(Agent(None, databases, state=state))
-        for name in _others(names, databases):
-            file, inner = folder.file(name), folder.folder(name)
-            if inner and ((name, depth) == ("agents", 0) or (name == "cold" and databases)):
+        # Any program may have a closed folder here. Nothing says that it has sessions.
+        is_listed = names or not depth or folder.name == "sessions"
+        listing = self._list(folder if is_listed else None, _with_databases(_SEARCHED, self.limit))
+        if listing.databases:
+            self.agents.append(Agent(None, listing.databases, state=state))
+        self.loose_files += listing.files
+        for inner in listing.folders:
+            if (inner.name, depth) == ("agents", 0) or (inner.name == "cold" and listing.databases):
                 continue
-            if inner and depth < _DEEPEST_SEARCH and not _NOT_SEARCHED.fullmatch(name):
+            if depth < _DEEPEST_SEARCH:
                 self._search(inner, state, depth + 1)
-            elif file and ".jsonl" in name and _is_loose_transcript(file):
-                self.loose_files.append(file)
             else:
-                self._leave(folder, name, is_needed=name in ("agents", "sessions"))
+                self.unread += 1
         if depth and self._found() == before:
             self.unread = unread + 1
 
     def _found(self) -> int:
         return len(self.agents) + len(self.loose_files)
 
-    def _databases(self, folder: Folder, names: list[str]) -> list[File]:
-        """OpenClaw's databases, the usual one first. That is tried even without a listing."""
-        found = []
-        candidates = (name for name in names if name.endswith(_DATABASE_SUFFIXES))
-        for name in dict.fromkeys([_DATABASE_NAME, *candidates]):
-            if must_not_open(name):
-                continue
-            if file := folder.file(name):
-                try:
-                    found += [file] if is_agent_database(file, self.limit) else []
-                except InputError as error:
-                    self.failures.append(Failure(file.label, error))
-            elif name in names and (failure := out_of_reach(folder, name)):
-                self.failures.append(failure)
-        return found
-
-    def _files(self, folder: Folder | None) -> list[File]:
-        files = []
-        for name in self._names(folder) if folder else ():
-            assert folder
-            if file := folder.file(name):
-                files.append(file)
-            else:
-                self._leave(folder, name, is_needed=True)
-        return files
-
-    def _names(self, folder: Folder) -> list[str]:
-        try:
-            return folder.names()
-        except InputError as error:
-            if all(failure.source != folder.label for failure in self.failures):
-                self.failures.append(Failure(folder.label, error))
-            return []
-
-    def _leave(self, folder: Folder, name: str, *, is_needed: bool) -> None:
-        """Count what is not read. If it would have been read but for an error, it is a failure."""
-        if is_needed and (failure := out_of_reach(folder, name)):
-            self.failures.append(failure)
-        else:
-            self.unread += 1
+    def _list(self, folder: Folder | None, layout: StoreLayout) -> _Listing:
+        listing = _Listing([], [], [])
+        for listed in layout.classify_entries(folder) if folder else ():
+            if isinstance(listed, Failure):
+                self.failures.append(listed)
+            elif listed.action == "never open":
+                self.unread += 1
+            elif listed.action != "sidecar" and isinstance(listed.entry, Folder):
+                listing.folders.append(listed.entry)
+            elif listed.action != "sidecar" and isinstance(listed.entry, File):
+                (listing.databases if listed.action == "read" else listing.files).append(
+                    listed.entry
+                )
+        listing.databases.sort(key=lambda file: file.name != _DATABASE_NAME)
+        return listing
 
 
 def survey_of(folder: Folder, limit: int) -> Survey | None:
-    """What a store holds, or None if the folder is no store."""
+    """Return what a store holds, or None if the folder is no store."""
     survey = Survey(limit)
     is_agents = folder.folder("agent") or (folder.parent and folder.parent.name == "agents")
     if _is_state(folder):
@@ -204,8 +221,7 @@ def _is_state(folder: Folder) -> bool:
         if is_named_so or any(map(folder.folder, _STATE_FOLDERS)):
             return True
     agents = folder.folder("agents")
-    homes = map(agents.folder, _names_if_readable(agents)) if agents else ()
-    return any(map(_has_store, filter(None, homes)))
+    return bool(agents and any(map(_has_store, agents.subfolders())))
 
 
 def _has_store(home: Folder) -> bool:
@@ -218,34 +234,17 @@ def _has_store(home: Folder) -> bool:
 
 
 def _is_sessions(folder: Folder) -> bool:
-    """A database that strayed into some other folder does not make that a store."""
+    """Whether a folder is one of sessions. A stray database is not enough."""
     if folder.name in ("agent", "sessions") and _has_own_database(folder):
         return True
     inner = below(folder.parent, "agent") if folder.name == "sessions" else None
     if inner and _has_own_database(inner):
         return True
-    return recognition.holds_sessions(folder, _names_if_readable(folder))
+    return recognition.holds_sessions(folder, folder.names_if_readable())
 
 
 def _has_own_database(folder: Folder) -> bool:
     return bool(folder.file(_DATABASE_NAME)) or any(
         name.startswith("openclaw-agent.") and name.endswith(".sqlite")
-        for name in _names_if_readable(folder)
+        for name in folder.names_if_readable()
     )
-
-
-def _is_loose_transcript(file: File) -> bool:
-    return not must_not_open(file.name) and recognition.is_readable_transcript(file)
-
-
-def _names_if_readable(folder: Folder) -> list[str]:
-    try:
-        return folder.names()
-    except InputError:
-        return []
-
-
-def _others(names: list[str], databases: Sequence[File]) -> list[str]:
-    """The names that belong to none of the databases."""
-    taken = {file.name + suffix for file in databases for suffix in ("", "-wal", "-shm")}
-    return [name for name in names if name not in taken]

@@ -6,30 +6,36 @@ from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.openclaw.document import to_lines
-from curtmap.formats.openclaw.stores import file_store, sqlite_store
-from curtmap.formats.openclaw.stores.file_store import FileTranscript
+from curtmap.formats.openclaw.entries import to_lines
+from curtmap.formats.openclaw.stores import sqlite_store
 from curtmap.formats.openclaw.stores.layout import Agent
-from curtmap.formats.openclaw.stores.names import (
+from curtmap.formats.openclaw.stores.recognition import (
     INDEX_NAME,
     Kind,
     is_left_out,
     kind_of,
     name_before_import,
 )
-from curtmap.formats.openclaw.stores.session import Session, Transcript, entry_ids, read_entries
+from curtmap.formats.openclaw.stores.session import (
+    FileTranscript,
+    Index,
+    Session,
+    Transcript,
+    entry_ids,
+    read_entries,
+)
 from curtmap.formats.openclaw.stores.sqlite_store import Contents
+from curtmap.inputs.files import Stamp
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sqlite import database_on_disk
 from curtmap.inputs.stamps import stamp_of
-from curtmap.interfaces import Stamp
 from curtmap.outcomes import Failure
 
 
 def sessions_of(
     agent: Agent, limit: int, stack: ExitStack, context: Context
 ) -> tuple[list[Session], list[Failure]]:
-    """A store that fails costs only itself. `stack` keeps any copy of a database alive."""
+    """List an agent's sessions, and the stores that failed. `stack` keeps copies of databases."""
     rows, failures = Contents({}, [], set()), []
     for database in agent.databases:
         try:
@@ -42,7 +48,7 @@ def sessions_of(
             context.note("storeFilesUnread", len(set(cold.names()) - rows.cold_files))
         except InputError as error:
             failures.append(Failure(cold.label, error))
-    index = file_store.Index(agent.sessions, limit, context)
+    index = Index(agent.sessions, limit, context)
     files = [(f.name, index.session(f)) for f in agent.files if not is_left_out(f.name, context)]
     if agent.sessions and not rows.live and not agent.sessions.file(INDEX_NAME):
         needs_index = any(kind_of(name) is Kind.LIVE for name, _ in files)
@@ -57,7 +63,7 @@ def sessions_of(
 
 
 def _add_rows(rows: Contents, more: Contents) -> None:
-    """Two databases have the same session only if one is a copy, which may yet have more."""
+    """Add a database's sessions. One that is there already is a copy, which may yet have more."""
     for id_, session in more.live.items():
         if (first := rows.live.setdefault(id_, session)) is not session:
             _mark_as_copy(session, first)
@@ -93,9 +99,9 @@ def _merged(
 
 
 def _put_aside(
-    agent: Agent, index: file_store.Index, others: list[Session], limit: int, context: Context
+    agent: Agent, index: Index, others: list[Session], limit: int, context: Context
 ) -> Iterator[Session]:
-    """The sessions that only the import archive has: never imported, or deleted since."""
+    """Yield the sessions that only the import archive has: never imported, or deleted since."""
     by_id = {session.id: session for session in reversed(others)}
     for file in agent.put_aside:
         was_imported = kind_of(file.name) is Kind.COPY
@@ -138,7 +144,7 @@ def _learn_id(session: Session, limit: int) -> None:
 
 
 def _id_in_header(transcript: Transcript, limit: int) -> str | None:
-    """Even a run that finds nothing new asks this, so a plain file is read only at its start."""
+    """Read the header's id. Of a plain file only the start is read, since every run asks."""
     if isinstance(transcript, FileTranscript):
         first, newline, _ = Probe(transcript.file).head.partition(b"\n")
         if newline and first.startswith(b'{"type":"session"'):

@@ -1,20 +1,71 @@
-"""Tell OpenClaw's transcripts and sessions folders from those of other programs, by content."""
+"""Tell OpenClaw's transcripts and sessions folders by their names and their content."""
 
 import re
-from functools import partial
+from enum import Enum, auto
+from functools import lru_cache
 from itertools import islice
 
-from attrs import evolve
-
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.openclaw.stores.names import INDEX_NAME, SESSION_KINDS, Kind, kind_of
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, unzstd_for_peeking
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.zstd import ZSTD_MAGIC, open_decompressed
 from curtmap.wire.values import Json
 
+INDEX_NAME = "sessions.json"
+_PUT_ASIDE = re.compile(r"[^.]+\.(.+\.jsonl.*)\.imported-\d.*")
+# This takes the key's place for a transcript that was put aside without being imported.
+_NOT_IMPORTED = "archive-tier."
 _MOST_FILES_TRIED = 20
 _INDEX_SIGN = re.compile(r'"agent:[^"]+"\s*:\s*\{|"sessionFile"\s*:')
+
+
+class Kind(Enum):
+    LIVE = auto()
+    RESET = auto()
+    DELETED = auto()
+    BEFORE_TRIM = auto()
+    COPY = auto()
+    NO_SESSION = auto()
+
+
+SESSION_KINDS = (Kind.LIVE, Kind.RESET, Kind.DELETED)
+# The first pattern that is found in a file's name gives its kind.
+_KINDS = [
+    (r"\.trajectory(\.jsonl|-path\.json)|\.(lock|tmp)$|^\.", Kind.NO_SESSION),
+    (r"\.jsonl\.bak\.\d", Kind.BEFORE_TRIM),
+    (
+        r"\.checkpoint\..*jsonl|\.jsonl\.(.*\.)?(corrupt|bak|pre-doctor|migrated|imported)",
+        Kind.COPY,
+    ),
+    (r"\.jsonl\.reset\.", Kind.RESET),
+    (r"\.jsonl\.deleted\.", Kind.DELETED),
+    (r"\.jsonl(\.zst)?$", Kind.LIVE),
+]
+_LEFT_OUT = {
+    Kind.BEFORE_TRIM: "trimmedBackups",
+    Kind.COPY: "copiesSkipped",
+    Kind.NO_SESSION: "storeFilesUnread",
+}
+
+
+@lru_cache(maxsize=65_536)  # Each name is asked about several times.
+def kind_of(name: str) -> Kind:
+    name = name_before_import(name) if name.startswith(_NOT_IMPORTED) else name
+    return next((kind for pattern, kind in _KINDS if re.search(pattern, name)), Kind.NO_SESSION)
+
+
+def is_left_out(name: str, context: Context) -> bool:
+    """Whether a file is no session of its own, in which case it is counted."""
+    code = _LEFT_OUT.get(kind_of(name))
+    if code:
+        context.note(code)
+    return code is not None
+
+
+def name_before_import(name: str) -> str:
+    """Return NAME from KEY.NAME.imported-TIME, which the move to SQLite makes. KEY is private."""
+    found = _PUT_ASIDE.fullmatch(name)
+    return found[1] if found else name
 
 
 def holds_sessions(folder: Folder, names: list[str]) -> bool:
@@ -59,11 +110,11 @@ def is_foreign(file: File) -> bool:
     """Whether a file among the transcripts is another program's, such as a Codex rollout."""
     if file.name.startswith("rollout-"):
         return not is_readable_transcript(file)
-    return file.name.endswith(".jsonl.zst") and is_foreign_zstd(file)
+    return file.name.endswith(".jsonl.zst") and _is_foreign_zstd(file)
 
 
-def is_foreign_zstd(file: File) -> bool:
-    """Whether it is compressed, and can be seen to hold another program's lines."""
+def _is_foreign_zstd(file: File) -> bool:
+    """Whether a file is compressed, and can be seen to hold another program's lines."""
     try:
         return file.head(len(ZSTD_MAGIC)) == ZSTD_MAGIC and not _has_entries_within(file)
     except InputError:
@@ -71,7 +122,7 @@ def is_foreign_zstd(file: File) -> bool:
 
 
 def _has_entries_within(file: File) -> bool:
-    inner = Probe(evolve(file, opener=partial(open_decompressed, file), path=None))
+    inner = Probe(unzstd_for_peeking(file))
     if not inner.head:
         raise InputError("damaged compressed data: it is cut short")
     return _opens_transcript(inner.text) or any(
@@ -80,7 +131,7 @@ def _has_entries_within(file: File) -> bool:
 
 
 def _opens_transcript(text: str) -> bool:
-    """A short cut for the usual case, which spares parsing the first lines."""
+    """Whether the text opens with the usual header, which spares parsing the first lines."""
     return text.startswith('{"type":"session","version":')
 
 

@@ -1,17 +1,24 @@
-"""What either kind of store yields: a session's entries and its index record."""
+"""A session as either kind of store yields it, and the store of files with its `sessions.json`."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from attrs import define, field
 
 from curtmap.context import Context
-from curtmap.formats.openclaw.document import to_lines
-from curtmap.inputs.files import Folder
-from curtmap.inputs.zstd import ZSTD_MAGIC, decompress
-from curtmap.interfaces import Stamp
+from curtmap.conversation.naming import UUID
+from curtmap.errors import InputError
+from curtmap.formats.openclaw.entries import to_lines
+from curtmap.formats.openclaw.stores.recognition import (
+    INDEX_NAME,
+    Kind,
+    kind_of,
+    name_before_import,
+)
+from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, Stamp, base_name, decompress_zstd
 from curtmap.wire.hooks import structure
+from curtmap.wire.reading import loads
 from curtmap.wire.streams import line_objects
 from curtmap.wire.values import Json
 from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Line, Link
@@ -76,7 +83,9 @@ def index_record(value: Json, context: Context) -> IndexEntry | None:
 def stored_lines(data: bytes, limit: int, context: Context) -> list[bytes]:
     """The lines of a transcript's file or archive, be it plain, compressed or in cold storage."""
     # A compressed file is finished, so its last line is whole even without a newline.
-    lines = (decompress(data, limit) + b"\n" if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
+    lines = (decompress_zstd(data, limit) + b"\n" if data.startswith(ZSTD_MAGIC) else data).split(
+        b"\n"
+    )
     if not lines[1:] and lines[0].startswith(b'{"type":"session"') and b"}" not in lines[0]:
         # A gateway is writing the header of a new session.
         context.note("malformedLines", about=lines[0].decode(errors="replace"))
@@ -90,3 +99,59 @@ def stored_lines(data: bytes, limit: int, context: Context) -> list[bytes]:
             context.set_aside("damaged", record)
     in_order = sorted(filter(None, rows), key=lambda row: row.seq)
     return [row.event_json.encode(errors="backslashreplace") for row in in_order] + [b""]
+
+
+class FileTranscript(NamedTuple):
+    file: File
+
+    def lines(self, limit: int, context: Context) -> list[bytes]:
+        return stored_lines(self.file.read(limit), limit, context)
+
+    def stamp(self) -> Stamp | None:
+        return self.file.stamp
+
+
+class Index:
+    """The entries of `sessions.json`, each with its session key."""
+
+    def __init__(self, folder: Folder | None, limit: int, context: Context) -> None:
+        self._by_file: dict[str, tuple[str, IndexEntry, Json]] = {}
+        self._by_id: dict[str, tuple[str, IndexEntry, Json]] = {}
+        file = folder.file(INDEX_NAME) if folder else None
+        try:
+            entries = loads(file.read(limit)) if file else {}
+        except InputError:
+            entries = None
+        if not isinstance(entries, dict):
+            context.note("indexUnreadable", name=INDEX_NAME)
+            return
+        for key, value in entries.items():
+            if record := index_record(value, context):
+                self._by_file.setdefault(base_name(record.session_file or ""), (key, record, value))
+                self._by_id.setdefault(record.session_id or "", (key, record, value))
+
+    @property
+    def ids(self) -> set[str]:
+        return self._by_id.keys() - {""}
+
+    def session(self, file: File) -> Session:
+        stem = name_before_import(file.name).partition(".jsonl")[0]
+        ids = UUID.findall(stem.partition(".checkpoint.")[0].partition("-topic-")[0])
+        named_id = ids[-1] if ids else stem.partition("-topic-")[0] or "openclaw-session"
+        found = self._by_file.get(file.name) if file.name else None
+        if not found and kind_of(file.name) is Kind.LIVE:
+            found = self._by_id.get(named_id)
+        key, record, stored_record = found or (None, IndexEntry(), None)
+        return Session(
+            source=file.label,
+            id=record.session_id or named_id,
+            id_is_a_guess=not record.session_id,
+            transcript=FileTranscript(file),
+            size=file.size,
+            portable=file.portable,
+            record=record,
+            stored_record=stored_record,
+            key=key,
+            aliases=(stem,),
+            is_archived=kind_of(file.name) is Kind.DELETED,
+        )

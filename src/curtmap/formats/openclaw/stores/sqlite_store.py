@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
-from curtmap.formats.openclaw.stores.checksums import Checksums
 from curtmap.formats.openclaw.stores.database import (
     COLD,
     DELETED,
@@ -14,15 +13,20 @@ from curtmap.formats.openclaw.stores.database import (
     NODES,
     TABLES,
     WINDOWS,
+    Checksums,
     Database,
     transaction,
 )
 from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
-from curtmap.inputs.files import File, Folder, base_name
+from curtmap.inputs.files import (
+    File,
+    Folder,
+    Stamp,
+    base_name,
+    decompress_zstd,
+)
 from curtmap.inputs.sqlite import columns_of, database_stamp
 from curtmap.inputs.stamps import stamp_of
-from curtmap.inputs.zstd import decompress
-from curtmap.interfaces import Stamp
 from curtmap.limits import too_large
 from curtmap.wire.reading import loads
 from curtmap_models.openclaw import IndexEntry
@@ -48,7 +52,7 @@ class RowsTranscript(NamedTuple):
         return stamp_of(own, *files) if archives else own
 
     def lines(self, limit: int, context: Context) -> list[bytes]:
-        """One transaction, so a session that goes cold meanwhile is found in one place."""
+        """Read in one transaction, so a session that goes cold meanwhile is found in one place."""
         database, where = self.database, "WHERE session_id = ?"
         rows, size = [], 0
         with transaction(database.path) as connection:
@@ -81,14 +85,14 @@ class RowsTranscript(NamedTuple):
 def _part_stamp(
     database: Database, name: str, make_exact: Callable[[], Stamp | None]
 ) -> Stamp | None:
-    """While the whole database is unchanged, no session's rows need to be summed."""
+    """Stamp a session by its whole database, so that rows are summed only if that has changed."""
     whole = database.stamp
     return whole and Stamp(f"{whole.key}#{name}", whole.state, whole.changed_at, "", make_exact)
 
 
 def _row_text(text: bytes | None, packed: bytes | None, limit: int, context: Context) -> bytes:
     try:
-        found = text or decompress(packed or b"", limit)
+        found = text or decompress_zstd(packed or b"", limit)
     except LimitError:
         raise
     except InputError:
@@ -132,7 +136,7 @@ class Contents(NamedTuple):
 
 
 def contents(file: File, cold_folder: Folder | None, context: Context) -> Contents:
-    """What a database on disk holds. One from before sessions moved there holds nothing."""
+    """List the sessions of a database on disk. One from before they moved there has none."""
     assert file.path
     stamp = database_stamp(file)
     with transaction(file.path) as connection:

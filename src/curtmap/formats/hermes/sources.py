@@ -1,7 +1,8 @@
-"""Read each session of the database into the JSON value that an export has for it."""
+"""The sessions of a database or an export, each as an export's JSON value and with its parent."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
@@ -12,17 +13,18 @@ from curtmap.formats.hermes import layout
 from curtmap.formats.hermes.lineage import inherits_turns
 from curtmap.formats.hermes.to_curt import session_to_curt
 from curtmap.inputs import sqlite
+from curtmap.inputs.files import File, Stamp
+from curtmap.inputs.json_reader import Items, string_at
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import Unit
-from curtmap.interfaces import Source, Stamp
+from curtmap.inputs.sources import CachedGroup, ReadConversation, Source, cached
 from curtmap.limits import too_large
+from curtmap.outcomes import Failure
 from curtmap.wire.values import Json
-from curtmap_models.curt import Envelope
 
 _TYPICAL_ROW_SIZE = 1024
 
 
-def sources(probe: Probe, context: Context) -> Iterator[Unit]:
+def of_database(probe: Probe, context: Context) -> Iterator[CachedGroup]:
     file, limit = probe.file, context.options.max_size
     whole = sqlite.database_stamp(file)
     with sqlite.database_on_disk(file, limit) as copy:
@@ -33,13 +35,13 @@ def sources(probe: Probe, context: Context) -> Iterator[Unit]:
         ):
             context.note("emptyStore")
         for id_, rows in row_counts.items():
-            label, load = f"{file.label}#{id_}", partial(_load, copy.path, id_)
+            label, load = f"{file.label}#{id_}", partial(_load_from_database, copy.path, id_)
             source = Source(label, load, rows * _TYPICAL_ROW_SIZE, copy.portable, id=str(id_))
-            yield Unit(label, partial(_stamp, whole, copy.path, id_, limit), source)
+            yield cached(source, partial(_stamp, whole, copy.path, id_, limit))
 
 
 def _row_counts(path: Path) -> dict[Json, int]:
-    """Each session's number of rows, oldest first. Rows whose session is gone come last."""
+    """Count each session's rows, oldest first. Rows whose session is gone come last."""
     with sqlite.transaction(path, layout.TABLES) as connection:
         if not layout.has_our_columns(sqlite.columns_of(connection, layout.TABLES)):
             raise InputError("not a Hermes database: it lacks the tables of sessions and messages")
@@ -56,7 +58,7 @@ def _stamp(whole: Stamp | None, path: Path, id_: Json, limit: int) -> Stamp | No
 
 
 def _exact_stamp(key: str, path: Path, id_: Json, limit: int) -> Stamp | None:
-    """Hermes changes rows in place, so only their content shows that a session is unchanged."""
+    """Stamp a session by the content of its rows, since Hermes changes them in place."""
     try:
         values = _session_and_parent(path, id_, limit)
     except InputError:
@@ -64,13 +66,13 @@ def _exact_stamp(key: str, path: Path, id_: Json, limit: int) -> Stamp | None:
     return Stamp(key, blake2b(ascii(values).encode(), digest_size=16).hexdigest())
 
 
-def _load(path: Path, id_: Json, context: Context) -> list[Envelope]:
+def _load_from_database(path: Path, id_: Json, context: Context) -> list[ReadConversation]:
     session, parent = _session_and_parent(path, id_, context.options.max_size)
-    return [session_to_curt(session, parent, context)]
+    return [ReadConversation(session_to_curt(session, parent, context))]
 
 
 def _session_and_parent(path: Path, id_: Json, limit: int) -> tuple[Json, Json]:
-    """One transaction reads both, so the totals fit the rows even while Hermes is writing."""
+    """Read both in one transaction, so the totals fit the rows even while Hermes is writing."""
     with sqlite.transaction(path, layout.TABLES) as connection:
         session = _session(connection, id_) or {"id": id_}
         session["messages"] = _messages(connection, id_, limit)
@@ -98,10 +100,55 @@ def _messages(connection: sqlite3.Connection, id_: Json, limit: int) -> list[Jso
 
 
 def _objects(cursor: sqlite3.Cursor) -> Iterator[dict[str, Json]]:
-    """The rows, with whichever columns this version of the schema has."""
+    """Yield the rows, with whichever columns this version of the schema has."""
     names = [column[0] for column in cursor.description]
     for row in cursor:
         yield {
             name: value.decode(errors="replace") if isinstance(value, bytes) else value
             for name, value in zip(names, row, strict=True)
         }
+
+
+def of_export(read_items: Callable[[], Items], file: File) -> Iterator[Source | Failure]:
+    parents = _parents(read_items)
+    for place, item, size in read_items():
+        if isinstance(item, InputError):
+            yield Failure(file.label + place, item)
+        else:
+            parent = parents.get(string_at(item, "parent_session_id"))
+            if parent and not inherits_turns(item, parent):
+                parent = parent | {"messages": []}
+            yield source_of(file.label + place, item, parent)._replace(size=size, holds_data=True)
+
+
+def source_of(label: str, value: Json, parent: Json = None) -> Source:
+    """Make a source of a session, or of a lineage whose `segments` are its sessions."""
+    segments = value.get("segments") if isinstance(value, dict) else None
+    if segments and isinstance(segments, list):
+        return Source(label, partial(_load, segments, None))
+    return Source(label, partial(_load, [value], parent), id=string_at(value, "id"))
+
+
+def _load(sessions: list[Json], parent: Json, context: Context) -> Iterator[ReadConversation]:
+    for session in sessions:
+        yield ReadConversation(session_to_curt(session, parent, context))
+        parent = session
+
+
+def _parents(read_items: Callable[[], Items]) -> dict[str | None, Json]:
+    """Find the sessions that have children, in advance, since Hermes exports the newest first."""
+    children: dict[str | None, list[Json]] = {}
+    for session in _sessions(read_items):
+        if parent_id := string_at(session, "parent_session_id"):
+            children.setdefault(parent_id, []).append(session | {"messages": []})
+    parents = {}
+    for session in _sessions(read_items) if children else ():
+        if (id_ := string_at(session, "id")) in children:
+            is_needed = any(inherits_turns(child, session) for child in children[id_])
+            parents[id_] = session if is_needed else session | {"messages": []}
+    return parents
+
+
+def _sessions(read_items: Callable[[], Items]) -> Iterator[Json]:
+    with suppress(InputError):  # The pass that converts reports any damage.
+        yield from (item for _, item, _ in read_items() if isinstance(item, dict))
