@@ -9,13 +9,12 @@ from typing import IO, TYPE_CHECKING, Any
 
 from curtmap import registry
 from curtmap.batch.choose_sink import path_sink, stream_sink
-from curtmap.batch.observer import Observer
-from curtmap.batch.report import Report
+from curtmap.batch.report import Observer, Report
 from curtmap.batch.run import Batch, Inputs, cache_for, convert_all, convert_sources, read_all
 from curtmap.context import Context
 from curtmap.conversation.document import checked_copy
 from curtmap.errors import InputError, UsageError
-from curtmap.interfaces import Source
+from curtmap.inputs.sources import ReadConversation, Source
 from curtmap.notices import NoticeCounter, OnNotice
 from curtmap.options import Options
 from curtmap.outcomes import Failure, Loaded
@@ -52,7 +51,7 @@ def reported(
     on_notice: OnNotice | None,
     on_error: Callable[[InputError], object] | None,
 ) -> Iterator[Any]:
-    """The outcomes that are no failures, each after its notices have been sent."""
+    """Send each outcome's notices or error to the caller, and yield those that did not fail."""
     for outcome in outcomes:
         if isinstance(outcome, Failure):
             outcome.error.source = outcome.source
@@ -91,8 +90,8 @@ def write(
     return observer.report
 
 
-def _load_given(given: Envelope | Conversation, _: Context) -> list[Envelope]:
-    return [checked_copy(given)]
+def _load_given(given: Envelope | Conversation, _: Context) -> list[ReadConversation]:
+    return [ReadConversation(checked_copy(given))]
 
 
 def convert(

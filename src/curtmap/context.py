@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from attrs import define, field
+
 from curtmap.notices import Notice, NoticeCounter
 from curtmap.options import Options
 
@@ -26,16 +28,25 @@ class LeftOut(NamedTuple):
     count: int  # type: ignore[assignment]
 
 
+@define
+class Tally:
+    """What a context has gathered for the conversation at hand. Only curtmap's own code sees it."""
+
+    counter: NoticeCounter = field(factory=NoticeCounter)
+    left_out: list[LeftOut] = field(factory=list)
+    place: object = None
+    """The message that is being mapped, if one is."""
+    shared_files: set[str] = field(factory=set)
+    """The files that were looked for in a folder that many sources attach files from."""
+
+
 class Context:
     """What a reader, hook or step may use: the run's options, and a way to count a loss."""
 
     def __init__(self, options: Options = _DEFAULT_OPTIONS) -> None:
         self.options = options
         """The settings of the run."""
-        self._counter = NoticeCounter()
-        self._left_out: list[LeftOut] = []
-        self._place: object = None  # Which message is being mapped, if one is.
-        self._shared_files: set[str] = set()  # Those looked for. See `stamps.shared_file`.
+        self._tally = Tally()
 
     def note(self, code: str, count: int = 1, name: object = None, *, about: object = None) -> None:
         """Count something for the conversation at hand, under a notice code.
@@ -45,7 +56,7 @@ class Context:
         or a model, and lets an archive tell this loss from an earlier one.
         """
         if count:
-            self._counter.add(code, count, name, place=self._place, about=about)
+            self._tally.counter.add(code, count, name, place=self._tally.place, about=about)
 
     def set_aside(
         self, reason: Reason, value: object, name: object = None, *, code: str = "", count: int = 1
@@ -55,20 +66,27 @@ class Context:
         `value` is the source's own line or block, as a JSON value or a model. It counts as `count`
         under `code`, which by default is the usual one for the reason.
         """
-        self._left_out.append(LeftOut(reason, value, name, code or _CODES[reason], count))
+        self._tally.left_out.append(LeftOut(reason, value, name, code or _CODES[reason], count))
+
+
+def tally_of(context: Context) -> Tally:
+    """Return the context's tally. This is no method, so that it stays out of the public API."""
+    return context._tally
 
 
 def take_left_out(context: Context) -> list[LeftOut]:
     """Return what has been set aside since the last call."""
-    left_out, context._left_out = context._left_out, []
+    tally = tally_of(context)
+    left_out, tally.left_out = tally.left_out, []
     return left_out
 
 
 def take_notices(context: Context) -> tuple[Notice, ...]:
-    """What has been noted since the last call."""
+    """Return what has been noted since the last call."""
     for item in take_left_out(context):  # No conversation took it.
         context.note(item.code, item.count, item.name, about=item.value)
-    notices = context._counter.notices()
+    tally = tally_of(context)
+    notices = tally.counter.notices()
     if notices:
-        context._counter = NoticeCounter()
+        tally.counter = NoticeCounter()
     return notices

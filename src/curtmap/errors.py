@@ -1,7 +1,5 @@
 """The exceptions that curtmap raises."""
 
-from typing import Self
-
 
 class CurtmapError(Exception):
     """The base of every error that curtmap raises."""
@@ -20,11 +18,6 @@ class InputError(CurtmapError, ValueError):
         """A short rendering of the offending value, or an empty string."""
         self.source = ""
         """The file that was being read, if there was one."""
-
-    def _inside(self, step: str) -> Self:
-        """Add one level to the path as the error travels outward; valid input pays nothing."""
-        self.path = f"${step}{self.path.removeprefix('$')}"
-        return self
 
     def __str__(self) -> str:
         cause = f"{self.reason}, got {self.found}" if self.found else self.reason

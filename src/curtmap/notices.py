@@ -187,15 +187,9 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
 _WORTH_A_LINE = frozenset(
-    {
-        "emptyStore",
-        "newerVersionTaken",
-        "titleChanged",
-        "nameTaken",
-        "mergeRefused",
-        "keptFromArchive",
-    }
+    {"emptyStore", "newerVersionTaken", "titleChanged", "nameTaken", "keptFromArchive"}
     | {"parametersMissing", "encryptionDropped", "charactersReplaced", "omitted", "toolsMadeUp"}
+    | {"mergeRefused"}
 )
 _MOST_NAMES = 12
 # Further losses of one kind are only counted, so that a file of garbage costs little.
@@ -266,8 +260,8 @@ class NoticeCounter:
             if not notice.count:
                 continue
             self._counts[notice.code] += notice.count
-            if notice._digests and len(digests := self._digests[notice.code]) < _MOST_DIGESTS:
-                digests.update(dict(notice._digests))
+            if loss_digests(notice) and len(digests := self._digests[notice.code]) < _MOST_DIGESTS:
+                digests.update(dict(loss_digests(notice)))
             names = self._names[notice.code]
             names.update(notice.names[: _MOST_NAMES - len(names)])
 
@@ -286,6 +280,11 @@ class NoticeCounter:
         if on_notice:
             for notice in self.notices():
                 on_notice(notice)
+
+
+def loss_digests(notice: Notice) -> tuple[tuple[str, int], ...]:
+    """Return a digest and a count for each loss. This is no property, to keep it from the API."""
+    return notice._digests
 
 
 def _is_loss(code: str) -> bool:

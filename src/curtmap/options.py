@@ -94,39 +94,41 @@ class Options:
             object.__setattr__(self, "keep_private", True)
             object.__setattr__(self, "archived", True)
 
-    @property
-    def _redacts(self) -> bool:
-        return self.redact or bool(self.redact_text)
 
-    @property
-    def _shares(self) -> bool:
-        return self._redacts or bool(self.omit)
+def redacts(options: Options) -> bool:
+    return options.redact or bool(options.redact_text)
 
-    def _check(self) -> None:  # noqa: C901 (a flat list of checks)
-        for name in ("sessions", "redact_text", "allow_text", "omit", "encrypt_to", "trust"):
-            if isinstance(getattr(self, name), str | PathLike):
-                raise UsageError(f"{name} takes a list, not one string")
-        if bool(self.sign_key) != bool(self.cert):
-            raise UsageError("signing needs both --sign KEY and --cert CHAIN")
-        if self.encrypt_to and not self.sign_key:
-            raise UsageError("encrypting needs --sign, since the draft encrypts only signed vCons")
-        if self.agent_events and (self.text_only or self.vcon_version != LATEST_VCON):
-            raise UsageError(f"--agent-events needs syntax {LATEST_VCON}, and excludes --text-only")
-        if not all(text.strip() for text in self.redact_text):
-            raise UsageError("a text to redact cannot be empty")
-        if not set(self.omit) <= set(OMITTABLE):
-            raise UsageError(f"omit takes {', '.join(OMITTABLE)}")
-        if callable(self.steps) or not all(map(callable, self.steps)):
-            raise UsageError("steps takes a list of functions")
-        if self.sample is not None and self.sample < 1:
-            raise UsageError("sample must be 1 or more")
-        if not all(isinstance(time, datetime | None) for time in (self.since, self.until)):
-            raise UsageError("since and until take a datetime")
-        if self.match is not None and not self.match.strip():
-            raise UsageError("the text to match is empty")
-        if self.vcon_version not in VCON_VERSIONS:
-            raise UsageError(f"cannot write vCon syntax {self.vcon_version!r}")
-        if self.arguments not in get_args(ArgumentsSpelling):
-            raise UsageError("arguments takes string or object")
-        if not all(role in ROLES for role in self.roles.values()):
-            raise UsageError(f"a role must be one of {', '.join(get_args(Role))}")
+
+def makes_shared_copies(options: Options) -> bool:
+    return redacts(options) or bool(options.omit)
+
+
+def validate_options(options: Options) -> None:  # noqa: C901 (a flat list of checks)
+    """Raise UsageError for a setting that is wrong, or that excludes another."""
+    for name in ("sessions", "redact_text", "allow_text", "omit", "encrypt_to", "trust"):
+        if isinstance(getattr(options, name), str | PathLike):
+            raise UsageError(f"{name} takes a list, not one string")
+    if bool(options.sign_key) != bool(options.cert):
+        raise UsageError("signing needs both --sign KEY and --cert CHAIN")
+    if options.encrypt_to and not options.sign_key:
+        raise UsageError("encrypting needs --sign, since the draft encrypts only signed vCons")
+    if options.agent_events and (options.text_only or options.vcon_version != LATEST_VCON):
+        raise UsageError(f"--agent-events needs syntax {LATEST_VCON}, and excludes --text-only")
+    if not all(text.strip() for text in options.redact_text):
+        raise UsageError("a text to redact cannot be empty")
+    if not set(options.omit) <= set(OMITTABLE):
+        raise UsageError(f"omit takes {', '.join(OMITTABLE)}")
+    if callable(options.steps) or not all(map(callable, options.steps)):
+        raise UsageError("steps takes a list of functions")
+    if options.sample is not None and options.sample < 1:
+        raise UsageError("sample must be 1 or more")
+    if not all(isinstance(time, datetime | None) for time in (options.since, options.until)):
+        raise UsageError("since and until take a datetime")
+    if options.match is not None and not options.match.strip():
+        raise UsageError("the text to match is empty")
+    if options.vcon_version not in VCON_VERSIONS:
+        raise UsageError(f"cannot write vCon syntax {options.vcon_version!r}")
+    if options.arguments not in get_args(ArgumentsSpelling):
+        raise UsageError("arguments takes string or object")
+    if not all(role in ROLES for role in options.roles.values()):
+        raise UsageError(f"a role must be one of {', '.join(get_args(Role))}")

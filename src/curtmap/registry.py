@@ -1,20 +1,61 @@
 """The formats: ours, and those that other packages add. No reader is imported until it is used."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
 
+from attrs import field, frozen
+
 from curtmap.errors import UsageError
-from curtmap.interfaces import Format, Reader, Writer
 from curtmap.notices import CATALOGUE
+from curtmap.writing import Writer
 
 ENTRY_POINT = "curtmap.formats"
 # Many formats have a list of `messages`, so plain lists wait for all others, plug-ins included.
 ASKED_LAST = "messages"
 # Formats that are only written, each with the format that reads it back.
 READ_BACK_AS = {"jsonl": "messages", "openai": "messages"}
+
+
+@frozen(kw_only=True)
+class Format:
+    """A format, as data. Its reader is imported only for an input that shows one of its signs."""
+
+    name: str
+    """What `--from` takes, and the command that writes it."""
+    title: str
+    """A few words for `--help`."""
+    reader: str | None = None
+    """Where its reader is, as `module:NAME`."""
+    writer: str | None = None
+    """Where its writer is."""
+    keys: tuple[str, ...] = ()
+    """A sign: a JSON object with one of these keys, alone, in an array or on a line."""
+    magic: tuple[bytes, ...] = ()
+    """A sign: a file that begins with one of these."""
+    names: str = ""
+    """A sign: this pattern fits the name of a file, of a folder, or of an entry of the folder."""
+    suffixes: tuple[str, ...] = ()
+    """A file with such a suffix must be valid, or it is a failure."""
+    markers: tuple[str, ...] = ()
+    """JSON or front matter with such text near its start must be valid, or it is a failure."""
+    never_open: str = ""
+    """A pattern for the names of account and settings files, which a walk must not open."""
+    is_history: bool = False
+    """Whether a program logs to it, as opposed to its being a document that people may edit."""
+    ids_last: bool = True
+    """Whether a message keeps its id, so that two different ids are two messages."""
+    reply_ids_change: bool = False
+    """Whether a reply is joined from several lines, and so changes its id if the first goes."""
+    placeholders: tuple[str, ...] = ()
+    """Patterns for what the program writes in place of text that it prunes."""
+    file_stubs: tuple[str, ...] = ()
+    """Patterns for the start of a placeholder that stands for a file of its own."""
+    notices: Mapping[str, tuple[bool, str]] = field(factory=dict)
+    """Its own notice codes, each with whether it is a loss and what it counts."""
+
 
 # Readers are asked in this order whether an input is theirs.
 BUILT_IN = [
@@ -174,12 +215,12 @@ BUILT_IN = [
     Format(
         name="csv",
         title="a CSV table, one row a message",
-        writer="curtmap.formats.tables.csv_writer:WRITER",
+        writer="curtmap.formats.tables:CSV_WRITER",
     ),
     Format(
         name="parquet",
         title="a Parquet table, one row a message",
-        writer="curtmap.formats.tables.parquet_writer:WRITER",
+        writer="curtmap.formats.tables:PARQUET_WRITER",
     ),
     Format(
         name="html",
@@ -190,7 +231,7 @@ BUILT_IN = [
 
 
 def formats() -> Iterator[Format]:
-    """Ours come first, so a caller that stops at one of them never pays for finding plug-ins."""
+    """Yield all formats, ours first, so that plug-ins are looked for only if none of ours fits."""
     yield from BUILT_IN
     yield from plug_ins()
 
@@ -216,7 +257,7 @@ def _checked(format_: Format, others: list[Format]) -> Format:
     if any(other.name == format_.name for other in others):
         raise ValueError(f"another format is called {format_.name}")
     for place in filter(None, (format_.reader, format_.writer)):
-        _imported(place)
+        imported(place)
     for code, meaning in format_.notices.items():
         CATALOGUE.setdefault(code, meaning)
     return format_
@@ -239,20 +280,20 @@ def named(name: str) -> Format:
     return next(format_ for format_ in formats() if format_.name == name)
 
 
-def reader(name: str) -> Reader:
+def reader(name: str) -> Any:
+    """Return the format's `Reader`. That class is in `inputs`, which imports this module."""
     # Not `readable`, which looks for plug-ins before it comes to the format that is asked last.
     place = next((format_.reader for format_ in formats() if format_.name == name), None)
     if not place:
         raise UsageError(f"cannot read {name!r}; choose from {_names(readable())}")
-    found: Reader = _imported(place)
-    return found
+    return imported(place)
 
 
 def writer(name: str) -> Writer:
     place = next((format_.writer for format_ in writable() if format_.name == name), None)
     if not place:
         raise UsageError(f"cannot write {name!r}; choose from {_names(writable())}")
-    found: Writer = _imported(place)
+    found: Writer = imported(place)
     return found
 
 
@@ -261,6 +302,7 @@ def _names(listed: Iterator[Format]) -> str:
 
 
 @cache
-def _imported(place: str) -> Any:
+def imported(place: str) -> Any:
+    """Import what `module:NAME` names. Readers, writers and message hooks are all named so."""
     module, _, name = place.partition(":")
     return getattr(import_module(module), name)

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 import curtmap
-from tests.formats.chatgpt import test_mapping as chatgpt
-from tests.formats.openclaw.lines import Database, file_store, header, said, user
+from tests.archive.nights import archived, at, cron, settle
+from tests.formats.chatgpt import lines as chatgpt
+from tests.formats.openclaw.lines import Database, file_store, header, user
 from tests.support import (
     PNG,
     PNG_URI,
-    TIME,
     contents,
     curt,
     read,
@@ -21,27 +21,6 @@ from tests.support import (
     save,
     texts,
 )
-
-
-def at(second, text, role="user", **members):
-    return said(role, text, f"e{second}", {"timestamp": TIME + second * 1000}, **members)
-
-
-def archived():
-    (conversation,) = read("out")[0]
-    return conversation
-
-
-def settle():
-    """Make the store's files old enough for the cache to trust their times."""
-    for path in Path("state").rglob("*"):
-        os.utime(path, (9, 9)) if path.stat().st_mtime > 9 else None
-
-
-def cron(cli, *flags):
-    settle()
-    result = cli("curt", "state", "-o", "out", "-q", "--strict", *flags)
-    return result.exit_code, result.stderr
 
 
 def test_cron_mails_once_for_each_new_loss(cli):
@@ -66,18 +45,6 @@ def test_a_photo_that_comes_late_is_archived_and_one_that_goes_is_no_loss(cli):
     file_store("state", {"s.jsonl": [header("s"), at(1, "look", MediaPath="a.png"), at(2, "b")]})
     assert cron(cli) == (0, "")
     assert texts(archived()) == [f"look\n\n{PNG_URI}", "b"]
-
-
-@pytest.fixture
-def loads(monkeypatch):
-    """The labels of the sources that have been loaded."""
-    from curtmap import pipeline
-
-    labels, original = [], pipeline._conversations
-    monkeypatch.setattr(
-        pipeline, "_conversations", lambda s, c: labels.append(s.label) or original(s, c)
-    )
-    return labels
 
 
 def test_only_a_changed_session_of_a_database_is_read(cli, loads):

@@ -12,8 +12,8 @@ import curtmap
 from curtmap import notices
 from curtmap.archive import cache
 from curtmap.batch.storing import Storer
-from curtmap.context import take_notices
-from tests.archive.test_cache import at, cron, loads, settle  # noqa: F401
+from curtmap.context import take_notices, tally_of
+from tests.archive.nights import at, cron, settle
 from tests.formats.openclaw.lines import file_store, header
 from tests.support import PNG, as_bytes, curt, run_process, save
 from tests.support import counts as counts_of
@@ -43,9 +43,9 @@ def night(*losses, **keywords):
 
     def step(envelope, context):
         for place, name, about in losses:
-            context._place = place
+            tally_of(context).place = place
             context.note("unknownContent", 1, name, about=about)
-        context._place = None
+        tally_of(context).place = None
         return envelope
 
     options = curtmap.Options(steps=[step], **keywords)
@@ -186,7 +186,7 @@ def test_a_loss_is_old_once_a_real_run_has_shown_it(cli, flags, is_reported):
     assert (cron(cli) == QUIET, cron(cli)) == (is_reported, QUIET)
 
 
-def test_a_skipped_source_reports_just_what_no_run_has_shown(cli, loads):  # noqa: F811
+def test_a_skipped_source_reports_just_what_no_run_has_shown(cli, loads):
     store("{damaged")
     cron(cli)
     store("{damaged", "{another")

@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 
 import curtmap
-from tests.formats.openclaw.lines import file_store, header, said
+from tests.archive.nights import archived, at, line, night
 from tests.support import (
-    TIME,
     contents,
     curt,
     message,
@@ -23,20 +22,6 @@ from tests.support import (
 )
 
 SESSION = "0a1b2c3d-0000-4000-8000-000000000001"
-
-
-def at(second, text, role="user", **members):
-    return said(role, text, f"e{second}", {"timestamp": TIME + second * 1000}, **members)
-
-
-def night(lines, index=None, to="curt"):
-    file_store("state", {"s.jsonl": [header("s"), *lines]}, index)
-    return curtmap.convert("state", to, "out")
-
-
-def archived():
-    (conversation,) = read("out")[0]
-    return conversation
 
 
 def test_a_session_that_left_the_index_keeps_its_details(here):
@@ -66,11 +51,6 @@ def test_of_two_unrelated_texts_of_one_message_neither_is_lost(here):
     reports = [night([at(1, "another", "toolResult", toolCallId="c")]) for _ in range(2)]
     (kept,) = archived()["messages"]
     assert (kept["content"], kept["otherTexts"], reports[1].unchanged) == ("another", ["one"], 1)
-
-
-def line(uuid, kind, content, **members):
-    body = {"role": kind, "content": content} | members
-    return {"type": kind, "uuid": uuid, "timestamp": "2026-01-01T00:00:00Z", "message": body}
 
 
 def test_a_reply_that_was_half_written_and_a_deleted_output_stay_one_whole_file(here):

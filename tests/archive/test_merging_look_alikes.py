@@ -7,7 +7,7 @@ import pytest
 
 import curtmap
 from curtmap.conversation.document import GENERATOR
-from tests.archive.test_merging import archived, at, line, night
+from tests.archive.nights import archived, at, line, night
 from tests.formats.openclaw.lines import said
 from tests.support import TIME, contents, curt, message, read, save, save_lines, texts
 
@@ -161,7 +161,8 @@ def test_a_field_that_changes_is_kept_and_a_count_is_replaced(here):
     [
         ({"force": True, "n": 5}, {"force": False, "n": 0}),
         ({"force": 0}, {"force": False}),
-        ({"account": 1}, {"account": 2}),
+        ({"cost_center": 1}, {"cost_center": 2}),
+        ({"steps": ["save", "delete"]}, {"steps": ["delete", "save"]}),
     ],
 )
 @pytest.mark.parametrize("place", [lambda v: {"toolCalls": [{"id": "c", "arguments": v}]}, dict])
@@ -258,3 +259,29 @@ def test_reasoning_that_the_first_release_gave_as_a_tool_message_moves_to_its_re
     save(item.output, curt(*old, id="c", title="t") | {"generator": "curtmap@0.1.0"})
     curtmap.convert(source, "curt", "out")
     assert (texts(archived()), archived()["messages"][1]["thinking"]) == (["q", "a"], "Hm.")
+
+
+def test_a_prompt_that_was_extended_keeps_its_first_text(here):
+    for text, more in (("Pay 10", []), ("Pay 1000", [line("v", "assistant", "ok")])):
+        curtmap.convert(save_lines("s.jsonl", [line("u", "user", text), *more]), "curt", "out")
+    assert archived()["messages"][0]["otherTexts"] == ["Pay 10"]
+
+
+def test_a_half_reply_in_another_input_is_never_shown(here):
+    for folder, text in (("a", "It is"), ("b", "It is 42")):
+        save_lines(f"{folder}/s.jsonl", [line("u", "user", "q"), line("v", "assistant", text)])
+    reports = [curtmap.convert(folder, "curt", "out") for folder in "abaabab"]
+    assert (texts(archived()), sum(r.converted for r in reports[3:])) == (["q", "It is 42"], 0)
+
+
+def test_a_documents_last_reply_can_grow(here):
+    half, whole = (message(text, "assistant") for text in ("It is", "It is 42"))
+    assert archive_documents(curt("q", half), curt("q", whole, "thanks")) == ["new", "grew"]
+
+
+def test_a_title_that_a_person_gave_a_renamed_file_is_kept(here):
+    (item,) = night([at(1, "a")]).items
+    save("out/mine.curt", item.output.read_text().replace('"title": "a"', '"title": "Mine"'))
+    item.output.unlink()
+    reports = [night([at(1, "a")]) for _ in range(2)]
+    assert (archived()["otherValues"], reports[1].unchanged) == ({"title": ["Mine"]}, 1)

@@ -10,7 +10,6 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 import curtmap
-from tests.archive.test_cache import loads  # noqa: F401
 from tests.support import DATE, contents, curt, read, save, texts, vcon_of
 
 KEY = rsa.generate_private_key(65537, 2048)
@@ -99,7 +98,7 @@ def test_a_file_that_another_certificate_signed_is_never_replaced(cli):
 
 
 @pytest.mark.parametrize(("flags", "reads"), [([], 1), (["--trust", "cert.pem"], 2)])
-def test_trust_is_checked_on_every_run_since_it_can_expire(cli, loads, flags, reads):  # noqa: F811
+def test_trust_is_checked_on_every_run_since_it_can_expire(cli, loads, flags, reads):
     cli("vcon", save("a", curt("a")), "-o", "signed.vcon", *SIGN)
     os.utime("signed.vcon", (9, 9))
     loads.clear()

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from curtmap.inputs import files
-from tests.formats.claude_code.test_mapping import user as prompt
+from tests.formats.claude_code.lines import user as prompt
 from tests.formats.codex import lines as codex_lines
-from tests.formats.gemini_cli import test_mapping
+from tests.formats.gemini_cli import lines as gemini
 from tests.formats.hermes.stores import chat, save_database, session
 from tests.formats.openclaw.lines import header, user
 from tests.support import contents, curt, save, save_lines
@@ -36,13 +36,13 @@ def all_agents(home):
     openclaw(home / ".openclaw")
     claude_code(home / ".claude")
     lines = [codex_lines.header(), *codex_lines.typed("a")]
-    lines.rollout(lines, folder=home / ".codex/sessions/2026/01/01")
-    save_lines(home / test_mapping.LOG, [test_mapping.HEADER, *test_mapping.TALK])
+    codex_lines.rollout(lines, folder=home / ".codex/sessions/2026/01/01")
+    save_lines(home / gemini.LOG, [gemini.HEADER, *gemini.TALK])
     save_database(home / ".hermes/state.db", session(chat("a"), "hermes"))
     save_database(home / ".hermes/profiles/work/state.db", session(chat("b"), "work"))
     for name in PRIVATE:
         save(home / name, {"messages": [{"role": "user", "content": "Secret"}]})
-    return sorted(["claw", SESSION, lines.A, test_mapping.ID, "hermes", "work"])
+    return sorted(["claw", SESSION, codex_lines.A, gemini.ID, "hermes", "work"])
 
 
 def listed(result):
@@ -93,18 +93,18 @@ def test_one_job_archives_all_five_agents_once(cli, temporary_home, monkeypatch,
     opened, open_binary = set(), files.open_binary
     monkeypatch.setattr(files, "open_binary", lambda path: opened.add(path) or open_binary(path))
     assert cli(target, "--local", "-o", "archive", "--strict").exit_code == 0
-    assert temporary_home / test_mapping.LOG in opened
+    assert temporary_home / gemini.LOG in opened
     assert opened.isdisjoint(temporary_home / name for name in PRIVATE)
     assert listed(cli("list", "--json", "archive")) == ids
     before = contents("archive")
-    (temporary_home / test_mapping.LOG).unlink()
+    (temporary_home / gemini.LOG).unlink()
     assert cli(target, "--local", "-o", "archive", "--strict").exit_code == 0
     assert contents("archive") == before
 
 
 def test_from_chooses_one_agent(cli, temporary_home):
     all_agents(temporary_home)
-    assert listed(cli("list", "--json", "--local", "--from", "codex")) == [lines.A]
+    assert listed(cli("list", "--json", "--local", "--from", "codex")) == [codex_lines.A]
     assert listed(cli("list", "--json", "--local", "--from", "hermes")) == ["hermes", "work"]
     assert cli("list", "--local", "--from", "chatgpt").exit_code == 1
 

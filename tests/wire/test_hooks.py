@@ -4,7 +4,7 @@ from typing import Any, Literal
 import pytest
 from attrs import Factory, define, field, validators
 
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.errors import InputError
 from curtmap.wire.fates import count_left_out, count_unknown
 from curtmap.wire.hooks import WireConverter, structure, structurer, unstructure
@@ -107,7 +107,9 @@ def test_a_type_that_json_lacks_needs_a_hook():
 def noted(count, model):
     context = Context()
     count(model, context)
-    return [(notice.code, notice.count, notice.names) for notice in context._counter.notices()]
+    return [
+        (notice.code, notice.count, notice.names) for notice in tally_of(context).counter.notices()
+    ]
 
 
 def test_the_extras_of_plain_classes_are_kept_and_counted_at_any_depth():
@@ -123,3 +125,15 @@ def test_a_left_out_member_is_counted_however_it_was_set():
     changed = structure({"type": None}, Party)
     changed.tel = "1"
     assert noted(count_left_out, Party(tel="1")) == noted(count_left_out, changed) == expected
+
+
+def test_a_plain_class_can_rename_a_key_as_the_generated_models_do():
+    @define
+    class Chat:
+        title: str
+        model_id: str | None = field(default=None, metadata={"wire": "modelID"})
+        extras: dict = field(factory=dict)
+
+    value = {"title": "t", "modelID": "m", "model_id": "other"}
+    assert structure(value, Chat) == Chat("t", "m", {"model_id": "other"})
+    assert unstructure(structure(value, Chat)) == value

@@ -15,19 +15,19 @@ from curtmap import registry
 from curtmap.archive.merge.conversations import Merged, merge
 from curtmap.archive.merge.rules import Facts
 from curtmap.archive.repairs import repaired
-from curtmap.archive.sealing import SealedStorage
 from curtmap.archive.versions import Versions
+from curtmap.archive.wrappers import SealedStorage
 from curtmap.context import Context, take_notices
-from curtmap.conversation.additions import SET_ASIDE
+from curtmap.conversation.additions import OTHER_VALUES, SET_ASIDE
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
-from curtmap.interfaces import Archived, Writer
-from curtmap.options import Options
+from curtmap.options import Options, makes_shared_copies
 from curtmap.outcomes import Change, Serialized, Stored
 from curtmap.outputs import names
 from curtmap.outputs.storage import Storage
 from curtmap.wire.hooks import structure
 from curtmap.wire.values import Json
+from curtmap.writing import Archived, ArchiveWriter
 from curtmap_models.curt import Envelope
 
 
@@ -46,7 +46,11 @@ class _Candidate(NamedTuple):
 
 class Archive:
     def __init__(
-        self, storage: Storage, writer: Writer, options: Options, is_input: Callable[[str], bool]
+        self,
+        storage: Storage,
+        writer: ArchiveWriter,
+        options: Options,
+        is_input: Callable[[str], bool],
     ) -> None:
         if seal := writer.seal(options):
             storage = SealedStorage(storage, seal)
@@ -84,7 +88,7 @@ class Archive:
                 return self._store_whole(fresh, own)
         if identity not in self._versions.versions_of:
             return self._add(fresh.name_parts, fresh.data, Context())
-        if self._writer.is_rendering or self._options._shares:
+        if self._writer.is_rendering or makes_shared_copies(self._options):
             return self._replace_rendering(fresh, identity)
         return self._merge(fresh, identity)
 
@@ -94,7 +98,7 @@ class Archive:
         return None
 
     def _store_whole(self, fresh: Serialized, own: Archived) -> Stored:
-        """A file with more than a .curt can hold is not merged. It replaces one that it covers."""
+        """Store, unmerged, a file with more than a .curt holds. It replaces one that it covers."""
         files = list(self._versions.files_of(own.identity, own.curt))
         for name, archived in files:
             if self._writer.is_all_in(own, archived):
@@ -161,11 +165,13 @@ class Archive:
                     shares_the_file=name in self.claimed, is_text_only=archived.is_text_only
                 ),
             )
+            if not merged.is_second_version and _may_have_own_title(name, archived, fresh):
+                _keep_title(title, merged.curt)
             found.append(_Candidate(name, archived, merged))
         return sorted(found, key=lambda candidate: candidate.rank, reverse=True)
 
     def _has_all_of(self, archived: Archived, curt: Json) -> bool:
-        """Upgrading curtmap changes the generator, which is no reason to rewrite a file."""
+        """Whether a file has all of an envelope. A newer generator is no reason to rewrite it."""
         own = {key: value for key, value in archived.curt.items() if key == "generator"}
         curt = {k: v for k, v in (curt | own).items() if k != "generator" or own}
         return self._writer.has_all_of(archived, curt, self._options)
@@ -262,6 +268,21 @@ def _facts(fresh: Serialized, value: Json) -> Facts:
         source.file_stubs,
         has_branches,
     )
+
+
+def _may_have_own_title(name: str, archived: Archived, fresh: Serialized) -> bool:
+    """Whether a file's name cannot show that a person changed its title."""
+    has_our_name = names.has_stem(name, names.safe_stem(archived.name_parts))
+    return not has_our_name or archived.name_parts[1] == fresh.name_parts[1]
+
+
+def _keep_title(title: str, curt: Json) -> None:
+    """Put a title that has given way with the conversation's other values."""
+    conversation = curt["conversation"]
+    others = conversation.get(OTHER_VALUES, {})
+    if title != conversation["title"] and isinstance(others, dict):
+        titles = [*(each for each in others.get("title", ()) if each != title), title]
+        conversation[OTHER_VALUES] = others | {"title": titles}
 
 
 def _with(curt: Json, **members: Json) -> Json:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from curtmap.notices import Notice
+from curtmap.notices import Notice, loss_digests
 
 LossRecord = dict[str, dict[str, dict[str, int]]]
 """By source and then by conversation, the count of each digest.
@@ -92,5 +92,5 @@ def without_kept_files(notices: Iterable[Notice], kept_files: int) -> tuple[Noti
 
 def _digests_of(notice: Notice) -> Counter[str]:
     """Count each digest. The code stands for the losses that have none."""
-    digests = Counter(dict(notice._digests))
+    digests = Counter(dict(loss_digests(notice)))
     return digests + Counter({notice.code: notice.count - digests.total()})

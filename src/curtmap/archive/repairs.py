@@ -11,7 +11,7 @@ from curtmap.archive.merge.check import has_values
 from curtmap.archive.merge.combine import Combiner
 from curtmap.archive.merge.rules import Age, Facts
 from curtmap.conversation.document import GENERATOR, MESSAGE_CORE
-from curtmap.importing.building import paragraphs
+from curtmap.importing.content import paragraphs
 from curtmap.wire.values import Json
 
 Messages = list[Json]

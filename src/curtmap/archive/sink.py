@@ -13,6 +13,7 @@ from curtmap.outputs.destination import (
 )
 from curtmap.outputs.names import family, from_disk
 from curtmap.outputs.sinks import Sink
+from curtmap.writing import ArchiveWriter
 
 if TYPE_CHECKING:
     from curtmap.archive.files import Archive
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
 class ArchiveSink(Sink):
     """A folder or zip with a file for each conversation. It is not made until one arrives."""
 
-    def __init__(self, destination: Destination, options: Options) -> None:
+    def __init__(self, destination: Destination, writer: ArchiveWriter, options: Options) -> None:
         super().__init__()
-        self.destination, self._options, self._real = destination, options, real(destination.path)
+        self.destination, self.writer, self._options = destination, writer, options
+        self._real = real(destination.path)
 
     def put(self, conversation: Serialized) -> Stored:
         return self.archive.store(conversation)
@@ -39,14 +41,14 @@ class ArchiveSink(Sink):
 
         storage = self.destination.open_storage(self)
         self.survives_errors = not self.destination.is_zip
-        writer = self.destination.writer
+        writer = self.writer
         if writer.index:
-            from curtmap.archive.page_index import LinkedStorage, write_index
+            from curtmap.archive.wrappers import LinkedStorage, write_index
 
             on_success(self, partial(write_index, storage, writer.index, writer.extensions[0]))
             storage = LinkedStorage(storage, writer.index)
         is_input = partial(self._is_input, storage)
-        return Archive(storage, self.destination.writer, self._options, is_input)
+        return Archive(storage, self.writer, self._options, is_input)
 
     def _is_input(self, storage: "Storage", name: str) -> bool:
         path, input_paths = storage.path_of(name), self.destination.input_paths
@@ -58,7 +60,7 @@ class ArchiveSink(Sink):
         if not self.destination.input_paths.names(self._real):
             return path.name == self._real.name and real(path) == self._real
         # The folder is an input too, so only names tell our files from the user's.
-        has_extension = path.suffix == self.destination.writer.extensions[0]
+        has_extension = path.suffix == self.writer.extensions[0]
         return (
             has_extension
             and family(from_disk(path.name)) is not None

@@ -10,11 +10,11 @@ from itertools import chain
 
 from curtmap.archive.merge.rules import details
 from curtmap.errors import InputError
-from curtmap.interfaces import Archived, Writer
 from curtmap.outputs import names
 from curtmap.outputs.storage import Storage
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
+from curtmap.writing import Archived, ArchiveWriter
 
 # Merging with every version of an id would take quadratic time, so only the closest are tried.
 _MOST_VERSIONS_TRIED = 12
@@ -23,7 +23,7 @@ _MOST_VERSIONS_TRIED = 12
 class Versions:
     """The files of an archive, by the conversation that each holds."""
 
-    def __init__(self, storage: Storage, writer: Writer, listed: Iterable[str]) -> None:
+    def __init__(self, storage: Storage, writer: ArchiveWriter, listed: Iterable[str]) -> None:
         self._storage, self._writer = storage, writer
         self._unread: dict[str | None, dict[str, None]] = defaultdict(dict)
         self._keys: dict[str, list[Hashable]] = {}

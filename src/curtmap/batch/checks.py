@@ -69,10 +69,10 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
 
 
 def _age(result: Serialized) -> tuple[float, int, str]:
-    """Of two versions with one time, the later has the higher number in its name."""
+    """Order versions by their time, and then by the number in their files' names."""
     return result.updated_at, len(result.source), result.source
 
 
 def _is_named(result: Serialized, options: Options) -> bool:
-    """Its first alias is its own id, even if it is a shared copy."""
+    """Whether `--session` names this conversation by its own id."""
     return result.aliases[0] in options.sessions

@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
+from curtmap import registry
 from curtmap.archive.sink import ArchiveSink
 from curtmap.errors import OutputError, UsageError
-from curtmap.interfaces import Bundle, Writer
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import (
@@ -19,6 +19,7 @@ from curtmap.outputs.destination import (
     open_device,
 )
 from curtmap.outputs.sinks import BundleSink, FileSink, Sink, StreamSink
+from curtmap.writing import ArchiveWriter, Bundle, Writer
 
 
 def stream_sink(
@@ -41,9 +42,10 @@ def path_sink(
     is_dry: bool = False,
 ) -> Sink:
     path = Path(output)
-    if writer.index:
+    if isinstance(writer, ArchiveWriter) and writer.index:
         on_written = cache(on_written)  # A page can be written again for its links.
-    destination = Destination(path, writer, input_paths, on_written, is_dry)
+    is_readable = bool(registry.named(writer.name).reader)
+    destination = Destination(path, is_readable, input_paths, on_written, is_dry)
     with writing_errors(path):
         is_folder = path.is_dir() or os.fspath(output).endswith(("/", os.sep))
         is_device = path.exists() and not (is_folder or path.is_file())
@@ -55,12 +57,10 @@ def path_sink(
     if not (is_file or is_folder or destination.is_zip) and path.exists():
         kinds = ", ".join((*writer.extensions, ".zip"))
         raise UsageError(f"{path} is a file, but -o takes a folder or a name ending in {kinds}")
+    if isinstance(writer, ArchiveWriter) and not is_file:
+        return ArchiveSink(destination, writer, options)
     if not (bundle := writer.bundle):
-        return (
-            FileSink(destination, writer.seal(options))
-            if is_file
-            else ArchiveSink(destination, options)
-        )
+        return FileSink(destination, writer.seal(options))
     if destination.is_zip:
         return BundleSink(bundle, path, lambda s: destination.open_zip_entry(s, bundle.file_name))
     if is_file and path.name == bundle.file_name and not _may_replace(path, bundle):
@@ -73,7 +73,7 @@ def path_sink(
 
 
 def _may_replace(path: Path, bundle: Bundle) -> bool:
-    """A folder can hold a real export under the name that we use."""
+    """Whether the path is free or holds a file of ours. A real export can have the same name."""
     with writing_errors(path):
         if not path.is_file():
             return not os.path.lexists(path)
@@ -85,7 +85,7 @@ def _may_replace(path: Path, bundle: Bundle) -> bool:
 
 
 def _device_sink(path: Path, writer: Writer, options: Options) -> Sink:
-    """A pipe or a device is written to as stdout is. It must be neither read nor replaced."""
+    """Write to a pipe or a device as to stdout, since it must be neither read nor replaced."""
     stream = open_device(path)
     sink = stream_sink(stream, writer, options, several=False, label=str(path))
     sink.callback(close_quietly, stream)

@@ -32,7 +32,7 @@ _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 
 class WorkersCannotStart(UsageError):
-    """No input is at fault, so the run ends."""
+    """Workers could not be started. No input is at fault, so the run ends."""
 
     def __init__(self, cause: object = None) -> None:
         way_out = "use one job"
@@ -49,7 +49,7 @@ def most_workers(jobs: int) -> int:
 
 
 class ProcessPool(Executor):
-    """A call whose worker dies fails with BrokenExecutor. The other workers go on."""
+    """A pool of processes. A call whose worker dies fails, and the other workers go on."""
 
     def __init__(self, jobs: int) -> None:
         exit_if_worker_is_starting()
@@ -154,7 +154,7 @@ def _stop_signals_delayed() -> Iterator[None]:
 
 
 def _serve(pipe: Connection) -> None:
-    """A worker's whole life."""
+    """Run the calls that a worker process is sent, until its connection closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGTERM, _exit_in_order)
     threading.Thread(target=_follow_parent, daemon=True).start()
@@ -175,7 +175,7 @@ def _reply_to(request: bytes) -> bytes:
 
 
 def _exit_in_order(number: int, _: object) -> None:
-    """Unwind, which removes temporary copies of the input."""
+    """End a worker by an exception, so that it removes its temporary copies of the input."""
     signal.signal(number, lambda *_: None)  # The process group and the parent may both send it.
     sys.exit(128 + number)
 

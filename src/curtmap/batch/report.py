@@ -1,4 +1,4 @@
-"""What a batch did."""
+"""What a batch did, and the observer that records it as the batch goes."""
 
 from pathlib import Path
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 from attrs import define, field, frozen
 
 from curtmap.notices import Notice, NoticeCounter
+from curtmap.outcomes import BatchNotices, Failure, PassedOver, Skipped
 from curtmap.outputs.names import from_disk
 from curtmap.wire.values import Json
 
@@ -42,7 +43,7 @@ class Report:
     items: list[Item] = field(factory=list)
     passed_over: list[str] = field(factory=list)
     """The files of no known format."""
-    _counter: NoticeCounter = field(factory=NoticeCounter, init=False, repr=False, eq=False)
+    _counter: NoticeCounter = field(factory=NoticeCounter, repr=False, eq=False)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -81,3 +82,46 @@ def _item_json(item: Item) -> dict[str, Json]:
 
 def _counts(notices: tuple[Notice, ...]) -> dict[str, int]:
     return {notice.code: notice.count for notice in notices}
+
+
+class Observer:
+    """Is told how a run goes, and keeps the report. The command's console also prints."""
+
+    wants_total = False
+
+    def __init__(self, *, keeps_items: bool = True) -> None:
+        self._counter = NoticeCounter()
+        self.report = Report(counter=self._counter)
+        self.keeps_items = keeps_items
+
+    def expect(self, sources: int | None) -> None:
+        """Take the number of sources, or None if it is not known."""
+
+    def advance(self, sources: int) -> None:
+        """Take the number of sources that have been finished since the last call."""
+
+    def failure(self, message: str) -> None:
+        """Take a failure's message, which may quote the input."""
+
+    def note(self, outcome: Failure | PassedOver | Skipped | BatchNotices) -> None:
+        if isinstance(outcome, Failure):
+            error = outcome.error
+            error.source = outcome.source
+            self.failure(str(error))
+            cause = ": ".join(filter(None, (error.path, error.reason)))
+            self.add(Item(source=outcome.source, status="failed", error=cause))
+        elif isinstance(outcome, PassedOver):
+            self.report.skipped += 1
+            self._counter.extend(outcome.notices)
+            self.report.passed_over += [outcome.source] if self.keeps_items else []
+        elif isinstance(outcome, Skipped):
+            id_ = outcome.aliases[0] if outcome.aliases else None
+            self.add(Item(source=outcome.source, status="skipped", id=id_, notices=outcome.notices))
+        else:
+            self._counter.extend(outcome.notices)
+
+    def add(self, item: Item) -> None:
+        setattr(self.report, item.status, getattr(self.report, item.status) + 1)
+        self._counter.extend(item.notices)
+        if self.keeps_items:
+            self.report.items.append(item)

@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING
 
 from curtmap.archive.losses import without_kept_files
 from curtmap.archive.sink import ArchiveSink
-from curtmap.batch.observer import Observer
-from curtmap.batch.report import Item
+from curtmap.batch.report import Item, Observer
 from curtmap.errors import InputError, OutputError
+from curtmap.inputs.sources import CacheMarker
 from curtmap.notices import Notice, combined
 from curtmap.outcomes import (
-    Boundary,
     Examined,
     Failure,
     PassedOver,
@@ -40,7 +39,7 @@ class Storer:
             id_ = result.aliases[0] if result.aliases else None
             notices = self._news("skipped", result.source, id_, result.notices)
             self._observer.note(result._replace(notices=notices))
-        elif not isinstance(result, Boundary | Examined):
+        elif not isinstance(result, CacheMarker | Examined):
             kind: Kind = "passedOver" if isinstance(result, PassedOver) else "notices"
             notices = self._news(kind, result.source, None, result.notices)
             self._observer.note(result._replace(notices=notices))

@@ -26,14 +26,14 @@ def main() -> None:
 
 
 def _replace_closed_streams() -> None:
-    """Python makes them None. These read as empty, and fail like any other when written to."""
+    """Replace closed standard streams by ones that read as empty and fail when written to."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDONLY), mode))
 
 
 def _flush_streams() -> None:
-    """Without this, the interpreter would report a closed pipe or a full disk again on exit."""
+    """Flush the output, so that Python does not report a closed pipe or full disk again on exit."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

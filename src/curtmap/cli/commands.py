@@ -14,7 +14,7 @@ from curtmap import registry
 from curtmap._version import __version__
 from curtmap.cli import flags
 from curtmap.cli.console import printable, warn
-from curtmap.cli.help import Command, write_sections
+from curtmap.cli.flags import Command, write_sections
 from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
@@ -31,16 +31,13 @@ def _is_on_terminal() -> bool:
 
 
 def _ask_for_passphrase(arguments: dict[str, Any]) -> str | None:
-    """Ask here, once, since neither the library nor a worker process may prompt."""
+    """Ask for a key's passphrase once, since neither the library nor a worker may prompt."""
     paths = [arguments[name] for name in ("sign_key", "decrypt_key") if arguments.get(name)]
     if not paths or not _is_on_terminal():
         return None
-    from curtmap.formats.vcon.jose import require_extra
-
-    require_extra()
     from getpass import getpass
 
-    from curtmap.formats.vcon.keys import lacks_passphrase
+    from curtmap.formats.vcon.api import lacks_passphrase
 
     locked = next(filter(lacks_passphrase, paths), None)
     try:
@@ -199,7 +196,7 @@ def _others() -> list[click.Command]:
 
 class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        """Commands are made when asked for, so that a usual run looks for no plug-in."""
+        """Make a command when it is asked for, so that a usual run looks for no plug-in."""
         name = _ALIASES.get(cmd_name, cmd_name)
         if any(format_.writer and format_.name == name for format_ in registry.BUILT_IN):
             return _conversion(name)

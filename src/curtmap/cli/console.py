@@ -2,14 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
 from unicodedata import category
 
-from curtmap.batch.observer import Observer
-from curtmap.batch.report import Item
+from curtmap.batch.report import Item, Observer
 from curtmap.errors import OutputError
 from curtmap.notices import needs_attention
 from curtmap.outcomes import BatchNotices, Examined
@@ -23,7 +22,7 @@ _JOINERS = "\u200c\u200d"
 
 
 def printable(text: str) -> str:
-    """Text from an input, with nothing left in it that a terminal would act on."""
+    """Escape the characters of a text that a terminal would act on."""
     if text.isprintable():
         return text
     return "".join(c if _is_harmless(c) else c.encode("unicode_escape").decode() for c in text)
@@ -39,7 +38,7 @@ def say(line: str) -> None:
 
 
 def printable_json(text: str) -> str:
-    """What a terminal would act on is escaped, which leaves the value the same."""
+    """Escape what a terminal would act on in JSON text, which leaves its value the same."""
     return escaped(text, lambda c: c == "\n" or _is_harmless(c))
 
 
@@ -125,7 +124,7 @@ class Console(Observer):
             self._with_losses[item.source] = None
 
     def values(self, outcomes: Iterable[Any]) -> Iterator[Any]:
-        """What was taken from each conversation. Of its notices, only losses concern a reader."""
+        """Yield what was taken from each conversation, and count only its losses."""
         for outcome in outcomes:
             if isinstance(outcome, Examined):
                 losses = tuple(notice for notice in outcome.notices if notice.is_loss)
@@ -165,3 +164,32 @@ class Console(Observer):
                 f"{report.converted} converted, {report.unchanged} unchanged, "
                 f"{report.skipped} skipped{' (see --archived)' * archived}, {report.failed} failed"
             )
+
+
+_LONGEST_TITLE = 50
+
+
+def say_table(rows: Sequence[Sequence[str]], right_aligned: Container[int]) -> None:
+    shown = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*shown, strict=True)]
+    for cells in shown:
+        padded = (_padded(cell, widths[i], i in right_aligned) for i, cell in enumerate(cells))
+        say("  ".join(padded).rstrip())
+
+
+def short_title(title: str) -> str:
+    title = " ".join(title.split())
+    return title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 1]}…"
+
+
+def _padded(cell: str, width: int, to_the_right: bool) -> str:
+    padding = " " * (width - _width(cell))
+    return padding + cell if to_the_right else cell + padding
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return wcswidth(text)

@@ -10,7 +10,7 @@ from curtmap.batch.report import Report
 from curtmap.batch.run import Batch, Inputs, cache_for, convert_all
 from curtmap.cli.console import Console, stdout_stream, warn
 from curtmap.errors import UsageError
-from curtmap.options import Options
+from curtmap.options import Options, redacts
 from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
 from curtmap.outputs.destination import InputPaths, real
 from curtmap.wire.writing import dump_indented
@@ -89,7 +89,7 @@ def _check_report_path(path: Path, output: str | None, input_paths: InputPaths) 
 
 def _write_report(report: Report, path: Path, options: Options) -> None:
     value = report.to_json()
-    if options._redacts:
+    if redacts(options):
         from curtmap.sharing.redact.strings import redact_label
 
         for item in value["items"]:  # An output's path can lie in a home folder.

@@ -1,7 +1,7 @@
-"""The flags that several commands share, and how they become Options."""
+"""The flags that several commands share, and the help pages that group them by purpose."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import partial
 from typing import get_args
@@ -9,9 +9,9 @@ from typing import get_args
 import click
 
 from curtmap import registry
-from curtmap.interfaces import Format
 from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.options import OMITTABLE, ArgumentsSpelling, Options, VconVersion
+from curtmap.registry import Format
 from curtmap.roles import ROLES, Role
 
 _pem = partial(click.Option, type=click.Path(exists=True, dir_okay=False, resolve_path=True))
@@ -55,7 +55,7 @@ def _since(_: object, __: object, text: str | None) -> datetime | None:
 
 
 def _until(_: object, __: object, text: str | None) -> datetime | None:
-    """A month or a day counts to its end."""
+    """Parse `--until`. A month or a day counts to its end."""
     start = _since(_, __, text)
     if start is None or len(text or "") > len("2026-01-31"):
         return start
@@ -222,3 +222,32 @@ def writing_vcon() -> list[click.Parameter]:
         _pem(["--cert"], metavar="CHAIN", help="The signer's certificate, then its issuers'."),
         _pem(["--encrypt-to"], multiple=True, metavar="CERT", help="Encrypt for it. Repeatable."),
     ]
+
+
+_SECTIONS = {
+    "Choose conversations": "--session --since --until --match --sample --archived",
+    "Share": "--redact --redact-text --allow-text --omit --keep-private",
+    "Read": "--local --from --max-size --transcripts --role --key --trust",
+    "Run": "--dry-run --report --strict --full --jobs --quiet --verbose --help",
+}
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": [], **{s: [] for s in _SECTIONS}}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                fitting = (
+                    s for s, flags in _SECTIONS.items() if set(parameter.opts) & set(flags.split())
+                )
+                sections[next(fitting, "Options")].append(record)
+        write_sections(formatter, sections.items())
+
+
+def write_sections(
+    formatter: click.HelpFormatter, sections: Iterable[tuple[str, list[tuple[str, str]]]]
+) -> None:
+    for heading, records in sections:
+        if records:
+            with formatter.section(heading):
+                formatter.write_dl(records)

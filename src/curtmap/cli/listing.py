@@ -7,8 +7,7 @@ from curtmap.analysis.stats import StatsRow, summed
 from curtmap.analysis.summary import Summary, summarise
 from curtmap.analysis.usage import ConversationUsage, usage_of
 from curtmap.batch.run import Inputs, examine_all
-from curtmap.cli.console import Console, say_json
-from curtmap.cli.table import say_table, short_title
+from curtmap.cli.console import Console, say_json, say_table, short_title
 from curtmap.options import Options
 from curtmap.outcomes import Loaded
 

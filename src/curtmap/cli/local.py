@@ -57,7 +57,7 @@ AGENTS = [
 
 
 def with_local(inputs: tuple[str, ...], *, quiet: bool) -> tuple[str, ...]:
-    """The inputs, and then every agent's history. It says which it found."""
+    """Return the inputs and every agent's history, and say which agents were found."""
     taken = {os.path.realpath(given) for given in inputs}
     # `--from` would force its format on another agent's database.
     only = click.get_current_context().params.get("from_format")

@@ -9,8 +9,7 @@ from typing import Any
 
 from curtmap.analysis.search import Hit, hits_in, newest_first
 from curtmap.batch.run import Inputs, examine_all
-from curtmap.cli.console import Console, printable, printable_json, warn, write_stdout
-from curtmap.cli.table import short_title
+from curtmap.cli.console import Console, printable, printable_json, short_title, warn, write_stdout
 from curtmap.conversation.text_search import finder_for
 from curtmap.options import Options
 from curtmap.wire.times import format_minute

@@ -20,7 +20,7 @@ _SCHEMA_SUFFIX = ".schema.json"
 
 
 def view(inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
-    """The folder stays, since the browser reads it after this process has ended."""
+    """Write pages to a temporary folder and open them. The folder stays, for the browser."""
     with writing_errors("the temporary folder"):
         folder = Path(tempfile.mkdtemp(prefix="curtmap-view-"))
     console = Console(quiet=quiet, verbose=verbose)

@@ -7,8 +7,7 @@ from typing import Any
 from curtmap.analysis.stats import Stats, StatsRow, summed
 from curtmap.analysis.usage import By, usage_of
 from curtmap.batch.run import Inputs, examine_all
-from curtmap.cli.console import Console, say, say_json
-from curtmap.cli.table import say_table, short_title
+from curtmap.cli.console import Console, say, say_json, say_table, short_title
 from curtmap.options import Options
 
 _BAR_WIDTH = 12
@@ -24,7 +23,7 @@ def stats(
     **settings: Any,
 ) -> int:
     if estimate:
-        from curtmap.analysis.prices import check_installed
+        from curtmap.analysis.usage import check_installed
 
         check_installed()
     console = Console(quiet=quiet, verbose=verbose)

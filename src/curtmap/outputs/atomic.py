@@ -109,7 +109,7 @@ else:
     _folder_descriptors: set[int] = set()
 
     def _leave_locks_to_parent() -> None:
-        """A forked process shares its parent's locks, and would keep them if the parent died."""
+        """Close inherited locks. A forked process would otherwise hold them if its parent died."""
         while _folder_descriptors:
             os.close(_folder_descriptors.pop())
 

@@ -10,9 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from curtmap import registry
 from curtmap.errors import OutputError
-from curtmap.interfaces import Writer
 from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
 
 if TYPE_CHECKING:
@@ -53,16 +51,16 @@ class Destination(NamedTuple):
     """A path to write to, with what it takes to do so safely."""
 
     path: Path
-    writer: Writer
+    is_readable: bool
+    """Whether curtmap reads the format, so that a file of it may be one of the inputs."""
     input_paths: InputPaths
     on_written: Callable[[Path], object]
     is_dry: bool = False
     """Whether to tell only what would be written."""
 
     def open_file(self, stack: ExitStack) -> IO[bytes]:
-        is_readable = bool(registry.named(self.writer.name).reader)
         if self.input_paths.names(self.path) or (
-            is_readable and self.path.exists() and self.input_paths.contain(self.path)
+            self.is_readable and self.path.exists() and self.input_paths.contain(self.path)
         ):
             raise OutputError(f"{self.path}: is among the inputs, so is not overwritten")
         on_success(stack, lambda: self.on_written(self.path))
@@ -75,9 +73,9 @@ class Destination(NamedTuple):
         from curtmap.outputs.storage import folder_storage, zip_storage
 
         if self.is_dry:
-            from curtmap.outputs.dry_run import rehearsal
+            from curtmap.outputs.dry_run import dry_storage
 
-            return stack.enter_context(rehearsal(self.path, self.on_written, is_zip=self.is_zip))
+            return stack.enter_context(dry_storage(self.path, self.on_written, is_zip=self.is_zip))
         opener = zip_storage if self.is_zip else folder_storage
         return stack.enter_context(opener(self.path, self.on_written))
 
@@ -136,6 +134,6 @@ def open_device(path: Path) -> IO[bytes]:
 
 
 def close_quietly(stream: IO[bytes]) -> None:
-    """All was flushed when it was written, so an error here has been reported already."""
+    """Close a stream and ignore errors, which flushing each write has reported already."""
     with suppress(OSError):
         stream.close()

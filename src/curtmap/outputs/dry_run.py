@@ -11,7 +11,7 @@ from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.storage import FolderStorage, OnWritten, Storage, ZipStorage, zip_errors
 
 
-class _Rehearsal:
+class _DryStorage:
     def __init__(self, real: Storage, scratch: IO[bytes], on_written: OnWritten) -> None:
         self._real, self._on_written, self.path = real, on_written, real.path
         # For each name: the real file that has its bytes, or None if the scratch file has them.
@@ -45,7 +45,7 @@ class _Rehearsal:
 
 
 @contextmanager
-def rehearsal(path: Path, on_written: OnWritten, *, is_zip: bool) -> Iterator[Storage]:
+def dry_storage(path: Path, on_written: OnWritten, *, is_zip: bool) -> Iterator[Storage]:
     with writing_errors(path), ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryFile())
         real: Storage = FolderStorage(path, on_written)
@@ -54,4 +54,4 @@ def rehearsal(path: Path, on_written: OnWritten, *, is_zip: bool) -> Iterator[St
                 has_entries = path.exists() and path.stat().st_size
                 old = stack.enter_context(zipfile.ZipFile(path)) if has_entries else None
             real = ZipStorage(path, old, scratch)
-        yield _Rehearsal(real, scratch, on_written)
+        yield _DryStorage(real, scratch, on_written)

@@ -13,7 +13,7 @@ _OUR_NAME = re.compile(r"[-+\d]{10} [^ ]+ (.*?)(?:-\d+)*\.\w+", re.DOTALL)
 
 
 def safe_stem(parts: tuple[str, str, str]) -> str:
-    """A stem begins with a date, so it is never hidden, `..` or a Windows device name."""
+    """Join a name's parts safely. It begins with a date, so is never hidden or a device's name."""
     date, slug, suffix = parts
     suffix = "".join(c if c.isprintable() and c not in _FORBIDDEN else "_" for c in suffix)
     suffix = _cut(re.sub(r"\.{2,}", "_", suffix), _SUFFIX_BYTES)
@@ -26,7 +26,7 @@ def _cut(text: str, size: int) -> str:
 
 
 def to_disk(name: str) -> str:
-    """What to give Python's file functions so that the name is stored as UTF-8, in any locale."""
+    """Encode a name for Python's file functions, so that it is stored as UTF-8 in any locale."""
     return os.fsdecode(name.encode("utf-8", sys.getfilesystemencodeerrors()))
 
 
@@ -36,12 +36,12 @@ def from_disk(name: str | os.PathLike[str]) -> str:
 
 
 def folded(name: str) -> str:
-    """Equal for names that a file system may take for the same."""
+    """Return a key that is equal for names that a file system may take for the same."""
     return unicodedata.normalize("NFD", name).upper().casefold()
 
 
 def family(name: str) -> str | None:
-    """What the names of one conversation share whatever its date, title and number.
+    """Return the part of a file's name that stays when its date, title or number changes.
 
     None for a name that seems not to be of our making.
     """

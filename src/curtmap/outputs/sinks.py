@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import IO
 
-from curtmap.interfaces import Bundle, Packer, Seal
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import (
@@ -14,6 +13,7 @@ from curtmap.outputs.destination import (
     on_success,
     real,
 )
+from curtmap.writing import Bundle, Packer, Seal
 
 _GENERATOR = re.compile(rb'generator\\?": ?\\?"[^"\\]*')
 
@@ -98,7 +98,7 @@ class FileSink(Sink):
         return Stored(path)
 
     def _already_holds(self, data: bytes) -> bool:
-        """Another version of curtmap as the generator is no reason to write again."""
+        """Whether the file has these bytes, apart from the version of curtmap that wrote it."""
         try:
             held = self._destination.path.read_bytes()
         except OSError:

@@ -29,12 +29,12 @@ class Storage(Protocol):
 
     def names(self) -> list[str]: ...
     def read(self, name: str) -> bytes | None:
-        """None if it is no ordinary, readable file."""
+        """Return a file's bytes, or None if it is no ordinary, readable file."""
 
     def write(self, name: str, data: bytes) -> None: ...
     def rename(self, old: str, new: str) -> None: ...
     def stamp(self, name: str) -> str | None:
-        """Changes whenever the file does, and costs no reading. None if it is no ordinary file."""
+        """Return a fingerprint of a file without reading it, or None if it is no ordinary file."""
 
     def path_of(self, name: str) -> Path:
         """The path to report for the file."""

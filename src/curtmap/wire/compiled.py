@@ -153,7 +153,7 @@ def which_are_set(attributes: tuple[str, ...]) -> Convert:
 
 
 def _compile(source: str, scope: dict[str, Any]) -> Convert:
-    """The source holds names from our own schemas, and nothing from an input."""
+    """Compile a hook. Its source holds names from our schemas, and nothing from an input."""
     scope["InputError"] = InputError
     exec(source, scope)
     hook: Convert = scope["hook"]
@@ -176,7 +176,13 @@ def member_error(error: InputError, raw: Json, key: str) -> InputError:
     """Add the member's name to the path of an error, and say so if the member is missing."""
     if key not in raw:
         error.reason, error.found = f"missing; {error.reason}", ""
-    return error._inside(f".{key}")
+    return inside(f".{key}", error)
+
+
+def inside(step: str, error: InputError) -> InputError:
+    """Add one level to an error's path as it travels outward, so that valid input pays nothing."""
+    error.path = f"${step}{error.path.removeprefix('$')}"
+    return error
 
 
 def _with_extras(raw: Json, extras: Json, order: tuple[str, ...]) -> Json:

@@ -35,14 +35,14 @@ _TO_TABS = bytes.maketrans(b" \xff", b"\t ")
 
 @cache
 def _msgspec() -> ModuleType:
-    """Importing it takes longer than converting a short conversation does."""
+    """Whether msgspec is loaded. Importing it takes longer than a short conversion does."""
     import msgspec.json
 
     return msgspec.json
 
 
 def parse(data: bytes | str, parse_string: Callable[[bytes], str]) -> Json:
-    """The value, or `GAVE_UP`. `parse_string` reads the strings that have a lone surrogate."""
+    """Parse JSON, or return `GAVE_UP`. `parse_string` reads strings with a lone surrogate."""
     data = data.removeprefix(BOM_UTF8) if isinstance(data, bytes) else data
     try:
         try:
@@ -54,7 +54,7 @@ def parse(data: bytes | str, parse_string: Callable[[bytes], str]) -> Json:
 
 
 def _with_stand_ins(data: bytes, parse_string: Callable[[bytes], str]) -> Json:
-    """Let a number stand in for each such string, since numbers are what msgspec has a hook for."""
+    """Replace each string that has a lone surrogate by a number, for which msgspec has a hook."""
     strings: dict[str, str] = {}
     pieces: list[bytes | memoryview] = []
     copied = 0
@@ -107,7 +107,7 @@ def dump(value: Json, indent: str = "", *, smallest: float = 1e-4) -> bytes | No
 
 
 def _is_plain(value: Json, smallest: float) -> bool:
-    """Whether it holds only JSON's own types. msgspec would write infinity and NaN as null."""
+    """Whether a value has only JSON's types. msgspec would write infinity and NaN as null."""
     level = [value]
     for _ in range(MAX_DEPTH):
         kinds = set(map(type, level))
@@ -143,7 +143,7 @@ def _required_part(annotation: Any) -> Any:
     members = [(field.metadata["wire"], _required_part(field.type)) for field in required]
 
     def forget(checked: object) -> None:
-        """Or all the text would be in memory once more."""
+        """Drop each checked value, so that validation keeps no copy of the text."""
         for name, _ in members:
             setattr(checked, name, None)
 

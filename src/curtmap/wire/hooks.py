@@ -140,8 +140,9 @@ def _holds_models(annotation: Any) -> bool:
 
 
 def _wire_fields(model: Any) -> list[Any]:
-    """The fields that have a wire name. Only generated models have any."""
-    return [f for f in attrs.fields(model) if "wire" in f.metadata] if attrs.has(model) else []
+    """Return the fields of a generated model that stand for members. Other classes have none."""
+    is_generated = attrs.has(model) and "key_order" in attrs.fields_dict(model)
+    return [f for f in attrs.fields(model) if "wire" in f.metadata] if is_generated else []
 
 
 def _members(model: Any, converter: BaseConverter) -> list[Member]:
@@ -218,7 +219,7 @@ def _list_structurer(item_type: Any, converter: BaseConverter) -> Convert:
                 items.append(structure_item(item))
             except InputError as error:
                 if not keeps_non_objects:
-                    raise error._inside(f"[{len(items)}]") from None
+                    raise compiled.inside(f"[{len(items)}]", error) from None
                 # An empty model stands in for the item, so that the other items keep their index.
                 items.append(last(extras={NON_OBJECT_ITEM: item}))
         return items
@@ -264,7 +265,7 @@ def _tagged_structurer(models: list[Any], converter: BaseConverter) -> Convert:
         if not (tag := _tag_field(model)):
             raise TypeError(f"{model.__name__} needs a Literal attribute to be told apart by")
         by_tag |= dict.fromkeys(get_args(tag.type), structurer(model, converter))
-    key = tag.metadata.get("wire", tag.name)
+    key = plain_classes.wire_name(tag)
     last_takes_any_tag = _wire_fields(last) or not _tag_field(last)
 
     def structure_tagged(value: Json) -> Any:

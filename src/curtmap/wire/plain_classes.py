@@ -2,7 +2,8 @@
 
 They are as strict as those of the generated models, and differ in this:
 
-- A member has the name of its attribute, and an absent one gets the attribute's default.
+- A member has the name of its attribute, unless the field has `metadata={"wire": NAME}`.
+- An absent member gets the attribute's default.
 - A class need not have `extras`. Without it, a member that is unknown or ill-typed is an error,
   since it would otherwise be lost with no notice.
 """
@@ -15,7 +16,7 @@ from typing import Any, Union, get_args, get_origin
 import attrs
 
 from curtmap.errors import InputError
-from curtmap.wire.compiled import Convert, member_error, mismatch
+from curtmap.wire.compiled import Convert, inside, member_error, mismatch
 from curtmap.wire.values import Json
 from curtmap.wire.writing import describe
 
@@ -26,8 +27,12 @@ def member_fields(model: Any) -> list[Any]:
     return [field for field in fields if field.init and field.name != "extras"]
 
 
+def wire_name(field: Any) -> str:
+    return str(field.metadata.get("wire", field.name))
+
+
 def structurer(model: Any, find_structurer: Callable[[Any], Convert]) -> Convert:
-    fields = {field.name: field for field in member_fields(model)}
+    fields = {wire_name(field): field for field in member_fields(model)}
     has_extras = "extras" in attrs.fields_dict(model)
 
     @cache  # Looked up on first use, since a class may refer to itself.
@@ -76,7 +81,7 @@ def dict_structurer(structure_value: Convert) -> Convert:
             return {key: structure_value(value) for key, value in raw.items()}
         except InputError as error:
             # The key is the input's text, which a path must not quote.
-            raise error._inside(".*") from None
+            raise inside(".*", error) from None
 
     return structure_dict
 
@@ -89,7 +94,7 @@ def unstructurer(model: Any, unstructure: Convert) -> Convert:
         for field in fields:
             value = getattr(instance, field.name)
             if value is not None or field.default is not None:
-                raw[field.name] = unstructure(value)
+                raw[wire_name(field)] = unstructure(value)
         # An ill-typed member in `extras` replaces the default that stood in for it.
         return raw | (getattr(instance, "extras", None) or {})
 

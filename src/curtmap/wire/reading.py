@@ -36,7 +36,7 @@ def decoded(value: Json, max_depth: int = MAX_DEPTH) -> Json:
 
 
 def loads_in_bulk(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
-    """As `loads`, for a long document or for one of many."""
+    """Parse a long document, or one of many, with the faster parser."""
     if (value := fast.parse(data, loads_exactly)) is fast.GAVE_UP:
         return loads_exactly(data, max_depth)
     # Counting the brackets of a short text is quicker than walking its value.
@@ -47,7 +47,7 @@ def loads_in_bulk(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
 
 
 def loads_exactly(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
-    """As `loads`, with simplejson alone. Its result is the one that the others must give."""
+    """Parse with simplejson alone. The faster ways must give the same result."""
     text = decode_text(data)
     value, end = parse_at(text, 0, max_depth=max_depth)
     if end < len(text) and (rest := text[end:].lstrip(" \t\r\n")):

@@ -161,7 +161,7 @@ class ArrayItems:
         return None
 
     def _end_by_brackets(self) -> int:
-        """Where the item ends, or the end of the text if it is not all there yet."""
+        """Return where the item ends, or the end of the text if the item is incomplete."""
         depth = 0
         for token in _TOKEN.finditer(self._text, self._at):
             if token[0] == '"':

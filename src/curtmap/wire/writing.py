@@ -70,7 +70,7 @@ def as_line(text: str) -> bytes:
 
 
 def _with_finite_spellings(value: Json) -> Json:
-    """JSON has no infinity, but `1e999` reads as one and so must be written again."""
+    """Spell infinity as `1e999`. JSON has no infinity, but that number is read as one."""
     if isinstance(value, dict):
         return dict(zip(value, map(_with_finite_spellings, value.values()), strict=True))
     if isinstance(value, list | tuple):
@@ -85,12 +85,12 @@ def _with_finite_spellings(value: Json) -> Json:
 
 
 def dump_compact(value: Json) -> bytes:
-    """As `dumps`, for a value that may be large."""
+    """Return what `dumps` does as bytes, faster if the value is large."""
     return (fast.is_imported() and fast.dump(value)) or encode_text(dumps(value))
 
 
 def dump_indented(value: Json, indent: str, encode: Encode | None = None) -> bytes:
-    """`encode` stands in for the function that writes each part of the value."""
+    """Return indented JSON. `encode` replaces the function that writes each part of the value."""
     collected = io.BytesIO()
     collected.writelines(_indented_pieces(value, indent, encode or _encode, 0))
     return collected.getvalue()

@@ -6,7 +6,7 @@ import pytest
 
 import curtmap
 from tests.formats.chatgpt.lines import chat, convert, pictured, turn
-from tests.inputs.test_stamps import append, changed_by
+from tests.inputs.changes import append, changed_by
 from tests.support import PNG, PNG_URI, curt, message, read, save, save_zip, texts, turns
 
 pytestmark = pytest.mark.usefixtures("here")

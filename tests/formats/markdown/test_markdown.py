@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import curtmap
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.formats.markdown.reader import markdown_to_curt
 from curtmap.formats.markdown.writer import WRITER
 from tests import strategies
@@ -44,7 +44,7 @@ def written(value):
 
 def back(text):
     context = Context()
-    return json_of(markdown_to_curt(text, context)), counts(context._counter.notices())
+    return json_of(markdown_to_curt(text, context)), counts(tally_of(context).counter.notices())
 
 
 @given(strategies.curts)

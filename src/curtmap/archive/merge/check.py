@@ -68,7 +68,7 @@ def _values(parts: list[Json]) -> Iterator[tuple[str, Json]]:
 
 
 def _key(path: str, value: Json) -> Hashable:
-    """A text counts wherever it is. A number or flag means something only in its own place."""
+    """Return a value's key. A text counts anywhere, and a number or flag only at its path."""
     if isinstance(value, str) or path == ARGUMENTS:
         return as_text(value)
     return path, value, isinstance(value, bool)

@@ -44,6 +44,7 @@ class Combiner:
         self._facts, self._age, self._prefers_fresh = facts, age, prefers_fresh
         self._others: dict[str, list[Json]] = {}
         self._known: dict[str, list[Json]] = {}
+        self._may_grow = False
         self.kept: Counter[str] = Counter()
         """By member, how often the archive had what the source lacks."""
         self.differing: Counter[str] = Counter()
@@ -53,13 +54,21 @@ class Combiner:
         self.kept_files = 0
         """How many images and stored outputs the archive has, and the source no longer."""
 
-    def combined(self, archived: Json, fresh: Json, known: Json = None) -> Json:
-        """Combine two objects. `known` lists, by member, values that are kept elsewhere."""
+    def combined(
+        self, archived: Json, fresh: Json, known: Json = None, *, may_grow: bool = False
+    ) -> Json:
+        """Combine two objects. `known` lists, by member, values that are kept elsewhere.
+
+        `may_grow` says that the archived one may have been caught half written.
+        """
         if is_same(archived, fresh):
             return fresh
         self._others, self._known = defaultdict(list), known or {}
+        self._may_grow = may_grow
         old, new = self._without_others(archived), self._without_others(fresh)
         result = {name: self._member(old, new, name, name) for name in new | old}
+        shown = [result.get(name) for name in GROWING_TEXTS]
+        self._others[OTHER_TEXTS] = [t for t in self._others[OTHER_TEXTS] if t not in shown]
         others = {path: values for path, values in self._others.items() if values}
         members = {OTHER_TEXTS: others.pop(OTHER_TEXTS, []), OTHER_VALUES: others}
         return result | {
@@ -87,9 +96,14 @@ class Combiner:
     def _value(self, archived: Json, fresh: Json, path: str) -> Json:
         if is_same(archived, fresh) or (is_empty(archived) and not is_empty(fresh)):
             return fresh
-        if may_discard(path, fresh, archived, self._age, self._facts):
+        # A text that the other begins with is kept too, unless it can be a half-written one.
+        as_whole = "" if path in GROWING_TEXTS else path
+        facts, age = self._facts, self._age
+        if may_discard(path if facts.is_history else as_whole, fresh, archived, age, facts):
             return self._keep_archived(archived, fresh, path)
-        if may_discard(path, archived, fresh, self._age.of_archived, self._facts):
+        if may_discard(
+            path if self._may_grow else as_whole, archived, fresh, age.of_archived, facts
+        ):
             return fresh
         # Arguments stay whole, since a mix of two sides' is a call that was never made.
         if path != ARGUMENTS and path.count(".") < _DEEPEST_PATH:
@@ -131,11 +145,16 @@ class Combiner:
         old, new = as_text(archived), as_text(fresh)
         if _looks_pruned(new, old) != _looks_pruned(old, new):
             return _looks_pruned(old, new)
+        if self._age is not Age.NEWER and old.startswith(new):
+            return False
         return self._prefers_fresh
 
-    def _items(self, archived: list[Json], fresh: list[Json], path: str) -> list[Json]:
+    def _items(self, archived: list[Json], fresh: list[Json], path: str) -> Json:
         """Combine the items that both lists have, and keep all others."""
         twins = _twins(archived, fresh)
+        order = [at for _, at in sorted(twins.items())]
+        if len(archived) == len(fresh) and order != sorted(order) and path not in _COLLECTIONS:
+            return self._keep_both(archived, fresh, path)
         combined = [
             self._value(archived[twins[n]], item, path) if n in twins else item
             for n, item in enumerate(fresh)

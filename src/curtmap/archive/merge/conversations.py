@@ -53,7 +53,7 @@ def merge(archived: Json, fresh: Json, facts: Facts) -> Merged:
     is_latest = age is Age.NEWER or (age is Age.SAME and not facts.shares_the_file)
     prefers_fresh = is_latest and (age is Age.NEWER or not kept_messages)
     combiner = Combiner(facts, age, prefers_fresh=prefers_fresh)
-    placed = _messages(old, new, pairs, combiner, takes_new_ids=age is Age.NEWER)
+    placed = _messages(old, new, pairs, combiner, facts, age)
     messages = [each.message for each in placed]
     in_replies = {name: [m[name] for m in messages if name in m] for name in ("model", "provider")}
     conversation = (
@@ -119,7 +119,7 @@ def _is_another_part(old: Json, new: Json, facts: Facts) -> bool:
 
 
 def _may_be_pruned_away(message: Json) -> bool:
-    """A message that has no words vanishes when its image or reasoning is pruned."""
+    """Whether a message has no words, and so vanishes when its image or reasoning is pruned."""
     return message["role"] != "tool" and not split_images(message["content"])[0].strip()
 
 
@@ -132,7 +132,7 @@ def _needs_own_file(old: Json, new: Json, combiner: Combiner, age: Age, facts: F
 
 
 def _messages(
-    old: Json, new: Json, pairs: Pairs, combiner: Combiner, *, takes_new_ids: bool
+    old: Json, new: Json, pairs: Pairs, combiner: Combiner, facts: Facts, age: Age
 ) -> list[_Placed]:
     """Keep the archived order, and put each new message after the one that it follows."""
     added_after: dict[int, list[_Placed]] = {}
@@ -143,9 +143,13 @@ def _messages(
         id_, is_position = message["id"], is_positional(message["id"], new["id"])
         if (at := pairs.get(position)) is not None:
             anchor, twin = max(anchor, at), old["messages"][at]
-            # A reply that was archived half written can have another id once it is complete.
-            named = {"id": id_ if takes_new_ids and not is_position else twin["id"]}
-            combined[at] = _Placed(combiner.combined(twin | named, message | named), at, position)
+            # The last reply may have been half written, and have another id now that it is whole.
+            was_open = age is Age.NEWER and at == len(old["messages"]) - 1
+            takes_id = not is_position and (was_open or is_positional(twin["id"], new["id"]))
+            named = {"id": id_ if takes_id else twin["id"]}
+            may_grow = twin["role"] != "user" and (facts.is_history or was_open)
+            both = combiner.combined(twin | named, message | named, may_grow=may_grow)
+            combined[at] = _Placed(both, at, position)
             continue
         while id_ and is_position and id_ in ids:
             number += 1

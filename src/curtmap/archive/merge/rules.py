@@ -23,8 +23,8 @@ _PLACEHOLDERS = (
     r"(?:…|\.\.\.)?\[\d{1,12} (?:chars|characters|bytes|lines|tokens) truncated\]",
 )
 _PLACEHOLDER_ARGUMENTS = {"_pruned": True}
-# A number under one of these words is a count or a cost.
-_COUNT = re.compile(r"(?:\b|_)(?:tokens?|usage|costs?|count)(?![a-z])|Tokens?\b|Usage|Cost|Count\b")
+# A number within a member of such a name is a count or a cost.
+_COUNT = re.compile(r"(?:(?i:tokens?|usage|costs?|cost_?usd)|[a-z]Count)(?:\.|\Z)")
 
 
 class Facts(NamedTuple):
@@ -57,7 +57,9 @@ class Age(Enum):
 
 def may_discard(name: str, value: Json, kept: Json, age: Age, facts: Facts) -> bool:
     """Whether `kept` says all that `value` does. `age` is that of the side that `value` is from."""
-    if is_empty(value) or is_same(value, kept) or is_same(value, _PLACEHOLDER_ARGUMENTS):
+    if is_empty(value) or is_same(value, kept):
+        return True
+    if name == ARGUMENTS and is_same(value, _PLACEHOLDER_ARGUMENTS):
         return True
     if isinstance(value, dict) and isinstance(kept, dict):
         return value.keys() == kept.keys() and all(
@@ -70,7 +72,7 @@ def may_discard(name: str, value: Json, kept: Json, age: Age, facts: Facts) -> b
         return False
     if text in ("", kept_text) or _is_placeholder_for(text, kept_text, facts):
         return True
-    if name not in GROWING_TEXTS or not facts.is_history or age is Age.NEWER:
+    if name not in GROWING_TEXTS or age is Age.NEWER:
         return False
     # If neither side is newer, "10" may be an edit of "100". So it must end where a line does.
     return kept_text.startswith(text if age is Age.OLDER else text + "\n")
