@@ -103,3 +103,25 @@ def contents(folder):
 def run_process(*arguments, **keywords):
     keywords = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | keywords
     return subprocess.run([*COMMAND, *map(str, arguments)], check=False, timeout=120, **keywords)
+
+
+def changing(mapping, target, change):
+    """Converters whose hook for the target calls `change(result, given)` after the default."""
+
+    def converters(name):
+        converter = curtmap.get_converter(name)
+        if name == mapping:
+            default = converter.get_structure_hook(target)
+
+            def hook(given, _):
+                result = default(given, target)
+                change(result, given)
+                return result
+
+            if target == curtmap.Role:  # cattrs takes a Literal only through a predicate.
+                converter.register_structure_hook_func(lambda asked: asked == curtmap.Role, hook)
+            else:
+                converter.register_structure_hook(target, hook)
+        return converter
+
+    return converters

@@ -10,8 +10,18 @@ from curtmap import registry
 from curtmap.outputs.atomic import sole_writer_by_lock_file
 from curtmap_models.curt import Message
 from tests.formats.openclaw.lines import file_store, header, user
-from tests.support import EXAMPLES, as_bytes, contents, curt, parsed, read, save, texts, vcon_of
-from tests.test_hooks import changing
+from tests.support import (
+    EXAMPLES,
+    as_bytes,
+    changing,
+    contents,
+    curt,
+    parsed,
+    read,
+    save,
+    texts,
+    vcon_of,
+)
 
 
 def retitle(envelope, context):

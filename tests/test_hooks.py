@@ -6,11 +6,11 @@ import pytest
 from cattrs.preconf.json import JsonConverter
 
 import curtmap
-from curtmap.roles import Role
+from curtmap.options import Role
 from curtmap_models.curt import Conversation, Message
 from curtmap_models.vcon import Dialog, Party, Vcon
 from tests.fates import specimens
-from tests.support import curt, read, save, save_lines, texts, vcon_of
+from tests.support import changing, curt, read, save, save_lines, texts, vcon_of
 
 LOSS = "recordingsDropped"  # No input here has this loss of its own.
 INPUTS = {
@@ -21,28 +21,6 @@ INPUTS = {
     "claude-ai": lambda: save("in", specimens.CLAUDE_AI[0]),
     "wildchat": lambda: save("in", specimens.WILDCHAT[0]),
 }
-
-
-def changing(mapping, target, change):
-    """Converters whose hook for the target calls `change(result, given)` after the default."""
-
-    def converters(name):
-        converter = curtmap.get_converter(name)
-        if name == mapping:
-            default = converter.get_structure_hook(target)
-
-            def hook(given, _):
-                result = default(given, target)
-                change(result, given)
-                return result
-
-            if target == Role:  # cattrs takes a Literal only through a predicate.
-                converter.register_structure_hook_func(lambda asked: asked == Role, hook)
-            else:
-                converter.register_structure_hook(target, hook)
-        return converter
-
-    return converters
 
 
 @pytest.mark.parametrize("format_", INPUTS)

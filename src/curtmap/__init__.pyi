@@ -42,10 +42,10 @@ from .importing.hooks import Mapped as Mapped
 from .inputs.json_reader import JsonReader as JsonReader
 from .notices import Notice as Notice
 from .options import Options as Options
+from .options import Role as Role
 from .queries import search as search
 from .queries import stats as stats
 from .registry import Format as Format
-from .roles import Role as Role
 from .wire.times import from_datetime as from_datetime
 from .wire.times import to_datetime as to_datetime
 

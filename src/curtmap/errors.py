@@ -1,4 +1,7 @@
-"""The exceptions that curtmap raises."""
+"""The exceptions that curtmap raises, and the limit on an input's size."""
+
+MIB = 1 << 20
+DEFAULT_MAX_SIZE = 512 * MIB
 
 
 class CurtmapError(Exception):
@@ -38,3 +41,12 @@ class OutputError(CurtmapError):
 
 class UsageError(CurtmapError, ValueError):
     """The arguments do not fit each other or the input."""
+
+
+def too_large(limit: int) -> LimitError:
+    size = f"{limit // MIB} MiB" if limit % MIB == 0 else f"{limit} bytes"
+    return LimitError(f"larger than the size limit of {size}; --max-size raises it")
+
+
+def out_of_memory() -> LimitError:
+    return LimitError("too large for the memory that is available")

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from attrs import field, frozen
 from cattrs import BaseConverter
 
-from curtmap.errors import UsageError
-from curtmap.limits import DEFAULT_MAX_SIZE
-from curtmap.roles import ROLES, Role
+from curtmap.errors import DEFAULT_MAX_SIZE, UsageError
 
 if TYPE_CHECKING:
     from curtmap.context import Context
@@ -18,6 +16,8 @@ if TYPE_CHECKING:
 
 StrPath = str | PathLike[str]
 Step = Callable[["Envelope", "Context"], "Envelope | None"]
+Role = Literal["user", "assistant", "system", "tool"]
+ROLES: dict[str | None, Role] = {role: role for role in get_args(Role)}
 VconVersion = Literal["0.5.0", "0.4.0", "0.0.2"]
 VCON_VERSIONS = get_args(VconVersion)
 ArgumentsSpelling = Literal["string", "object"]

@@ -18,7 +18,7 @@ from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.document import checked_copy
 from curtmap.conversation.losses import without_set_aside
 from curtmap.conversation.naming import name_parts
-from curtmap.errors import InputError
+from curtmap.errors import InputError, out_of_memory
 from curtmap.importing.set_aside import keep_or_count
 from curtmap.inputs.detect import open_document
 from curtmap.inputs.sources import (
@@ -31,7 +31,6 @@ from curtmap.inputs.sources import (
     Source,
     Work,
 )
-from curtmap.limits import out_of_memory
 from curtmap.notices import Notice
 from curtmap.options import Options, makes_shared_copies, redacts
 from curtmap.outcomes import (

@@ -13,7 +13,7 @@ from curtmap.batch.storing import Storer
 from curtmap.outputs import atomic
 from curtmap_models.curt import Message
 from tests.archive.nights import at
-from tests.cli.test_local import all_agents, listed
+from tests.cli.homes import all_agents, listed
 from tests.formats.openclaw.lines import file_store, header
 from tests.support import contents, curt, message, read, save, texts
 

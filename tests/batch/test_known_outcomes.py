@@ -4,8 +4,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from curtmap.batch import workers
+from curtmap.errors import MIB
 from curtmap.inputs.sources import Source
-from curtmap.limits import MIB
 from curtmap.outcomes import PassedOver
 
 

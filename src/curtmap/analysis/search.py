@@ -9,8 +9,8 @@ import zstandard
 from attrs import frozen
 
 from curtmap.conversation.text_search import finder_for, texts_of
+from curtmap.options import Role
 from curtmap.outcomes import Loaded
-from curtmap.roles import Role
 from curtmap.wire.values import Json
 
 _AROUND, _LONGEST_MATCH = 60, 200

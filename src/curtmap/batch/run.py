@@ -13,9 +13,9 @@ from curtmap.archive.sink import ArchiveSink
 from curtmap.batch import checks
 from curtmap.batch.report import Observer
 from curtmap.batch.storing import Storer
+from curtmap.errors import MIB
 from curtmap.inputs.sources import CacheGroupMarker, Job, Source, Work, effort_of
 from curtmap.inputs.walk import Input, Walk, label_of
-from curtmap.limits import MIB
 from curtmap.options import Options, makes_shared_copies, redacts, validate_options
 from curtmap.outcomes import Loaded, NoConversation
 from curtmap.outputs.sinks import Sink

@@ -6,9 +6,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing
 
 from curtmap.batch.pool import ProcessPool, WorkersCannotStart, most_workers
-from curtmap.errors import InputError
+from curtmap.errors import MIB, InputError
 from curtmap.inputs.sources import Job, Work, effort_of
-from curtmap.limits import MIB
 from curtmap.outcomes import Failure
 from curtmap.pipeline import Result, unexpected
 

@@ -9,10 +9,9 @@ from typing import get_args
 import click
 
 from curtmap import registry
-from curtmap.limits import DEFAULT_MAX_SIZE, MIB
-from curtmap.options import OMITTABLE, ArgumentsSpelling, Options, VconVersion
+from curtmap.errors import DEFAULT_MAX_SIZE, MIB
+from curtmap.options import OMITTABLE, ROLES, ArgumentsSpelling, Options, Role, VconVersion
 from curtmap.registry import Format
-from curtmap.roles import ROLES, Role
 
 _pem = partial(click.Option, type=click.Path(exists=True, dir_okay=False, resolve_path=True))
 _MONTH = re.compile(r"\d{4}-\d\d")

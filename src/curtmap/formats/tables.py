@@ -11,8 +11,7 @@ from curtmap.context import Context
 from curtmap.conversation import fields
 from curtmap.conversation.losses import count_dropped, without_surrogates
 from curtmap.conversation.tokens import Tokens, tokens_of
-from curtmap.errors import UsageError
-from curtmap.limits import MIB
+from curtmap.errors import MIB, UsageError
 from curtmap.options import Options
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json

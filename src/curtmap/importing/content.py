@@ -8,7 +8,7 @@ from typing import Any
 from curtmap.errors import InputError
 from curtmap.importing.hooks import Imported
 from curtmap.inputs.files import File
-from curtmap.roles import Role
+from curtmap.options import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import MAX_INNER_DEPTH, Json

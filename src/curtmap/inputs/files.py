@@ -12,8 +12,7 @@ from typing import IO, NamedTuple, cast
 
 from attrs import evolve, frozen
 
-from curtmap.errors import InputError
-from curtmap.limits import MIB, too_large
+from curtmap.errors import MIB, InputError, too_large
 
 # A file that holds many conversations may pass the size limit, but a copy of it must end somewhere.
 _CONVERSATIONS_IN_A_COPY = 32

@@ -4,9 +4,8 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from curtmap.errors import InputError, LimitError
+from curtmap.errors import DEFAULT_MAX_SIZE, MIB, InputError, LimitError
 from curtmap.inputs.files import File
-from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.wire import streams
 from curtmap.wire.reading import BOM, loads
 from curtmap.wire.values import Json

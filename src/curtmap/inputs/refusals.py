@@ -2,11 +2,10 @@
 
 import re
 
-from curtmap.errors import InputError, UnsupportedError
+from curtmap.errors import MIB, InputError, UnsupportedError
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import once_per_folder
-from curtmap.limits import MIB
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
 

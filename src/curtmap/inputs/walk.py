@@ -11,7 +11,7 @@ from typing import IO
 
 from curtmap import registry
 from curtmap.context import Context, take_notices
-from curtmap.errors import InputError, LimitError
+from curtmap.errors import InputError, LimitError, out_of_memory
 from curtmap.inputs import detect
 from curtmap.inputs.files import (
     GZIP_MAGIC,
@@ -34,7 +34,6 @@ from curtmap.inputs.sources import (
     Source,
 )
 from curtmap.inputs.stamps import stamp_of
-from curtmap.limits import out_of_memory
 from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Failure, PassedOver

@@ -7,9 +7,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO
 
-from curtmap.errors import InputError
+from curtmap.errors import InputError, too_large
 from curtmap.inputs.files import File, Folder, Stamp, on_disk
-from curtmap.limits import too_large
 
 UTF8_FLAG = 0x800
 _DEEPEST_FOLDER = 100

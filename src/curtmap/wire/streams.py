@@ -7,8 +7,7 @@ from itertools import chain, pairwise
 from typing import IO
 
 from curtmap.context import Context
-from curtmap.errors import InputError, LimitError
-from curtmap.limits import MIB, too_large
+from curtmap.errors import MIB, InputError, LimitError, too_large
 from curtmap.wire.reading import loads_in_bulk, parse_at
 from curtmap.wire.values import MAX_INNER_DEPTH, Json
 

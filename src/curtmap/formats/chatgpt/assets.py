@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from curtmap.errors import InputError
+from curtmap.errors import DEFAULT_MAX_SIZE, InputError
 from curtmap.inputs.exports import ASSET_ID, LIBRARY, asset_files
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import string_at
 from curtmap.inputs.stamps import once_per_folder
-from curtmap.limits import DEFAULT_MAX_SIZE
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json

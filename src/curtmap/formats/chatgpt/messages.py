@@ -6,7 +6,7 @@ from curtmap.formats.chatgpt.marks import with_links, without_draft_wrappers
 from curtmap.importing.content import Content, code_block, paragraphs
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
-from curtmap.roles import ROLES
+from curtmap.options import ROLES
 from curtmap.wire.hooks import structure, unstructure
 from curtmap_models.chatgpt import Content as Body
 from curtmap_models.chatgpt import MessageFields, Metadata, Part, Turn, Upload

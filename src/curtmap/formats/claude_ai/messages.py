@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from curtmap.importing.content import Content, code_block, paragraphs
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
-from curtmap.roles import Role
+from curtmap.options import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap_models.claude_ai import (

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from curtmap.formats.claude_code import relayed
 from curtmap.importing.content import paragraphs
-from curtmap.roles import Role
+from curtmap.options import Role
 from curtmap_models.claude_code import Block, TextBlock, ToolResult, UserLine
 
 Body = str | list[Block] | None

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from curtmap.importing.content import paragraphs
-from curtmap.roles import Role
+from curtmap.options import Role
 
 _AGENT_TAG = "teammate-message|agent-message|cross-session-message"
 _INTRODUCTION = (

@@ -7,11 +7,10 @@ from functools import cache
 from typing import NamedTuple
 
 from curtmap.context import Context, take_notices
-from curtmap.errors import InputError
+from curtmap.errors import DEFAULT_MAX_SIZE, MIB, InputError
 from curtmap.formats.codex import rollouts
 from curtmap.inputs.files import File, Folder, gunzipped, unzstd_for_peeking
 from curtmap.inputs.stamps import once_per_folder
-from curtmap.limits import DEFAULT_MAX_SIZE, MIB
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.streams import line_objects

@@ -9,7 +9,7 @@ from curtmap.formats.codex import items, prompts
 from curtmap.formats.codex.history import Entry
 from curtmap.formats.codex.items import CALLS, RESULTS, as_parts, fingerprint, text_of, text_part
 from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_all
-from curtmap.roles import Role
+from curtmap.options import Role
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
 from curtmap.wire.writing import digest

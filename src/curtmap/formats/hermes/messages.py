@@ -6,7 +6,7 @@ from curtmap.importing.content import Content, image_uri, paragraphs
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped, set_aside_content
 from curtmap.inputs.json_reader import string_at
-from curtmap.roles import ROLES
+from curtmap.options import ROLES
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message

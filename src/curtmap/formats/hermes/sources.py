@@ -8,7 +8,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from curtmap.context import Context
-from curtmap.errors import InputError
+from curtmap.errors import InputError, too_large
 from curtmap.formats.hermes import layout
 from curtmap.formats.hermes.lineage import inherits_turns
 from curtmap.formats.hermes.to_curt import session_to_curt
@@ -17,7 +17,6 @@ from curtmap.inputs.files import File, Stamp
 from curtmap.inputs.json_reader import Items, string_at
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import CachedGroup, ReadConversation, Source, cached
-from curtmap.limits import too_large
 from curtmap.outcomes import Failure
 from curtmap.wire.values import Json
 

@@ -1,6 +1,6 @@
 """Tell a message list from the many other JSON values that have `messages`."""
 
-from curtmap.roles import ROLES, Role
+from curtmap.options import ROLES, Role
 from curtmap.wire.values import Json
 
 _OTHER_NAMES: dict[Role, tuple[str, ...]] = {

@@ -10,7 +10,7 @@ from curtmap.importing.content import Content
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
 from curtmap.inputs.json_reader import string_at
-from curtmap.roles import Role
+from curtmap.options import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from curtmap.context import Context
-from curtmap.errors import InputError, UnsupportedError
+from curtmap.errors import MIB, InputError, UnsupportedError
 from curtmap.formats.wildchat.to_curt import row_to_curt
 from curtmap.inputs.files import File, Folder, on_disk
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import Found
-from curtmap.limits import MIB
 from curtmap.wire.times import from_datetime
 from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope

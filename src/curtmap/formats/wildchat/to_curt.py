@@ -6,7 +6,7 @@ from curtmap.importing.builder import ConversationBuilder, time_or
 from curtmap.importing.content import Content
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped, set_aside_content
-from curtmap.roles import ROLES
+from curtmap.options import ROLES
 from curtmap.wire.times import parse_time
 from curtmap_models.curt import Envelope, Message
 from curtmap_models.wildchat import ConversationFields, Labels, MessageFields, Row, Turn

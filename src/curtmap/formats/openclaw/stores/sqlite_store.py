@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from curtmap.context import Context
-from curtmap.errors import InputError, LimitError
+from curtmap.errors import InputError, LimitError, too_large
 from curtmap.formats.openclaw.stores.database import (
     COLD,
     DELETED,
@@ -27,7 +27,6 @@ from curtmap.inputs.files import (
 )
 from curtmap.inputs.sqlite import columns_of, database_stamp
 from curtmap.inputs.stamps import stamp_of
-from curtmap.limits import too_large
 from curtmap.wire.reading import loads
 from curtmap_models.openclaw import IndexEntry
 

@@ -10,7 +10,7 @@ from curtmap.context import Context
 from curtmap.formats.vcon.mapping import parties
 from curtmap.formats.vcon.mapping.bodies import Body, count_misplaced, read_body
 from curtmap.formats.vcon.mapping.extras import is_extras_entry
-from curtmap.roles import Role
+from curtmap.options import Role
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import parse_date

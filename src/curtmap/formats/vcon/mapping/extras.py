@@ -12,7 +12,7 @@ from curtmap.conversation import document
 from curtmap.conversation.additions import SET_ASIDE
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import InputError
-from curtmap.roles import ROLES
+from curtmap.options import ROLES
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.times import date_milliseconds

@@ -19,8 +19,7 @@ from curtmap.formats.vcon.versions.members import copied
 from curtmap.formats.vcon.versions.steps import downgraded_model
 from curtmap.importing.hooks import call_result_hook, keep_mapped
 from curtmap.notices import OnNotice
-from curtmap.options import LATEST_VCON, Options, VconVersion, redacts, validate_options
-from curtmap.roles import Role
+from curtmap.options import LATEST_VCON, Options, Role, VconVersion, redacts, validate_options
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json

@@ -9,7 +9,7 @@ from attrs import define, field
 
 from curtmap.context import Context
 from curtmap.conversation.additions import additions_of
-from curtmap.roles import ROLES, Role
+from curtmap.options import ROLES, Role
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json

@@ -16,8 +16,7 @@ from curtmap.formats.vcon.transcripts.messages import transcript_messages
 from curtmap.formats.vcon.transcripts.parsing import transcripts_in
 from curtmap.importing.hooks import call_result_hook, keep_mapped
 from curtmap.notices import OnNotice
-from curtmap.options import Options, validate_options
-from curtmap.roles import Role
+from curtmap.options import Options, Role, validate_options
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import parse_date
