@@ -13,7 +13,15 @@ from curtmap.importing.hooks import Imported, call_result_hook
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.writing import digest
-from curtmap_models.curt import Conversation, CopiedFrom, Envelope, Message, MessageAdditions
+from curtmap_models.curt import (
+    Conversation,
+    ConversationAdditions,
+    CopiedFrom,
+    Envelope,
+    Message,
+    MessageAdditions,
+    OtherUsage,
+)
 
 UNTITLED = "Untitled"
 
@@ -44,6 +52,7 @@ class ConversationBuilder:
         drop_if: Callable[[Message], bool] | None = is_blank,
     ) -> None:
         self.messages: list[Message] = []
+        self._other_usage: list[OtherUsage] = []
         self._context, self._tally, self._previous_time = context, tally_of(context), start
         self._reply_model, self._drop_if = reply_model, drop_if
         self._converter = converter_for(f"{format_name}-to-curt", context.options)
@@ -88,6 +97,11 @@ class ConversationBuilder:
             mark_as_copy(message, copy_of)
         self.messages.append(message)
         return message
+
+    def add_usage(self, usage: OtherUsage) -> None:
+        """Record a request that was paid for and gave no turn, unless it has no counts or cost."""
+        if any((usage.tokens or {}).values()) or usage.cost:
+            self._other_usage.append(usage)
 
     def most_used_model(self) -> str | None:
         models = Counter(filter(None, (message.model for message in self.messages)))
@@ -140,6 +154,8 @@ class ConversationBuilder:
             conversation.leader_id, conversation.agent_id = leader, agent_id
         if fields:
             add_fields(conversation, fields)
+        if self._other_usage:
+            add_fields(conversation, ConversationAdditions(other_usage=self._other_usage))
         _count_unmatched(self.messages, context)
         for part in filter(None, counted):
             count_left_out(part, context, keep_private=context.options.keep_private)

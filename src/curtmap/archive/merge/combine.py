@@ -25,7 +25,7 @@ from curtmap.wire.writing import as_text, dumps
 
 _TEXTS = (*GROWING_TEXTS, ARGUMENTS)
 # Lists that only collect, so that other items on each side are no sign of an edit.
-_COLLECTIONS = (SET_ASIDE, "extensions")
+_COLLECTIONS = (SET_ASIDE, "otherUsage", "extensions")
 _DEEPEST_PATH = 8
 _NOTE_OF_PRUNING = re.compile(
     r'(?:[\[(<]|"_)[^\[\]()<>\n]{0,120}?(?:removed|cleared|pruned|truncated|trimmed|omitted'
