@@ -23,6 +23,7 @@ TOKEN_PARTS = (
     ("cacheRead", "cache_read_input_tokens"),
     ("cacheWrite", "cache_creation_input_tokens"),
 )
+_COUNT_AS_TEXT = re.compile(r" *[0-9]{1,15}(\.[0-9]{1,15})? *")
 _LARGEST_AMOUNT = 2**53
 _MORE_CONTENT = frozenset(
     {"thinking", "toolCalls", "tool_calls", "images", "nonTextContent", "files", "attachments"}
@@ -176,11 +177,23 @@ def token_total(counts: Json) -> float | None:
     return total(first_number(counts, names) for names in TOKEN_PARTS)
 
 
-def first_number(counts: Json, names: tuple[str, ...]) -> Json:
+def first_number(counts: Json, names: tuple[str, ...]) -> float | None:
+    """Return the first of these members that is a count."""
     for name in names:
-        if name in counts and type(counts[name]) in NUMBER_TYPES:
-            return counts[name]
+        if name in counts and (count := count_of(counts[name])) is not None:
+            return count
     return None
+
+
+def count_of(value: Json) -> float | None:
+    """Return a token count as a number, also if it is written as `"1137"` or `1137.0`."""
+    if type(value) is int:
+        return value
+    if isinstance(value, str) and _COUNT_AS_TEXT.fullmatch(value):
+        value = float(value)
+    if type(value) not in NUMBER_TYPES:
+        return None
+    return int(value) if value.is_integer() else float(value)
 
 
 def _as_list(value: Json) -> list[Json]:

@@ -4,9 +4,18 @@ from typing import Self
 
 from attrs import frozen
 
-from curtmap.conversation.fields import TOKEN_PARTS, amount, first_number, token_total, total
+from curtmap.conversation.fields import (
+    TOKEN_PARTS,
+    amount,
+    count_of,
+    first_number,
+    token_total,
+    total,
+)
 from curtmap.wire.values import Json
 from curtmap_models.curt import Message
+
+__all__ = ["Tokens", "count_of", "tokens_of"]
 
 # The writers that use these names count the cached tokens within the input as well.
 _CACHE_READ_WITHIN_INPUT = (
