@@ -58,7 +58,7 @@ def stats(
     if by not in get_args(By):
         raise UsageError(f"by must be one of {', '.join(get_args(By))}")
     if estimate:
-        from curtmap.analysis.usage import check_installed
+        from curtmap.analysis.prices import check_installed
 
         check_installed()
     examine = partial(usage_of, by=by, estimate=estimate)

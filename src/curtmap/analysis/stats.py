@@ -27,7 +27,9 @@ class StatsRow:
     cache_write_tokens: float = 0
     output_tokens: float = 0
     tokens: float = 0
-    """The sum of the messages' totals."""
+    """The sum of the requests' totals."""
+    other_tokens: float = 0
+    """The part of `tokens` that went into requests without a turn, such as compactions."""
     cost: float | None = None
     """What the sources recorded. None if they recorded nothing."""
     replies_without_cost: int = 0
@@ -55,6 +57,7 @@ class Stats:
             "conversations": row.conversations,
             "messages": row.messages,
             "tokens": row.tokens,
+            "otherTokens": row.other_tokens,
             "inputTokens": row.input_tokens,
             "cacheReadTokens": row.cache_read_tokens,
             "cacheWriteTokens": row.cache_write_tokens,
@@ -71,7 +74,8 @@ class Stats:
 def summed(conversations: Iterable[ConversationUsage], by: By, estimate: bool = False) -> Stats:
     rows: dict[str | None, StatsRow] = {}
     total = StatsRow()
-    for is_new, conversation in without_copies(conversations):
+    for conversation in without_copies(conversations):
+        is_new = not conversation.is_met_again
         total.conversations += is_new
         keys = {key for usage in conversation.usages for key in usage.keys}
         for key in keys | {conversation.id} if by == "conversation" else keys:
@@ -94,7 +98,7 @@ def summed(conversations: Iterable[ConversationUsage], by: By, estimate: bool = 
 
 
 def _add(row: StatsRow, usage: Usage, share: float = 1) -> None:
-    row.messages += usage.messages
+    row.messages += usage.kind in ("turn", "copy")
     if usage.tokens:
         given, read, written, output, total = usage.tokens
         row.input_tokens += given * share
@@ -102,6 +106,7 @@ def _add(row: StatsRow, usage: Usage, share: float = 1) -> None:
         row.cache_write_tokens += written * share
         row.output_tokens += output * share
         row.tokens += total * share
+        row.other_tokens += total * share if usage.kind == "other" else 0
     if usage.cost is None:
         row.replies_without_cost += usage.is_reply
     else:

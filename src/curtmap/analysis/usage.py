@@ -1,36 +1,37 @@
 """Work out each message's tokens and cost, and leave out copies from forks and resumes."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
-from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
+from curtmap.analysis.prices import Request, estimated_cost
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
 from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
-from curtmap.conversation.tokens import Tokens, tokens_of
-from curtmap.errors import InputError, UsageError
+from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
-from curtmap.wire.times import date_milliseconds, format_minute, to_datetime
+from curtmap.wire.times import date_milliseconds, format_minute
 from curtmap_models.curt import Conversation, Message
 
 By = Literal["month", "day", "model", "conversation", "tool"]
+# A message, one that is marked as a copy, a conversation's own totals, or a request with no turn.
+Kind = Literal["turn", "copy", "total", "other"]
 _DAY = 86_400_000
-_unknown_models: set[str] = set()
+_SHORTEST_UNIQUE_ID = 16
 
 
 class Usage(NamedTuple):
-    """The tokens and cost of one message."""
+    """The tokens and cost of one message, or of one request that gave none."""
 
+    kind: Kind
     identity: int
     """The same for a message and its copies."""
     lineage: int
     """The same for a message and those that the source marks as its copies."""
-    is_marked_copy: bool
     keys: tuple[str | None, ...]
     """The rows that it belongs to: one, or one for each tool that it calls."""
-    messages: int
     is_reply: bool
     tokens: tuple[float, ...]
     """The input, read from the cache, written to it, the output, and the total."""
@@ -42,14 +43,16 @@ class ConversationUsage(NamedTuple):
     id: str
     title: str
     usages: list[Usage]
+    is_met_again: bool = False
+    """Whether an earlier input holds the same conversation."""
 
 
 def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) -> ConversationUsage:
     conversation = loaded.curt.conversation
-    messages = conversation.messages
-    usages = [_usage(message, conversation, by, estimate) for message in messages]
+    usage = partial(_usage, conversation=conversation, by=by, estimate=estimate)
+    usages = [usage(message, "turn") for message in conversation.messages]
     counts = additions_of(conversation).tokens
-    if counts is not None and not any(usage.tokens for usage in usages):
+    if counts is not None and not any(each.tokens for each in usages):
         # Some writers count only for the conversation as a whole.
         whole = Message(
             id=f"all of {_original_id(conversation)}",
@@ -61,29 +64,44 @@ def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) ->
         )
         # Every version of the conversation has these totals, as far as they had grown by then.
         identity = _stable_hash(whole.id, date_milliseconds(conversation.created_at))
-        usage = _usage(whole, conversation, by, estimate)
-        usages.append(usage._replace(messages=0, identity=identity))
+        usages.append(usage(whole, "total")._replace(identity=identity))
+    for request in fields.other_requests(conversation):
+        other = usage(request, "other")
+        # As a turn it would be known by its id, or where ids are positions by its time and counts.
+        is_unique = len(request.id) >= _SHORTEST_UNIQUE_ID
+        by_contents = _by_contents(request, other.tokens)
+        lineage = other.lineage if is_unique else other.identity
+        usages.append(other._replace(identity=by_contents, lineage=lineage))
     return ConversationUsage(conversation.id, conversation.title, usages)
 
 
-def _usage(message: Message, conversation: Conversation, by: By, estimate: bool) -> Usage:
+def _usage(
+    message: Message, kind: Kind, conversation: Conversation, by: By, estimate: bool
+) -> Usage:
     tokens = tokens_of(message) if message.tokens or message.usage else None
     counts: tuple[float, ...] = ()
     estimated = None
     if tokens:
         parts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
         counts = tuple(part or 0 for part in parts)
-    if tokens and estimate:
-        estimated = estimated_cost(tokens, message.model or conversation.model, message.timestamp)
+        model, provider = message.model or conversation.model, message.provider
+        if estimate and model and (tokens.input is not None or tokens.output is not None):
+            request = Request(*counts[:4], *fields.priced_extras(message))
+            estimated = estimated_cost(
+                request,
+                model,
+                provider or conversation.provider,
+                message.timestamp,
+                is_sum=kind == "total",
+            )
     copied = additions_of(message).copied_from if message.extras else None
     original = copied and copied.message_id
     return Usage(
+        "copy" if original else kind,
         _identity(message, conversation, counts),
         _stable_hash(original or message.id),
-        bool(original),
         _keys(message, conversation, by),
-        1,
-        message.role == "assistant",
+        kind == "turn" and message.role == "assistant",
         counts,
         fields.amount(message.cost),
         estimated,
@@ -91,16 +109,22 @@ def _usage(message: Message, conversation: Conversation, by: By, estimate: bool)
 
 
 def _identity(message: Message, conversation: Conversation, counts: tuple[float, ...]) -> int:
-    time = float(message.timestamp) if abs(message.timestamp) < 1e18 else 0
-    if not time:  # Ids such as `m1` recur in unrelated conversations.
+    if not (time := _time_of(message)):  # Ids such as `m1` recur in unrelated conversations.
         return _stable_hash(_original_id(conversation), message.id, message.content[:200])
     if not is_positional(message.id, _original_id(conversation)):
         return _stable_hash(message.id, time)
-    # A fork numbers its copies afresh, so what the message holds stands in for its id.
+    return _by_contents(message, counts)  # A fork numbers its copies afresh.
+
+
+def _by_contents(message: Message, counts: tuple[float, ...]) -> int:
     contents = (
-        (counts, message.cost) if any(counts) else (message.content[:200], message.tool_call_id)
+        counts[:4] if any(counts[:4]) else (message.content[:200], message.tool_call_id, counts)
     )
-    return _stable_hash(message.role, time, message.model, *contents)
+    return _stable_hash(message.role, _time_of(message), message.model, *contents)
+
+
+def _time_of(message: Message) -> float:
+    return float(message.timestamp) if abs(message.timestamp) < 1e18 else 0
 
 
 def _original_id(conversation: Conversation) -> str:
@@ -128,82 +152,37 @@ def _keys_of_day(day: int, by: By) -> tuple[str]:
     return (format_minute(day * _DAY)[: 7 if by == "month" else 10],)
 
 
-def without_copies(
-    conversations: Iterable[ConversationUsage],
-) -> Iterator[tuple[bool, ConversationUsage]]:
-    """Yield whether each conversation is new, and its messages that were not met before.
+def without_copies(conversations: Iterable[ConversationUsage]) -> Iterator[ConversationUsage]:
+    """Yield each conversation with only the usages that count in it.
 
-    A marked copy counts only if its original is nowhere, so those come last.
+    Of several copies the original counts, or else the one with the most tokens. A request counts
+    as other usage only if no conversation has it as a turn.
     """
-    identities: set[int] = set()
-    lineages: set[int] = set()
-    totals: dict[int, Usage] = {}
-    ids: set[str] = set()
-    marked = []
-    for conversation in conversations:
-        originals = [usage for usage in conversation.usages if not usage.is_marked_copy]
+    listed = list(conversations)
+    every = [usage for conversation in listed for usage in conversation.usages]
+    originals = {usage.lineage for usage in every if usage.kind == "turn"}
+    turns = {key for u in every if u.kind in ("turn", "copy") for key in (u.identity, u.lineage)}
+    best: dict[tuple[int, int], Usage] = {}
+    for conversation in listed:
         # Within one conversation, equal ids and times are no sign of a copy.
-        new = [
-            usage if usage.messages else _growth(usage, totals)
-            for usage in originals
-            if usage.identity not in identities or not usage.messages
-        ]
-        is_met_again = conversation.id in ids and len(new) < len(originals)
-        yield not is_met_again, conversation._replace(usages=new)
-        ids.add(conversation.id)
-        identities.update(usage.identity for usage in originals)
-        lineages.update(usage.lineage for usage in originals)
-        if copies := [usage for usage in conversation.usages if usage.is_marked_copy]:
-            marked.append(conversation._replace(usages=copies))
-    for conversation in marked:
-        new = [usage for usage in conversation.usages if usage.lineage not in lineages]
-        yield False, conversation._replace(usages=new)
-        lineages.update(usage.lineage for usage in conversation.usages)
-
-
-def _growth(totals: Usage, largest: dict[int, Usage]) -> Usage:
-    """Return what a conversation's own totals add to those of its versions met before."""
-    earlier = largest.get(totals.identity)
-    if not (earlier and earlier.tokens and totals.tokens):
-        largest[totals.identity] = totals if totals.tokens else earlier or totals
-        return totals
-    counts = tuple(map(max, totals.tokens, earlier.tokens))
-    cost = max(totals.estimated_cost or 0, earlier.estimated_cost or 0)
-    largest[totals.identity] = totals._replace(tokens=counts, estimated_cost=cost)
-    return totals._replace(
-        tokens=tuple(now - then for now, then in zip(counts, earlier.tokens, strict=True)),
-        estimated_cost=totals.estimated_cost and cost - (earlier.estimated_cost or 0),
-    )
-
-
-def check_installed() -> None:
-    if not find_spec("genai_prices"):
-        raise UsageError(
-            "--estimate needs the extra `prices`: pip install '.[prices]' in curtmap's clone, "
-            "or just pip install genai-prices"
+        repeats: Counter[int] = Counter()
+        for usage in conversation.usages:
+            if usage.kind == "copy" and usage.lineage in originals:
+                continue
+            if usage.kind == "other" and not turns.isdisjoint((usage.identity, usage.lineage)):
+                continue
+            group = usage.lineage if usage.kind in ("copy", "other") else usage.identity
+            key = group, repeats[group]
+            repeats[group] += 1
+            if key not in best or usage.tokens[-1:] > best[key].tokens[-1:]:
+                best[key] = usage
+    counted = set(map(id, best.values()))
+    met: dict[str, set[int]] = {}
+    for conversation in listed:
+        identities = {usage.identity for usage in conversation.usages if usage.kind != "copy"}
+        earlier = met.setdefault(conversation.id, set())
+        yield conversation._replace(
+            usages=[usage for usage in conversation.usages if id(usage) in counted],
+            is_met_again=not earlier.isdisjoint(identities),
         )
-
-
-def estimated_cost(tokens: Tokens, model: str | None, time: float) -> float | None:
-    """Return a reply's list price in US dollars, or None if its model or counts are unknown."""
-    from genai_prices import Usage, calc_price
-
-    if not model or model in _unknown_models or (tokens.input is None and tokens.output is None):
-        return None
-    read, written = int(tokens.cache_read or 0), int(tokens.cache_write or 0)
-    try:
-        usage = Usage(
-            input_tokens=int(tokens.input or 0) + read + written,  # The library counts them within.
-            cache_read_tokens=read,
-            cache_write_tokens=written,
-            output_tokens=int(tokens.output or 0),
-        )
-        price = calc_price(
-            usage, model.rpartition("/")[2], genai_request_timestamp=to_datetime(time)
-        )
-    except LookupError:
-        _unknown_models.add(model)
-        return None
-    except (ValueError, InputError):
-        return None
-    return float(price.total_price)
+        earlier |= identities

@@ -23,7 +23,7 @@ def stats(
     **settings: Any,
 ) -> int:
     if estimate:
-        from curtmap.analysis.usage import check_installed
+        from curtmap.analysis.prices import check_installed
 
         check_installed()
     console = Console(quiet=quiet, verbose=verbose)

@@ -141,14 +141,54 @@ def message_tokens(message: Message) -> float | None:
     return token_total(message.usage) if by_tokens is None else by_tokens
 
 
+def other_requests(conversation: Conversation) -> list[Message]:
+    """Return the requests in `otherUsage` as empty replies, except those that are turns too.
+
+    An archive keeps a reply that its source has since abandoned, and then has it in both places.
+    """
+    if not (listed := additions_of(conversation).other_usage):
+        return []
+    replies = [message for message in conversation.messages if message.role == "assistant"]
+    ids = {reply.id for reply in replies if reply.id}
+    alike = {(reply.timestamp, reply.model, message_tokens(reply)) for reply in replies}
+    requests = (
+        Message(
+            id=each.id or "",
+            role="assistant",
+            content="",
+            timestamp=conversation.updated_at if each.timestamp is None else each.timestamp,
+            model=each.model,
+            tokens=each.tokens,
+            cost=each.cost,
+        )
+        for each in listed
+    )
+    return [
+        request
+        for request in requests
+        if request.id not in ids
+        and (request.timestamp, request.model, message_tokens(request)) not in alike
+    ]
+
+
+def priced_extras(message: Message) -> tuple[float, float]:
+    """Return the tokens that a request wrote to the one-hour cache, and its web searches."""
+    tokens, usage = message.tokens or {}, message.usage or {}
+    hour = _member(usage.get("cache_creation"), "ephemeral_1h_input_tokens")
+    searches = _member(usage.get("server_tool_use"), "web_search_requests")
+    hour = tokens.get("cacheWrite1h", usage.get("cacheWrite1h", hour))
+    return amount(count_of(hour)) or 0, amount(count_of(tokens.get("webSearches", searches))) or 0
+
+
 def total_tokens(conversation: Conversation) -> float | None:
-    """Return the sum over the messages, or else the conversation's own count."""
+    """Sum up the messages, or else take the conversation's own count, and add its other usage."""
     summed = total(map(message_tokens, conversation.messages))
-    return token_total(additions_of(conversation).tokens) if summed is None else summed
+    summed = token_total(additions_of(conversation).tokens) if summed is None else summed
+    return total([summed, *map(message_tokens, other_requests(conversation))])
 
 
 def total_cost(conversation: Conversation) -> float | None:
-    return total(message.cost for message in conversation.messages)
+    return total(each.cost for each in (*conversation.messages, *other_requests(conversation)))
 
 
 def main_model(conversation: Conversation) -> str | None:
@@ -201,7 +241,11 @@ def _as_list(value: Json) -> list[Json]:
 
 
 def _string_in(owner: Json, key: str) -> str | None:
-    return _string(owner.get(key)) if isinstance(owner, dict) else None
+    return _string(_member(owner, key))
+
+
+def _member(owner: Json, key: str) -> Json:
+    return owner.get(key) if isinstance(owner, dict) else None
 
 
 def _string(value: Json) -> str | None:

@@ -1,0 +1,87 @@
+"""Every request counts once, at its list price."""
+
+from itertools import permutations
+
+import pytest
+from genai_prices import Usage, calc_price
+
+import curtmap
+from curtmap.analysis.prices import Request, estimated_cost
+from tests.support import TIME, curt, message, save
+
+REPLY = "0a1b2c3d-0000-4000-8000-000000000001"
+
+
+def reply(output, id_=REPLY, **members):
+    return message("a", "assistant", id=id_, model="m", tokens={"output": output}, **members)
+
+
+def request(output, id_=REPLY):
+    return {"id": id_, "timestamp": TIME, "model": "m", "tokens": {"output": output}, "cost": 1}
+
+
+def totals(*conversations):
+    """The tokens and other tokens, which must not depend on the order of the inputs."""
+    paths = [save(f"{n}.curt", each) for n, each in enumerate(conversations)]
+    found = (curtmap.stats(order).total for order in permutations(paths))
+    (result,) = {(total.tokens, total.other_tokens) for total in found}
+    return result
+
+
+def test_other_usage_is_in_every_total(cli):
+    assert totals(curt(reply(5), otherUsage=[request(70, "c")])) == (75, 70)
+    assert '"tokens": 75' in cli("list", "0.curt", "--json").stdout
+    assert '"otherTokens": 70' in cli("stats", "0.curt", "--json").stdout
+
+
+@pytest.mark.parametrize(("as_turn", "as_other"), [(REPLY, REPLY), ("r", "r"), ("conv_1-2", "e2")])
+def test_an_abandoned_reply_that_is_a_turn_somewhere_counts_once(here, as_turn, as_other):
+    abandoned = [request(5, as_other)]
+    assert totals(curt(reply(5, as_turn)), curt("b", otherUsage=abandoned)) == (5, 0)
+    assert totals(curt(reply(5, as_turn), otherUsage=abandoned)) == (5, 0)
+    assert totals(curt("a", otherUsage=abandoned), curt("b", otherUsage=abandoned)) == (5, 5)
+
+
+def test_the_copy_with_the_most_tokens_counts_unless_the_original_is_there(here):
+    assert totals(curt(reply(0), id="a"), curt(reply(9), id="b"), curt(reply(4), id="c")) == (9, 0)
+    marked = {"copiedFrom": {"conversationId": "a", "messageId": REPLY}}
+    copies = [curt(reply(n, f"c{n}", **marked), id=f"fork {n}") for n in (0, 7)]
+    assert totals(*copies) == (7, 0)
+    assert totals(*copies, curt(reply(3), id="a")) == (3, 0)
+
+
+@pytest.mark.parametrize("count", [1137, 1137.0, "1137", "1137.0"])
+def test_a_count_may_be_text_or_have_a_fraction(here, count):
+    assert totals(curt(reply(count))) == (1137, 0)
+
+
+@pytest.mark.parametrize("size", [1, 400])
+@pytest.mark.parametrize(
+    "model", ["claude-opus-4-5", "claude-sonnet-4-5", "gpt-5", "gemini-2.5-pro", "deepseek-chat"]
+)
+def test_an_estimate_is_that_of_the_price_library(model, size):
+    usage = Usage(
+        input_tokens=1500 * size,
+        cache_read_tokens=300 * size,
+        cache_write_tokens=200 * size,
+        cache_write_1h_tokens=50 * size,
+        output_tokens=70 * size,
+        web_searches=2,
+    )
+    theirs = calc_price(usage, model, genai_request_timestamp=curtmap.to_datetime(TIME))
+    ours = Request(*(count * size for count in (1000, 300, 200, 70, 50)), web_searches=2)
+    assert estimated_cost(ours, model, None, TIME) == pytest.approx(float(theirs.total_price))
+
+
+def test_a_web_search_is_priced(here):
+    usage = {"input_tokens": 0, "server_tool_use": {"web_search_requests": 100}}
+    path = save("a.curt", curt(message("a", "assistant", model="claude-opus-4-5", usage=usage)))
+    assert curtmap.stats(path, estimate=True).total.estimated_cost == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("model", "provider", "cost"),
+    [("any/model:free", None, 0), ("gpt-oss:20b", None, None), ("gpt-5", "LM Studio", None)],
+)
+def test_a_free_or_local_model_is_not_charged(model, provider, cost):
+    assert estimated_cost(Request(9, 9, 9, 9), model, provider, TIME) == cost
