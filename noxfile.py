@@ -69,6 +69,13 @@ def corpus(session: nox.Session) -> None:
 
 
 @nox.session
+def agents(session: nox.Session) -> None:
+    """Check the readers against the newest Claude Code and Codex, which talk to a mock model."""
+    install(session)
+    session.run("python", "-m", "tools.agents", *session.posargs)
+
+
+@nox.session
 def docs(session: nox.Session) -> None:
     """Build the manual, the API reference and the schema pages into site/."""
     install(session, "docs")
