@@ -49,6 +49,46 @@ class Origin:
 
 
 @define(kw_only=True, repr=False)
+class CacheCreation:
+    """
+    The tokens written to the cache, by how long they last.
+    """
+
+    ephemeral_1h_input_tokens: float | str | None = field(
+        default=None, metadata={"wire": "ephemeral_1h_input_tokens"}
+    )
+    """
+    Those that last an hour.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class ServerToolUse:
+    """
+    How often the provider ran each tool.
+    """
+
+    web_search_requests: float | str | None = field(
+        default=None, metadata={"wire": "web_search_requests"}
+    )
+    """
+    Web searches.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
 class Iteration:
     """
     A step of a reply. An advisor's or a compaction's tokens are not in the reply's own counts.
@@ -62,21 +102,21 @@ class Iteration:
     """
     The model, if it is not the reply's.
     """
-    input_tokens: float | None = field(default=None, metadata={"wire": "input_tokens"})
+    input_tokens: float | str | None = field(default=None, metadata={"wire": "input_tokens"})
     """
     Input that was not cached.
     """
-    output_tokens: float | None = field(default=None, metadata={"wire": "output_tokens"})
+    output_tokens: float | str | None = field(default=None, metadata={"wire": "output_tokens"})
     """
     Output.
     """
-    cache_read_input_tokens: float | None = field(
+    cache_read_input_tokens: float | str | None = field(
         default=None, metadata={"wire": "cache_read_input_tokens"}
     )
     """
     Input read from the cache.
     """
-    cache_creation_input_tokens: float | None = field(
+    cache_creation_input_tokens: float | str | None = field(
         default=None, metadata={"wire": "cache_creation_input_tokens"}
     )
     """
@@ -221,7 +261,7 @@ class UnknownBlock:
 @define(kw_only=True, repr=False)
 class Sidecar:
     """
-    The file agent-ID.meta.json.
+    The file agent-ID.meta.json of a subagent, or custom-title.json of a session.
     """
 
     agent_type: str | None = field(default=None, metadata={"wire": "agentType"})
@@ -231,6 +271,10 @@ class Sidecar:
     tool_use_id: str | None = field(default=None, metadata={"wire": "toolUseId"})
     """
     The call that started it.
+    """
+    custom_title: str | None = field(default=None, metadata={"wire": "customTitle"})
+    """
+    The user's own title.
     """
     spawn_depth: float | None = field(
         default=None, metadata={"wire": "spawnDepth", "left_out": "dropped"}
@@ -378,25 +422,35 @@ class Usage:
     Token counts.
     """
 
-    input_tokens: float | None = field(default=None, metadata={"wire": "input_tokens"})
+    input_tokens: float | str | None = field(default=None, metadata={"wire": "input_tokens"})
     """
     Input that was not cached.
     """
-    output_tokens: float | None = field(default=None, metadata={"wire": "output_tokens"})
+    output_tokens: float | str | None = field(default=None, metadata={"wire": "output_tokens"})
     """
     Output.
     """
-    cache_read_input_tokens: float | None = field(
+    cache_read_input_tokens: float | str | None = field(
         default=None, metadata={"wire": "cache_read_input_tokens"}
     )
     """
     Input read from the cache.
     """
-    cache_creation_input_tokens: float | None = field(
+    cache_creation_input_tokens: float | str | None = field(
         default=None, metadata={"wire": "cache_creation_input_tokens"}
     )
     """
     Input written to the cache.
+    """
+    cache_creation: CacheCreation | None = field(default=None, metadata={"wire": "cache_creation"})
+    """
+    How long the cache keeps what was written.
+    """
+    server_tool_use: ServerToolUse | None = field(
+        default=None, metadata={"wire": "server_tool_use"}
+    )
+    """
+    The tools that the provider ran.
     """
     iterations: list[Iteration] | None = field(default=None, metadata={"wire": "iterations"})
     """
@@ -432,6 +486,34 @@ class SystemLine(Link):
     """
     How serious it is.
     """
+
+
+@define(kw_only=True, repr=False)
+class ModelCall:
+    """
+    One half of a request that gave no turn.
+    """
+
+    model: str | None = field(default=None, metadata={"wire": "model"})
+    """
+    The model that was asked.
+    """
+    request_id: str | None = field(
+        default=None, metadata={"wire": "requestId", "left_out": "private"}
+    )
+    """
+    The request's id at the provider.
+    """
+    usage: Usage | None = field(default=None, metadata={"wire": "usage"})
+    """
+    The tokens.
+    """
+    extras: dict[str, Any] = field(factory=dict)
+    """Members that are unknown, null or of another type, under their wire names."""
+    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    """The wire names in the order in which they were read."""
+
+    __repr__ = _compact_repr
 
 
 @define(kw_only=True, repr=False)
@@ -616,6 +698,18 @@ class Attachment:
     """
     Where the queued prompt came from.
     """
+    source: str | None = field(default=None, metadata={"wire": "source"})
+    """
+    What a model_call was for, such as compact.
+    """
+    sent: ModelCall | None = field(default=None, metadata={"wire": "sent"})
+    """
+    A model_call's request.
+    """
+    came: ModelCall | None = field(default=None, metadata={"wire": "came"})
+    """
+    A model_call's response.
+    """
     command_mode: str | None = field(default=None, metadata={"wire": "commandMode"})
     """
     Such as prompt or task-notification.
@@ -691,6 +785,10 @@ class UserLine(Link):
     """
     Where the text came from.
     """
+    turn_origin: str | None = field(default=None, metadata={"wire": "turnOrigin"})
+    """
+    What began the turn, such as sdk, scheduled or task_notification.
+    """
     prompt_source: str | None = field(default=None, metadata={"wire": "promptSource"})
     """
     How it was entered. `system` means that no person typed it.
@@ -724,6 +822,10 @@ class AssistantLine(Link):
     )
     """
     How long it took.
+    """
+    request_session_id: str | None = field(default=None, metadata={"wire": "requestSessionId"})
+    """
+    The session that made the request, if the line is a copy.
     """
     request_id: str | None = field(
         default=None, metadata={"wire": "requestId", "left_out": "private"}

@@ -206,7 +206,7 @@ def test_claude_code_covers_sidecars_tool_results_and_possible_leaders(path, exp
         save_lines(project / f"{name}.jsonl", [claude_code.user("a")])
     for name in (f"{SESSION}/subagents/agent-a", "agent-b", "side"):
         save_lines(project / f"{name}.jsonl", [claude_code.user("a", isSidechain=True)])
-    save(project / SESSION / "tool-results/old.txt", "a")
+    os.utime(save(project / SESSION / "tool-results/old.txt", "a"), (0, 0))
     assert changed_by(lambda: append(project / path), project) == expected
 
 

@@ -5,13 +5,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
 
+from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.inputs.files import File, Folder, Stamp
+from curtmap.inputs.files import File, Folder, Stamp, below
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import once_per_folder, shared_stamp, stamp_of
+from curtmap.inputs.stamps import (
+    once_per_folder,
+    shared_file,
+    shared_listing,
+    shared_stamp,
+    stamp_of,
+)
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import decode_text, loads
 from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 from curtmap_models.claude_code import Sidecar
 
 USUAL_NAME = re.compile(r"(agent-.*|[0-9a-f-]{36})\.jsonl")
@@ -40,7 +48,17 @@ def stem(file: File) -> str:
 
 
 def _sidecar_file(file: File) -> File | None:
-    return file.folder.file(f"{stem(file)}.meta.json") if file.folder else None
+    session = below(file.folder, stem(file))
+    title = session.file("custom-title.json") if session else None
+    return title or (file.folder.file(f"{stem(file)}.meta.json") if file.folder else None)
+
+
+def call_records(file: File) -> list[File]:
+    """Return the files in which a session records its requests that gave no turn."""
+    if not (folder := below(file.folder, stem(file), "subagents", "model-calls")):
+        return []
+    names = (name for name in folder.names_if_readable() if name.endswith(".jsonl.record"))
+    return list(filter(None, map(folder.file, names)))
 
 
 def sidecar(file: File, limit: int) -> Sidecar:
@@ -58,6 +76,27 @@ def leader_id(file: File, session_id: str | None, renamed: Mapping[str, str]) ->
     if file.folder and session_id and not has_transcript(file.folder, session_id):
         return renamed.get(session_id, session_id)
     return session_id
+
+
+def starting_call(file: File, leader: str | None, agent_id: str, limit: int) -> str | None:
+    """Return the id of the leader's call whose result names the subagent."""
+    session = _session_folder_above(file.folder)
+    project = session.parent if session else file.folder
+    transcript = project.file(f"{leader}.jsonl") if project else None
+    # Parsing the whole leader for each of its subagents would be slow.
+    mention = re.compile(rb'"agentId": ?' + re.escape(dumps(agent_id).encode()))
+    with suppress(InputError):  # It only adds detail.
+        data, end = transcript.read(limit) + b"\n" if transcript else b"", 0
+        while found := mention.search(data, end):
+            end = data.find(b"\n", found.end())
+            line = data[data.rfind(b"\n", 0, found.start()) + 1 : end]
+            match b'"toolUseResult"' in line and loads(line):
+                case {
+                    "toolUseResult": {"agentId": named},
+                    "message": {"content": [{"tool_use_id": str(call)}, *_]},
+                } if named == agent_id:
+                    return call
+    return None
 
 
 def renamed_leaders(file: File) -> Mapping[str, str]:
@@ -94,31 +133,59 @@ def _session_folder_above(folder: Folder | None) -> Folder | None:
     return None
 
 
-def tool_output(file: File, path: str, limit: int) -> str | None:
-    """Read the output that a stub points to. The path is untrusted, so only its name is used."""
-    session = _session_folder_above(file.folder) or (file.folder and file.folder.folder(stem(file)))
-    results = session.folder("tool-results") if session else None
-    found = results.file_named_by_input(path) if results else None
+def tool_output(file: File, path: str, context: Context) -> str | None:
+    """Read the output that a stub points to, in its own session or in the one that it copies."""
+    results = below(
+        _session_folder_above(file.folder) or below(file.folder, stem(file)), "tool-results"
+    )
+    found = (results and results.file_named_by_input(path)) or _copied_output(file, path, context)
     try:
-        return decode_text(found.read(limit)) if found else None
+        return decode_text(found.read(context.options.max_size)) if found else None
     except InputError:
         return None
+
+
+def _copied_output(file: File, path: str, context: Context) -> File | None:
+    """Look in the session that the path names. It is untrusted, so only its last steps are used."""
+    steps, above = re.split(r"[/\\]", path), _session_folder_above(file.folder)
+    root = above.parent if above else file.folder
+    if not root or len(steps) < 4 or steps[-2] != "tool-results":
+        return None
+    results = below(root, *steps[-3:-1])
+    if not results and root.parent and root.parent.name == "projects":
+        root = root.parent
+        results = below(root, *steps[-4:-1])
+    if results and results.path and root.path:  # A link must not lead out of the store.
+        results = results if results.path.resolve().is_relative_to(root.path.resolve()) else None
+    return shared_file(results, path, context)
 
 
 def stamp(file: File) -> Stamp | None:
-    """Stamp all that this module's functions may read for the transcript."""
+    """Stamp all that this module's functions may read for the transcript.
+
+    A leader's growth is left out, since its result is written when the subagent starts or ends.
+    """
     if not file.folder:
         return file.stamp
-    parts: list[File | Stamp | None] = [*filter(None, [_sidecar_file(file)])]
+    parts: list[File | Stamp | None] = [*filter(None, [_sidecar_file(file)]), *call_records(file)]
     try:
         if _is_below_a_session(file.folder):
-            return stamp_of(file, *parts, _results_above_stamp(file.folder))
-        parts += _tool_results(file.folder.folder(stem(file)))
-        if _has_renamed_transcripts(file.folder) and _may_be_a_subagent(file):
-            parts.append(_leaders_stamp(file.folder))
+            parts.append(_results_above_stamp(file.folder))
+        else:
+            parts += _tool_results(file.folder.folder(stem(file)))
+            if _has_renamed_transcripts(file.folder) and _may_be_a_subagent(file):
+                parts.append(_leaders_stamp(file.folder))
     except InputError:
         return None
-    return stamp_of(file, *parts)
+    whole = stamp_of(file, *parts)
+    return whole and whole._replace(shared_files=_results_listing(file.folder))
+
+
+@once_per_folder
+def _results_listing(folder: Folder) -> str:
+    """List the large outputs of a project's sessions, which their forks read too."""
+    names = () if _is_below_a_session(folder) else folder.names_if_readable()
+    return shared_listing(below(folder, n, "tool-results") for n in names if ".json" not in n)
 
 
 def _tool_results(session: Folder | None) -> list[File]:

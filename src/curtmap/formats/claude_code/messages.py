@@ -2,7 +2,8 @@
 
 from operator import attrgetter
 
-from curtmap.conversation.tokens import Tokens
+from curtmap.conversation.fields import total
+from curtmap.conversation.tokens import Tokens, count_of
 from curtmap.formats.claude_code.prompts import as_blocks, displayed, sender_of
 from curtmap.importing.content import Content, image_uri
 from curtmap.importing.hooks import Imported
@@ -77,14 +78,11 @@ def _reply(line: AssistantLine, content: Content) -> Message:
     message.stop_reason, message.cost = reply.stop_reason, line.cost_usd
     message.model = None if reply.model == "<synthetic>" else reply.model
     if usage := reply.usage:
-        message.usage, message.tokens = unstructure(usage), _tokens(usage).to_json()
+        message.usage, message.tokens = unstructure(usage), tokens_in(usage).to_json()
     return message
 
 
-def _tokens(usage: Usage) -> Tokens:
-    counts = _COUNTS(usage)
-    for step in usage.iterations or ():
-        if step.type in _COUNTED_APART:
-            pairs = zip(counts, _COUNTS(step), strict=True)
-            counts = tuple(own if more is None else (own or 0) + more for own, more in pairs)
+def tokens_in(usage: Usage) -> Tokens:
+    steps = [usage, *(step for step in usage.iterations or () if step.type in _COUNTED_APART)]
+    counts = (total(map(count_of, column)) for column in zip(*map(_COUNTS, steps), strict=True))
     return Tokens.from_counts(*counts, input_includes_cache=False)

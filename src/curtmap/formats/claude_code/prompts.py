@@ -13,14 +13,16 @@ Body = str | list[Block] | None
 # Who a line's own fields say wrote it. Older releases do not say.
 Sender = Literal["person", "channel", "program"] | None
 
-_PROGRAM_ORIGINS = ("task-notification", "peer", "coordinator", "auto-continuation")
+_PROGRAM_ORIGIN = re.compile(
+    "task.notification|auto.continuation|coordinator|projects.relay|system|(peer|observer|scheduled).*"
+)
 _PASTE = (
     r'<pasted_content id="(?P<id>[^"\n]*)">(?P<pasted>.*?)'
     r'(?P<end></pasted_content id="(?P=id)">|\Z)'
 )
 _PASTED = re.compile(_PASTE, re.DOTALL)
 # A reminder can be anywhere. The editor's notes come before the prompt.
-_NOTE = "system-reminder|ide_opened_file|ide_selection|local-command-caveat"
+_NOTE = "system-reminder|ide_opened_file|ide_selection|ide_diagnostics|local-command-caveat"
 # A paste matches too, so that a note which it quotes is not cut out of it.
 _FOR_THE_MODEL = re.compile(rf"<({_NOTE})>.*?(</\1>|\Z)|{_PASTE}", re.DOTALL)
 _LEADING_NOTES = re.compile(rf"(?:\s*+<({_NOTE})>(?>.*?</\1>))*+", re.DOTALL)
@@ -36,7 +38,11 @@ _PROGRAM_PIECE = re.compile(
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _INTERRUPTION = "[Request interrupted by user"
-_FROM_THE_PROGRAM = (_INTERRUPTION, "<user-prompt-submit-hook>", "[Cross-session idle notice]")
+_FROM_THE_PROGRAM = (
+    *(_INTERRUPTION, "<user-prompt-submit-hook>", "[Cross-session idle notice]"),
+    *("<<autonomous-loop", "Stop hook feedback:\n"),
+    "This session is being continued from a previous conversation that ran out of context",
+)
 
 
 class Displayed(NamedTuple):
@@ -50,6 +56,8 @@ class Displayed(NamedTuple):
     withheld: int = 0
     """How many wrappers with identifiers were cut off."""
     missing_files: int = 0
+    task: str = ""
+    """The name of the scheduled task, if it is one."""
 
 
 def as_blocks(content: str | Sequence[str | Block] | None) -> list[Block]:
@@ -70,8 +78,8 @@ def sender_of(line: UserLine) -> Sender:
     kind = line.origin.kind if line.origin else None
     if kind in ("human", "channel"):
         return "person" if kind == "human" else "channel"
-    is_program = kind in _PROGRAM_ORIGINS or line.prompt_source == "system" or line.is_meta
-    return "program" if is_program else None
+    origins = filter(None, (kind, line.turn_origin, line.prompt_source))
+    return "program" if line.is_meta or any(map(_PROGRAM_ORIGIN.fullmatch, origins)) else None
 
 
 def is_hidden(line: UserLine) -> bool:
@@ -94,10 +102,12 @@ def displayed(text: str, sender: Sender = None) -> Displayed:
             hidden=_without_notes(text[: _after_notes(text, 0)] + text[message.end :])[1],
             withheld=message.withheld,
             missing_files=message.missing_files,
+            task=message.task,
         )
     shown, hidden = _without_notes(text)
     if _TAGGED.match(shown.lstrip()) and not _TAGGED.sub("", shown).strip():
-        return _command_or_output(shown, hidden)
+        command = _command_or_output(shown, hidden)
+        return command._replace(role="system") if sender == "program" else command
     is_typed = sender != "program" and not shown.startswith(_FROM_THE_PROGRAM)
     is_typed = is_typed or (sender == "person" and not shown.startswith(_INTERRUPTION))
     return Displayed("user" if is_typed else "system", _without_paste_tags(shown), is_typed, hidden)
@@ -109,7 +119,9 @@ def _after_notes(text: str, start: int) -> int:
 
 
 def _relayed_at(text: str, start: int, sender: Sender) -> relayed.Relayed | None:
-    message = None if sender == "person" else relayed.unwrap(text, _after_notes(text, start))
+    message = relayed.unwrap(text, _after_notes(text, start))
+    if message and sender == "person":  # The desktop app sends a scheduled task as the person.
+        return message if message.task and not _is_followed_by_prose(text, message) else None
     if message and message.role == "user" and not sender and _is_followed_by_prose(text, message):
         return None  # Nothing says that it came through a channel, so a person is quoting one.
     return message
@@ -177,10 +189,10 @@ def split_prompt(text: str, sender: Sender = None) -> list[str]:
 
 
 def has_user_input(line: UserLine) -> bool:
-    """Whether the line has a prompt, a command or another agent's request."""
+    """Whether the line has a prompt, a command, or a request from an agent or a schedule."""
     text, sender = plain_text(line.message.content), sender_of(line)
     roles = (displayed(piece, sender).role for piece in split_prompt(text, sender))
-    return not has_results(line) and ("user" in roles or relayed.is_from_an_agent(text))
+    return not has_results(line) and ("user" in roles or relayed.is_a_request(text))
 
 
 def typed_text(line: UserLine) -> str | None:

@@ -17,7 +17,7 @@ from curtmap.inputs.sources import CachedGroup, Found, ReadConversation, Reader,
 from curtmap.inputs.store_layout import ANY_FOLDER, KEPT_CONVERSATIONS, Row, StoreLayout
 from curtmap.wire.hooks import structurer
 from curtmap.wire.streams import line_objects
-from curtmap_models.claude_code import AssistantLine, Line, Sidecar, UserLine
+from curtmap_models.claude_code import AssistantLine, Line, Link, UserLine
 
 # A project's folder is named after its working directory, with dashes for the separators.
 _PROJECT_NAME = re.compile(r"(?s)(-.|[A-Za-z]--).*")
@@ -44,27 +44,43 @@ def _source(file: File) -> CachedGroup:
 
 
 def _load(file: File, renamed: Mapping[str, str], context: Context) -> Iterator[ReadConversation]:
-    limit, to_line = context.options.max_size, structurer(Line, wire_converter(context.options))
-    values = line_objects(file.read(limit).split(b"\n"), context)
-    lines = list(threads.without_repeats(map(to_line, values), context))
+    lines, limit = _lines_of(file, context), context.options.max_size
     session_id = next((line.session_id for line in lines if line.session_id), None)
     # A resumed session copies the lines of the old one, ids and all, so the name tells best.
     id_ = layout.stem(file) or session_id or "claude-code-session"
-    find_output = partial(layout.tool_output, file, limit=limit)
-    by_agent = threads.by_agent(lines)
+    find_output = partial(layout.tool_output, file, context=context)
+    by_agent, sidecar = threads.by_agent(lines), layout.sidecar(file, limit)
     main, subagent = by_agent.pop(None), None
     if by_agent and not any(isinstance(line, UserLine | AssistantLine) for line in main):
         agent_id = next((x.agent_id for x in lines if x.agent_id), id_.removeprefix("agent-"))
         leader_id = layout.leader_id(file, session_id, renamed)
-        subagent = Subagent(agent_id, leader_id, layout.sidecar(file, limit))
+        call_id = sidecar.tool_use_id or layout.starting_call(file, leader_id, agent_id, limit)
+        subagent = Subagent(agent_id, leader_id, call_id, sidecar.agent_type)
         id_ = layout.stem(file) or f"agent-{agent_id}"
         main, by_agent = lines, {}
-    yield ReadConversation(thread_to_curt(id_, main, subagent, find_output, context))
+    records: list[Link] = []
+    for record in layout.call_records(file):
+        try:
+            records += _lines_of(record, context)
+        except InputError:
+            context.note("storeFilesUnread")
+    yield ReadConversation(
+        thread_to_curt(id_, main, subagent, find_output, context, sidecar.custom_title, records)
+    )
     for agent, thread in by_agent.items():
-        subagent = Subagent(agent or "", id_, Sidecar())
+        call_id = (
+            layout.starting_call(file, id_, agent, limit) if agent and thread[0].agent_id else None
+        )
+        subagent = Subagent(agent or "", id_, call_id)
         yield ReadConversation(
             thread_to_curt(f"{id_}-{agent}", thread, subagent, find_output, context)
         )
+
+
+def _lines_of(file: File, context: Context) -> list[Link]:
+    to_line = structurer(Line, wire_converter(context.options))
+    values = line_objects(file.read(context.options.max_size).split(b"\n"), context)
+    return list(threads.without_repeats(map(to_line, values), context))
 
 
 def _layout_of(folder: Folder) -> StoreLayout | None:
@@ -101,6 +117,11 @@ def _has_transcript_beside(session: Folder | None) -> bool:
     return bool(session and session.parent and layout.has_transcript(session.parent, session.name))
 
 
+def _has_its_session(record: File) -> bool:
+    subagents = record.folder and record.folder.name == "model-calls" and record.folder.parent
+    return bool(subagents and _has_transcript_beside(subagents.parent))
+
+
 def _has_its_agent(meta: File) -> bool:
     agent = meta.name.removesuffix(".meta.json")
     return bool(meta.folder and layout.has_transcript(meta.folder, agent))
@@ -134,6 +155,9 @@ def _files_named_as_transcripts(folder: Folder, depth: int = 0) -> Iterator[File
 _UNOPENED = StoreLayout()
 _PROJECT = StoreLayout(
     Row(r".*\.meta\.json", "sidecar", when=_has_its_agent),
+    Row(r"custom-title\.json", "sidecar", when=lambda file: _has_transcript_beside(file.folder)),
+    Row(r".*\.jsonl\.record", "sidecar", when=_has_its_session),
+    Row(r"custom-title\.json|.*\.jsonl\.record", "never open"),
     Row(r"(\..*|(sessions-index|users?|.*\.meta)\.json|journal\.jsonl(\.gz)?)/?", "never open"),
     Row(layout.USUAL_NAME.pattern, "read"),
     Row(r".*\.jsonl(\.gz)?", "pass on"),

@@ -1,4 +1,4 @@
-"""Unwrap the messages that reach a session from a chat channel, another agent or a task."""
+"""Unwrap the messages that reach a session from a channel, an agent, a task or a timer."""
 
 import re
 from typing import NamedTuple
@@ -7,13 +7,18 @@ from curtmap.importing.content import paragraphs
 from curtmap.options import Role
 
 _AGENT_TAG = "teammate-message|agent-message|cross-session-message"
+_EVENT_TAG = (
+    "tick|ci-monitor-event|github-webhook-activity|mcp-(?:resource|polling)-update"
+    "|(?:user-prompt-submit|session-start|post-tool-use)-hook"
+)
 _INTRODUCTION = (
     r"(?:(?:Another Claude session|A peer session|The coordinator) sent a message"
     r"|A message arrived from \S+)(?: while you were working)?:"
 )
 _OPENING = re.compile(
     rf"\s*+(?P<introduction>{_INTRODUCTION}\s*+)?"
-    rf"<(?P<tag>{_AGENT_TAG}|task-notification|channel(?=\s[^<>]*\bsource=))"
+    rf"<(?P<tag>{_AGENT_TAG}|{_EVENT_TAG}|scheduled-task|task-notification"
+    r"|channel(?=\s[^<>]*\bsource=))"
     r"""(?P<attributes>(?:\s++[\w:.-]++=(?:"[^"]*+"|'[^']*+'))*+)\s*+>"""
 )
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)=(["'])(.*?)\2""", re.DOTALL)
@@ -23,6 +28,7 @@ _ADVICE = re.compile(
     r"\s*(?:Read the output file to retrieve|Full transcript available at"
     r"|This came from another Claude session|IMPORTANT: This is NOT from your user)"
 )
+_END = re.compile(r"\Z")
 _ELEMENT = re.compile(r"<([a-z][\w-]*)>(.*?)(</\1>|\Z)", re.DOTALL)
 _TASK_IDENTIFIERS = ("task-id", "tool-use-id", "output-file")
 _TASK_PROSE = ("summary", "result", "event")
@@ -41,16 +47,25 @@ class Relayed(NamedTuple):
     """How many of the messages had identifiers, such as a chat's id or a file's path."""
     missing_files: int
     """How many came with a file, which the transcript only names."""
+    task: str
+    """The name of the scheduled task, if it is one."""
 
 
 def unwrap(text: str, start: int = 0) -> Relayed | None:
     """Read the wrapped messages of one role that begin at `start`. Return None if none does."""
     role: Role | None = None
-    texts, withheld, missing_files, is_introduced = [], 0, 0, False
+    texts: list[str | None] = []
+    withheld, missing_files, is_introduced, task = 0, 0, False, ""
     while opening := _OPENING.match(text, start):
         tag = opening["tag"]
         its_role: Role = "user" if tag == "channel" else "system"
         closing = _closing_tag(text, tag, opening.end()) if role in (None, its_role) else None
+        if (
+            not (closing or role)
+            and tag == "scheduled-task"
+            and text.startswith("\n", opening.end())
+        ):
+            closing = _END.search(text)  # A script that starts a run writes only the first tag.
         # Prose on the same line shows that a person is quoting the tag.
         if not closing or not _END_OF_LINE.match(text, closing.end()):
             break
@@ -63,6 +78,11 @@ def unwrap(text: str, start: int = 0) -> Relayed | None:
         elif tag == "task-notification":
             texts.append(_task_report(body))
             withheld += any(f"<{name}>" in body for name in _TASK_IDENTIFIERS)
+        elif tag == "scheduled-task":
+            # The first paragraph says that nobody is present.
+            task = task or attributes.get("name") or body.split("\n\n", 1)[-1]
+            texts += [attributes.get("name") and f"Scheduled task: {attributes['name']}", body]
+            withheld += "file" in attributes
         else:
             texts += [_heading(attributes), body]
         role, start = its_role, closing.end()
@@ -70,12 +90,13 @@ def unwrap(text: str, start: int = 0) -> Relayed | None:
     if not role:
         return None
     owns_the_rest = is_introduced or bool(_ADVICE.match(text, start))
-    return Relayed(role, paragraphs(texts), start, owns_the_rest, withheld, missing_files)
+    return Relayed(role, paragraphs(texts), start, owns_the_rest, withheld, missing_files, task)
 
 
-def is_from_an_agent(text: str) -> bool:
+def is_a_request(text: str) -> bool:
+    """Whether the text comes from another agent or a schedule."""
     opening = _OPENING.match(text)
-    return bool(opening and re.fullmatch(_AGENT_TAG, opening["tag"]))
+    return bool(opening and re.fullmatch(f"{_AGENT_TAG}|scheduled-task|tick", opening["tag"]))
 
 
 def _closing_tag(text: str, name: str, start: int) -> re.Match[str] | None:

@@ -64,7 +64,8 @@ def by_agent(lines: Sequence[Link]) -> dict[str | None, list[Link]]:
     return threads
 
 
-def without_rewound(lines: Sequence[Link], context: Context) -> list[Link]:
+def split_rewound(lines: Sequence[Link], context: Context) -> tuple[list[Link], list[Link]]:
+    """Return the live lines, and those that a rewind left behind, which are set aside."""
     parents = _parents(lines)
     last_below = list(range(len(lines)))
     for position in reversed(range(len(lines))):
@@ -82,9 +83,10 @@ def without_rewound(lines: Sequence[Link], context: Context) -> list[Link]:
         # The queue's lines have no links, and belong with the line that they follow.
         if (position - 1 if isinstance(lines[position], QueueOperation) else parent) in rewound:
             rewound.add(position)
-    for line in (lines[position] for position in sorted(rewound)):
+    left_behind = [lines[position] for position in sorted(rewound)]
+    for line in left_behind:
         context.set_aside("branch", line, code="" if _is_turn(line) else "bookkeepingLines")
-    return [line for position, line in enumerate(lines) if position not in rewound]
+    return [line for position, line in enumerate(lines) if position not in rewound], left_behind
 
 
 def _is_turn(line: Link) -> bool:

@@ -26,10 +26,11 @@ _HOUSEKEEPING = frozenset(
 _TASKS_WITH_OUTPUT = ("plan", "goal")
 
 
-def given_title(lines: Sequence[Link]) -> str | None:
+def given_title(lines: Sequence[Link], from_sidecar: str | None) -> str | None:
     titles = [line for line in reversed(lines) if isinstance(line, Title)]
     ids = {line.uuid for line in lines} - {None}
-    candidates = [title.custom_title for title in titles] + [title.ai_title for title in titles]
+    candidates = [title.custom_title for title in titles] + [from_sidecar]
+    candidates += [title.ai_title for title in titles]
     # A summary can describe another session.
     candidates += [title.summary for title in titles if title.leaf_uuid in ids]
     return next(filter(None, candidates), None)
@@ -40,7 +41,7 @@ def title_from_task(turns: Sequence[UserLine | AssistantLine]) -> str | None:
     bare_command = None
     for (text, line), (following, _) in pairwise(_pieces(turns)):
         shown = displayed(text, sender_of(line) if line else None)
-        if shown.is_typed and (title := title_from(shown.text)):
+        if title := title_from(shown.text if shown.is_typed else shown.task):
             return title
         if not shown.is_slash_command:
             continue

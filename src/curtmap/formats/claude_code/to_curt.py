@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.formats.claude_code import queued, threads, titles
+from curtmap.conversation.tokens import count_of
+from curtmap.formats.claude_code import other_usage, queued, threads, titles
 from curtmap.formats.claude_code.messages import Source
 from curtmap.formats.claude_code.prompts import (
     as_blocks,
     displayed,
+    has_results,
     has_user_input,
     is_hidden,
     plain_text,
@@ -31,9 +34,9 @@ from curtmap_models.claude_code import (
     CopiedFrom,
     ForkedFrom,
     Link,
+    Origin,
     OtherLine,
     Prompt,
-    Sidecar,
     SystemLine,
     TextBlock,
     ToolResult,
@@ -48,6 +51,7 @@ _STUB = re.compile(r"<persisted-output>.{0,200}?saved to: ([^\n]+)", re.DOTALL)
 # The kinds of lines that are known to hold no conversation.
 _STATUS_LINES = frozenset(
     {"agent-color", "agent-name", "agent-setting", "api-request", "api-request-blob"}
+    | {"api-request-route"}
     | {"api-request-shape", "artifact-autoreact-ledger", "artifact-comment-monitor", "atis-latch"}
     | {"attribution-snapshot", "bridge-session", "content-replacement"}
     | {"continued-in", "cost-state", "ended-by-model", "file-history-delta"}
@@ -62,7 +66,8 @@ _STATUS_LINES = frozenset(
 class Subagent(NamedTuple):
     id: str
     leader_id: str | None
-    sidecar: Sidecar
+    call_id: str | None
+    type: str | None = None
 
 
 def thread_to_curt(
@@ -71,9 +76,14 @@ def thread_to_curt(
     subagent: Subagent | None,
     find_output: Callable[[str], str | None],
     context: Context,
+    custom_title: str | None = None,
+    records: Sequence[Link] = (),
 ) -> Envelope:
-    """Map one thread. `find_output` reads a large tool result, given the path in its stub."""
-    live = threads.without_rewound(lines, context)
+    """Map one thread. `find_output` reads a large tool result, given the path in its stub.
+
+    `records` are the lines of the session's requests that gave no turn.
+    """
+    live, rewound = threads.split_rewound(lines, context)
     turns = list(_turns(queued.with_queued_prompts(live, context), context))
     if subagent and _is_warmup(turns):
         written = unstructure(turns)  # Joining changes the lines.
@@ -84,15 +94,25 @@ def thread_to_curt(
         for turn in turns:
             if isinstance(turn, UserLine):
                 turn.origin, turn.prompt_source = None, "system"
-    title = title or titles.given_title(lines) or titles.title_from_task(turns) or UNTITLED
+    title = (
+        title
+        or titles.given_title(lines, custom_title)
+        or titles.title_from_task(turns)
+        or UNTITLED
+    )
     start = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
     builder = ConversationBuilder("claude-code", context, start=start)
-    for turn in turns:
-        time = builder.time_or_previous(parse_date(turn.timestamp), turn, "timestamp")
-        for suffix, source in _sources(turn, find_output, context):
-            turn_id = turn.uuid or f"{id_}-{len(builder.messages)}"
-            original = _original(turn.forked_from, suffix) if turn.forked_from else None
-            builder.add(source, turn_id + suffix, time, copy_of=original)
+    _add_turns(builder, turns, id_, find_output, context)
+    # Joining changes the lines, which are set aside as they were written.
+    abandoned = [deepcopy(line) for line in rewound if isinstance(line, UserLine | AssistantLine)]
+    for turn in _with_joined_replies(abandoned):
+        if isinstance(turn, AssistantLine):
+            builder.add_usage(other_usage.of_rewound(turn))
+    for usage in other_usage.of_model_calls(records, lines):
+        builder.add_usage(usage)
+    for line in records:
+        context.note("bookkeepingLines", name="model-calls")
+        keep_if_new(line, context)
     return builder.finish(
         lines,
         id_,
@@ -103,6 +123,25 @@ def thread_to_curt(
         agent_id=subagent.id if subagent else None,
         fields=_fields(lines, subagent, context),
     )
+
+
+def _add_turns(
+    builder: ConversationBuilder,
+    turns: Sequence[UserLine | AssistantLine],
+    id_: str,
+    find_output: Callable[[str], str | None],
+    context: Context,
+) -> None:
+    tool_names: dict[str | None, str | None] = {}
+    for turn, fork in zip(turns, _forks(turns, id_), strict=True):
+        time = builder.time_or_previous(parse_date(turn.timestamp), turn, "timestamp")
+        for suffix, source in _sources(turn, find_output, context):
+            turn_id = turn.uuid or f"{id_}-{len(builder.messages)}"
+            original = _original(fork, suffix) if fork else None
+            if message := builder.add(source, turn_id + suffix, time, copy_of=original):
+                tool_names |= {call.id: call.name for call in message.tool_calls or ()}
+                if message.tool_call_id:
+                    message.tool_name = message.tool_name or tool_names.get(message.tool_call_id)
 
 
 def _is_warmup(turns: Sequence[UserLine | AssistantLine]) -> bool:
@@ -117,6 +156,31 @@ def _internal_agent_title(subagent: Subagent | None) -> str | None:
     return None
 
 
+def _forks(turns: Sequence[UserLine | AssistantLine], id_: str) -> list[ForkedFrom | None]:
+    """Find the original of each turn that is a copy.
+
+    In a newer fork only replies name their session. A prompt goes with the reply after it, and a
+    result with the reply before it.
+    """
+    sessions: list[str | None] = [None] * len(turns)
+    waiting: list[int] = []
+    session = None
+    for position, turn in enumerate(turns):
+        waiting.append(position)
+        if isinstance(turn, AssistantLine) and turn.message.model != "<synthetic>":
+            is_copy = turn.request_session_id not in (turn.session_id, id_)
+            session = turn.request_session_id if is_copy else None
+        elif not (isinstance(turn, UserLine) and has_results(turn)):
+            continue
+        while waiting:
+            sessions[waiting.pop()] = session
+    return [
+        turn.forked_from
+        or (ForkedFrom(session_id=session, message_uuid=turn.uuid) if session else None)
+        for turn, session in zip(turns, sessions, strict=True)
+    ]
+
+
 def _original(fork: ForkedFrom, id_suffix: str) -> CopiedFrom:
     message_id = fork.message_uuid + id_suffix if fork.message_uuid else None
     return CopiedFrom(conversation_id=fork.session_id, message_id=message_id)
@@ -126,7 +190,12 @@ def _turns(
     lines: Iterator[tuple[Link, Link]], context: Context
 ) -> Iterator[UserLine | AssistantLine]:
     """Yield the lines that the user saw, and account for all others."""
+    timers: set[str | None] = set()
     for written, line in lines:
+        if isinstance(line, SystemLine) and line.subtype == "scheduled_task_fire" and line.uuid:
+            timers.add(line.uuid)
+        elif isinstance(line, UserLine) and line.parent_uuid in timers and not line.origin:
+            line = evolve(line, origin=Origin(kind="scheduled-trigger"))
         if isinstance(line, UserLine) and is_hidden(line):
             context.set_aside("hidden", written, "isMeta" if line.is_meta else "isCompactSummary")
             continue
@@ -196,7 +265,7 @@ def _extend(first: AssistantLine, later: AssistantLine) -> None:
 
 
 def _progress(usage: Usage) -> tuple[float, int]:
-    return usage.output_tokens or 0, len(usage.iterations or ())
+    return count_of(usage.output_tokens) or 0, len(usage.iterations or ())
 
 
 def _sources(
@@ -235,6 +304,6 @@ def _fields(
         fields.cwd = next((line.cwd for line in lines if line.cwd), None)
         fields.git_branch = next((line.git_branch for line in lines if line.git_branch), None)
     if subagent:
-        fields.agent_type = subagent.sidecar.agent_type
-        fields.leader_tool_call_id = subagent.sidecar.tool_use_id
+        fields.agent_type = subagent.type
+        fields.leader_tool_call_id = subagent.call_id
     return fields
