@@ -238,6 +238,14 @@ class UsageRecord:
     """
     The counts.
     """
+    response_id: str | None = field(default=None, metadata={"wire": "response_id"})
+    """
+    The response.
+    """
+    model: str | None = field(default=None, metadata={"wire": "model"})
+    """
+    The model that answered.
+    """
     turn_token_usage: Any | None = field(
         default=None, metadata={"wire": "turn_token_usage", "left_out": "dropped"}
     )
@@ -267,6 +275,12 @@ class Compaction:
     message: str | None = field(default=None, metadata={"wire": "message"})
     """
     The summary. A reply that only repeats it is left out.
+    """
+    compaction_response_id: str | None = field(
+        default=None, metadata={"wire": "compaction_response_id"}
+    )
+    """
+    The response that wrote the summary.
     """
     replacement_history: Any | None = field(
         default=None, metadata={"wire": "replacement_history", "left_out": "dropped"}
@@ -345,6 +359,10 @@ class ConversationFields:
     forked_from: str | None = field(default=None, metadata={"wire": "forkedFrom"})
     """
     The conversation that it is a fork of.
+    """
+    leader_tool_call_id: str | None = field(default=None, metadata={"wire": "leaderToolCallId"})
+    """
+    The leader's tool call that started this subagent.
     """
     cwd: str | None = field(default=None, metadata={"wire": "cwd"})
     """
@@ -690,11 +708,11 @@ class Event:
     """
     item: dict[str, Any] | None = field(default=None, metadata={"wire": "item"})
     """
-    A finished item. A UserMessage was typed.
+    A finished item. A UserMessage was typed, and a CommandExecution has an exit code.
     """
     num_turns: int | None = field(default=None, metadata={"wire": "num_turns"})
     """
-    How many typed turns a rewind cancels.
+    How many turns a rewind cancels.
     """
     info: TokenCounts | None = field(default=None, metadata={"wire": "info"})
     """

@@ -30,13 +30,13 @@ class Entry(NamedTuple):
 class History(NamedTuple):
     header: Header
     entries: list[Entry]
-    abandoned: list[Entry]
-    """The lines that rewinds left behind in the thread's earlier files."""
+    abandoned: list[list[Entry]]
+    """The branches that rewinds left in earlier files. Each inherits the lines before the cut."""
 
 
 def read_history(thread: Thread, context: Context) -> History:
     entries: list[Entry] = []
-    abandoned: list[Entry] = []
+    abandoned: list[list[Entry]] = []
     header, base = None, thread.chain[0].base
     missing = [base.thread_id] if base else []
     for rollout, end in zip(thread.chain, _ends(thread.chain), strict=True):
@@ -54,16 +54,17 @@ def read_history(thread: Thread, context: Context) -> History:
             own = lines[0].payload if lines and isinstance(lines[0], HeaderLine) else Header()
             header = header or own
             entries += _own_entries(lines, own, rollout, thread.original, context)
-            abandoned += map(Entry, rest)
+            if branch := list(map(Entry, rest)):
+                abandoned.append([*(Entry(e.line, rollout.file.name) for e in entries), *branch])
         else:
             entries += (Entry(line, rollout.thread_id) for line in lines)
     for file in thread.abandoned:
         # Damage in a file that gives no message is a loss only if all is to be kept.
         if not context.options.keep_all:
-            abandoned += map(Entry, _lines_if_readable(file, context))
+            abandoned.append(list(map(Entry, _lines_if_readable(file, context))))
             continue
         try:
-            abandoned += map(Entry, _lines(file, context))
+            abandoned.append(list(map(Entry, _lines(file, context))))
         except InputError:
             missing.append(file.name)
     context.note("historyMissing", bool(missing), about=missing)

@@ -2,7 +2,11 @@
 
 import re
 
-from curtmap_models.codex import Item, Part
+from attrs import define, field
+
+from curtmap.options import Role
+from curtmap.wire.values import Json
+from curtmap_models.codex import Item, LineBase, Part
 
 # For each kind of call, the tool's name if the item has none.
 CALLS = {
@@ -31,6 +35,25 @@ BOOKKEEPING_EVENTS = re.compile(
 EVENTS_WITHOUT_TALK = frozenset(
     {"token_count", "task_started", "turn_started", "thread_settings_applied", "session_configured"}
 )
+
+
+@define
+class Turn:
+    """The source of one message, as the `Message` hook gets it."""
+
+    role: Role
+    id: str
+    line: LineBase
+    """Its first line."""
+    inherited_from: str | None
+    parts: list[Part] = field(factory=list)
+    """Its text and images."""
+    items: list[Item] = field(factory=list)
+    """A reply's reasoning and calls, or the one result of a tool."""
+    model: str | None = None
+    usage: dict[str, Json] | None = None
+    tool_name: str | None = None
+    is_error: bool = False
 
 
 def as_parts(content: str | list[Part] | None) -> list[Part]:

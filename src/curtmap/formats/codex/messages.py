@@ -2,33 +2,34 @@
 
 import re
 
-from curtmap.conversation.tokens import Tokens
-from curtmap.formats.codex.items import CALLS, as_parts
-from curtmap.formats.codex.turns import Turn
+from curtmap.formats.codex.items import CALLS, Turn, as_parts
+from curtmap.formats.codex.markup import plain_reply
+from curtmap.formats.codex.usage import tokens_in
 from curtmap.importing.content import Content, decoded_container, image_uri, paragraphs
 from curtmap.importing.hooks import Imported
 from curtmap.wire.hooks import unstructure
-from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
 from curtmap_models.codex import Item, Part
 from curtmap_models.curt import Message
 
 _TEXT_PARTS = ("input_text", "output_text", "summary_text", "reasoning_text", "text")
 _EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)$", re.MULTILINE)
-_COUNTS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
 
 
 def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
     turn, content = imported.source, Content(imported)
     if turn.role == "tool":
         return _result(turn, content)
-    content.texts.append(_read_parts(turn.parts, content))
+    text = _read_parts(turn.parts, content)
+    content.texts.append(plain_reply(text) if turn.role == "assistant" else text)
+    if content.texts != [text]:
+        imported.context.set_aside("hidden", [unstructure(part) for part in turn.parts], "markup")
     for item in turn.items:
         _add_item(item, content)
     message = content.to_message(turn.role)
     message.model = turn.model
     if turn.usage:
-        message.usage, message.tokens = turn.usage, _tokens(turn.usage).to_json()
+        message.usage, message.tokens = turn.usage, tokens_in(turn.usage).to_json()
     if turn.is_error:
         message.is_error, message.error_message = True, message.content
     return message
@@ -77,20 +78,15 @@ def _result(turn: Turn, content: Content) -> Message:
     content.texts.append(text)
     message = content.to_message("tool")
     message.tool_call_id, message.tool_name = item.call_id or "", turn.tool_name
-    message.is_error = _has_failed(text) or None
+    message.is_error = turn.is_error or _has_failed(text) or None
     return message
 
 
 def _has_failed(output: str) -> bool:
-    """Whether a command's result states an exit code other than 0. Codex has no error flag."""
+    """Whether a command's result states an exit code other than 0, or that its script failed."""
     if output.startswith("{") and '"exit_code"' in output:
         value = decoded_container(output)
         metadata = value.get("metadata") if isinstance(value, dict) else None
         return isinstance(metadata, dict) and bool(metadata.get("exit_code"))
     code = _EXIT_CODE.search(output[:1000].partition("Output:")[0])
-    return bool(code and code[1] != "0")
-
-
-def _tokens(usage: dict[str, Json]) -> Tokens:
-    counts = (count if isinstance(count, int) else None for count in map(usage.get, _COUNTS))
-    return Tokens.from_counts(*counts, input_includes_cache=True)
+    return bool(code and code[1] != "0") or output.startswith("Script failed\n")

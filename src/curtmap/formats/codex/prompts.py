@@ -6,12 +6,35 @@ from typing import Literal, NamedTuple
 
 from curtmap.context import Context
 from curtmap.formats.codex.items import as_parts, text_part
+from curtmap.formats.codex.markup import without_tags
+from curtmap.importing.content import decoded_container, paragraphs
+from curtmap.wire.reading import decoded
 from curtmap_models.codex import Event, EventLine, Item, ItemLine, LineBase, Part
 
 _INJECTED_TAGS = (
     "environment_context|user_instructions|turn_aborted|skill|user_action|codex_internal_context"
     "|recommended_plugins"
 )
+# Codex's rollback counts a `user` item as a turn unless it has a part like these.
+_CONTEXTUAL = re.compile(
+    r"<(environment_context|user_instructions|skill|user_shell_command|turn_aborted|hook_prompt"
+    r"|subagent_notification|recommended_plugins|goal_context|external_[^\s>]*"
+    r"|codex_internal_context)[\s>].*</\1>|# AGENTS\.md instructions.*</INSTRUCTIONS>",
+    re.DOTALL,
+)
+# Timers and other threads submit these as a person would, so an event or label proves nothing.
+_SUBMITTED = re.compile(
+    r"<(heartbeat|timer_fired|codex_delegation)(?:\s[^<>]*)?>"
+    r"(?=.*<(?:automation_id|instructions|prompt|input)>)(.*)</\1>",
+    re.DOTALL,
+)
+_AUTOMATION = re.compile(r"Automation: .*\nAutomation ID: ")
+_NOTICE = re.compile(
+    r"<(subagent_notification|hook_prompt|goal_context"
+    r"|codex_internal_context(?= source=.user_goal))(?:\s[^<>]*)?>(.*)</\1>",
+    re.DOTALL,
+)
+_GOAL = re.compile(r'User set the goal: (".*")')
 _INJECTED_OPENING = re.compile(
     rf"<({_INJECTED_TAGS})[\s>]|# AGENTS\.md instructions"
     r"|Another language model started to solve this problem"
@@ -21,6 +44,7 @@ _WARNING = re.compile(r"Warning: (apply_patch was requested|The maximum number o
 _IMAGE_OPENING = re.compile(r"<image(\s.*)?>")
 _EDITOR_CONTEXT = re.compile(
     r"\s*#+ (Context from my IDE|Files mentioned by the user|Active file|Open tabs)"
+    r"|\s*<in-app-browser-context[\s>]"
 )
 _REQUEST_HEADING = re.compile(r"^## My request( for Codex)?:[ \t]*\r?\n?", re.MULTILINE)
 
@@ -30,8 +54,6 @@ class Piece(NamedTuple):
 
     role: Literal["user", "system"]
     parts: list[Part]
-    is_prompt: bool = False
-    """Whether it begins a turn, as a rewind counts them."""
 
 
 def typed_texts(lines: Iterable[LineBase]) -> set[str]:
@@ -49,6 +71,19 @@ def _typed_in(event: Event) -> list[object]:
     return []
 
 
+def is_boundary(item: Item) -> bool:
+    """Whether an item of role `user` begins a turn, as Codex counts them for a rollback."""
+    parts = as_parts(item.content)
+    for part, label in zip(parts, _labels(item, len(parts)), strict=True):
+        text = (part.text or "").strip()
+        if _CONTEXTUAL.fullmatch(text) or _WARNING.match(text):
+            return False
+        is_context = label and not label.startswith("user.") and len(parts) == 1
+        if is_context and not (text.startswith("<user_action>") or _SUBMITTED.fullmatch(text)):
+            return False
+    return True
+
+
 def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piece]:
     """Split an item of role `user` into messages, and set aside what only the model saw."""
     item = line.payload
@@ -58,12 +93,18 @@ def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piec
         text = (part.text or "").strip()
         if _is_image_wrapper(text, parts, position):
             continue
-        if label.startswith("user.") or (not label and (part.text is None or text in typed)):
+        is_typed = label.startswith("user.") or (not label and (part.text is None or text in typed))
+        if unwrapped := _submitted(text) or (
+            None if is_typed and label in ("", "user.text") else _notice(text)
+        ):
+            context.set_aside("hidden", line, "markup")
+            pieces.append(unwrapped)
+        elif _AUTOMATION.match(text):
+            pieces.append(Piece("system", [part]))
+        elif is_typed:
             prompt.append(part)
         elif command := _shell_command(text):
             pieces += command
-        elif (notice := _within("subagent_notification", text)) is not None:
-            pieces.append(Piece("system", [text_part(notice.strip())]))
         elif label or _is_injected(text, has_events=bool(typed)):
             context.set_aside("hidden", line, label or "context")
         elif typed and (_is_one_element(text) or _WARNING.match(text)):
@@ -73,8 +114,32 @@ def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piec
             prompt.append(part)
     if prompt:
         requests = list(_without_editor_context(prompt, pieces, line, context))
-        pieces.append(Piece("user", requests, is_prompt=True))
+        pieces.append(Piece("user", requests))
     return pieces
+
+
+def _submitted(text: str) -> Piece | None:
+    """Unwrap what an app submits as a prompt: a timer's or thread's message, or a person's."""
+    if element := _SUBMITTED.fullmatch(text):
+        return Piece("system", [text_part(without_tags(element[2]))])
+    if spoken := _within("realtime_delegation", text):
+        return Piece("user", [text_part(without_tags(spoken))])
+    answers = decoded_container(_within("send_user_message_question_reply", text))
+    if isinstance(answers, list) and all(isinstance(a, dict) and "answer" in a for a in answers):
+        texts = (f"> {each.get('question', '')}\n\n{each['answer']}" for each in answers)
+        return Piece("user", [text_part(paragraphs(texts))])
+    return None
+
+
+def _notice(text: str) -> Piece | None:
+    """Unwrap a notice from Codex. That of a new goal gives the goal as the person typed it."""
+    if not (element := _NOTICE.fullmatch(text)):
+        return None
+    inner = element[2].strip()
+    goal = _GOAL.match(inner) if element[1] == "codex_internal_context" else None
+    if goal and isinstance(objective := decoded(goal[1]), str):
+        return Piece("user", [text_part(objective)])
+    return Piece("system", [text_part(inner)])
 
 
 def _labels(item: Item, count: int) -> list[str]:
@@ -124,7 +189,9 @@ def _without_editor_context(
     """Cut off what an editor put before the request. All but its open files goes to `pieces`."""
     for part in parts:
         text = part.text or ""
-        heading = _REQUEST_HEADING.search(text) if text.lstrip().startswith("#") else None
+        heading = (
+            _REQUEST_HEADING.search(text) if text.lstrip().startswith(("#", "<in-app")) else None
+        )
         if heading and _EDITOR_CONTEXT.match(text):
             context.set_aside("hidden", line, "editor")
         elif heading and heading[1]:

@@ -45,7 +45,8 @@ def _threads(files: list[File], folder: Folder | None, context: Context) -> Foun
     context.note("indexUnreadable", damaged)
     for thread in threads_of(files, folder, context):
         title, read = titles.get(thread.id or ""), thread.files
-        size, portable = sum(file.size for file in read), all(file.portable for file in read)
+        size = sum(file.size for file in read)
+        portable = all(file.portable for file in (*read, *thread.leaders))
         source = Source(read[0].label, partial(_load, thread, title), size, portable, id=thread.id)
         # The index changes with every new thread, so the stamp has the title and not the file.
         yield cached(source, partial(stamp_of, *read, values=title))

@@ -1,7 +1,7 @@
 """Group rollout files into threads by their names and first lines, and find their titles."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.streams import line_objects
 from curtmap.wire.times import parse_date
+from curtmap.wire.values import Json
 from curtmap_models.codex import Header, HistoryBase, IndexEntry
 
 _LONGEST_HEADER = 16 * MIB
@@ -33,6 +34,7 @@ class Rollout(NamedTuple):
     """Where its earlier lines are, if they are in another file."""
     copy_of: str | None
     """The thread whose lines it begins with a copy of, if nothing marks where they end."""
+    spawned_by: str | None
 
 
 class Thread(NamedTuple):
@@ -44,6 +46,8 @@ class Thread(NamedTuple):
     """Its files that a later rewind cancelled whole."""
     original: File | None
     """The file that its first one began as a copy of."""
+    leaders: Sequence[File] = ()
+    """The files of the thread that spawned it. What they say of that never changes."""
 
     @property
     def id(self) -> str | None:
@@ -71,11 +75,27 @@ def threads_of(files: list[File], folder: Folder | None, context: Context) -> It
     by_thread: dict[str | None, list[Rollout]] = defaultdict(list)
     for rollout in given:
         by_thread[rollout.thread_id].append(rollout)
+
+    def with_leaders(thread: Thread) -> Thread:
+        leader = thread.chain[0].spawned_by
+        if not leader:
+            return thread
+        found = by_thread.get(leader) or filter(None, [find(leader)])
+        return thread._replace(leaders=[rollout.file for rollout in found])
+
     for group in by_thread.values():
         if rewinds := [r for r in group if r.name and r.name.rewind_id]:
-            yield _thread(_newest(rewinds), group, find)
+            yield with_leaders(_thread(_newest(rewinds), group, find))
         else:  # Nothing says that one of these replaces another.
-            yield from (_thread(rollout, [], find) for rollout in group)
+            yield from (with_leaders(_thread(rollout, [], find)) for rollout in group)
+
+
+def spawn_detail(header: Header, name: str) -> str | None:
+    """Return a member of what the header says about the call that spawned the thread."""
+    value: Json = header.source
+    for key in ("subagent", "thread_spawn", name):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else None
 
 
 def _without_twins(files: list[File], context: Context) -> list[File]:
@@ -125,7 +145,8 @@ def _peek(file: File) -> Rollout:
     if is_marked or copy_of == thread_id:
         copy_of = None
     created = parse_date(header.timestamp) or 0
-    return Rollout(file, name, thread_id, created, header.history_base, copy_of)
+    spawned_by = spawn_detail(header, "parent_thread_id")
+    return Rollout(file, name, thread_id, created, header.history_base, copy_of, spawned_by)
 
 
 def _opening_headers(file: File) -> list[Header]:

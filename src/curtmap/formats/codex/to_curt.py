@@ -1,24 +1,26 @@
 """The mapping from one Codex thread to a conversation."""
 
 from curtmap.context import Context
-from curtmap.formats.codex.history import History, read_history
-from curtmap.formats.codex.threads import Thread
+from curtmap.formats.codex.history import Entry, History, read_history
+from curtmap.formats.codex.subagents import is_subagent, own_task, spawning_call
+from curtmap.formats.codex.threads import Thread, spawn_detail
 from curtmap.formats.codex.turns import turns_of
+from curtmap.formats.codex.usage import Unshown, tokens_in
 from curtmap.importing.builder import ConversationBuilder, derived_id, first_prompt, time_or
 from curtmap.importing.set_aside import set_aside_all
 from curtmap.wire.times import parse_date
-from curtmap.wire.values import Json
 from curtmap_models.codex import ConversationFields, EventLine, Header, ItemLine
-from curtmap_models.curt import Envelope
+from curtmap_models.curt import Envelope, OtherUsage
 
 
 def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envelope:
     history = read_history(thread, context)
-    header, turns = history.header, turns_of(history.entries, context)
-    count = len(turns_of(history.abandoned, Context()))
-    set_aside_all("branch", (entry.line for entry in history.abandoned), context, count=count)
+    header, task = history.header, own_task(history.header)
+    turns, unshown = turns_of(history.entries, context, task)
+    for branch in history.abandoned:
+        unshown += _set_aside_branch(branch, context)
     # A subagent is given its parent's history as context. Drop it, unless its end is a guess.
-    if _is_subagent(header) and (thread.original or not thread.chain[0].copy_of):
+    if is_subagent(header) and (thread.original or not thread.chain[0].copy_of):
         echoes = [turn.line for turn in turns if turn.inherited_from]
         inherited = (entry.line for entry in history.entries if entry.inherited_from)
         lines = [*(line for line in inherited if isinstance(line, ItemLine)), *echoes]
@@ -31,22 +33,42 @@ def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envel
     for turn, time in zip(turns, times, strict=True):
         known_time = builder.time_or_previous(time, turn.line, "timestamp")
         builder.add(turn, turn.id, known_time, copy_of=turn.inherited_from)
+    for reply, reason in unshown:
+        if not reply.inherited_from:
+            time, tokens = parse_date(reply.line.timestamp), tokens_in(reply.usage).to_json()
+            builder.add_usage(
+                OtherUsage(
+                    id=reply.id, timestamp=time, model=reply.model, tokens=tokens, reason=reason
+                )
+            )
+    fields = _fields(header, context)
+    if thread.chain[0].spawned_by:
+        fields.leader_tool_call_id = spawning_call(thread, history, context)
     id_ = thread.id or derived_id([turn.id for turn in turns[:1]])
     prompts = (m for m in builder.messages if not m.content.startswith("!"))
     began, latest = builder.time_span(created)
     return builder.finish(
         [entry.line for entry in history.entries],
         id_,
-        title or _logged_title(history) or first_prompt(prompts) or header.agent_nickname,
+        title or _logged_title(history) or first_prompt(prompts) or header.agent_nickname or task,
         provider=header.model_provider,
         model=builder.most_used_model(),
         created=began,
         updated=max(latest, began),
-        leader=_leader_id(header),
-        agent_id=id_ if _is_subagent(header) else None,
-        fields=_fields(header, context),
+        leader=spawn_detail(header, "parent_thread_id") or header.parent_thread_id,
+        agent_id=id_ if is_subagent(header) else None,
+        fields=fields,
         counted=[header],
     )
+
+
+def _set_aside_branch(branch: list[Entry], context: Context) -> list[Unshown]:
+    """Set aside the lines after a rewind's cut, and return their responses."""
+    turns, unshown = turns_of(branch, Context())
+    own = [turn for turn in turns if not turn.inherited_from]
+    lines = (entry.line for entry in branch if not entry.inherited_from)
+    set_aside_all("branch", lines, context, count=len(own))
+    return [*(Unshown(turn, "branch") for turn in own), *unshown]
 
 
 def _logged_title(history: History) -> str | None:
@@ -55,21 +77,9 @@ def _logged_title(history: History) -> str | None:
     return next(filter(None, names), None)
 
 
-def _is_subagent(header: Header) -> bool:
-    has_source = isinstance(header.source, dict) and "subagent" in header.source
-    return has_source or bool(header.parent_thread_id)
-
-
-def _leader_id(header: Header) -> str | None:
-    value: Json = header.source
-    for key in ("subagent", "thread_spawn", "parent_thread_id"):
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else header.parent_thread_id
-
-
 def _fields(header: Header, context: Context) -> ConversationFields:
     fields = ConversationFields(codex_version=header.cli_version)
-    if not _is_subagent(header):
+    if not is_subagent(header):
         fields.forked_from = header.forked_from_id
     if context.options.keep_private:
         fields.cwd, fields.git_branch = header.cwd, header.git.branch if header.git else None

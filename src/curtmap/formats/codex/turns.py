@@ -2,17 +2,27 @@
 
 from collections.abc import Sequence
 
-from attrs import define, field
-
 from curtmap.context import Context
+from curtmap.conversation.tokens import count_of
 from curtmap.formats.codex import items, prompts
 from curtmap.formats.codex.history import Entry
-from curtmap.formats.codex.items import CALLS, RESULTS, as_parts, fingerprint, text_of, text_part
+from curtmap.formats.codex.items import (
+    CALLS,
+    RESULTS,
+    Turn,
+    as_parts,
+    fingerprint,
+    text_of,
+    text_part,
+)
+from curtmap.formats.codex.usage import Unshown, Usage
+from curtmap.importing.content import decoded_container
 from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_all
 from curtmap.options import Role
 from curtmap.wire.fates import count_left_out
+from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
-from curtmap.wire.writing import digest
+from curtmap.wire.writing import digest, dumps
 from curtmap_models.codex import (
     CompactedLine,
     Event,
@@ -23,96 +33,83 @@ from curtmap_models.codex import (
     LineBase,
     Part,
     SettingsLine,
-    TokenCounts,
     UsageLine,
 )
 
 _READ_LINES = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")
 
 
-@define
-class Turn:
-    """The source of one message, as the `Message` hook gets it."""
-
-    role: Role
-    id: str
-    line: LineBase
-    """Its first line."""
-    inherited_from: str | None
-    parts: list[Part] = field(factory=list)
-    """Its text and images."""
-    items: list[Item] = field(factory=list)
-    """A reply's reasoning and calls, or the one result of a tool."""
-    model: str | None = None
-    usage: dict[str, Json] | None = None
-    tool_name: str | None = None
-    is_error: bool = False
-
-
-def turns_of(entries: Sequence[Entry], context: Context) -> list[Turn]:
-    collector = _Collector(prompts.typed_texts(entry.line for entry in entries), context)
+def turns_of(
+    entries: Sequence[Entry], context: Context, task: str | None = None
+) -> tuple[list[Turn], list[Unshown]]:
+    """Return the turns, and the responses that give none. `task` is as `own_task` returns it."""
+    collector = _Collector([entry.line for entry in entries], task, context)
     for entry in entries:
         collector.add(entry)
-    return collector.turns
+    collector.usage.finish()
+    return collector.turns, collector.usage.unshown
 
 
-class _Usage:
-    """Gives each response's tokens to the first message of that response."""
+class _Calls:
+    """Gives each result its tool's name, and the failure that an event reports."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._first_reply: Turn | None = None
-        self._early: dict[str, Json] | None = None
-        self._total: dict[str, Json] | None = None
-        self._has_records = False
+    def __init__(self) -> None:
+        self._calls: dict[str | None, Item] = {}
+        self._results: dict[str | None, Turn] = {}
+        self._failed: set[str | None] = set()
 
-    def add_reply(self, reply: Turn) -> None:
-        self._first_reply = self._first_reply or reply
-        reply.usage, self._early = self._early, None
+    def add_call(self, call: Item) -> None:
+        self._calls[call.call_id] = call
+        self._results.pop(call.call_id, None)
+        self._failed.discard(call.call_id)
 
-    def start_request(self) -> None:
-        self._first_reply = None
+    def add_result(self, result: Turn, item: Item) -> None:
+        if call := self._calls.get(item.call_id):
+            result.tool_name = call.name or CALLS[call.type or ""]
+        result.items, result.is_error = [item], item.call_id in self._failed
+        self._results[item.call_id] = result
 
-    def discard(self) -> None:
-        """Forget the response at hand, which gave no message: a compaction's, or a failed one."""
-        self._context.note("droppedFields", self._early is not None, "usage")
-        self._first_reply = self._early = None
-
-    def add_record(self, usage: dict[str, Json] | None) -> None:
-        self._has_records = True
-        if self._first_reply:
-            self._first_reply.usage, self._first_reply = usage, None
-        else:
-            self._context.note("droppedFields", name="usage")
-
-    def add_count(self, counts: TokenCounts) -> None:
-        last, total, previous = counts.last_token_usage, counts.total_token_usage, self._total
-        self._total = total
-        if self._has_records or not last or (total and total == previous):
+    def add_outcome(self, item: dict[str, Json]) -> None:
+        has_failed = item.get("status") == "failed" or count_of(item.get("exit_code"))
+        if not has_failed or item.get("source") == "user_shell":
             return
-        if not (last.get("input_tokens") or last.get("output_tokens")):
-            return  # An estimate of the context's size.
-        if self._first_reply and not self._first_reply.usage:
-            self._first_reply.usage, self._first_reply = last, None
-        elif previous or total in (None, last):  # Or else it repeats a count from another file.
-            self.discard()
-            self._early = last  # Early versions write the count before the items.
+        id_ = str(item.get("id"))
+        if call_id := id_ if id_ in self._calls else self._script_of(item.get("command")):
+            self._failed.add(call_id)
+            if result := self._results.get(call_id):
+                result.is_error = True
+
+    def _script_of(self, command: Json) -> str | None:
+        """Find the running script that began a command, which has an id of its own."""
+        scripts = {
+            id_: call.input or ""
+            for id_, call in self._calls.items()
+            if call.name == "exec" and id_ not in self._results
+        }
+        text = command[-1] if isinstance(command, list) and command else command
+        for form in (dumps(text), text, "") if isinstance(text, str) else ():
+            found = [id_ for id_, script in scripts.items() if form in script]
+            if len(found) == 1 or (found and form == dumps(text)):
+                return min(found, key=self._failed.__contains__)
+        return None
 
 
 class _Collector:
-    def __init__(self, typed: set[str], context: Context) -> None:
+    def __init__(self, lines: list[LineBase], task: str | None, context: Context) -> None:
         self.turns: list[Turn] = []
-        self._typed, self._context, self._usage = typed, context, _Usage(context)
+        self.usage, self._calls = Usage(), _Calls()
+        self._typed, self._task, self._context = prompts.typed_texts(lines), task, context
+        compactions = (line.payload for line in lines if isinstance(line, CompactedLine))
+        self._compaction_ids = {each.compaction_response_id for each in compactions} - {None}
         self._open_reply: Turn | None = None
         self._lines: list[LineBase] = []
         self._reply_lines: dict[str, list[LineBase]] = {}
-        # Where each prompt is among the turns, and among the lines.
-        self._prompt_positions: list[tuple[int, int]] = []
-        self._tool_names: dict[str | None, str] = {}
+        # Where each turn that a rollback counts begins, among the turns and among the lines.
+        self._boundaries: list[tuple[int, int]] = []
         self._ids: set[str] = set()
         self._model: str | None = None
         self._first_thread: str | None = None
-        self._item_count = 0
+        self._item_count = self._count_number = 0
 
     def add(self, entry: Entry) -> None:
         line, note = entry.line, self._context.note
@@ -124,18 +121,24 @@ class _Collector:
         elif isinstance(line, EventLine):
             self._add_event(entry, line.payload)
         elif isinstance(line, UsageLine):
-            self._usage.add_record(line.payload.usage)
+            id_ = line.payload.response_id
+            stand_in = self._stand_in(entry, line.payload.usage, id_)
+            stand_in.model = line.payload.model or self._model
+            self.usage.add_record(id_, stand_in, is_compaction=id_ in self._compaction_ids)
             self._open_reply = None
         elif isinstance(line, SettingsLine):
             note("bookkeepingLines", name=kind)
             self._model, self._open_reply = line.payload.model or self._model, None
-            self._usage.start_request()
+            self.usage.start_request()
         elif isinstance(line, CompactedLine):
             keep_if_new(line, self._context)
             self._drop_summary(line.payload.message or "")
         elif isinstance(line, HeaderLine):
             if not self._item_count:
                 self._first_thread = line.payload.forked_from_id or line.payload.id
+        elif kind == "inter_agent_communication" and (text := _mail(getattr(line, "payload", 0))):
+            keep_if_new(unstructure(line), self._context)
+            self._add_mail(entry, Item(type=kind, content=text), [text_part(text)])
         elif kind in items.BOOKKEEPING_LINES:
             note("bookkeepingLines", name=kind)
         else:
@@ -149,20 +152,21 @@ class _Collector:
             return
         if line.metadata and line.metadata.compaction_output:
             context.set_aside("hidden", line, "compaction")
-            self._usage.discard()
+            self.usage.end_request()
             return
         if kind == "message" and item.role in ("developer", "system"):
             context.set_aside("hidden", line, item.role)
             return
         if kind == "message" and item.role == "user":
             self._add_prompt(entry, line)
+        elif item.role == "assistant" and (mail := _mail(text_of(as_parts(item.content)))):
+            self._add_mail(entry, item, [text_part(mail)])
         elif kind in CALLS or kind == "reasoning" or (kind, item.role) == ("message", "assistant"):
             self._add_to_reply(entry, item)
         elif kind in RESULTS:
-            result = self._start("tool", entry, item)
-            result.items, result.tool_name = [item], self._tool_names.get(item.call_id)
+            self._calls.add_result(self._start("tool", entry, item), item)
         elif kind == "agent_message":
-            self._start("system", entry, item).parts = as_parts(item.content)
+            self._add_mail(entry, item, as_parts(item.content))
         else:
             context.set_aside("unknown", line, kind)
             return
@@ -172,12 +176,24 @@ class _Collector:
             count_if_ill_typed(item, member, context)
 
     def _add_prompt(self, entry: Entry, line: ItemLine) -> None:
-        pieces = prompts.split_prompt(line, self._typed, self._context)
-        if any(piece.is_prompt for piece in pieces):
-            self._prompt_positions.append((len(self.turns), len(self._lines) - 1))
-            self._usage.discard()
-        for piece in pieces:
-            self._start(piece.role, entry, line.payload).parts = piece.parts
+        if prompts.is_boundary(line.payload):
+            self._begin_turn()
+        if self._task == "guardian":  # Its requests quote the turns of its leader.
+            self._context.set_aside("hidden", line, self._task)
+            self._open_reply = None
+            return
+        for piece in prompts.split_prompt(line, self._typed, self._context):
+            role = "system" if self._task else piece.role
+            self._start(role, entry, line.payload).parts = piece.parts
+
+    def _add_mail(self, entry: Entry, item: Item, parts: list[Part]) -> None:
+        """Add a message from another agent."""
+        self._boundaries.append((len(self.turns), len(self._lines) - 1))
+        self._start("system", entry, item).parts = parts
+
+    def _begin_turn(self) -> None:
+        self._boundaries.append((len(self.turns), len(self._lines) - 1))
+        self.usage.end_request()
 
     def _add_to_reply(self, entry: Entry, item: Item) -> None:
         reply, is_call = self._open_reply, item.type in CALLS
@@ -188,14 +204,14 @@ class _Collector:
         ):
             reply = self._open_reply = self._start("assistant", entry, item)
             reply.model = self._model
-            self._usage.add_reply(reply)
+            self.usage.add_reply(reply)
         self._reply_lines.setdefault(reply.id, []).append(entry.line)
         if item.type == "message":
             reply.parts = as_parts(item.content)
         else:
             reply.items.append(item)
         if is_call:
-            self._tool_names[item.call_id] = item.name or CALLS[item.type or ""]
+            self._calls.add_call(item)
 
     def _add_event(self, entry: Entry, event: Event) -> None:
         error = event.error.get("message") if isinstance(event.error, dict) else event.error
@@ -210,7 +226,11 @@ class _Collector:
         if event.type not in items.EVENTS_WITHOUT_TALK:
             keep_if_new(entry.line, self._context)
         if event.type == "token_count" and event.info:
-            self._usage.add_count(event.info)
+            self.usage.add_count(event.info, self._stand_in(entry, event.info.last_token_usage))
+        elif event.type == "item_completed" and event.item:
+            self._calls.add_outcome(event.item)
+        elif event.type in ("task_complete", "turn_complete", "turn_aborted"):
+            self.usage.end_turn()
         elif event.type == "thread_rolled_back":
             self._rewind(event.num_turns or 0)
         elif event.type in ("task_started", "turn_started"):
@@ -225,13 +245,14 @@ class _Collector:
             turn.parts, turn.is_error = parts, True
 
     def _rewind(self, count: int) -> None:
-        if count > 0 and self._prompt_positions:
-            start, first_line = self._prompt_positions[-count:][0]
+        if count > 0 and self._boundaries:
+            start, first_line = self._boundaries[-count:][0]
             cancelled = self._lines[first_line:]
             set_aside_all("branch", cancelled, self._context, count=len(self.turns) - start)
-            del self.turns[start:], self._lines[first_line:], self._prompt_positions[-count:]
+            self.usage.leave_out(self.turns[start:], "branch")
+            del self.turns[start:], self._lines[first_line:], self._boundaries[-count:]
             self._open_reply = None
-            self._usage.discard()
+            self.usage.end_request("branch")
 
     def _drop_summary(self, summary: str) -> None:
         """Set aside a compaction's summary, which some versions also log as an unmarked reply."""
@@ -242,9 +263,19 @@ class _Collector:
             if text and before.role != "user" and summary.rstrip().endswith(text):
                 lines = self._reply_lines[last.id]
                 set_aside_all("hidden", lines, self._context, "compaction", count=1)
-                self.turns.pop()
+                self.usage.leave_out([self.turns.pop()], "compaction")
         self._open_reply = None
-        self._usage.discard()
+        self.usage.end_request("compaction")
+
+    def _stand_in(
+        self, entry: Entry, usage: dict[str, Json] | None, id_: str | None = None
+    ) -> Turn:
+        """Make the turn that holds a response's tokens if no reply takes them."""
+        self._count_number += 1
+        id_ = id_ or digest([self._first_thread, self._item_count, self._count_number, usage])[:32]
+        return Turn(
+            "assistant", id_, entry.line, entry.inherited_from, model=self._model, usage=usage
+        )
 
     def _start(self, role: Role, entry: Entry, item: Item) -> Turn:
         """Begin a turn. An id that we derive is the same in a fork's copy of the item."""
@@ -257,3 +288,11 @@ class _Collector:
         self._open_reply = None
         self.turns.append(Turn(role, id_, entry.line, entry.inherited_from))
         return self.turns[-1]
+
+
+def _mail(value: Json) -> str | None:
+    """Return the text of another agent's message, which some versions log as JSON in a reply."""
+    if isinstance(value, str) and '"trigger_turn"' in value:
+        value = decoded_container(value)
+    is_mail = isinstance(value, dict) and {"author", "recipient", "content"} <= value.keys()
+    return str(value["content"]) or f"From {value['author']}" if is_mail else None
