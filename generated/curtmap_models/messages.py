@@ -255,6 +255,10 @@ class UnknownBlock:
     """
     The kind of block.
     """
+    value: Any | None = field(default=None, metadata={"wire": "value"})
+    """
+    LLaMA-Factory's content, which is read if the type is text, reasoning, tool_call or image_url.
+    """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
@@ -502,6 +506,10 @@ class Turn:
     timestamp: float | str | None = field(default=None, metadata={"wire": "timestamp"})
     """
     When it was sent, if a logger added that.
+    """
+    loss_weight: float | None = field(default=None, metadata={"wire": "loss_weight"})
+    """
+    LLaMA-Factory's weight. 0 leaves a reply out of training.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

@@ -138,48 +138,6 @@ class CustomData:
 
 
 @define(kw_only=True, repr=False)
-class Compaction(Link):
-    """
-    Earlier turns were summarised for the model. They stay in the transcript.
-    """
-
-    type: Literal["compaction"] = field(metadata={"wire": "type"})
-    """
-    The kind of line.
-    """
-    summary: str | None = field(default=None, metadata={"wire": "summary", "left_out": "private"})
-    """
-    The summary.
-    """
-    first_kept_entry_id: str | None = field(
-        default=None, metadata={"wire": "firstKeptEntryId", "left_out": "dropped"}
-    )
-    """
-    The first entry that the model still sees.
-    """
-    tokens_before: float | None = field(default=None, metadata={"wire": "tokensBefore"})
-    """
-    The size of the context before.
-    """
-    tokens_after: float | None = field(
-        default=None, metadata={"wire": "tokensAfter", "left_out": "dropped"}
-    )
-    """
-    Its size after.
-    """
-    details: Any | None = field(default=None, metadata={"wire": "details", "left_out": "private"})
-    """
-    The files that were read and changed.
-    """
-    from_hook: bool | None = field(
-        default=None, metadata={"wire": "fromHook", "left_out": "dropped"}
-    )
-    """
-    Whether a plugin made the summary.
-    """
-
-
-@define(kw_only=True, repr=False)
 class Reset(Link):
     """
     A new conversation begins within the session.
@@ -218,36 +176,6 @@ class Leaf(Link):
     append_parent_id: str | None = field(default=None, metadata={"wire": "appendParentId"})
     """
     The parent that the next line will name.
-    """
-
-
-@define(kw_only=True, repr=False)
-class BranchSummary(Link):
-    """
-    A summary of an abandoned branch.
-    """
-
-    type: Literal["branch_summary"] = field(metadata={"wire": "type", "left_out": "dropped"})
-    """
-    The kind of line.
-    """
-    from_id: str | None = field(default=None, metadata={"wire": "fromId", "left_out": "dropped"})
-    """
-    The tip of that branch.
-    """
-    summary: str | None = field(default=None, metadata={"wire": "summary", "left_out": "private"})
-    """
-    The summary.
-    """
-    details: Any | None = field(default=None, metadata={"wire": "details", "left_out": "private"})
-    """
-    The files that were read and changed.
-    """
-    from_hook: bool | None = field(
-        default=None, metadata={"wire": "fromHook", "left_out": "dropped"}
-    )
-    """
-    Whether a plugin made the summary.
     """
 
 
@@ -1287,12 +1215,102 @@ class ConversationFields:
     """
     The working folder, with --keep-private.
     """
+    leader_tool_call_id: str | None = field(default=None, metadata={"wire": "leaderToolCallId"})
+    """
+    The leader's tool call that started this subagent.
+    """
+    openclaw_joined_at: list[float] | None = field(
+        default=None, metadata={"wire": "openclawJoinedAt"}
+    )
+    """
+    In a file of several sessions, when each of the others first says something of its own.
+    """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
     """The wire names in the order in which they were read."""
 
     __repr__ = _compact_repr
+
+
+@define(kw_only=True, repr=False)
+class Compaction(Link):
+    """
+    Earlier turns were summarised for the model. They stay in the transcript.
+    """
+
+    type: Literal["compaction"] = field(metadata={"wire": "type"})
+    """
+    The kind of line.
+    """
+    summary: str | None = field(default=None, metadata={"wire": "summary", "left_out": "private"})
+    """
+    The summary.
+    """
+    first_kept_entry_id: str | None = field(
+        default=None, metadata={"wire": "firstKeptEntryId", "left_out": "dropped"}
+    )
+    """
+    The first entry that the model still sees.
+    """
+    tokens_before: float | None = field(default=None, metadata={"wire": "tokensBefore"})
+    """
+    The size of the context before.
+    """
+    tokens_after: float | None = field(
+        default=None, metadata={"wire": "tokensAfter", "left_out": "dropped"}
+    )
+    """
+    Its size after.
+    """
+    details: Any | None = field(default=None, metadata={"wire": "details", "left_out": "private"})
+    """
+    The files that were read and changed.
+    """
+    from_hook: bool | None = field(
+        default=None, metadata={"wire": "fromHook", "left_out": "dropped"}
+    )
+    """
+    Whether a plugin made the summary.
+    """
+    usage: Usage | None = field(default=None, metadata={"wire": "usage"})
+    """
+    What writing the summary used.
+    """
+
+
+@define(kw_only=True, repr=False)
+class BranchSummary(Link):
+    """
+    A summary of an abandoned branch.
+    """
+
+    type: Literal["branch_summary"] = field(metadata={"wire": "type", "left_out": "dropped"})
+    """
+    The kind of line.
+    """
+    from_id: str | None = field(default=None, metadata={"wire": "fromId", "left_out": "dropped"})
+    """
+    The tip of that branch.
+    """
+    summary: str | None = field(default=None, metadata={"wire": "summary", "left_out": "private"})
+    """
+    The summary.
+    """
+    details: Any | None = field(default=None, metadata={"wire": "details", "left_out": "private"})
+    """
+    The files that were read and changed.
+    """
+    from_hook: bool | None = field(
+        default=None, metadata={"wire": "fromHook", "left_out": "dropped"}
+    )
+    """
+    Whether a plugin made the summary.
+    """
+    usage: Usage | None = field(default=None, metadata={"wire": "usage"})
+    """
+    What writing the summary used.
+    """
 
 
 Block: TypeAlias = (
@@ -1573,6 +1591,10 @@ class ToolResultMessage:
     display: bool | None = field(default=None, metadata={"wire": "display"})
     """
     False if OpenClaw hides the message.
+    """
+    usage: Usage | None = field(default=None, metadata={"wire": "usage"})
+    """
+    What the tool's own requests used.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

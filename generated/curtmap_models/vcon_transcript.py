@@ -175,6 +175,10 @@ class Transcript:
     """
     Who the segments' speakers are: an object by speaker, or an array of objects with an id. Each has a label or a name.
     """
+    metadata: dict[str, Any] | None = field(default=None, metadata={"wire": "metadata"})
+    """
+    Facts about the transcript. Its `speakers` can be the table of speakers.
+    """
     results: DeepgramResults | None = field(default=None, metadata={"wire": "results"})
     """
     Deepgram's results.

@@ -19,6 +19,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "notSelected": (False, "conversations outside the selection"),
     "leftOutByStep": (False, "conversations that a step left out"),
     "noMessages": (False, "conversations without a message"),
+    "emptyConversations": (True, "conversations whose messages all came out empty"),
     "redactedFields": (False, "private fields withheld"),
     "droppedFields": (False, "bookkeeping fields left out"),
     "unknownFields": (False, "unknown or ill-typed fields left out"),
@@ -116,6 +117,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "sessionsMerged": (False, "sessions merged into one conversation"),
     "transcriptsDropped": (True, "transcripts left out; --transcripts turns them into messages"),
     "unknownTranscripts": (True, "transcripts of an unknown shape left out"),
+    "speakersMatched": (False, "speakers matched to parties by a transcript's metadata"),
     "repeatedTranscripts": (False, "further transcripts of the same dialog left out"),
     "extrasDiscarded": (
         True,
@@ -176,6 +178,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         "messages that may be retries, because the same sender spoke twice in a row; they are kept",
     ),
     "emptyExportFiles": (False, "files of an export that hold no conversation"),
+    "groupChatsUnread": (True, "group chats left out, since group_chats.json is not read"),
     "libraryUnreadable": (
         True,
         "conversations that may lack images or reports, because library_files.json is unreadable",

@@ -44,10 +44,12 @@ from curtmap.outcomes import (
     Unchanged,
 )
 from curtmap.wire.hooks import unstructure
-from curtmap_models.curt import Envelope
+from curtmap_models.curt import Envelope, Message
 
 T = TypeVar("T")
 Result = Serialized | Examined | NoConversation | Unchanged | CacheMarker
+# The members that say something in a message without text.
+_SAYS = {"attachments", "otherReplies"}
 
 
 def identify(work: Work, options: Options) -> Iterable[Source | NoConversation]:
@@ -155,11 +157,13 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
     keep_or_count(curt.conversation, context)
     aliases = (curt.conversation.id, *source.aliases, *read.aliases)
     aliases += selection.names_by_file(curt.conversation, options)
-    if format_.is_history and not (
-        curt.conversation.messages or SET_ASIDE in curt.conversation.extras
-    ):
-        return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
-    if not selection.is_selected(curt.conversation, aliases, options):
+    is_selected = selection.is_selected(curt.conversation, aliases, options)
+    if format_.is_history and SET_ASIDE not in curt.conversation.extras:
+        messages = curt.conversation.messages
+        context.note("emptyConversations", is_selected and _came_out_empty(messages, context))
+        if not messages:
+            return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
+    if not is_selected:
         return Skipped.because("notSelected", source.label, aliases)
     original_uuid = getattr(model, "uuid", None)
     for step in options.steps:
@@ -174,6 +178,24 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
     notices = take_notices(context)
     original_notices = notices if model is curt else read.original_notices
     return Loaded(source.label, format_.name, curt, notices, aliases, model, original_notices)
+
+
+def _came_out_empty(messages: list[Message], context: Context) -> bool:
+    """Whether the source had messages and none says anything, as when their shape has changed."""
+    if not messages:
+        return any(notice.code == "emptyDropped" for notice in tally_of(context).counter.notices())
+    spoken = [message for message in messages if message.role != "system"]
+    # A system prompt is often plain text where the turns are blocks of an unknown kind.
+    if spoken and "nonTextContent" in spoken[0].extras:
+        messages = spoken
+    return not any(
+        m.content.strip()
+        or m.thinking
+        or m.tool_calls
+        or m.error_message
+        or _SAYS & m.extras.keys()
+        for m in messages
+    )
 
 
 def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Result:

@@ -152,9 +152,8 @@ def test_an_echo_is_kept():
 def test_joined_transcripts_lose_no_turn(cli):
     first = [user("Name a red fruit.", parentId=None), reply("The cherry.")]
     save_lines("in.jsonl", [header("s1"), *first, header("s2"), user("Hi", parentId=None)])
-    assert cli("curt", "in.jsonl", "--keep-all", "--strict", "-o", "out.curt").exit_code == 0
-    [whole], _ = read("out.curt")
-    assert all(("branch", line) in kept(whole) for line in first)
+    assert cli("curt", "in.jsonl", "--keep-all", "--strict", "-o", "out").exit_code == 0
+    assert sorted(map(texts, read("out")[0])) == [["Hi"], ["Name a red fruit.", "The cherry."]]
 
 
 def test_a_damaged_line_goes_to_its_own_conversation():

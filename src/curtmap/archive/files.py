@@ -159,7 +159,7 @@ class Archive:
             )
             title = archived.curt["conversation"]["title"]
             merged = merge(
-                repaired(archived.curt, value, fresh.format),
+                repaired(archived.curt, value, fresh.format, fresh.notices),
                 _with(value, title=title) if is_retitled else value,
                 facts._replace(
                     shares_the_file=name in self.claimed, is_text_only=archived.is_text_only

@@ -21,6 +21,7 @@ _BLOCKS = [
     {"type": "redacted_thinking"},
     {"type": "tool_use", "id": "a", "name": "look"},
     {"type": "new"},
+    {"type": "reasoning", "value": "musing"},
 ]
 _CALLS = [{"function": {"name": "add"}}, {"name": "flat"}]
 _ROWS = [
@@ -28,7 +29,7 @@ _ROWS = [
         "messages": [
             {"role": "assistant", "content": _BLOCKS, "timestamp": DATE},
             {"role": "user", "content": [{"type": "tool_result", "content": "seen"}]},
-            {"role": "assistant", "tool_calls": _CALLS},
+            {"role": "assistant", "tool_calls": _CALLS, "loss_weight": 0},
             {"role": "tool", "content": "3"},
         ]
     },

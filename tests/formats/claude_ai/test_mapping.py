@@ -64,7 +64,7 @@ def test_an_upload_alone_is_a_message_and_a_blank_chat_is_skipped(here):
     upload = turn("", attachments=[{"file_name": "a.txt", "extracted_content": "words"}])
     (found,), counts = read(save("a", [chat(turn("")), chat(upload)]))
     assert found["messages"][0]["attachments"] == [{"name": "a.txt", "text": "words"}]
-    assert counts == {"noMessages": 1, "emptyDropped": 1}
+    assert counts == {"noMessages": 1, "emptyDropped": 1, "emptyConversations": 1}
 
 
 def test_both_layouts_keep_their_account_files_shut(here):

@@ -181,3 +181,20 @@ def test_a_logged_time_is_used(time):
     found, counts = convert(said("user", "a"), said("assistant", "b", timestamp=time), title="T")
     assert ([m["timestamp"] for m in found["messages"]], counts) == ([TIME, TIME], {})
     assert found["title"] == "T"
+
+
+def test_blocks_of_a_type_and_a_value_are_read():
+    def blocks(**values):
+        return [{"type": kind, "value": value} for kind, value in values.items()]
+
+    boil = json.dumps({"name": "boil", "arguments": {"minutes": 7}})
+    found, counts = convert(
+        said("user", blocks(text="Eggs?", image_url=PNG_URI, video_url="a.mp4"), loss_weight=0.0),
+        said("assistant", blocks(reasoning="Hm", tool_call=boil), loss_weight=0.0),
+        said("tool", blocks(text="boiled")),
+    )
+    prompt, reply, _ = found["messages"]
+    assert texts(found) == [f"Eggs?\n\n{PNG_URI}", "", "boiled"]
+    assert (reply["thinking"], reply["toolCalls"][0]["arguments"]) == ("Hm", {"minutes": 7})
+    assert links(found) == [("call_1", "boil")]
+    assert (prompt.get("weight"), reply["weight"], counts["mediaMissing"]) == (None, 0, 1)

@@ -343,3 +343,24 @@ def test_an_archive_keeps_both_texts_of_an_edit(here):
     archive(record(prompt(), reply("Mine."), chat={"system": "Rhyme."}), 10)
     held = b"".join(contents("out").values()).decode()
     assert all(words in held for words in ("The first wording.", "Mine.", "Be brief.", "Rhyme."))
+
+
+@pytest.mark.parametrize(
+    ("members", "uncached"),
+    [
+        ({"cache_read_input_tokens": 50}, 60),
+        ({"cache_creation_input_tokens": "50", "input_tokens": "60"}, 60),
+        ({"cache_read_input_tokens": 50, "prompt_tokens": 60}, 10),
+        ({"cache_read_input_tokens": 50, "prompt_tokens_details": {"cached_tokens": 50}}, 10),
+    ],
+)
+def test_summed_input_includes_the_cache_only_if_the_providers_did(here, members, uncached):
+    usage = {"input_tokens": 60, "prompt_tokens": 30} | members
+    assert replied("A", usage=usage)[0][0]["tokens"]["input"] == uncached
+
+
+def test_a_regenerated_reply_was_paid_for(here):
+    first = reply("first", usage={"prompt_tokens": 9, "cost": 0.5})
+    found, _ = convert(record(prompt(), first, reply("second", parentId="m0", usage={"cost": 1})))
+    paid = {"model": "m", "tokens": {"input": 9}, "cost": 0.5, "reason": "branch"}
+    assert found["otherUsage"] == [{"id": "m1", "timestamp": (TIME + 1) * 1000} | paid]

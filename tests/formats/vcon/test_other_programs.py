@@ -208,3 +208,17 @@ def test_the_parties_are_not_searched_again_for_each_speaker(monkeypatch):
     monkeypatch.setattr(parties, "labels", lambda party: looked_at.append(party) or labels(party))
     assert len(transcribed(said(*(f"Name{n}" for n in range(300))))[0]) == 300
     assert len(looked_at) < 1000
+
+
+@pytest.mark.parametrize("members", [{"segments": said(0, 1)}, {"transcript": said(0, 1)}])
+def test_the_table_of_speakers_can_be_in_the_metadata(members):
+    body = members | {"metadata": {"speakers": {"0": "Bo", "1": "Nobody"}}}
+    value = vcon(
+        {"type": "recording"}, parties=PARTIES, analysis=[{"type": "transcript", "body": body}]
+    )
+    for label in ("Bo", "speaker 0"):
+        found, _ = conversation(value, transcripts=True, roles={label: "assistant"})
+        assert [(m["party"], m["role"]) for m in found["messages"]] == [
+            (1, "assistant"),
+            (2, "user"),
+        ]

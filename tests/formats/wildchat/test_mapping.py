@@ -62,7 +62,7 @@ def test_other_parquet_is_passed_over_in_a_folder_and_refused_by_name(parquet):
 
 def test_a_turn_that_is_no_object_keeps_its_place_and_is_counted(here):
     (found,), counts = read(save_lines("a", [{"conversation_hash": "h", "conversation": [[]]}]))
-    assert (texts(found), counts) == ([""], {"unknownContent": 1})
+    assert (texts(found), counts) == ([""], {"unknownContent": 1, "emptyConversations": 1})
 
 
 @pytest.mark.parametrize(

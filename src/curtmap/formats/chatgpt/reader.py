@@ -1,5 +1,6 @@
 """ChatGPT as an input: an export as downloaded or unpacked, one of its shards, or one chat."""
 
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -20,11 +21,19 @@ from curtmap.inputs.store_layout import (
     StoreLayout,
 )
 from curtmap.outcomes import Failure
+from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap_models.chatgpt import Chat
 from curtmap_models.curt import Envelope
 
-_COMPANIONS = ("user.json", "chat.html", "export_manifest.json", "message_feedback.json")
+_COMPANIONS = (
+    "user.json",
+    "chat.html",
+    "export_manifest.json",
+    "message_feedback.json",
+    "group_chats.json",
+)
+_GROUP_CHATS = re.compile(r"group_chats.*\.json")
 # The Privacy Portal puts the export in zips within this folder, beside folders of account data.
 _PORTAL = "User Online Activity"
 _PORTAL_FOLDER = StoreLayout(Row("(Conversations|Files).*/?", "pass on"), *ACCOUNT_FILES.rows)
@@ -59,7 +68,7 @@ class ChatGptReader(ValueReader):
         if portal := entry if entry.name == _PORTAL else entry.folder(_PORTAL):
             return _portal_files(portal, entry, context)
         is_export = exports.is_export(entry, _COMPANIONS)
-        return exports.files_to_read(entry, context) if is_export else None
+        return _export_files(entry, context) if is_export else None
 
 
 def _source(assets: Assets, label: str, value: Json) -> Source:
@@ -73,6 +82,24 @@ def _read(assets: ChatAssets, value: Json, context: Context) -> Envelope:
     if chat.mapping is None and not (chat.conversation_id or chat.id or "title" in value):
         raise InputError("not a ChatGPT conversation: it has no mapping")
     return chat_to_curt(chat, assets, context)
+
+
+def _export_files(folder: Folder, context: Context, assets: Folder | None = None) -> Found:
+    _count_group_chats(folder, context)
+    yield from exports.files_to_read(folder, context, assets)
+
+
+def _count_group_chats(folder: Folder, context: Context) -> None:
+    """Count the group chats as lost. An account that has none gets the file too, with no items."""
+    for file in filter(None, map(folder.file, filter(_GROUP_CHATS.fullmatch, folder.names()))):
+        try:
+            value = loads(file.read(context.options.max_size)) if file.size else []
+        except InputError:
+            value = [file.size]
+        for chats in value.values() if isinstance(value, dict) else [value]:
+            for chat in chats if isinstance(chats, list) else [chats] * isinstance(chats, dict):
+                is_empty = not chat or (isinstance(chat, dict) and chat.get("messages") == [])
+                context.note("groupChatsUnread", not is_empty, about=chat)
 
 
 def _portal_files(portal: Folder, download: Folder, context: Context) -> Found:
@@ -108,13 +135,12 @@ def _portal_files(portal: Folder, download: Folder, context: Context) -> Found:
 def _part_files(part: Folder, assets: Folder, context: Context) -> Found:
     """Find the conversations in one of the portal's zips, or a folder or zip further down."""
     if exports.has_conversations(part):
-        yield from exports.files_to_read(part, context, assets)
+        yield from _export_files(part, context, assets)
         return
+    _count_group_chats(part, context)
     layout = _CONVERSATIONS_PART if part.name.startswith("Conversations") else ACCOUNT_FILES
     for entry in layout.entries(part, context):
-        yield from (
-            exports.files_to_read(entry, context, assets) if isinstance(entry, Folder) else [entry]
-        )
+        yield from (_export_files(entry, context, assets) if isinstance(entry, Folder) else [entry])
 
 
 READER = ChatGptReader()

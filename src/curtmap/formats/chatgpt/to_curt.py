@@ -125,10 +125,12 @@ def _without_placeholders(
     """Drop the empty messages that ChatGPT puts at the start of a chat and of many replies."""
     kept = []
     roles = [message.role for message in messages]
+    has_turns = set(roles) != {"system"}
     for turn, message, next_role in zip_longest(turns, messages, roles[1:]):
         opens_reply = turn.status and message.role == next_role == "assistant"
         if is_empty(message) and (opens_reply or message.role == "system"):
-            context.note("emptyDropped")
+            # A chat in which nobody spoke has these too, and has lost nothing.
+            context.note("emptyDropped" if has_turns else "hiddenEntries")
         else:
             kept.append(message)
     return kept

@@ -27,13 +27,14 @@ class ChatGptWriter(Writer):
     )
 
     def write(self, curt: Envelope, context: Context) -> bytes:
-        conversation = curt.conversation
+        conversation, model = curt.conversation, curt.conversation.model or None
         kept = [m for m in conversation.messages if m.role in ("user", "assistant")]
-        count_dropped(curt, kept, ("model",), context)
+        has_place = any(m.role == "assistant" and m.model in (None, "", model) for m in kept)
+        count_dropped(curt, kept, ("model",), context, conversation_fields=("model",) * has_place)
         context.note(
             "extrasDropped", sum(m.role == "user" and bool(m.model) for m in kept), "model"
         )
-        nodes = _chain(kept, context)
+        nodes = _chain(kept, model, context)
         chat = Chat(
             title=conversation.title,
             create_time=_seconds(conversation.created_at, context),
@@ -46,7 +47,7 @@ class ChatGptWriter(Writer):
         return b"\t" + dump_tabbed(unstructure(chat)).replace(b"\n", b"\n\t")
 
 
-def _chain(messages: list[Message], context: Context) -> dict[str, Node]:
+def _chain(messages: list[Message], model: str | None, context: Context) -> dict[str, Node]:
     # Importers look for the root by these two nulls.
     nodes = {_ROOT: Node(id=_ROOT, children=[], extras={"message": None, "parent": None})}
     parent = _ROOT
@@ -63,7 +64,7 @@ def _chain(messages: list[Message], context: Context) -> dict[str, Node]:
             create_time=_seconds(message.timestamp, context),
             content=Content(content_type="text", parts=[message.content]),
             metadata=Metadata(
-                model_slug=message.model or None if message.role == "assistant" else None
+                model_slug=message.model or model if message.role == "assistant" else None
             ),
             recipient="all",
         )

@@ -13,7 +13,7 @@ from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import has_words, item_of, set_aside_content, set_aside_if_unread
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import as_text, dumps
 from curtmap_models.curt import Message
 from curtmap_models.messages import (
     Block,
@@ -80,6 +80,8 @@ def _turn_message(turn: Turn, content: Content) -> Message:
     content.texts.append(turn.refusal)
     add_calls(calls, content)
     fields = MessageFields(weight=turn.weight, citations=citations)
+    if role == "assistant" and turn.weight is None and turn.loss_weight == 0:
+        fields.weight = 0
     if turn.name and role != "tool":
         content.context.note("redactedFields", not content.imported.keep_private, "name")
         fields.name = turn.name if content.imported.keep_private else None
@@ -126,7 +128,7 @@ def _add_blocks(blocks: str | Sequence[Block] | None, content: Content) -> list[
                 content.unknown.append(item_of(block))
                 continue
             content.texts.append(uri)
-        else:
+        elif not (isinstance(block, UnknownBlock) and _add_value(block, content)):
             value = item_of(block)
             if (text := _untyped_text(value)) is None:
                 content.add_unknown(block.type, value)
@@ -135,6 +137,24 @@ def _add_blocks(blocks: str | Sequence[Block] | None, content: Content) -> list[
         count_left_out(block, context)
         set_aside_if_unread(block, context)
     return citations
+
+
+def _add_value(block: UnknownBlock, content: Content) -> bool:
+    """Add a block of LLaMA-Factory's, which has a `type` and a `value`. Return False for others."""
+    kind, value = block.type, block.value
+    if kind in ("tool_call", "tool_calls") and value:
+        add_calls(calls_in_text(as_text(value)), content)
+    elif not isinstance(value, str):
+        return False
+    elif kind == "text" or (kind == "image_url" and value.startswith("data:image/")):
+        content.texts.append(value)
+    elif kind in ("reasoning", "thinking"):
+        content.thoughts.append(value)
+    else:
+        is_file = kind in ("image_url", "audio_url", "video_url") and not value.startswith("data:")
+        content.context.note("mediaMissing", is_file, about=block)
+        return False
+    return True
 
 
 def _untyped_text(value: Json) -> str | None:

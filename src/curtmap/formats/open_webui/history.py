@@ -67,6 +67,10 @@ class Tree:
         turns = list(self._turns.values())
         return [turns[position] for position in visible_branch(nodes, leaf, self._context)]
 
+    def turns_off(self, branch: list[Turn]) -> list[Turn]:
+        shown = set(map(id, branch))
+        return [turn for turn in self._turns.values() if id(turn) not in shown]
+
     def replies_beside(self, turn: Turn) -> list[Turn]:
         """Return what the other models replied, if the prompt was sent to several."""
         if turn.model_idx is None or not turn.parent_id:

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from curtmap.conversation.fields import amount, first_number
-from curtmap.conversation.tokens import Tokens
+from curtmap.conversation.tokens import Tokens, count_of
 from curtmap.importing.content import Content
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
@@ -14,7 +14,7 @@ from curtmap.options import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text
-from curtmap_models.curt import Message
+from curtmap_models.curt import Message, OtherUsage
 from curtmap_models.open_webui import (
     Attachment,
     Citation,
@@ -48,6 +48,7 @@ _WEB = ("http://", "https://")
 # The first name sums a tool loop. OpenAI's, Ollama's and llama.cpp's cover only its last call.
 _INPUT = ("input_tokens", "prompt_tokens", "prompt_eval_count", "prompt_n")
 _OUTPUT = ("output_tokens", "completion_tokens", "eval_count", "predicted_n")
+_COST = ("cost", "total_cost")
 _DETAILS = ("prompt_tokens_details", "input_tokens_details")
 _CACHE_READ = ("cached_tokens", "cache_read_input_tokens", "prompt_cache_hit_tokens", "cache_n")
 _CACHE_WRITE = ("cache_write_tokens", "cache_creation_input_tokens")
@@ -90,11 +91,24 @@ def _fill_details(message: Message, turn: Turn) -> None:
         message.model = turn.selected_model_id or turn.model
     if usage := turn.usage or turn.info:
         message.usage, message.tokens = usage, _tokens(usage).to_json()
-        message.cost = amount(first_number(usage, ("cost", "total_cost")))
+        message.cost = amount(first_number(usage, _COST))
     if turn.error:
         reason = turn.error.get("content") if isinstance(turn.error, dict) else None
         message.is_error = True
         message.error_message = None if turn.error is True else as_text(reason or turn.error)
+
+
+def usage_off_branch(turn: Turn, time: float) -> OtherUsage:
+    """Return what a reply used that was regenerated, left behind or shown beside another."""
+    usage = turn.usage or turn.info or {}
+    return OtherUsage(
+        id=turn.id,
+        timestamp=time,
+        model=turn.selected_model_id or turn.model,
+        tokens=_tokens(usage).to_json(),
+        cost=amount(first_number(usage, _COST)),
+        reason="branch",
+    )
 
 
 class _ContentWithFiles(Content):
@@ -196,7 +210,10 @@ def _tokens(usage: dict[str, Json]) -> Tokens:
 
 def _input_includes_cache(usage: dict[str, Json]) -> bool:
     """Whether the input counts cached tokens too. Anthropic and llama.cpp list those apart."""
-    if "prompt_tokens" in usage:
-        return True
-    is_anthropic = "cache_read_input_tokens" in usage or "cache_creation_input_tokens" in usage
-    return "input_tokens" in usage and not is_anthropic
+    if any(isinstance(d, dict) and d.get("cached_tokens") for d in map(usage.get, _DETAILS)):
+        return True  # OpenAI's way, which proxies follow even if they add Anthropic's names.
+    summed, last = count_of(usage.get("input_tokens")), count_of(usage.get("prompt_tokens"))
+    if "cache_read_input_tokens" in usage or "cache_creation_input_tokens" in usage:
+        # When it sums calls, Open WebUI itself adds `prompt_tokens`, for the last one.
+        return last is not None and summed in (None, last)
+    return last is not None or summed not in (None, count_of(usage.get("prompt_n")))

@@ -2,7 +2,7 @@
 
 from curtmap.context import Context
 from curtmap.formats.open_webui.history import Tree, parse_timestamp
-from curtmap.formats.open_webui.messages import role_of
+from curtmap.formats.open_webui.messages import role_of, usage_off_branch
 from curtmap.formats.open_webui.replies import reply_text, split_reply
 from curtmap.importing.builder import ConversationBuilder, derived_id, is_blank, mark_as_copy
 from curtmap.importing.content import add_fields
@@ -39,6 +39,8 @@ def record_to_curt(record: Record, chat: Chat, context: Context) -> Envelope:
         if chat.original_chat_id and turn.id in inherited:
             for message in shown:
                 mark_as_copy(message, chat.original_chat_id)
+    for turn in tree.turns_off(branch):
+        builder.add_usage(usage_off_branch(turn, parse_timestamp(turn.timestamp) or created or 0))
     meta = record.meta or ChatMeta()
     return builder.finish(
         record,

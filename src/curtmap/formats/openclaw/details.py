@@ -34,6 +34,8 @@ class Facts(NamedTuple):
     """Empty unless the index describes this conversation."""
     spawners: Sequence[tuple[float, str]]
     """When each conversation of the session that `spawnedBy` names began, and its id."""
+    spawning_call: str | None = None
+    joined_at: Sequence[float] = ()
 
 
 def fields_of(
@@ -61,6 +63,8 @@ def fields_of(
             spawn_depth=record.spawn_depth, spawned_by=spawner, subagent_role=record.subagent_role
         ),
         openclaw_compactions=_compactions(branch, record),
+        leader_tool_call_id=facts.spawning_call if spawner else None,
+        openclaw_joined_at=list(facts.joined_at),
     )
     if keep_private:
         names = [record.label, record.display_name, record.subject]

@@ -6,7 +6,8 @@ from curtmap.context import Context, take_notices
 from curtmap.notices import NoticeCounter, OnNotice
 from curtmap.wire.hooks import structurer
 from curtmap.wire.streams import line_objects
-from curtmap_models.openclaw import Leaf, Line, Link, Reset, UnknownEntry
+from curtmap.wire.times import parse_time
+from curtmap_models.openclaw import Header, Leaf, Line, Link, MessageEntry, Reset, UnknownEntry
 
 _ROOT = -1
 # Stands for a link that is absent or ill-typed, which is not the same as null.
@@ -30,6 +31,45 @@ def parse_openclaw(data: str | bytes, *, on_notice: OnNotice | None = None) -> l
 
 def to_lines(texts: Iterable[str | bytes], context: Context) -> Iterator[Line]:
     return map(structurer(Line), line_objects(texts, context))
+
+
+def split_at_headers(lines: Iterable[Line]) -> list[tuple[Header, list[Link]]]:
+    """Return each session of a file in which transcripts may have been joined.
+
+    A header starts no session if the entries after it go on from earlier ones.
+    """
+    pieces: list[tuple[Header, list[Link]]] = [(Header(type="session"), [])]
+    for line in lines:
+        if isinstance(line, Header):
+            pieces.append((line, []))
+        else:
+            pieces[-1][1].append(line)
+    sessions = pieces[:1]
+    latest: dict[str | None, int] = {}
+    for header, entries in pieces[1:]:
+        at = latest.get(header.id, -1)
+        before, earlier = sessions[at]
+        parent = _link(entries[0], "parentId", entries[0].parent_id) if entries else _NO_LINK
+        if not earlier and (not before.key_order or before.id == header.id):
+            sessions[at] = header, entries
+        elif parent is None and before.id == header.id and entries[: len(earlier)] == earlier:
+            sessions[at] = before, entries
+        elif parent is not None and (
+            before.id in (None, header.id) or any(entry.id == parent for entry in earlier)
+        ):
+            sessions[at] = before if before.key_order else header, earlier + entries
+        else:
+            sessions.append((header, entries))
+            at = -1
+        if header.id:
+            latest[header.id] = at % len(sessions)
+    return sessions
+
+
+def time_of(entry: Link) -> float | None:
+    """Return the time of an entry's message, or else its own."""
+    own = getattr(entry.message, "timestamp", None) if isinstance(entry, MessageEntry) else None
+    return parse_time(own) or parse_time(entry.timestamp)
 
 
 def split_at_resets(entries: Iterable[Link]) -> list[list[Link]]:

@@ -10,6 +10,7 @@ from curtmap.formats.openclaw.blocks import (
     files_sent_without_a_block,
     text_of,
 )
+from curtmap.formats.openclaw.usage import tokens_and_cost
 from curtmap.importing.content import Content, add_fields, image_uri, paragraphs
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import (
@@ -34,8 +35,6 @@ from curtmap_models.openclaw import (
 )
 
 Shown = WithContent | BashExecution
-
-_TOKEN_COUNTS = ("input", "output", "cacheRead", "cacheWrite", "reasoningTokens", "totalTokens")
 
 
 def message_for(imported: Imported[Shown], _: type[Message]) -> Message:
@@ -118,10 +117,8 @@ def _fill_assistant(message: Message, source: AssistantMessage) -> None:
     message.role, message.model, message.provider = "assistant", source.model, source.provider
     message.stop_reason, message.error_message = source.stop_reason, source.error_message
     if usage := source.usage:
-        message.usage = counts = unstructure(usage)
-        names = [name for name in _TOKEN_COUNTS if name in counts and name not in usage.extras]
-        message.tokens = {name: counts[name] for name in names} or None
-        message.cost = usage.cost.total if usage.cost else None
+        message.usage = unstructure(usage)
+        message.tokens, message.cost = tokens_and_cost(message.usage)
 
 
 def _fill_user(message: Message, source: UserMessage, imported: Imported[Any]) -> None:

@@ -4,26 +4,27 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache, cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 
 from attrs import evolve
 
 from curtmap.context import Context, LeftOut, take_left_out, tally_of
 from curtmap.conversation.naming import UUID
 from curtmap.errors import InputError
+from curtmap.formats.openclaw.blocks import text_of
 from curtmap.formats.openclaw.details import Facts
-from curtmap.formats.openclaw.entries import split_at_resets
+from curtmap.formats.openclaw.entries import live_branch, split_at_headers, split_at_resets, time_of
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
 from curtmap.formats.openclaw.stores.session import (
     Session,
     Transcript,
     entry_ids,
-    header_and_entries,
     read_entries,
     read_lines,
 )
 from curtmap.formats.openclaw.to_curt import part_to_curt
+from curtmap.importing.builder import derived_id
 from curtmap.importing.content import image_from
 from curtmap.inputs.files import File, Folder, Stamp, below
 from curtmap.inputs.sources import (
@@ -39,9 +40,22 @@ from curtmap.options import Options
 from curtmap.outcomes import Skipped
 from curtmap.wire.reading import loads
 from curtmap.wire.times import parse_time
-from curtmap_models.openclaw import Header, IndexEntry, Line, Link, Reset
+from curtmap.wire.writing import dumps
+from curtmap_models.openclaw import (
+    AssistantMessage,
+    Header,
+    IndexEntry,
+    Line,
+    Link,
+    MessageEntry,
+    ToolResultMessage,
+    UserMessage,
+)
 
 _INBOUND, _RECORDS, _ORIGINALS = ("inbound",), ("outgoing", "records"), ("outgoing", "originals")
+# `tool_call` runs another tool, and quotes its result.
+_SPAWNING_TOOLS = ("sessions_spawn", "tool_call")
+_CHILD = re.compile(r'childSessionKey\\*": ?\\*"([^"\\]+)')
 _SENT = re.compile(r"/api/chat/media/outgoing/[^/]+/([^/]+)/full")
 
 
@@ -70,17 +84,26 @@ class _Spawner:
         self.session, self._limit = session, limit
 
     @cached_property
-    def beginnings(self) -> list[tuple[float, str]]:
-        """When each of its conversations began, and that conversation's id."""
+    def _read(self) -> tuple[list[tuple[float, str]], dict[str, str | None]]:
         try:
             _, entries = read_entries(self.session.transcript, self._limit, Context())
         except InputError:
-            return []
+            entries = []
         found = []
         for resets, part in enumerate(split_at_resets(entries)):
             time = next(filter(None, (parse_time(entry.timestamp) for entry in part)), None)
             found += [(time, _conversation_id(self.session.id, resets))] if time else []
-        return found
+        calls: dict[str, str | None] = {}
+        for result in (entry.message for entry in entries if isinstance(entry, MessageEntry)):
+            if isinstance(result, ToolResultMessage) and result.tool_name in _SPAWNING_TOOLS:
+                for key in _CHILD.findall(text_of(result) + dumps(result.details)):
+                    calls.setdefault(key, result.tool_call_id)
+        return found, calls
+
+    def facts_of(self, child: Session, header: Header) -> Facts:
+        """Return a child's facts, with this session's conversations and its spawning call."""
+        beginnings, calls = self._read
+        return Facts(header, child.record, beginnings, calls.get(child.key or ""))
 
 
 def session_source(
@@ -126,44 +149,74 @@ def _load(
     session: Session, spawner: _Spawner | None, context: Context
 ) -> Iterator[ReadConversation]:
     options = context.options
-    lines, left_out = _lines_and_left_out(session.transcript, context)
-    header, entries = header_and_entries(lines)
-    if session.id_is_a_guess and header.id:
-        session = evolve(session, id=header.id)
-    if code := _redundancy(session, entries, options):
-        tally_of(context).left_out += chain(*left_out)
+    sessions, left_out = _sessions_and_left_out(session.transcript, context)
+    ids = [header.id for header, _ in sessions]
+    if session.id_is_a_guess:
+        session = evolve(session, id=next(filter(None, ids), session.id))
+    if code := _redundancy(session, [e for _, entries in sessions for e in entries], options):
+        tally_of(context).left_out += chain(*left_out.values())
         raise RedundantSourceError(Skipped.because(code, session.source, _aliases(session)))
 
     find_image = partial(_find_image, session.media, context)
-    parts = split_at_resets(entries)
-    for resets, part in enumerate(parts):
-        record = session.record if part is parts[-1] else IndexEntry()
-        facts = Facts(header, record, spawner.beginnings if spawner and record.spawned_by else ())
-        id_ = _conversation_id(session.id, resets)
-        tally_of(context).left_out += left_out[resets]
-        curt = part_to_curt(id_, part, facts, find_image, context)
-        # The id of the session, which may be known only now, finds all its conversations.
-        yield ReadConversation(curt, (session.id,))
+    own = max((at for at, id_ in enumerate(ids) if id_ == session.id), default=0)
+    for at, (header, entries) in enumerate(sessions):
+        session_id = session.id if at == own else header.id or derived_id([header, *entries[:1]])
+        parts = split_at_resets(entries)
+        for resets, part in enumerate(parts):
+            facts = Facts(header, IndexEntry(), ())
+            if at == own and part is parts[-1]:
+                facts = Facts(header, session.record, ())
+                if spawner and session.record.spawned_by:
+                    facts = spawner.facts_of(session, header)
+                facts = facts._replace(joined_at=_joined_at(sessions, own))
+            for line in chain([header] * (not resets), part, [None] * (at == own)):
+                tally_of(context).left_out += left_out.pop(id(line), ())
+            id_ = _conversation_id(session_id, resets)
+            # The id of the session, which may be known only now, finds all its conversations.
+            yield ReadConversation(
+                part_to_curt(id_, part, facts, find_image, context), (session_id,)
+            )
 
 
-def _lines_and_left_out(
+def _sessions_and_left_out(
     transcript: Transcript, context: Context
-) -> tuple[list[Line], list[list[LeftOut]]]:
-    """Read all lines, and return apart what that set aside in each part between resets."""
+) -> tuple[list[tuple[Header, list[Link]]], dict[int, list[LeftOut]]]:
+    """Read a file's sessions, and by the `id()` of a line what was set aside just after it."""
     lines: list[Line] = []
-    left_out: list[list[LeftOut]] = [[]]
-    has_header = False
+    taken: list[list[LeftOut]] = []
     for line in read_lines(transcript, context.options.max_size, context):
         lines.append(line)
-        if isinstance(line, Reset):
-            left_out[-1] += take_left_out(context)
-            left_out.append([])
+        taken.append(take_left_out(context))
+    taken.append(take_left_out(context))
+    sessions = split_at_headers(lines)
+    used = {id(line) for header, entries in sessions for line in (header, *entries)}
+    left_out, place = {id(None): taken[0]}, id(None)
+    for line, after in zip(lines, taken[1:], strict=True):
+        if id(line) in used:
+            place = id(line)
         elif isinstance(line, Header):
-            if has_header:  # Transcripts were joined.
-                context.set_aside("branch", line, count=0)
-            has_header = True
-    left_out[-1] += take_left_out(context)
-    return lines, left_out
+            context.set_aside("branch", line, count=0)
+            after += take_left_out(context)
+        if after:
+            left_out.setdefault(place, []).extend(after)
+    return sessions, left_out
+
+
+def _joined_at(sessions: list[tuple[Header, list[Link]]], own: int) -> list[float]:
+    """Return the time of the first prompt or reply that each other session does not share."""
+    header, entries = sessions[own]
+    others = [each for other, each in sessions if other.id != header.id]
+    known = set(map(time_of, entries)) if others else set()
+    times: list[float] = []
+    for other in others:
+        said = (e for e in live_branch(split_at_resets(other)[0]) if _has_text(e))
+        times += islice((time for time in map(time_of, said) if time and time not in known), 1)
+    return times
+
+
+def _has_text(entry: Link) -> bool:
+    message = entry.message if isinstance(entry, MessageEntry) else None
+    return isinstance(message, UserMessage | AssistantMessage) and bool(text_of(message))
 
 
 def _redundancy(session: Session, entries: list[Link], options: Options) -> str | None:

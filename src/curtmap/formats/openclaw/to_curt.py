@@ -6,10 +6,11 @@ from itertools import chain
 from curtmap.context import Context, Reason
 from curtmap.formats.openclaw import details
 from curtmap.formats.openclaw.blocks import attached_paths, blocks_of, text_of
-from curtmap.formats.openclaw.entries import is_of_unknown_kind, live_branch
+from curtmap.formats.openclaw.entries import is_of_unknown_kind, live_branch, time_of
 from curtmap.formats.openclaw.messages import Shown
 from curtmap.formats.openclaw.mirrors import without_mirrored_replies
 from curtmap.formats.openclaw.titles import title_of
+from curtmap.formats.openclaw.usage import other_usage
 from curtmap.importing.builder import UNTITLED, ConversationBuilder
 from curtmap.importing.content import image_uri
 from curtmap.importing.set_aside import has_words, set_aside_if_unread
@@ -47,7 +48,7 @@ def part_to_curt(
     builder = ConversationBuilder("openclaw", context, drop_if=_is_empty_prompt)
     messages = builder.messages
     for entry, source in shown:
-        time = parse_time(source.timestamp) or parse_time(entry.timestamp)
+        time = time_of(entry)
         if not time:
             written = source.timestamp or entry.timestamp
             context.note("unreadableTimes", bool(written), about=[entry.id, written])
@@ -61,6 +62,8 @@ def part_to_curt(
     times = chain((entry.timestamp for entry in entries), [facts.header.timestamp])
     created = None if messages else next(filter(None, map(parse_time, times)), None)
     began, ended = builder.time_span(created)
+    for usage in other_usage(entries, branch, parse_time(facts.header.timestamp) or began):
+        builder.add_usage(usage)
     provider, model = details.provider_and_model(messages, branch, facts.record)
     envelope = builder.finish(
         entries,

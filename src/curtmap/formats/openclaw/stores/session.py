@@ -56,17 +56,13 @@ class Session:
 def read_entries(
     transcript: Transcript, limit: int, context: Context, most_lines: int | None = None
 ) -> tuple[Header, list[Link]]:
-    return header_and_entries(islice(read_lines(transcript, limit, context), most_lines))
+    lines = list(islice(read_lines(transcript, limit, context), most_lines))
+    header = next((line for line in lines if isinstance(line, Header)), Header(type="session"))
+    return header, [line for line in lines if not isinstance(line, Header)]
 
 
 def read_lines(transcript: Transcript, limit: int, context: Context) -> Iterator[Line]:
     return to_lines(transcript.lines(limit, context), context)
-
-
-def header_and_entries(found: Iterable[Line]) -> tuple[Header, list[Link]]:
-    lines = list(found)
-    header = next((line for line in lines if isinstance(line, Header)), Header(type="session"))
-    return header, [line for line in lines if not isinstance(line, Header)]
 
 
 def entry_ids(transcript: Transcript, limit: int) -> set[str]:

@@ -63,7 +63,10 @@ def transcript_messages(
         sender = turn.party if turn.speaker is None else speakers.index(turn.speaker, number)
         time = starts[number] if turn.time is None else turn.time
         id_ = f"dialog-{index}-turn-{count}"
-        placed.append((place, mapper.message(_dialog(mapper, index), id_, turn.text, time, sender)))
+        # `--role` can still give the speaker by number.
+        role = parties.chosen_role(Party(name=_name(turn.label)), mapper.context.options.roles)
+        message = mapper.message(_dialog(mapper, index), id_, turn.text, time, sender, role)
+        placed.append((place, message))
     return placed
 
 
@@ -193,6 +196,10 @@ def _parties_of_channels(pieces: list[Utterance], dialog: Dialog) -> set[tuple[i
     return {(n, p) for n, p in enumerate(on_channel) if n in channels and isinstance(p, int)}
 
 
+def _name(speaker: int | str | None) -> str:
+    return f"speaker {speaker}" if isinstance(speaker, int) else speaker or ""
+
+
 class _SpeakerIndex:
     """Finds the party that a label names, or adds a sender, so that speakers stay apart."""
 
@@ -208,7 +215,7 @@ class _SpeakerIndex:
                     self._by_word[word].add(index)
 
     def index(self, speaker: int | str, transcript: int) -> int:
-        name = f"speaker {speaker}" if isinstance(speaker, int) else speaker
+        name = _name(speaker)
         label = name.casefold()
         is_numbered = bool(_NUMBERED.fullmatch(label))
         tables = [self._by_name] if is_numbered else [self._by_name, self._by_word]

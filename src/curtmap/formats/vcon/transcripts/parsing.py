@@ -49,6 +49,8 @@ class Utterance(NamedTuple):
     channel: int | None = None
     """Set for a recording of several channels, whose numbers are also the speakers."""
     is_from_prose: bool = False
+    label: int | str | None = None
+    """What the transcriber called a speaker whom its metadata names."""
 
     @property
     def has_speaker(self) -> bool:
@@ -151,6 +153,21 @@ def _parse_body(
         return None
     value = {"segments": body} if isinstance(body, list) else body
     transcript = structure(value, Transcript, wire_converter(context.options))
+    pieces = _of_transcript(transcript, start, names, context) if body != [] else []
+    if not pieces or not transcript.metadata:
+        return pieces
+    named = _with_names(pieces, transcript.metadata.get("speakers"), names)
+    pieces = [
+        old if new == old else new._replace(label=old.speaker)
+        for old, new in zip(pieces, named, strict=True)
+    ]
+    context.note("speakersMatched", len({piece.label for piece in pieces} - {None}))
+    return pieces
+
+
+def _of_transcript(
+    transcript: Transcript, start: int, names: Set[str], context: Context
+) -> list[Utterance] | None:
     inner = transcript.text if transcript.transcript is None else transcript.transcript
     segments = transcript.segments or (None if inner else transcript.turns or transcript.messages)
     if segments:
@@ -162,7 +179,7 @@ def _parse_body(
         return _with_names([piece for piece in pieces if piece], transcript.speakers, names)
     if transcript.results and transcript.results.channels:
         return _of_deepgram(transcript, start)
-    return [] if body == [] else _parse_body(inner, start, names, context)
+    return _parse_body(inner, start, names, context)
 
 
 def _with_names(pieces: list[Utterance], speakers: Json, names: Set[str]) -> list[Utterance]:
