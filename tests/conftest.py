@@ -32,7 +32,9 @@ def temporary_home(tmp_path_factory, monkeypatch):
     for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home / "cache"))
     for agent in AGENTS:
-        monkeypatch.delenv(agent.variable, raising=False)
+        for name in filter(None, (agent.variable, agent.home_variable)):
+            monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LOCALAPPDATA", str(home / "AppData/Local"))
     return home
 
 

@@ -41,27 +41,27 @@ class Tokens:
     The token counts of one reply.
     """
 
-    input: float | None = field(default=None, metadata={"wire": "input"})
+    input: float | str | None = field(default=None, metadata={"wire": "input"})
     """
     The prompt, with its cached part.
     """
-    output: float | None = field(default=None, metadata={"wire": "output"})
+    output: float | str | None = field(default=None, metadata={"wire": "output"})
     """
     The reply, without reasoning.
     """
-    cached: float | None = field(default=None, metadata={"wire": "cached"})
+    cached: float | str | None = field(default=None, metadata={"wire": "cached"})
     """
     The cached part of the prompt.
     """
-    thoughts: float | None = field(default=None, metadata={"wire": "thoughts"})
+    thoughts: float | str | None = field(default=None, metadata={"wire": "thoughts"})
     """
     The reasoning.
     """
-    tool: float | None = field(default=None, metadata={"wire": "tool"})
+    tool: float | str | None = field(default=None, metadata={"wire": "tool"})
     """
     Further input, from tools that the server ran.
     """
-    total: float | None = field(default=None, metadata={"wire": "total"})
+    total: float | str | None = field(default=None, metadata={"wire": "total"})
     """
     The sum.
     """
@@ -283,6 +283,10 @@ class ConversationFields:
     """
     The folders of the workspace, with --keep-private.
     """
+    leader_tool_call_id: str | None = field(default=None, metadata={"wire": "leaderToolCallId"})
+    """
+    The leader's tool call that started this subagent.
+    """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""
     key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
@@ -434,7 +438,7 @@ class Record:
     """
     type: str | None = field(default=None, metadata={"wire": "type"})
     """
-    user, gemini, error, warning or info.
+    user, gemini (or model), error, warning or info.
     """
     content: str | list[Part] | None = field(default=None, metadata={"wire": "content"})
     """

@@ -314,23 +314,29 @@ class Session:
     """
     Why it was closed. After branched or compression, a child has copies of its turns.
     """
-    input_tokens: int | None = field(default=None, metadata={"wire": "input_tokens"})
+    input_tokens: float | str | None = field(default=None, metadata={"wire": "input_tokens"})
     """
     Prompt tokens, without the cached ones.
     """
-    output_tokens: int | None = field(default=None, metadata={"wire": "output_tokens"})
+    output_tokens: float | str | None = field(default=None, metadata={"wire": "output_tokens"})
     """
     Reply tokens, with the reasoning.
     """
-    cache_read_tokens: int | None = field(default=None, metadata={"wire": "cache_read_tokens"})
+    cache_read_tokens: float | str | None = field(
+        default=None, metadata={"wire": "cache_read_tokens"}
+    )
     """
     Prompt tokens read from the cache.
     """
-    cache_write_tokens: int | None = field(default=None, metadata={"wire": "cache_write_tokens"})
+    cache_write_tokens: float | str | None = field(
+        default=None, metadata={"wire": "cache_write_tokens"}
+    )
     """
     Prompt tokens written to the cache.
     """
-    reasoning_tokens: int | None = field(default=None, metadata={"wire": "reasoning_tokens"})
+    reasoning_tokens: float | str | None = field(
+        default=None, metadata={"wire": "reasoning_tokens"}
+    )
     """
     The reasoning's share of the output.
     """
@@ -341,6 +347,10 @@ class Session:
     actual_cost_usd: float | None = field(default=None, metadata={"wire": "actual_cost_usd"})
     """
     The cost that the provider stated.
+    """
+    session_model_usage: Any | None = field(default=None, metadata={"wire": "session_model_usage"})
+    """
+    Its rows of the table of that name: the counts of each model and side task.
     """
     cwd: str | None = field(default=None, metadata={"wire": "cwd", "left_out": "unless-kept"})
     """
@@ -419,6 +429,10 @@ class Session:
     )
     """
     How it is paid.
+    """
+    tools: Any | None = field(default=None, metadata={"wire": "tools", "left_out": "dropped"})
+    """
+    The tools on offer, in a JSON session.
     """
     chat_type: Any | None = field(
         default=None, metadata={"wire": "chat_type", "left_out": "dropped"}
@@ -521,7 +535,7 @@ class Session:
         default=None, metadata={"wire": "last_active", "left_out": "dropped"}
     )
     """
-    The last row's time, in an export.
+    The last row's time, in an export or a JSON session.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

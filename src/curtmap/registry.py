@@ -106,7 +106,7 @@ BUILT_IN = [
         name="hermes",
         title="Hermes Agent's database and exports",
         reader="curtmap.formats.hermes.reader:READER",
-        keys=("started_at",),
+        keys=("started_at", "session_start"),
         magic=(b"SQLite format 3\0",),
         names=r"state\.db|\.?hermes|profiles|sessions|logs|skills|memories|cron|mcp-tokens|pairing",
         markers=('"expiry_finalized"', '"source": "cli", "user_id"'),
@@ -155,6 +155,11 @@ BUILT_IN = [
         r"\.json.*",
         markers=('"projectHash"',),
         is_history=True,
+        placeholders=(
+            r"\A<tool_output_masked>",
+            r"\.\.\. \[(?:TRUNCATED|\d{1,12} lines omitted)\] \.\.\.",
+            r"(?:Output too large\. [^\n]{0,999}\n)?</tool_output_masked>\Z",
+        ),
     ),
     Format(
         name="chatgpt",

@@ -8,7 +8,8 @@ from curtmap.inputs import files
 from tests.cli.homes import PRIVATE, SESSION, all_agents, claude_code, listed, openclaw
 from tests.formats.codex import lines as codex_lines
 from tests.formats.gemini_cli import lines as gemini
-from tests.support import contents, curt, save
+from tests.formats.hermes import stores as hermes
+from tests.support import contents, curt, save, save_lines
 
 
 def test_each_agent_that_is_there_is_read_and_named(cli, temporary_home):
@@ -99,3 +100,17 @@ def test_a_link_to_a_missing_disk_is_a_failure(cli, temporary_home):
     (temporary_home / ".gemini").symlink_to(temporary_home / "unmounted")
     result = cli("curt", "--local", "-q", "-o", "archive")
     assert (result.exit_code, ".gemini" in result.stderr, len(contents("archive"))) == (1, True, 1)
+
+
+def test_the_less_usual_folders_are_found(cli, temporary_home, monkeypatch):
+    save_lines(temporary_home / ".cache" / gemini.LOG, [gemini.HEADER, *gemini.TALK])
+    hermes.save_database("data/hermes/state.db", hermes.session(hermes.chat("A"), "both"))
+    for id_ in ("both", "json"):
+        save(f"data/hermes/sessions/session_{id_}.json", hermes.snapshot(id_, "A"))
+    openclaw(temporary_home / ".openclaw")
+    openclaw(Path("other/.openclaw"), "moved")
+    monkeypatch.setenv("LOCALAPPDATA", "data")
+    monkeypatch.setenv("OPENCLAW_HOME", "other")
+    assert listed(cli("list", "--json", "--local")) == [gemini.ID, "both", "json", "moved"]
+    monkeypatch.setenv("OPENCLAW_STATE_DIR", str(temporary_home / ".openclaw"))
+    assert listed(cli("list", "--json", "--local", "--from", "openclaw")) == ["claw"]

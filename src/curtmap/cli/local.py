@@ -23,8 +23,10 @@ class Agent(NamedTuple):
     """Patterns for its history, within its folder. Without one there is nothing to read."""
     needs_whole_folder: bool = False
     """Whether titles or attached files lie beside the history."""
-    subfolder: str = ""
-    """Its folder within that one, if the variable stands for the home folder."""
+    home_variable: str = ""
+    """The environment variable that stands for the home folder."""
+    app_data: str = ""
+    """Its folder within `%LOCALAPPDATA%`, on Windows."""
 
 
 AGENTS = [
@@ -35,6 +37,7 @@ AGENTS = [
         (".openclaw", ".openclaw-*", ".clawdbot", ".moltbot"),
         ("agents", "sessions"),
         needs_whole_folder=True,
+        home_variable="OPENCLAW_HOME",
     ),
     Agent(
         "Claude Code",
@@ -51,8 +54,27 @@ AGENTS = [
         ("sessions", "archived_sessions"),
         needs_whole_folder=True,
     ),
-    Agent("Gemini CLI", "gemini-cli", "GEMINI_CLI_HOME", (".",), ("tmp",), subfolder=".gemini"),
-    Agent("Hermes", "hermes", "HERMES_HOME", (".hermes",), ("state.db", "profiles/*/state.db")),
+    Agent(
+        "Gemini CLI",
+        "gemini-cli",
+        "",
+        (".gemini", ".cache/.gemini"),
+        ("tmp",),
+        home_variable="GEMINI_CLI_HOME",
+    ),
+    Agent(
+        "Hermes",
+        "hermes",
+        "HERMES_HOME",
+        (".hermes",),
+        (
+            "state.db",
+            "sessions/session_*.json",
+            "profiles/*/state.db",
+            "profiles/*/sessions/session_*.json",
+        ),
+        app_data="hermes",
+    ),
 ]
 
 
@@ -77,21 +99,31 @@ def with_local(inputs: tuple[str, ...], *, quiet: bool) -> tuple[str, ...]:
 
 def _history_of(agent: Agent) -> Iterator[tuple[Path, Path]]:
     """Pairs of one of the agent's folders, and a path to read in it."""
-    if named := os.environ.get(agent.variable):
-        folders = [Path(os.path.expanduser(named))]
-        if not os.path.isdir(folders[0]):
-            warn(f"curtmap: {agent.variable} names {named}, which is not a folder")
-            return
-    else:
-        folders = [path for pattern in agent.defaults for path in _matches(Path.home(), pattern)]
-    folders = [path for folder in folders for path in _matches(folder, agent.subfolder)]
     # A dead link stays in, since it may lead to a disk that is not mounted tonight.
-    for folder in filterfalse(os.path.isfile, folders):
+    for folder in filterfalse(os.path.isfile, _folders_of(agent)):
         if not os.access(folder, os.R_OK | os.X_OK):
             # Reading it fails by name, where a search of it would find nothing.
             yield folder, folder
-        elif found := [path for pattern in agent.history for path in _matches(folder, pattern)]:
+        elif found := dict.fromkeys(
+            # Given the folder, Hermes's reader leaves out the sessions that its database has.
+            path.parent if path.match("session_*.json") else path
+            for pattern in agent.history
+            for path in _matches(folder, pattern)
+        ):
             yield from ((folder, x) for x in ([folder] if agent.needs_whole_folder else found))
+
+
+def _folders_of(agent: Agent) -> list[Path]:
+    variable = next(filter(os.environ.get, (agent.variable, agent.home_variable)), None)
+    base = Path(os.path.expanduser(os.environ[variable])) if variable else Path.home()
+    if variable and not os.path.isdir(base):
+        warn(f"curtmap: {variable} names {os.environ[variable]}, which is not a folder")
+        return []
+    if variable == agent.variable:
+        return [base]
+    folders = [path for pattern in agent.defaults for path in _matches(base, pattern)]
+    app_data = Path(os.environ.get("LOCALAPPDATA") or base / "AppData/Local")
+    return folders + (_matches(app_data, agent.app_data) if agent.app_data else [])
 
 
 def _matches(folder: Path, pattern: str) -> list[Path]:

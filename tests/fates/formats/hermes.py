@@ -14,7 +14,14 @@ ROWS = [
     {"id": 7, "role": "assistant", "codex_reasoning_items": [{"summary": [{"text": "S"}]}]},
 ]
 PROMPT = {"id": 8, "role": "user", "content": "Q", "timestamp": 30}
-PARENT = {"id": "p", "source": "cli", "started_at": 10, "ended_at": 30, "end_reason": "branched"}
+PARENT = {
+    "id": "p",
+    "source": "cli",
+    "session_model_usage": [{"model": "m", "task": "vision", "input_tokens": 3}],
+    "started_at": 10,
+    "ended_at": 30,
+    "end_reason": "branched",
+}
 CHILD = {"source": "cli", "parent_session_id": "p", "started_at": 30, "messages": [PROMPT]}
 SESSIONS = [
     CHILD | {"id": "branch"},

@@ -75,3 +75,17 @@ def from_both(*sessions, **options):
     exported, export_notices = read(save_export("e.jsonl", *sessions), **options)
     assert (found, notices) == (exported[::-1], export_notices)
     return found, notices
+
+
+def snapshot(id_, prompt):
+    """A session as it is in `sessions/session_ID.json`."""
+    return {
+        "session_id": id_,
+        "base_url": "SECRET",
+        "platform": "cli",
+        "session_start": "2026-04-20T21:10:00.120000",
+        "last_updated": "2026-04-20T21:12:00.500000",
+        "system_prompt": "SECRET",
+        "tools": [],
+        "messages": [{"role": "user", "content": prompt}],
+    }

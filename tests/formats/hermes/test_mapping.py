@@ -242,3 +242,40 @@ def test_a_damaged_line_or_parent_costs_only_itself(cli):
     assert [each["id"] for each in json.loads(result.stdout)] == ["s2"]
     assert "e.jsonl:2" in result.stderr
     assert "e.jsonl:3" in result.stderr
+
+
+@pytest.mark.parametrize("keeps_times", [True, False])
+def test_turns_carried_over_a_compaction_are_not_undone(here, keeps_times):
+    said = chat("List", "Damson", "Go on", "Greengage", "Go on", "Victoria")
+    rows = [
+        *(r | {"active": 0, "compacted": int(n < 4)} for n, r in enumerate(said)),
+        *(r | {"active": 0} for r in chat("Go on", "Wrong", second=70)),
+        row("user", SUMMARY, 100),
+        *(r if keeps_times else r | {"timestamp": START + 100} for r in said[4:]),
+        *chat("Go on", "Opal", second=200),
+    ]
+    (conversation,), notices = read(save_database("state.db", session(rows)))
+    assert texts(conversation) == [*(r["content"] for r in said), "Go on", "Opal"]
+    assert notices["skippedBranches"] == 2
+
+
+@pytest.mark.parametrize("skill", ["", "/news "])
+def test_only_the_task_of_a_scheduled_job_is_the_persons(here, skill):
+    made = (
+        "[IMPORTANT: You are running as a scheduled cron job. Say [SILENT] if need be.]\n\n"
+        "## Script Output\nThe following data was collected.\n\n```\n3 figs\n```"
+    )
+    opening = (
+        '[IMPORTANT: The user has invoked the "news" skill, so follow it.]\n\nBe brief.\n\n'
+        "The user has provided the following instruction alongside the skill invocation: "
+    )
+    prompt = f"{opening if skill else ''}{made}\n\nCount the figs"
+    (conversation,), _ = from_both(session(chat(prompt), source="cron"))
+    assert turns(conversation) == [("system", made), ("user", f"{skill}Count the figs")]
+
+
+def test_reasoning_in_tags_moves_only_from_the_start_of_a_reply(here):
+    said = chat("A", "<think>\nHm.\n</think>\nB", "C", "Use <think>x</think>.")
+    (conversation,), _ = from_both(session(said))
+    assert texts(conversation) == ["A", "B", "C", "Use <think>x</think>."]
+    assert conversation["messages"][1]["thinking"] == "Hm."

@@ -20,6 +20,7 @@ from tests.formats.hermes.stores import (
     save_database,
     save_export,
     session,
+    snapshot,
 )
 from tests.support import contents, curt, read, save, save_lines, save_zip, texts
 
@@ -206,3 +207,34 @@ def test_a_copy_of_the_database_in_a_project_with_an_env_file_hides_nothing(here
     save("project/data/a.json", curt("Hi"))
     assert ids("project") == ["conv_1", "s1"]
     assert ".env" not in opened
+
+
+@pytest.mark.parametrize("home", [".hermes", "moved"])
+def test_a_json_session_is_read_unless_the_database_has_its_turns(here, home):
+    save_database(f"{home}/state.db", SESSION, session([], "bare"))
+    for id_ in ("s1", "bare", "old"):
+        save(f"{home}/sessions/session_{id_}.json", snapshot(id_, "From JSON"))
+    found = sorted((each["id"], texts(each)) for each in read(home)[0])
+    assert found == [("bare", ["From JSON"]), ("old", ["From JSON"]), ("s1", ["A", "B"])]
+    (named,), notices = read(f"{home}/sessions/session_s1.json")
+    assert (named["id"], named["platform"], "unknownFields" in notices) == ("s1", "cli", False)
+    assert "SECRET" not in json.dumps(named)
+
+
+def test_side_tasks_are_other_usage_and_fallback_models_are_shares(here):
+    path = save_database("state.db", session(chat("A", "B"), input_tokens="100", output_tokens=9.0))
+    rows = [("m", "", 60), ("small", "", 30), ("small", "", 10), ("small", "compression", 7)]
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(
+            "CREATE TABLE session_model_usage (session_id, model, task, input_tokens)"
+        )
+        connection.executemany("INSERT INTO session_model_usage VALUES ('s1', ?, ?, ?)", rows)
+    (conversation,), _ = read(path)
+    assert conversation["tokens"] == {"input": 100, "output": 9}
+    assert conversation["usage"]["models"] == {"m": {"input": 60}, "small": {"input": 40}}
+    (other,) = conversation["otherUsage"]
+    assert (other["model"], other["reason"], other["tokens"]) == (
+        "small",
+        "compaction",
+        {"input": 7},
+    )

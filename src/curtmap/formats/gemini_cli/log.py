@@ -5,14 +5,16 @@ This one gives what the person saw. It obeys rewinds, but not the rewrites of th
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from attrs import define
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.gemini_cli.prompts import is_injected
+from curtmap.formats.gemini_cli.prompts import is_canned, is_injected
 from curtmap.importing.set_aside import keep_if_new
+from curtmap.inputs.json_reader import string_at
 from curtmap.wire.compiled import NON_OBJECT_ITEM
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.times import parse_date
@@ -31,6 +33,8 @@ from curtmap_models.gemini_cli import (
 _CANNED_THANKS = "Got it. Thanks for the additional context!"
 # A compression writes its messages in one go, and nobody types a prompt this soon after it.
 _COMPRESSION_MILLISECONDS = 1000
+_MOST_OPENING_PROMPTS = 50
+_REPLY_TYPES = ("gemini", "model")
 
 
 def by_session(values: Iterable[Json]) -> list[list[Json]]:
@@ -71,8 +75,8 @@ def _parse_line(value: Json) -> Line | None:
     return structure(value, PatchLine) if "$patch" in value else None
 
 
-def replay(values: list[Json], context: Context) -> Json:
-    """Return the session that a log's lines add up to: the header's fields and `messages`."""
+def replay(values: list[Json], context: Context) -> tuple[Json, list[Json]]:
+    """Return the session that a log's lines add up to, and the messages that were rewound."""
     history = _History(context)
     for value in values:
         if _is_only_a_time(value):  # One follows each message, and does not end their run.
@@ -84,14 +88,15 @@ def replay(values: list[Json], context: Context) -> Json:
             _keep_if_new(line, Record, context)
             history.batch.append(line)
             continue
-        # Any other line ends a run of messages, and a `$patch` ends those of a compression.
-        history.add_batch(ends_in_patch="$patch" in value)
+        # Any other line ends a run of messages, and a rewrite ends a run of copies.
+        is_rewrite = "$patch" in value or (isinstance(line, SetLine) and bool(line.set.messages))
+        history.add_batch(ends_in_rewrite=is_rewrite)
         match line:
             case RewindLine():
                 history.rewind(line.rewind_to)
             case SessionLine():
                 history.batch = history.update_header(line)
-                history.add_batch(ends_in_patch=False)
+                history.add_batch(ends_in_rewrite=False)
             case SetLine():
                 history.add_rewritten(history.update_header(line.set))
             case PatchLine():
@@ -99,9 +104,9 @@ def replay(values: list[Json], context: Context) -> Json:
                 keep_if_new(value, context)
             case None:
                 context.set_aside("unknown", value, next(iter(value), "").lstrip("$"))
-    history.add_batch(ends_in_patch=False)
+    history.add_batch(ends_in_rewrite=False)
     shown = [unstructure(entry.message) for entry in history.entries if entry.is_shown]
-    return history.header | {"messages": shown}
+    return history.header | {"messages": shown}, history.rewound
 
 
 def _keep_if_new(line: object, model: type, context: Context) -> None:
@@ -127,7 +132,9 @@ class _History:
         self.header: dict[str, Json] = {}
         self.entries: list[_Entry] = []
         self.batch: list[MessageLine] = []
+        self.rewound: list[Json] = []
         self._context = context
+        self._first_positions: dict[str, int] = {}
         self._positions: dict[str | None, int] = {}
         self._prompt_positions: dict[str, list[int]] = defaultdict(list)
         self._has_turns = self._has_logged_turns = False
@@ -148,18 +155,46 @@ class _History:
         self.header |= unstructure(line) | first
         return messages
 
-    def add_batch(self, *, ends_in_patch: bool) -> None:
+    def add_batch(self, *, ends_in_rewrite: bool) -> None:
         """Add the messages that were written one by one since the last batch."""
         messages, self.batch, position = self.batch, [], 0
         while position < len(messages):
             if _is_compression(messages, position):
-                end = _end_of_compression(messages, position, ends_in_patch=ends_in_patch)
+                end = _end_of_compression(messages, position, ends_in_rewrite=ends_in_rewrite)
                 self._add_compression(messages[position:end])
+                position = end
+            elif self._is_logged_again(messages, position):
+                end = _end_of_repeat(messages, position, ends_in_rewrite=ends_in_rewrite)
+                self._add_repeat(messages[position:end])
                 position = end
             else:
                 self._add(messages[position])
                 self._has_logged_turns = self._has_logged_turns or _is_turn(messages[position])
                 position += 1
+
+    def _is_logged_again(self, messages: list[MessageLine], at: int) -> bool:
+        """Whether the history starts over here: known prompts, then a made-up, known reply."""
+        first = messages[at]
+        if first.type != "user" or not (_text(first) and self._is_known(first)):
+            return False
+        for message in messages[at + 1 : at + _MOST_OPENING_PROMPTS]:
+            if message.type != "user":
+                is_copy = _is_made_up_reply(message) and isinstance(message.content, list)
+                return is_copy and not is_canned(_text(message)) and self._is_known(message)
+            if not _are_written_together(first, message):
+                break
+        return False
+
+    def _is_known(self, message: MessageLine) -> bool:
+        return all(any(n in self._first_positions for n in names) for names in _pieces(message))
+
+    def _add_repeat(self, messages: list[MessageLine]) -> None:
+        """Add a history that was logged again. Whatever is new in it is shown."""
+        are_known = [True]
+        for message in messages:  # A result may be masked, so it goes with its call.
+            are_known.append(self._is_known(message) if any(_pieces(message)) else are_known[-1])
+        for is_known, run in groupby(zip(are_known[1:], messages, strict=True), lambda x: x[0]):
+            self._add_copies([message for _, message in run], are_shown=not is_known)
 
     def add_rewritten(self, messages: list[MessageLine]) -> None:
         """Add a `$set.messages`. Of its turns, only those that the log lacks are shown."""
@@ -188,6 +223,11 @@ class _History:
             self._positions.pop(entry.message.id, None)
             if entry.prompt is not None:
                 self._prompt_positions[entry.prompt].pop()
+            for name in _names(entry.message):
+                if self._first_positions.get(name, -1) >= end:
+                    del self._first_positions[name]
+            if entry.is_shown:
+                self.rewound.append(unstructure(entry.message))
             is_counted = entry.is_shown and entry.message.type != "info"
             self._context.set_aside("branch", unstructure(entry.message), count=is_counted)
 
@@ -195,8 +235,10 @@ class _History:
         if (position := self._positions.get(message.id)) is not None:
             # A reply is written again as it gains calls and results.
             entry = self.entries[position]
-            gained = {key: value for key, value in unstructure(message).items() if value}
-            entry.message = structure(unstructure(entry.message) | gained, MessageLine)
+            old, new = unstructure(entry.message), unstructure(message)
+            gained = {k: v for k, v in new.items() if v and not _masks(v, old.get(k))}
+            entry.message = structure(old | gained, MessageLine)
+            self._remember(entry.message, position)
             return
         prompt = _text(message) if message.type == "user" else None
         if prompt is not None:
@@ -235,17 +277,47 @@ class _History:
     def _append(self, entry: _Entry) -> None:
         if entry.message.id:
             self._positions[entry.message.id] = len(self.entries)
+        self._remember(entry.message, len(self.entries))
         self.entries.append(entry)
 
+    def _remember(self, message: MessageLine, position: int) -> None:
+        for name in _names(message):
+            self._first_positions.setdefault(name, position)
 
-def _text(message: MessageLine) -> str:
+
+def _pieces(message: MessageLine) -> Iterator[list[str]]:
+    """Yield for a message's text, and for each call, the names by which a copy is recognised."""
+    parts = message.content if isinstance(message.content, list) else []
+    if text := _text(message, with_thoughts=False).strip():
+        yield [text if message.type == "user" else f"\0{text}"]
+    calls = message.tool_calls if isinstance(message.tool_calls, list) else []
+    for call in (*calls, *(part.get("functionCall") for part in parts if isinstance(part, dict))):
+        if isinstance(call, dict):
+            id_ = string_at(call, "id")
+            yield [repr((call.get("name"), call.get("args"))), *([f"\1{id_}"] if id_ else [])]
+
+
+def _names(message: MessageLine) -> list[str]:
+    return [name for names in _pieces(message) for name in names]
+
+
+def _masks(new: Json, old: Json) -> bool:
+    """Whether a member's new value has a masked result, and the old one a result."""
+    return bool(old) and "<tool_output_masked>" in str(new) and "functionResponse" in str(old)
+
+
+def _text(message: MessageLine, *, with_thoughts: bool = True) -> str:
     parts = message.content if isinstance(message.content, list) else [message.content]
+    if not with_thoughts:
+        parts = [part for part in parts if not (isinstance(part, dict) and part.get("thought"))]
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
     return "".join(text for text in texts if isinstance(text, str))
 
 
 def _is_turn(message: MessageLine) -> bool:
-    return message.type == "gemini" or (message.type == "user" and not is_injected(_text(message)))
+    return message.type in _REPLY_TYPES or (
+        message.type == "user" and not is_injected(_text(message))
+    )
 
 
 def _is_made_up_reply(message: MessageLine) -> bool:
@@ -261,21 +333,34 @@ def _is_compression(messages: list[MessageLine], at: int) -> bool:
     )
 
 
-def _end_of_compression(messages: list[MessageLine], start: int, *, ends_in_patch: bool) -> int:
-    """Return where a compression's copies end: at the `$patch`, or else where the time jumps."""
+def _end_of_compression(messages: list[MessageLine], start: int, *, ends_in_rewrite: bool) -> int:
+    """Return where a compression's copies end: at the rewrite, or else where the time jumps."""
     end = start + 2
     # Stopping at the next summary keeps the work linear.
     rest = range(end, len(messages))
     copies = (_may_be_a_copy(messages[at]) and not _is_compression(messages, at) for at in rest)
-    if ends_in_patch and all(copies):
+    if ends_in_rewrite and all(copies):
         return len(messages)
-    began = parse_date(messages[start].timestamp)
     while end < len(messages) and _may_be_a_copy(messages[end]):
-        time = parse_date(messages[end].timestamp)
-        if began is None or time is None or abs(time - began) > _COMPRESSION_MILLISECONDS:
+        if not _are_written_together(messages[start], messages[end]):
             break
         end += 1
     return end
+
+
+def _end_of_repeat(messages: list[MessageLine], start: int, *, ends_in_rewrite: bool) -> int:
+    """Return where a repeated history ends: at the rewrite, or else after its last reply."""
+    end = start + 1
+    for at in range(end, len(messages)):
+        if not _may_be_a_copy(messages[at]) or _is_compression(messages, at):
+            return end
+        end = end if messages[at].type == "user" else at + 1
+    return len(messages) if ends_in_rewrite else end
+
+
+def _are_written_together(first: MessageLine, second: MessageLine) -> bool:
+    began, time = parse_date(first.timestamp), parse_date(second.timestamp)
+    return began is not None and time is not None and abs(time - began) <= _COMPRESSION_MILLISECONDS
 
 
 def _may_be_a_copy(message: MessageLine) -> bool:

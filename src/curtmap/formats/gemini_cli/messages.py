@@ -1,7 +1,7 @@
 """The hook that maps a prompt, a reply or a tool's result to a .curt message."""
 
 from curtmap.context import Context
-from curtmap.conversation.tokens import Tokens
+from curtmap.conversation.tokens import Tokens, count_of
 from curtmap.formats.gemini_cli.prompts import typed_texts
 from curtmap.importing.content import Content, image_uri, paragraphs
 from curtmap.importing.hooks import Imported
@@ -21,7 +21,7 @@ def as_parts(content: str | list[Part] | None) -> list[Part]:
 def message_for(imported: Imported[Record | Call], _: type[Message]) -> Message:
     """Map a record, or the result that a `Call` holds."""
     source, content = imported.source, Content(imported)
-    parts = _with_nested(as_parts(source.result if isinstance(source, Call) else source.content))
+    parts = with_nested(as_parts(source.result if isinstance(source, Call) else source.content))
     _add_all_but_text(parts, content)
     if isinstance(source, Call):
         return _result(source, parts, content)
@@ -37,7 +37,7 @@ def message_for(imported: Imported[Record | Call], _: type[Message]) -> Message:
     return message
 
 
-def _with_nested(parts: list[Part]) -> list[Part]:
+def with_nested(parts: list[Part]) -> list[Part]:
     """Add the files within a tool's response. Older models have those beside the response."""
     responses = filter(None, (part.function_response for part in parts))
     return [*parts, *(structure(inner, Part) for r in responses for inner in r.parts or ())]
@@ -77,7 +77,10 @@ def _reply(reply: Record, content: Content) -> Message:
     message = content.to_message("assistant")
     message.model = reply.model
     if reply.tokens:
-        message.usage, message.tokens = unstructure(reply.tokens), _tokens(reply.tokens).to_json()
+        message.usage, message.tokens = (
+            unstructure(reply.tokens),
+            tokens_from(reply.tokens).to_json(),
+        )
     return message
 
 
@@ -85,14 +88,15 @@ def _thought_text(thought: Thought) -> str:
     return paragraphs([thought.subject and f"**{thought.subject}**", thought.description])
 
 
-def _tokens(counts: Counts) -> Tokens:
+def tokens_from(counts: Counts) -> Tokens:
     """Convert Gemini's counts, which list tool prompts and reasoning on their own."""
-    prompt, output = counts.input, counts.output
+    written = (counts.input, counts.output, counts.cached, counts.thoughts, counts.tool)
+    prompt, output, cached, thoughts, tool = map(count_of, written)
     if prompt is not None:
-        prompt = max(prompt, counts.cached or 0) + (counts.tool or 0)
-    if counts.thoughts is not None:
-        output = (output or 0) + counts.thoughts
-    return Tokens.from_counts(prompt, output, counts.cached, input_includes_cache=True)
+        prompt = max(prompt, cached or 0) + (tool or 0)
+    if thoughts is not None:
+        output = (output or 0) + thoughts
+    return Tokens.from_counts(prompt, output, cached, input_includes_cache=True)
 
 
 def _result(call: Call, parts: list[Part], content: Content) -> Message:

@@ -16,6 +16,13 @@ _REMINDERS_TO_FINISH = (
     "You have exceeded the time limit",
     "You have exceeded the maximum number of turns",
 )
+_CANNED_REPLIES = (
+    "Binary content received. Proceeding with analysis.",
+    "[The previous response was interrupted before it completed.]",
+    "[Continuing from previous AI thoughts...]",
+)
+_SHELL_OPENING = "I ran the following shell command:\n```sh\n"
+_SHELL_RESULT = "\n```\n\nThis produced the following result:\n```\n"
 _FILES_MARKER = re.compile(r"\n--- Content from referenced (?:files|MCP resources) ---")
 # The old shape has only text, and names any other part in brackets.
 _MEDIA_NAME = r"<(?:image|audio|video|application)/[\w.+-]+>"
@@ -31,6 +38,19 @@ def is_injected(text: str) -> bool:
         or text == "System: Please continue."
         or bool(_RESULT_NAMES.fullmatch(text))
     )
+
+
+def is_canned(text: str) -> bool:
+    """Whether a text is one that the program puts in the model's mouth."""
+    return text in _CANNED_REPLIES
+
+
+def shell_command(text: str) -> tuple[str, str] | None:
+    """Return the command and its output, if a text is the wording of a command typed after `!`."""
+    if not (text.startswith(_SHELL_OPENING) and text.rstrip().endswith("\n```")):
+        return None
+    command, found, output = text.rstrip()[len(_SHELL_OPENING) : -4].partition(_SHELL_RESULT)
+    return (command, output) if found else None
 
 
 def is_reminder(text: str) -> bool:

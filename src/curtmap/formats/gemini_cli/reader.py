@@ -1,14 +1,15 @@
 """Gemini CLI as an input: its home, any folder of sessions within it, or one session."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder
-from curtmap.inputs.json_reader import ValueReader
+from curtmap.inputs.json_reader import ValueReader, string_at
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import CachedGroup, Found, ReadConversation, Source, cached
 from curtmap.inputs.stamps import stamp_of
@@ -53,7 +54,7 @@ class GeminiCliReader(ValueReader):
         return [_source(entry.file)] if is_ours or entry.is_forced else None
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
-        convert = partial(_convert, name=file.name, leader_id=_leader_id(file))
+        convert = partial(_convert, name=file.name, leader_id=_leader_id(file), leader_calls={})
         return lambda label, value: Source(label, partial(convert, [value]))
 
 
@@ -65,17 +66,22 @@ def _is_reply(line: Json) -> bool:
 def _source_in_store(file: File) -> CachedGroup:
     older = file.name.removesuffix("l")
     folder = file.folder if older != file.name else None
-    return _source(file, folder.file(older) if folder and _is_continued(folder, older) else None)
+    older_file = folder.file(older) if folder and _is_continued(folder, older) else None
+    return _source(file, older_file, _leader_logs(file))
 
 
-def _source(file: File, older: File | None = None) -> CachedGroup:
-    load = partial(_load, file, older, _leader_id(file))
-    stamp = partial(stamp_of, file, *filter(None, [older]))
+def _source(file: File, older: File | None = None, leader_logs: Sequence[File] = ()) -> CachedGroup:
+    load = partial(_load, file, older, _leader_id(file), leader_logs)
+    stamp = partial(stamp_of, file, *filter(None, [older]), *leader_logs)
     return cached(Source(file.label, load, file.size, file.portable), stamp)
 
 
 def _load(
-    file: File, older: File | None, leader_id: str | None, context: Context
+    file: File,
+    older: File | None,
+    leader_id: str | None,
+    leader_logs: Sequence[File],
+    context: Context,
 ) -> Iterator[ReadConversation]:
     earlier: list[Json] = []
     if older:  # The log should repeat all of it, but the program may have stopped half-way.
@@ -84,7 +90,31 @@ def _load(
         except InputError:
             context.note("malformedLines", name="older.json", about=older.name)
     values = chain(earlier, _values(file, context))
-    return _convert(values, context, name=file.name, leader_id=leader_id)
+    calls = dict(_subagent_calls(leader_logs, context))
+    return _convert(values, context, name=file.name, leader_id=leader_id, leader_calls=calls)
+
+
+def _leader_logs(file: File) -> list[File]:
+    """Find the logs of a subagent's leader, whose names end in the start of its id."""
+    leader_id, chats = _leader_id(file), file.folder.parent if file.folder else None
+    if not (leader_id and chats and chats.name == "chats"):
+        return []
+    names = (n for n in chats.names_if_readable() if n.endswith(f"-{leader_id[:8]}.jsonl"))
+    return list(filter(None, map(chats.file, names)))
+
+
+def _subagent_calls(logs: Sequence[File], context: Context) -> Iterator[tuple[str, str]]:
+    """Yield the id of each subagent, and that of the call that started it."""
+    for log in logs:
+        with suppress(InputError):  # The log's own source reports that.
+            lines = log.read(context.options.max_size).split(b"\n")
+            for line in line_objects(
+                [x for x in lines if b'"agentId"' in x], Context(context.options)
+            ):
+                calls = line.get("toolCalls")
+                for call in calls if isinstance(calls, list) else ():
+                    if (agent := string_at(call, "agentId")) and (id_ := string_at(call, "id")):
+                        yield agent, id_
 
 
 def _values(file: File, context: Context) -> Iterable[Json]:
@@ -103,14 +133,21 @@ def _values(file: File, context: Context) -> Iterable[Json]:
 
 
 def _convert(
-    values: Iterable[Json], context: Context, *, name: str, leader_id: str | None
+    values: Iterable[Json],
+    context: Context,
+    *,
+    name: str,
+    leader_id: str | None,
+    leader_calls: dict[str, str],
 ) -> Iterator[ReadConversation]:
     from curtmap.formats.gemini_cli import log, to_curt
 
     for lines in log.by_session(values):
-        session = log.replay(lines, context)
+        session, rewound = log.replay(lines, context)
         yield ReadConversation(
-            to_curt.session_to_curt(session, name.partition(".")[0], leader_id, context)
+            to_curt.session_to_curt(
+                session, rewound, name.partition(".")[0], leader_id, leader_calls, context
+            )
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.formats.gemini_cli.messages import as_parts
+from curtmap.formats.gemini_cli.messages import as_parts, with_nested
 from curtmap.importing.set_aside import count_if_ill_typed
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.writing import as_text
@@ -76,6 +76,11 @@ class Results:
                 self._by_id[call.id] = message_id, call
                 answers.append((message_id, call))
         return answers, rest
+
+    def has_file(self, file: Part) -> bool:
+        """Whether a call's result holds this file. The latest calls are searched first."""
+        results = (as_parts(call.result) for _, call in reversed(self._by_id.values()))
+        return any(p.inline_data == file.inline_data for r in results for p in with_nested(r))
 
     def _answer_to(self, response: FunctionResponse) -> Answer | None:
         """Find the call of a response: by its id, or else the next call of its name."""

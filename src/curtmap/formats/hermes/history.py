@@ -10,6 +10,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
+from attrs import evolve
+
 from curtmap.context import Context
 from curtmap.formats.hermes.messages import split_content, text_of, with_text
 from curtmap.importing.set_aside import keep_if_new
@@ -74,10 +76,10 @@ class _Index:
 
 def turns_of(session: Session, context: Context) -> list[Turn]:
     turns = []
-    for row in session.messages:
+    for row in _with_carried_rows_marked(session.messages):
         if row.role == "session_meta":
             context.note("bookkeepingLines", name="session_meta")
-        elif row.active == 0 and not row.compacted:
+        elif _is_undone(row):
             context.set_aside("branch", row)
         else:
             keep_if_new(row, context)
@@ -85,6 +87,37 @@ def turns_of(session: Session, context: Context) -> list[Turn]:
     if any(turn.row.compacted for turn in turns):
         turns = _without_compactions(turns, context)
     return list(_with_ids(turns, session.id))
+
+
+def _is_undone(row: Row) -> bool:
+    return row.active == 0 and not row.compacted
+
+
+def _with_carried_rows_marked(rows: list[Row]) -> list[Row]:
+    """Mark as compacted the originals of the last turns, which later versions mark as undone."""
+    if not any(map(_is_undone, rows)):
+        return rows
+    turns = [(at, turn) for at, row in enumerate(rows) for turn in _with_summary_apart(row)]
+    first_row = {turn.key: at for at, turn in reversed(turns)}
+    carried: set[int] = set()
+    copies: set[tuple[Hashable, int]] = set()
+    after_summary: list[Turn] = []
+    batch: list[Hashable] = []  # The copies that lost their own time, and so match by their order.
+    for at, turn in reversed(turns):
+        is_next = batch[-1:] == [turn.key]
+        if is_next:
+            batch.pop()
+        if _is_undone(rows[at]):
+            if not (is_next or (turn.time and (turn.key, turn.time) in copies)):
+                continue
+            carried.add(at)
+        if turn.is_summary:
+            copies.update((each.key, each.time) for each in after_summary)
+            in_batch = (t for t in after_summary if abs(t.time - turn.time) <= _BATCH_MILLISECONDS)
+            batch = [each.key for each in in_batch if first_row[each.key] < at][::-1]
+            after_summary = []
+        after_summary.append(turn)
+    return [evolve(row, compacted=1) if at in carried else row for at, row in enumerate(rows)]
 
 
 def _with_ids(turns: list[Turn], session_id: str) -> Iterator[Turn]:

@@ -1,5 +1,6 @@
 """Recognise Hermes's folders, database and exports, without opening anything else."""
 
+import re
 from contextlib import suppress
 
 from curtmap.errors import InputError
@@ -16,18 +17,29 @@ _SETTINGS = (".env", "auth.json", "config.yaml", "SOUL.md")
 # The registry's `names` lists these too, or the reader would not be asked about them.
 _OWN_FOLDERS = ("sessions", "logs", "skills", "memories", "cron", "mcp-tokens", "pairing")
 
-_PROFILE = StoreLayout(
+SNAPSHOT_NAME = re.compile(r"session_(.+)\.json")
+
+_FILES = (
     Row(r"state\.db/?", "read"),
     Row(r"state\.db-(wal|shm)", "sidecar"),
     Row(r"(?i)state\.db(\.gz)?|(?=.*(export|backup|sessions)).*\.jsonl(\.gz)?", "pass on"),
     Row(KEPT_CONVERSATIONS, "pass on"),
 )
+_SESSIONS = StoreLayout(Row(SNAPSHOT_NAME.pattern, "pass on"), *_FILES)
+_PROFILE = StoreLayout(Row("sessions/", "enter", _SESSIONS), *_FILES)
 _PROFILES = StoreLayout(Row(ANY_FOLDER, "enter", _PROFILE), *_PROFILE.rows)
 _HOME = StoreLayout(Row("profiles/", "enter", _PROFILES), *_PROFILE.rows)
 
 
+def is_snapshot(value: Json) -> bool:
+    """Whether a JSON value is a session as Hermes saves it in `sessions/session_ID.json`."""
+    return isinstance(value, dict) and {"session_id", "session_start", "messages"} <= value.keys()
+
+
 def is_session(value: Json) -> bool:
-    """Whether a JSON value is a line of an export, as opposed to some other list of messages."""
+    """Whether a JSON value is a session of Hermes, as opposed to some other list of messages."""
+    if is_snapshot(value):
+        return True
     if not (isinstance(value, dict) and {"id", "source", "started_at", "messages"} <= value.keys()):
         return False
     return "parent_session_id" in value or not isinstance(value["started_at"], str)
@@ -64,9 +76,19 @@ def layout_of(folder: Folder, limit: int) -> StoreLayout | None:
     """Return the layout of a home, or of one of Hermes's own folders in it."""
     parent = folder.parent
     is_part = folder.name in (*_OWN_FOLDERS, "profiles") and parent and is_home(parent, limit)
+    if folder.name == "sessions" and (is_part or _has_snapshots_beside_database(folder, limit)):
+        return _SESSIONS
     if not (is_part or is_home(folder, limit)):
         return None
     return _PROFILES if folder.name == "profiles" else _HOME
+
+
+def _has_snapshots_beside_database(folder: Folder, limit: int) -> bool:
+    database = folder.parent.file(DATABASE_NAME) if folder.parent else None
+    if database and any(map(SNAPSHOT_NAME.fullmatch, folder.names_if_readable())):
+        with suppress(InputError):
+            return is_database(Probe(database), limit)
+    return False
 
 
 def is_home(folder: Folder, limit: int) -> bool:

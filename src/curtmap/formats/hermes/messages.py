@@ -89,6 +89,8 @@ def as_exported(row: Json) -> Json:
     """Decode the two columns that Hermes decodes when it exports a row."""
     if not isinstance(row, dict):
         return row
+    if row.get("role") == "tool" and "name" in row:  # So it is in a JSON session.
+        row = {"tool_name": row["name"]} | {k: v for k, v in row.items() if k != "name"}
     content = row.get("content")
     if isinstance(content, str) and content.startswith(_STRUCTURE_MARK):
         content = decoded(content.removeprefix(_STRUCTURE_MARK))

@@ -1,4 +1,4 @@
-"""Hermes Agent as an input: its home folder, its database or an export.
+"""Hermes Agent as an input: its home folder, its database, an export or a JSON session.
 
 Every SQLite file and every `sessions` folder is shown to this reader, so the modules that convert
 are imported only once an input has proved to be Hermes's.
@@ -24,8 +24,11 @@ class HermesReader(ValueReader):
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         limit = context.options.max_size
         if isinstance(entry, Folder):
-            store = layout.layout_of(entry, limit)
-            return store.entries(entry, context) if store else None
+            if not (store := layout.layout_of(entry, limit)):
+                return None
+            from curtmap.formats.hermes.sources import without_repeated_snapshots
+
+            return without_repeated_snapshots(store.entries(entry, context), context)
         is_database = layout.is_database(entry, limit)
         if not (is_database or any(entry.is_forced or self.matches(v) for v in entry.first_values)):
             return None

@@ -1,5 +1,6 @@
 """The sessions of a database or an export, each as an export's JSON value and with its parent."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,11 +17,45 @@ from curtmap.inputs import sqlite
 from curtmap.inputs.files import File, Stamp
 from curtmap.inputs.json_reader import Items, string_at
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.sources import CachedGroup, ReadConversation, Source, cached
+from curtmap.inputs.sources import CachedGroup, Found, ReadConversation, Source, cached
 from curtmap.outcomes import Failure
 from curtmap.wire.values import Json
 
 _TYPICAL_ROW_SIZE = 1024
+_USAGE_TABLE = "session_model_usage"
+_SNAPSHOT_ID = re.compile(r'"session_id":\s*"([^"]+)"')
+# The members of a JSON session that the database names otherwise.
+_SNAPSHOT_COLUMNS = {
+    "session_id": "id",
+    "platform": "source",
+    "session_start": "started_at",
+    "last_updated": "last_active",
+    "base_url": "billing_base_url",
+}
+
+
+def without_repeated_snapshots(entries: Found, context: Context) -> Found:
+    """Leave out the JSON sessions that the database has too, since only that has their times."""
+    stored: dict[str, set[str]] = {}
+    for entry in entries:
+        if isinstance(entry, File) and (name := layout.SNAPSHOT_NAME.fullmatch(entry.name)):
+            home = entry.folder.parent if entry.folder else None
+            if home and (database := home.file(layout.DATABASE_NAME)):
+                if database.label not in stored:
+                    stored[database.label] = _ids_with_rows(database, context.options.max_size)
+                with suppress(InputError):  # Reading the whole file reports that.
+                    name = _SNAPSHOT_ID.search(Probe(entry).text) or name
+                if name[1] in stored[database.label]:
+                    context.note("storeFilesUnread")
+                    continue
+        yield entry
+
+
+def _ids_with_rows(database: File, limit: int) -> set[str]:
+    with suppress(InputError), sqlite.database_on_disk(database, limit) as copy:
+        assert copy.path
+        return {str(id_) for id_, rows in _row_counts(copy.path).items() if rows}
+    return set()
 
 
 def of_database(probe: Probe, context: Context) -> Iterator[CachedGroup]:
@@ -72,9 +107,12 @@ def _load_from_database(path: Path, id_: Json, context: Context) -> list[ReadCon
 
 def _session_and_parent(path: Path, id_: Json, limit: int) -> tuple[Json, Json]:
     """Read both in one transaction, so the totals fit the rows even while Hermes is writing."""
-    with sqlite.transaction(path, layout.TABLES) as connection:
+    with sqlite.transaction(path, {*layout.TABLES, _USAGE_TABLE}) as connection:
         session = _session(connection, id_) or {"id": id_}
         session["messages"] = _messages(connection, id_, limit)
+        if "session_id" in sqlite.columns_of(connection, [_USAGE_TABLE]).get(_USAGE_TABLE, ()):
+            query = "SELECT * FROM session_model_usage WHERE session_id IS ?"
+            session[_USAGE_TABLE] = list(_objects(connection.execute(query, (id_,))))
         parent_id = session.get("parent_session_id")
         parent = _session(connection, parent_id) if parent_id else None
         if parent:
@@ -122,6 +160,8 @@ def of_export(read_items: Callable[[], Items], file: File) -> Iterator[Source | 
 
 def source_of(label: str, value: Json, parent: Json = None) -> Source:
     """Make a source of a session, or of a lineage whose `segments` are its sessions."""
+    if layout.is_snapshot(value):
+        value = {_SNAPSHOT_COLUMNS.get(key, key): member for key, member in value.items()}
     segments = value.get("segments") if isinstance(value, dict) else None
     if segments and isinstance(segments, list):
         return Source(label, partial(_load, segments, None))

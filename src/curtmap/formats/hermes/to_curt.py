@@ -1,20 +1,21 @@
 """The mapping from a Hermes session to .curt."""
 
 from curtmap.context import Context
-from curtmap.conversation.tokens import Tokens
+from curtmap.conversation.fields import total
+from curtmap.conversation.tokens import Tokens, count_of
 from curtmap.errors import InputError
 from curtmap.formats.hermes import history, lineage
 from curtmap.formats.hermes.messages import as_exported
 from curtmap.formats.hermes.prompts import pieces_of
 from curtmap.importing.builder import ConversationBuilder, time_or
-from curtmap.inputs.json_reader import model_of
+from curtmap.inputs.json_reader import model_of, string_at
 from curtmap.wire.times import parse_seconds
 from curtmap.wire.values import Json
-from curtmap_models.curt import Envelope
+from curtmap_models.curt import Envelope, OtherUsage
 from curtmap_models.hermes import ConversationFields, CopiedFrom, Session
 
 _TOKEN_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
-_USAGE_COLUMNS = (*_TOKEN_COLUMNS, "reasoning_tokens", "estimated_cost_usd", "actual_cost_usd")
+_COST_COLUMNS = ("estimated_cost_usd", "actual_cost_usd")
 
 
 def session_to_curt(value: Json, parent: Json, context: Context) -> Envelope:
@@ -38,6 +39,23 @@ def session_to_curt(value: Json, parent: Json, context: Context) -> Envelope:
                 original = CopiedFrom(conversation_id=parent_id, message_id=original_id + suffix)
             builder.add(row, turn.id + suffix, time, copy_of=original)
     fields = _fields(session, context.options.keep_private)
+    shares = {}
+    for (task, model), rows in _usage_rows(session).items():
+        if not task:
+            shares[model] = _tokens(rows)
+            continue
+        # The session's own totals leave out its side tasks.
+        times = (parse_seconds(count_of(row.get("first_seen"))) for row in rows)
+        usage = OtherUsage(
+            id=f"{session.id}-{task}-{model}",
+            timestamp=min(filter(None, times), default=first_time),
+            model=model or None,
+            tokens=_tokens(rows),
+            reason="compaction" if task == "compression" else "side",
+        )
+        builder.add_usage(usage)
+    if shares.keys() - {session.model}:
+        fields.usage = (fields.usage or {}) | {"models": shares}
     leader = parent_id if parent_id and lineage.is_subagent(value, parent) else None
     fields.parent_id = None if leader else parent_id
     return builder.finish(
@@ -67,13 +85,30 @@ def _parent_turns(parent: Json, context: Context) -> list[history.Turn]:
         return []
 
 
+def _usage_rows(session: Session) -> dict[tuple[str, str], list[Json]]:
+    """Group the rows of counts by task and model. The conversation itself has no task."""
+    groups: dict[tuple[str, str], list[Json]] = {}
+    rows = session.session_model_usage
+    for row in rows if isinstance(rows, list) else ():
+        if isinstance(row, dict):
+            key = string_at(row, "task") or "", string_at(row, "model") or ""
+            groups.setdefault(key, []).append(row)
+    return groups
+
+
+def _tokens(rows: list[Json]) -> dict[str, float] | None:
+    """Add up the rows' counts. Hermes leaves zeros when the provider gives none."""
+    counts = [total([count_of(row.get(column)) for row in rows]) for column in _TOKEN_COLUMNS]
+    return (
+        Tokens.from_counts(*counts, input_includes_cache=False).to_json() if any(counts) else None
+    )
+
+
 def _fields(session: Session, keep_private: bool) -> ConversationFields:
-    usage = {name: n for name in _USAGE_COLUMNS if (n := getattr(session, name)) is not None}
-    counts = [usage.get(column) for column in _TOKEN_COLUMNS]
-    fields = ConversationFields(platform=session.source)
-    # Hermes leaves zeros when the provider gives no counts.
-    if any(counts):
-        fields.tokens = Tokens.from_counts(*counts, input_includes_cache=False).to_json()
+    columns = {c: count_of(getattr(session, c)) for c in (*_TOKEN_COLUMNS, "reasoning_tokens")}
+    columns |= {name: getattr(session, name) for name in _COST_COLUMNS}
+    usage = {name: number for name, number in columns.items() if number is not None}
+    fields = ConversationFields(platform=session.source, tokens=_tokens([usage]))
     fields.usage = usage if any(usage.values()) else None
     if keep_private:
         fields.cwd, fields.git_branch = session.cwd, session.git_branch
