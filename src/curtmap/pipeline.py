@@ -14,7 +14,7 @@ from attrs import evolve
 
 from curtmap import registry, selection
 from curtmap.context import Context, take_notices, tally_of
-from curtmap.conversation.additions import SET_ASIDE
+from curtmap.conversation.additions import SET_ASIDE, additions_of
 from curtmap.conversation.document import checked_copy
 from curtmap.conversation.losses import without_set_aside
 from curtmap.conversation.naming import name_parts
@@ -161,7 +161,7 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
     if format_.is_history and SET_ASIDE not in curt.conversation.extras:
         messages = curt.conversation.messages
         context.note("emptyConversations", is_selected and _came_out_empty(messages, context))
-        if not messages:
+        if not (messages or additions_of(curt.conversation).other_usage):
             return Skipped(source.label, (Notice("noMessages", 1), *take_notices(context)), aliases)
     if not is_selected:
         return Skipped.because("notSelected", source.label, aliases)

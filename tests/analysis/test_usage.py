@@ -7,6 +7,7 @@ from genai_prices import Usage, calc_price
 
 import curtmap
 from curtmap.analysis.prices import Request, estimated_cost
+from tests.formats.codex import lines as codex
 from tests.support import TIME, curt, message, save
 
 REPLY = "0a1b2c3d-0000-4000-8000-000000000001"
@@ -85,3 +86,16 @@ def test_a_web_search_is_priced(here):
 )
 def test_a_free_or_local_model_is_not_charged(model, provider, cost):
     assert estimated_cost(Request(9, 9, 9, 9), model, provider, TIME) == cost
+
+
+def test_a_sessions_totals_are_split_by_model_if_it_gives_the_shares(here):
+    shares = {"models": {"a": {"input": 3}, "b": {"input": 5}}}
+    path = save("a.curt", curt("q", model="a", tokens={"input": 8}, usage=shares))
+    rows = curtmap.stats(path, by="model").rows
+    assert {row.key: row.tokens for row in rows if row.key} == {"a": 3, "b": 5}
+
+
+def test_a_thread_whose_turns_were_all_undone_keeps_what_they_cost(here):
+    lines = [codex.header(), *codex.typed("a"), codex.reply("b"), codex.count(9, 9)]
+    path = codex.rollout([*lines, codex.event("thread_rolled_back", num_turns=1)])
+    assert curtmap.stats(path).total.other_tokens == 10

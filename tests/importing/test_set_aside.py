@@ -120,7 +120,7 @@ def test_codex_keeps_every_line_of_the_turns_that_it_takes_for_cancelled():
     review = codex.user("<user_action>Review</user_action>")
     cancelled = [*codex.typed("Pear?"), codex.call(), codex.reply("Comice"), review]
     lines = [codex.header(), *codex.typed("Plum?"), *cancelled]
-    found = kept(codex.rollout([*lines, codex.event("thread_rolled_back", num_turns=1)]))
+    found = kept(codex.rollout([*lines, codex.event("thread_rolled_back", num_turns=2)]))
     assert texts(found) == ["Plum?"]
     assert [each for each in cancelled if each not in aside(found)] == []
 

@@ -51,20 +51,15 @@ def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) ->
     conversation = loaded.curt.conversation
     usage = partial(_usage, conversation=conversation, by=by, estimate=estimate)
     usages = [usage(message, "turn") for message in conversation.messages]
-    counts = additions_of(conversation).tokens
-    if counts is not None and not any(each.tokens for each in usages):
-        # Some writers count only for the conversation as a whole.
-        whole = Message(
-            id=f"all of {_original_id(conversation)}",
-            role="system",
-            content="",
-            timestamp=conversation.updated_at,
-            model=conversation.model,
-            tokens=counts,
-        )
-        # Every version of the conversation has these totals, as far as they had grown by then.
-        identity = _stable_hash(whole.id, date_milliseconds(conversation.created_at))
-        usages.append(usage(whole, "total")._replace(identity=identity))
+    if not any(each.tokens for each in usages):  # Some writers count only for the conversation.
+        for model, counts in fields.totals_by_model(conversation).items():
+            id_ = f"all of {_original_id(conversation)}"
+            time = conversation.updated_at
+            whole = Message(id=id_, role="system", content="", timestamp=time, tokens=counts)
+            whole.model = model or conversation.model
+            # Every version of the conversation has these totals, as far as they had grown by then.
+            identity = _stable_hash(id_, model, date_milliseconds(conversation.created_at))
+            usages.append(usage(whole, "total")._replace(identity=identity))
     for request in fields.other_requests(conversation):
         other = usage(request, "other")
         # As a turn it would be known by its id, or where ids are positions by its time and counts.

@@ -171,6 +171,25 @@ def other_requests(conversation: Conversation) -> list[Message]:
     ]
 
 
+def totals_by_model(conversation: Conversation) -> dict[str | None, Json]:
+    """Return the conversation's own `tokens`, split by model if Hermes gives shares that add up.
+
+    The conversation's main model is under None.
+    """
+    if (counts := additions_of(conversation).tokens) is None:
+        return {}
+    shares = _member(conversation.extras.get("usage"), "models")
+    if not isinstance(shares, dict) or total(map(token_total, shares.values())) != token_total(
+        counts
+    ):
+        return {None: counts}
+    return {
+        None if model == conversation.model else model: share
+        for model, share in shares.items()
+        if isinstance(share, dict)
+    }
+
+
 def priced_extras(message: Message) -> tuple[float, float]:
     """Return the tokens that a request wrote to the one-hour cache, and its web searches."""
     tokens, usage = message.tokens or {}, message.usage or {}
