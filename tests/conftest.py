@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from curtmap.cli.commands import curtmap
-from curtmap.cli.local import AGENTS
+from curtmap.inputs.local import AGENTS, ARCHIVE_VARIABLE
 
 pytest.register_assert_rewrite("tests.support")
 settings.register_profile(
@@ -34,6 +34,7 @@ def temporary_home(tmp_path_factory, monkeypatch):
     for agent in AGENTS:
         for name in filter(None, (agent.variable, agent.home_variable)):
             monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv(ARCHIVE_VARIABLE, raising=False)
     monkeypatch.setenv("LOCALAPPDATA", str(home / "AppData/Local"))
     return home
 

@@ -42,11 +42,14 @@ def test_the_nightly_job_reads_a_linked_store_once(cli, temporary_home):
 
 
 @pytest.mark.parametrize("command", ["curt", "list", "stats", "search x", "validate", "verify"])
-def test_finding_nothing_is_a_failure_and_no_input_is_wrong_usage(cli, command):
+def test_finding_nothing_is_a_failure_and_some_commands_need_an_input(cli, command):
     result = cli(*command.split(), "--local")
     assert (result.exit_code, "found no history" in result.stderr) == (1, True)
     result = cli(*command.split())
-    assert (result.exit_code, "Missing argument" in result.stderr) == (2, True)
+    if command in ("curt", "validate", "verify"):
+        assert (result.exit_code, "Missing argument" in result.stderr) == (2, True)
+    else:
+        assert (result.exit_code, "found no history" in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("target", ["curt", "vcon", "markdown"])

@@ -23,6 +23,7 @@ _INPUT_HELP = (
     "INPUT is a file, a folder, a zip, a gzip file, a store or - for stdin. "
     "Its format is told from its content."
 )
+_OPTIONAL_HELP = f"{_INPUT_HELP} The default is your archive, or --local if you have none."
 
 
 def _is_on_terminal() -> bool:
@@ -46,14 +47,25 @@ def _ask_for_passphrase(arguments: dict[str, Any]) -> str | None:
         return None
 
 
+def _inputs(is_local: bool, arguments: dict[str, Any]) -> tuple[str, ...]:
+    """Return the inputs with those of `--local`, or the default if none is given."""
+    given: tuple[str, ...] = arguments["inputs"]
+    if given and not is_local:
+        return given
+    from curtmap.inputs import local
+
+    tell = (lambda _: None) if arguments.get("quiet") else warn
+    only = arguments.get("from_format")  # It would be forced on another agent's database.
+    if is_local or "output" in arguments:  # `archive` reads the agents, never itself.
+        return local.with_local(given, only, tell, warn)
+    return local.archive_or_local(only, tell, warn)
+
+
 def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
     def callback(**arguments: Any) -> None:
         try:
-            if arguments.pop("local", False):
-                from curtmap.cli.local import with_local
-
-                quiet = arguments.get("quiet", False)
-                arguments["inputs"] = with_local(arguments["inputs"], quiet=quiet)
+            if "local" in arguments:
+                arguments["inputs"] = _inputs(arguments.pop("local"), arguments)
             if passphrase := _ask_for_passphrase(arguments):
                 arguments["passphrase"] = passphrase
             code = getattr(import_module(f"curtmap.cli.{module}"), function)(**fixed, **arguments)
@@ -122,21 +134,33 @@ def _others() -> list[click.Command]:
         help="Go through this format and back, and show the paths that differ.",
     )
     any_version = flags.flag("--any-version", "Judge an older vCon as it would be once upgraded.")
-    groups = click.Choice(["month", "day", "model", "conversation", "tool"])
-    by = click.Option(["--by"], type=groups, default="month", show_default=True, help="The rows.")
+    groups = ["month", "week", "day", "project", "agent", "model", "conversation", "tool"]
+    by = click.Option(
+        ["--by"],
+        type=click.Choice(groups),
+        multiple=True,
+        default=["month"],
+        help="The rows. Give it twice to divide each row. Default: month.",
+    )
+    zone = click.Option(["--timezone"], metavar="NAME", help="For rows and dates. Default: UTC.")
     with_schema = [format_.name for format_ in registry.BUILT_IN if format_.reader]
     return [
         Command(
             "list",
-            params=[*flags.inputs(), as_json(), *flags.reading(), *flags.output_level()],
+            params=[
+                *flags.inputs(optional=True),
+                as_json(),
+                *flags.reading(),
+                *flags.output_level(),
+            ],
             callback=_work("listing", "list_conversations"),
-            help=f"List conversations, with their tokens and cost.\n\n{_INPUT_HELP}",
+            help=f"List conversations, with their tokens and cost.\n\n{_OPTIONAL_HELP}",
         ),
         Command(
             "search",
             params=[
                 click.Argument(["text"]),
-                *flags.inputs(),
+                *flags.inputs(optional=True),
                 flags.flag("--regex", "TEXT is a regular expression."),
                 as_json(),
                 *flags.reading(),
@@ -145,20 +169,22 @@ def _others() -> list[click.Command]:
             callback=_work("search", "search"),
             help="Find text, whatever its case or accents.\n\n"
             "It looks in titles, messages, reasoning and tool calls, and prints the newest "
-            f"conversation first, with an id that --session takes. {_INPUT_HELP}",
+            f"conversation first, with an id that --session takes. {_OPTIONAL_HELP}",
         ),
         Command(
             "stats",
             params=[
-                *flags.inputs(),
+                *flags.inputs(optional=True),
                 by,
+                zone,
                 flags.flag("--estimate", "Add list prices. Needs the extra `prices`."),
                 as_json(),
                 *flags.reading(),
                 *flags.output_level(),
             ],
             callback=_work("stats", "stats"),
-            help=f"Sum up messages, tokens and cost.\n\nA copied reply counts once. {_INPUT_HELP}",
+            help="Sum up messages, tokens and cost.\n\nA copied reply counts once, and dates select messages. "
+            + _OPTIONAL_HELP,
         ),
         Command(
             "validate",
@@ -178,10 +204,11 @@ def _others() -> list[click.Command]:
         ),
         Command(
             "view",
-            params=[*flags.inputs(), *flags.reading(), *flags.output_level()],
+            params=[*flags.inputs(optional=True), *flags.reading(), *flags.output_level()],
             callback=_work("showing", "view"),
             help="Read conversations in the browser.\n\n"
-            f"The pages go to a temporary folder, and the path to open is printed. {_INPUT_HELP}",
+            "The pages go to a temporary folder, and the path to open is printed. "
+            + _OPTIONAL_HELP,
         ),
         Command(
             "schema",

@@ -84,9 +84,11 @@ def _roles(_: object, __: object, pairs: tuple[str, ...]) -> dict[str, Role]:
     return roles
 
 
-def inputs() -> list[click.Parameter]:
+def inputs(*, optional: bool = False) -> list[click.Parameter]:
+    """INPUT and `--local`. A command that is given neither reads the user's archive, if it may."""
+    metavar, check = ("[INPUT...]", None) if optional else ("INPUT...", _unless_local)
     return [
-        click.Argument(["inputs"], nargs=-1, metavar="INPUT...", callback=_unless_local),
+        click.Argument(["inputs"], nargs=-1, metavar=metavar, callback=check),
         click.Option(
             ["--local"],
             is_flag=True,

@@ -1,15 +1,15 @@
-"""Where each agent keeps its history on this machine, for `--local`."""
+"""Where this machine keeps conversations: the user's archive, and each agent's history."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
-import click
-
-from curtmap.cli.console import warn
 from curtmap.errors import CurtmapError
+
+ARCHIVE_VARIABLE = "CURTMAP_ARCHIVE"
+Tell = Callable[[str], object]
 
 
 class Agent(NamedTuple):
@@ -78,15 +78,43 @@ AGENTS = [
 ]
 
 
-def with_local(inputs: tuple[str, ...], *, quiet: bool) -> tuple[str, ...]:
-    """Return the inputs and every agent's history, and say which agents were found."""
+def default_archive() -> Path:
+    """Return the path of the user's archive: `CURTMAP_ARCHIVE`, or else `~/curtmap-archive`.
+
+    The archive need not exist. Raises nothing.
+    """
+    return Path(os.path.expanduser(os.environ.get(ARCHIVE_VARIABLE) or "~/curtmap-archive"))
+
+
+def archive_or_local(only: str | None, tell: Tell, warn: Tell) -> tuple[str, ...]:
+    """Return the user's archive, or every agent's history if there is none, and tell which."""
+    archive = default_archive()
+    if os.path.lexists(archive) and not _is_unused(archive):
+        tell(f"reading the archive {archive}")
+        return (str(archive),)
+    tell(f"no archive at {archive}, so reading --local; `curtmap archive` makes one")
+    return with_local((), only, tell, warn)
+
+
+def _is_unused(folder: Path) -> bool:
+    """Whether a folder is as `mkdir` or `git init` left it."""
+    try:
+        return all(name.startswith(".git") for name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def with_local(
+    inputs: tuple[str, ...], only: str | None, tell: Tell, warn: Tell
+) -> tuple[str, ...]:
+    """Return the inputs and the history of every agent, or `only` that of one format.
+
+    `tell` hears of each agent that was found, and `warn` of each variable that is wrong.
+    """
     taken = {os.path.realpath(given) for given in inputs}
-    # `--from` would force its format on another agent's database.
-    only = click.get_current_context().params.get("from_format")
     for agent in (agent for agent in AGENTS if only in (None, agent.format)):
-        for folder, path in _history_of(agent):
-            if not quiet:
-                warn(f"found {agent.title}: {path}")
+        for folder, path in _history_of(agent, warn):
+            tell(f"found {agent.title}: {path}")
             # Naming `~/.claude` already brings in its `projects`.
             if taken.isdisjoint(map(os.path.realpath, (folder, path))):
                 taken.add(os.path.realpath(path))
@@ -97,10 +125,10 @@ def with_local(inputs: tuple[str, ...], *, quiet: bool) -> tuple[str, ...]:
     return inputs
 
 
-def _history_of(agent: Agent) -> Iterator[tuple[Path, Path]]:
+def _history_of(agent: Agent, warn: Tell) -> Iterator[tuple[Path, Path]]:
     """Pairs of one of the agent's folders, and a path to read in it."""
     # A dead link stays in, since it may lead to a disk that is not mounted tonight.
-    for folder in filterfalse(os.path.isfile, _folders_of(agent)):
+    for folder in filterfalse(os.path.isfile, _folders_of(agent, warn)):
         if not os.access(folder, os.R_OK | os.X_OK):
             # Reading it fails by name, where a search of it would find nothing.
             yield folder, folder
@@ -113,7 +141,7 @@ def _history_of(agent: Agent) -> Iterator[tuple[Path, Path]]:
             yield from ((folder, x) for x in ([folder] if agent.needs_whole_folder else found))
 
 
-def _folders_of(agent: Agent) -> list[Path]:
+def _folders_of(agent: Agent, warn: Tell) -> list[Path]:
     variable = next(filter(os.environ.get, (agent.variable, agent.home_variable)), None)
     base = Path(os.path.expanduser(os.environ[variable])) if variable else Path.home()
     if variable and not os.path.isdir(base):
