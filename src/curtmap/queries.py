@@ -1,19 +1,26 @@
-"""Search and sum up any input, from Python."""
+"""Search, show and sum up any input, from Python."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime, tzinfo
 from functools import partial
-from typing import Any, get_args
+from math import inf
+from typing import Any
+
+from attrs import evolve
 
 from curtmap.analysis.search import Hit, hits_in, newest_first
-from curtmap.analysis.stats import Stats, summed
-from curtmap.analysis.usage import By, usage_of
+from curtmap.analysis.stats import By, Grouping, Stats, checked_by, summed, zone_named
+from curtmap.analysis.transcript import View, render
+from curtmap.analysis.usage import usage_of
 from curtmap.api import Place, check_jobs, listed_inputs, reported
+from curtmap.batch.finding import fitting, newest
 from curtmap.batch.run import examine_all
 from curtmap.conversation.text_search import finder_for
-from curtmap.errors import InputError, UsageError
+from curtmap.errors import InputError
 from curtmap.notices import OnNotice
-from curtmap.options import Options
+from curtmap.options import Options, period_of, validate_options
 from curtmap.outcomes import Examined, Loaded
+from curtmap.wire.times import from_datetime
 
 
 def search(
@@ -38,10 +45,43 @@ def search(
     return newest_first(_values(inputs, examine, options, jobs, on_notice, on_error))
 
 
+def show(
+    id: str,
+    inputs: Place | Iterable[Place],
+    *,
+    results: bool = False,
+    reasoning: bool = False,
+    around: int | str | None = None,
+    max_chars: int | None = None,
+    offset: int | None = None,
+    options: Options | None = None,
+    on_notice: OnNotice | None = None,
+    on_error: Callable[[InputError], object] | None = None,
+) -> str:
+    """Return one conversation as clean text, by its id or a unique beginning or end of that.
+
+    `results` shows tool calls and their results whole, and `reasoning` adds the model's. `around`
+    keeps the turns around one message, by its number or id. A text that `max_chars` cuts ends with
+    the `offset` from which to read on. The other arguments are those of `read`.
+
+    Raises what `read` does, InputError if no conversation has the id, and UsageError if several
+    have it, or for a message or an offset that is not there.
+    """
+    view = View(
+        results=results, reasoning=reasoning, around=around, max_chars=max_chars, offset=offset
+    )
+    outcomes = fitting(id, listed_inputs(inputs), options or Options(), jobs=1)
+    found = (o.value for o in reported(outcomes, on_notice, on_error) if isinstance(o, Examined))
+    if not (chosen := newest(id, found)):
+        raise InputError("no conversation has the wanted id")
+    return render(chosen[0], view, chosen[1])
+
+
 def stats(
     inputs: Place | Iterable[Place],
     *,
-    by: By = "month",
+    by: By | Sequence[By] = "month",
+    timezone: str | tzinfo | None = None,
     estimate: bool = False,
     options: Options | None = None,
     jobs: int = 1,
@@ -50,19 +90,37 @@ def stats(
 ) -> Stats:
     """Sum up messages, tokens and cost. A message that several conversations have counts once.
 
-    `estimate` adds list prices, and needs the extra `prices`. `jobs` is the number of processes,
-    and the other arguments are those of `read`.
+    `by` is one kind of row, or two. The dates of the options select messages, not conversations.
+    Those dates and the rows are in `timezone`, by default UTC. `estimate` adds list prices, and
+    needs the extra `prices`. `jobs` is the number of processes, and the other arguments are those
+    of `read`.
 
-    Raises what `read` does, and UsageError for another `by` or a missing extra.
+    Raises what `read` does, and UsageError for another `by`, an unknown zone or a missing extra.
     """
-    if by not in get_args(By):
-        raise UsageError(f"by must be one of {', '.join(get_args(By))}")
+    grouping, options = grouping_for(by, timezone, options or Options())
     if estimate:
         from curtmap.analysis.prices import check_installed
 
         check_installed()
-    examine = partial(usage_of, by=by, estimate=estimate)
-    return summed(_values(inputs, examine, options, jobs, on_notice, on_error), by, estimate)
+    examine = partial(usage_of, estimate=estimate)
+    return summed(_values(inputs, examine, options, jobs, on_notice, on_error), grouping, estimate)
+
+
+def grouping_for(
+    by: By | Sequence[By], timezone: str | tzinfo | None, options: Options
+) -> tuple[Grouping, Options]:
+    """Move the options' dates to the grouping, where they select messages."""
+    validate_options(options)
+    zone = zone_named(timezone)
+    first, last = period_of(options.during) if options.during else (None, None)
+
+    def times(*dates: datetime | None) -> list[float]:
+        return [from_datetime(d if d.tzinfo else d.replace(tzinfo=zone)) for d in dates if d]
+
+    start = max(times(options.since, first), default=-inf)
+    end = min(times(options.until, last), default=inf)
+    undated = evolve(options, since=None, until=None, during=None)
+    return Grouping(checked_by(by), zone, start, end), undated
 
 
 def _values(

@@ -1,20 +1,45 @@
 """Sums of messages, tokens and cost."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import UTC, tzinfo
+from functools import lru_cache
+from itertools import product
+from typing import Literal, NamedTuple, get_args
 
 from attrs import define, field, frozen
 
-from curtmap.analysis.usage import By, ConversationUsage, Usage, without_copies
+from curtmap.analysis.usage import ConversationUsage, Usage, without_copies
+from curtmap.errors import InputError, UsageError
+from curtmap.wire.times import to_datetime
 from curtmap.wire.values import Json
+
+By = Literal["month", "week", "day", "model", "conversation", "tool", "project", "agent"]
+Key = str | None
+
+_UNKNOWN = "(unknown)"
+_PERIODS = ("month", "week", "day")
+_QUARTER_HOUR = 900_000  # No time zone has a finer offset.
+
+
+class Grouping(NamedTuple):
+    """Which rows to make, and which messages go into them."""
+
+    by: tuple[By, ...]
+    zone: tzinfo = UTC
+    start: float = float("-inf")
+    end: float = float("inf")
+    """The first and the last time that counts, in epoch milliseconds."""
 
 
 @define(kw_only=True)
 class StatsRow:
-    """The sums for one month, day, model, conversation or tool, or for everything."""
+    """The sums for one period, model, conversation, tool, project or agent, or for everything."""
 
     key: str | None = None
     """None for the total, and for the messages that have no model or no date."""
+    second_key: str | None = None
+    """If the rows are by two things: the second."""
     title: str | None = None
     """For a conversation's row."""
     conversations: int = 0
@@ -43,14 +68,26 @@ class Stats:
 
     by: By
     rows: list[StatsRow]
-    """Months and days in order. Other rows by their tokens, the most first."""
+    """Periods in order. Other rows by their tokens, the most first."""
     total: StatsRow
     _is_estimated: bool = field(default=False, repr=False)
+    second_by: By | None = None
+    """What the rows of each key are divided by, if anything."""
+    models_without_price: tuple[str, ...] = ()
+    """With `estimate`: the models whose tokens are in no estimate."""
 
     def to_json(self) -> dict[str, Json]:
         """The JSON value that `stats --json` prints."""
-        rows = [{"key": row.key} | self._row_json(row) for row in self.rows]
-        return {"rows": rows, "total": self._row_json(self.total)}
+        rows = [
+            {"key": row.key}
+            | ({"secondKey": row.second_key} if self.second_by else {})
+            | self._row_json(row)
+            for row in self.rows
+        ]
+        unpriced = (
+            {"modelsWithoutPrice": list(self.models_without_price)} if self._is_estimated else {}
+        )
+        return {"rows": rows, "total": self._row_json(self.total)} | unpriced
 
     def _row_json(self, row: StatsRow) -> dict[str, Json]:
         members = {
@@ -65,36 +102,117 @@ class Stats:
             "cost": row.cost,
             "repliesWithoutCost": row.replies_without_cost,
         }
-        members |= {"calls": row.calls} if self.by == "tool" else {}
+        members |= {"calls": row.calls} if "tool" in (self.by, self.second_by) else {}
         members |= {"estimatedCost": row.estimated_cost} if self._is_estimated else {}
         rounded = {name: value and round(value, 10) for name, value in members.items()}
         return rounded if row.title is None else {"title": row.title, **rounded}
 
 
-def summed(conversations: Iterable[ConversationUsage], by: By, estimate: bool = False) -> Stats:
-    rows: dict[str | None, StatsRow] = {}
-    total = StatsRow()
+def checked_by(by: By | Sequence[By]) -> tuple[By, ...]:
+    listed = (by,) if isinstance(by, str) else tuple(by)
+    if not set(listed) <= set(get_args(By)):
+        raise UsageError(f"by must be one of {', '.join(get_args(By))}")
+    if len(listed) not in (1, 2) or len(set(listed)) < len(listed):
+        raise UsageError("the rows can be by one thing, or by two different ones")
+    return listed
+
+
+def zone_named(name: str | tzinfo | None) -> tzinfo:
+    if not isinstance(name, str):
+        return name or UTC
+    from zoneinfo import ZoneInfo
+
+    try:
+        return UTC if name.upper() == "UTC" else ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        forms = "UTC, or a name such as Europe/Berlin or America/New_York"
+        raise UsageError(f"no time zone is called {name!r}; give {forms}") from None
+
+
+def summed(
+    conversations: Iterable[ConversationUsage], grouping: Grouping, estimate: bool = False
+) -> Stats:
+    by, rows, total = grouping.by, dict[tuple[Key, ...], StatsRow](), StatsRow()
+    counted: set[tuple[object, ...]] = set()
+    unpriced: set[str | None] = {None}
+    is_all_time = grouping[2:] == Grouping(by)[2:]
     for conversation in without_copies(conversations):
-        is_new = not conversation.is_met_again
-        total.conversations += is_new
-        keys = {key for usage in conversation.usages for key in usage.keys}
-        for key in keys | {conversation.id} if by == "conversation" else keys:
-            title = conversation.title if by == "conversation" else None
-            row = rows.setdefault(key, StatsRow(key=key, title=title))
-            row.conversations += is_new or not row.conversations
-        for usage in conversation.usages:
+        usages = [u for u in conversation.usages if grouping.start <= u.time <= grouping.end]
+        # An empty conversation has a row too, unless that row would need a message's key.
+        own = [_keys(each, conversation, None, UTC) for each in by] if is_all_time else [()]
+        shares: list[tuple[tuple[Key, ...], Usage | None, int]]
+        shares = [(keys, None, 0) for keys in product(*own)]
+        for usage in usages:
             _add(total, usage)
-            if by != "tool":
-                _add(rows[usage.keys[0]], usage)
-                continue
-            total.calls += len(usage.keys)
-            for key, calls in Counter(usage.keys).items():  # Its calls share a reply's tokens.
-                rows[key].calls += calls
-                _add(rows[key], usage, calls / len(usage.keys))
-    ordered = sorted(rows.values(), key=lambda row: (row.key is None, row.key))
-    if by not in ("month", "day"):
-        ordered.sort(key=lambda row: (-row.tokens, -row.calls))
-    return Stats(by, ordered, total, estimate)
+            total.calls += len(usage.tools) if "tool" in by else 0
+            unpriced.add(usage.unpriced_model)
+            every = product(*(_keys(each, conversation, usage, grouping.zone) for each in by))
+            shares += [(keys, usage, calls) for keys, calls in Counter(every).items()]
+        for keys, used, calls in shares:
+            title = conversation.title if "conversation" in by else None
+            if not (row := rows.get(keys)):
+                second = keys[1] if keys[1:] else None
+                row = rows[keys] = StatsRow(key=keys[0], second_key=second, title=title)
+            if used and "tool" in by:  # A reply's calls share its tokens.
+                row.calls += calls
+                _add(row, used, calls / len(used.tools))
+            elif used:
+                _add(row, used)
+        for keys in {keys for keys, _, _ in shares} | ({()} if usages or is_all_time else set()):
+            is_new = not conversation.is_met_again or (conversation.id, keys) not in counted
+            rows.get(keys, total).conversations += is_new
+            counted.add((conversation.id, keys))
+    second_by, models = by[1] if by[1:] else None, tuple(sorted(filter(None, unpriced)))
+    return Stats(by[0], _in_order(list(rows.values()), by), total, estimate, second_by, models)
+
+
+def _keys(
+    by: By, conversation: ConversationUsage, usage: Usage | None, zone: tzinfo
+) -> tuple[Key, ...]:
+    """Return the rows that a usage belongs to: one, or one for each tool that it calls."""
+    if by == "conversation":
+        return (conversation.id,)
+    if by in ("project", "agent"):
+        return (getattr(conversation, by) or _UNKNOWN,)
+    if not usage:
+        return ()
+    if by in ("model", "tool"):
+        return usage.tools if by == "tool" else (usage.model,)
+    return (_period(usage.time // _QUARTER_HOUR, by, zone),)
+
+
+@lru_cache(maxsize=64)
+def _period(quarter_hour: float, by: By, zone: tzinfo) -> Key:
+    try:
+        day = to_datetime(quarter_hour * _QUARTER_HOUR).astimezone(zone).date()
+    except (InputError, OverflowError):
+        return None
+    year, week, _ = day.isocalendar()
+    return (
+        f"{year:04}-W{week:02}" if by == "week" else day.isoformat()[: 7 if by == "month" else 10]
+    )
+
+
+def _in_order(rows: list[StatsRow], by: tuple[By, ...]) -> list[StatsRow]:
+    """Sort periods by their date, and all else by its tokens, the most first."""
+    sizes: dict[Key, tuple[float, int]] = {}
+    for row in rows:
+        tokens, calls = sizes.get(row.key, (0, 0))
+        sizes[row.key] = tokens - row.tokens, calls - row.calls
+
+    def place(row: StatsRow) -> tuple[object, ...]:
+        first = () if by[0] in _PERIODS else sizes[row.key]
+        second = () if by[-1] in _PERIODS else (-row.tokens, -row.calls)
+        return (
+            first,
+            row.key is None,
+            row.key or "",
+            second,
+            not row.second_key,
+            row.second_key or "",
+        )
+
+    return sorted(rows, key=place)
 
 
 def _add(row: StatsRow, usage: Usage, share: float = 1) -> None:

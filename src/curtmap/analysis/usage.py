@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
@@ -12,13 +12,11 @@ from curtmap.conversation.additions import additions_of
 from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
-from curtmap.wire.times import date_milliseconds, format_minute
+from curtmap.wire.times import date_milliseconds
 from curtmap_models.curt import Conversation, Message
 
-By = Literal["month", "day", "model", "conversation", "tool"]
 # A message, one that is marked as a copy, a conversation's own totals, or a request with no turn.
 Kind = Literal["turn", "copy", "total", "other"]
-_DAY = 86_400_000
 _SHORTEST_UNIQUE_ID = 16
 
 
@@ -30,26 +28,32 @@ class Usage(NamedTuple):
     """The same for a message and its copies."""
     lineage: int
     """The same for a message and those that the source marks as its copies."""
-    keys: tuple[str | None, ...]
-    """The rows that it belongs to: one, or one for each tool that it calls."""
+    time: float
+    model: str | None
+    tools: tuple[str | None, ...]
+    """The name of the tool of each call."""
     is_reply: bool
     tokens: tuple[float, ...]
     """The input, read from the cache, written to it, the output, and the total."""
     cost: float | None
     estimated_cost: float | None
+    unpriced_model: str | None
+    """Its model, if an estimate was asked for and the model has no price."""
 
 
 class ConversationUsage(NamedTuple):
     id: str
     title: str
     usages: list[Usage]
+    agent: str | None = None
+    project: str | None = None
     is_met_again: bool = False
     """Whether an earlier input holds the same conversation."""
 
 
-def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) -> ConversationUsage:
+def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
     conversation = loaded.curt.conversation
-    usage = partial(_usage, conversation=conversation, by=by, estimate=estimate)
+    usage = partial(_usage, conversation=conversation, estimate=estimate)
     usages = [usage(message, "turn") for message in conversation.messages]
     if not any(each.tokens for each in usages):  # Some writers count only for the conversation.
         for model, counts in fields.totals_by_model(conversation).items():
@@ -67,15 +71,15 @@ def usage_of(loaded: Loaded, by: By = "conversation", estimate: bool = False) ->
         by_contents = _by_contents(request, other.tokens)
         lineage = other.lineage if is_unique else other.identity
         usages.append(other._replace(identity=by_contents, lineage=lineage))
-    return ConversationUsage(conversation.id, conversation.title, usages)
+    return ConversationUsage(
+        conversation.id, conversation.title, usages, loaded.source_format, loaded.project
+    )
 
 
-def _usage(
-    message: Message, kind: Kind, conversation: Conversation, by: By, estimate: bool
-) -> Usage:
+def _usage(message: Message, kind: Kind, conversation: Conversation, estimate: bool) -> Usage:
     tokens = tokens_of(message) if message.tokens or message.usage else None
     counts: tuple[float, ...] = ()
-    estimated = None
+    estimated = unpriced = None
     if tokens:
         parts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
         counts = tuple(part or 0 for part in parts)
@@ -89,17 +93,22 @@ def _usage(
                 message.timestamp,
                 is_sum=kind == "total",
             )
+            unpriced = model if estimated is None and any(counts) else None
+    has_calls = message.tool_calls or message.extras
     copied = additions_of(message).copied_from if message.extras else None
     original = copied and copied.message_id
     return Usage(
         "copy" if original else kind,
         _identity(message, conversation, counts),
         _stable_hash(original or message.id),
-        _keys(message, conversation, by),
+        message.timestamp,
+        message.model,
+        tuple(call.name for call in fields.tool_calls(message)) if has_calls else (),
         kind == "turn" and message.role == "assistant",
         counts,
         fields.amount(message.cost),
         estimated,
+        unpriced,
     )
 
 
@@ -131,20 +140,6 @@ def _stable_hash(*parts: object) -> int:
     """Hash the parts. Unlike `hash`, the result is the same in every process."""
     data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
     return int.from_bytes(blake2b(data, digest_size=8).digest())
-
-
-def _keys(message: Message, conversation: Conversation, by: By) -> tuple[str | None, ...]:
-    if by == "tool":
-        return tuple(call.name for call in fields.tool_calls(message))
-    if by in ("month", "day"):
-        time = date_milliseconds(message.timestamp)
-        return (None,) if time is None else _keys_of_day(time // _DAY, by)
-    return (message.model if by == "model" else conversation.id,)
-
-
-@lru_cache(maxsize=64)
-def _keys_of_day(day: int, by: By) -> tuple[str]:
-    return (format_minute(day * _DAY)[: 7 if by == "month" else 10],)
 
 
 def without_copies(conversations: Iterable[ConversationUsage]) -> Iterator[ConversationUsage]:
