@@ -357,7 +357,7 @@ class ConversationAdditions:
 
     source_format: str | None = field(default=None, metadata={"wire": "sourceFormat"})
     """
-    The name of the format that the conversation was imported from. No built-in reader sets it yet.
+    The name of the format that the conversation was imported from, if that is another program's history or export.
     """
     cwd: str | None = field(default=None, metadata={"wire": "cwd"})
     """

@@ -38,6 +38,8 @@ class Tally:
     """The message that is being mapped, if one is."""
     shared_files: set[str] = field(factory=set)
     """The files that were looked for in a folder that many sources attach files from."""
+    working_folders: dict[str, str] = field(factory=dict)
+    """By conversation id. Selecting and listing know them even if `cwd` is withheld."""
 
 
 class Context:

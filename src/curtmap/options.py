@@ -1,6 +1,9 @@
 """The settings of a conversion."""
 
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from os import PathLike
 from typing import TYPE_CHECKING, Literal, get_args
@@ -32,11 +35,25 @@ class Options:
     from_format: str | None = None
     """Read the inputs as this format, instead of telling it from their content."""
     sessions: Sequence[str] = ()
-    """Only the conversations with these ids, or file names that end so. Each must match."""
+    """Only the conversations with these ids, their unique beginnings or their files' endings."""
     since: datetime | None = None
     """Only the conversations updated at or after this time. Without a zone it is UTC."""
     until: datetime | None = None
     """Only the conversations last updated at or before this time."""
+    during: str | None = None
+    """Only the conversations with a message in this month or day (UTC), such as `"2026-01"`."""
+    agent: str | None = None
+    """Only the conversations that came from this format, such as `"codex"`."""
+    model: str | None = None
+    """Only the conversations with a reply by a model that has this text in its name."""
+    project: str | None = None
+    """Only the conversations whose working folder has this name, or is under this path."""
+    file: str | None = None
+    """Only the conversations with a call that wrote or edited a file whose path ends so."""
+    min_messages: int | None = None
+    """Only the conversations with at least this many messages."""
+    no_subagents: bool = False
+    """Only the conversations that have no leader."""
     match: str | None = None
     """Only the conversations in which `search` would find this text."""
     sample: int | None = None
@@ -93,6 +110,21 @@ class Options:
         if self.keep_all:
             object.__setattr__(self, "keep_private", True)
             object.__setattr__(self, "archived", True)
+        # Now, since a cache must see that `.` has become another folder.
+        if isinstance(self.project, str) and re.match(r"(\.\.?|~)([/\\]|$)", self.project):
+            object.__setattr__(self, "project", os.path.abspath(os.path.expanduser(self.project)))
+
+
+def period_of(text: str) -> tuple[datetime, datetime]:
+    """Return the first and the last moment of a month or a day, without a time zone."""
+    from calendar import monthrange
+
+    if found := re.fullmatch(r"(\d{4})-(\d\d)(?:-(\d\d))?", text):
+        with suppress(ValueError):
+            start = datetime(int(found[1]), int(found[2]), int(found[3] or 1))
+            last = start if found[3] else start.replace(day=monthrange(start.year, start.month)[1])
+            return start, datetime.combine(last, datetime.max.time())
+    raise UsageError(f"{text!r} is not a month such as 2026-01, or a day such as 2026-01-31")
 
 
 def redacts(options: Options) -> bool:
@@ -124,6 +156,13 @@ def validate_options(options: Options) -> None:  # noqa: C901 (a flat list of ch
         raise UsageError("sample must be 1 or more")
     if not all(isinstance(time, datetime | None) for time in (options.since, options.until)):
         raise UsageError("since and until take a datetime")
+    for name in ("during", "agent", "model", "project", "file"):
+        if (text := getattr(options, name)) is not None and not (isinstance(text, str) and text):
+            raise UsageError(f"{name} takes a string that is not empty")
+    if options.during:
+        period_of(options.during)
+    if options.min_messages is not None and options.min_messages < 0:
+        raise UsageError("min_messages must be 0 or more")
     if options.match is not None and not options.match.strip():
         raise UsageError("the text to match is empty")
     if options.vcon_version not in VCON_VERSIONS:

@@ -21,6 +21,10 @@ class Loaded(NamedTuple):
     """The model as it was read, such as a `Vcon`, unless a step may have changed the result."""
     original_notices: tuple[Notice, ...] = ()
     """Those of `notices` that reading the original cost, before it was mapped to .curt."""
+    source_format: str | None = None
+    """The format that it first came from, which an archive remembers."""
+    project: str | None = None
+    """The last part of its working folder, also if `cwd` is withheld, but not if it is redacted."""
 
 
 class Serialized(NamedTuple):

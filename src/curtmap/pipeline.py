@@ -14,8 +14,10 @@ from attrs import evolve
 
 from curtmap import registry, selection
 from curtmap.context import Context, take_notices, tally_of
-from curtmap.conversation.additions import SET_ASIDE, additions_of
+from curtmap.conversation import fields
+from curtmap.conversation.additions import SET_ASIDE, SOURCE_FORMAT, additions_of
 from curtmap.conversation.document import checked_copy
+from curtmap.conversation.files import project_of
 from curtmap.conversation.losses import without_set_aside
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError, out_of_memory
@@ -154,10 +156,14 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
     if options.trust and read.original is None:
         raise InputError("not a signed vCon, which --trust requires")
     model = curt if read.original is None else read.original
+    if format_.is_history:
+        curt.conversation.extras.setdefault(SOURCE_FORMAT, format_.name)
     keep_or_count(curt.conversation, context)
+    withheld_cwd = tally_of(context).working_folders.pop(curt.conversation.id, None)
+    cwd = fields.working_folder(curt.conversation) or withheld_cwd
     aliases = (curt.conversation.id, *source.aliases, *read.aliases)
-    aliases += selection.names_by_file(curt.conversation, options)
-    is_selected = selection.is_selected(curt.conversation, aliases, options)
+    aliases += selection.shared_ids(curt.conversation, options)
+    is_selected = selection.is_selected(curt.conversation, cwd, aliases, options)
     if format_.is_history and SET_ASIDE not in curt.conversation.extras:
         messages = curt.conversation.messages
         context.note("emptyConversations", is_selected and _came_out_empty(messages, context))
@@ -177,7 +183,11 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
         model, curt = None, shared_copy(curt, context, original_uuid)
     notices = take_notices(context)
     original_notices = notices if model is curt else read.original_notices
-    return Loaded(source.label, format_.name, curt, notices, aliases, model, original_notices)
+    cwd = fields.working_folder(curt.conversation) or (None if redacts(options) else cwd)
+    origin = fields.source_format(curt.conversation), project_of(cwd)
+    return Loaded(
+        source.label, format_.name, curt, notices, aliases, model, original_notices, *origin
+    )
 
 
 def _came_out_empty(messages: list[Message], context: Context) -> bool:

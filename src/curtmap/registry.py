@@ -302,6 +302,13 @@ def writer(name: str) -> Writer:
     return found
 
 
+def check_agent(name: str) -> None:
+    """Raise UsageError unless the name is one that `sourceFormat` can have."""
+    if not any(format_.is_history and format_.name == name for format_ in formats()):
+        histories = (format_ for format_ in formats() if format_.is_history)
+        raise UsageError(f"no agent is called {name!r}; choose from {_names(histories)}")
+
+
 def _names(listed: Iterator[Format]) -> str:
     return ", ".join(format_.name for format_ in listed)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from curtmap import selection
 from curtmap.errors import InputError, UsageError
 from curtmap.options import Options
 from curtmap.outcomes import (
@@ -24,11 +25,8 @@ def checked(outcomes: Iterable[Event], label: str | None, options: Options) -> I
     """Stop at the sample's size. Fail if nothing was recognised, or a wanted id was not there."""
     unseen = dict.fromkeys(options.sessions)
     conversations, recognised = 0, False
-    for outcome in outcomes:
+    for outcome in _with_wanted_ids(outcomes, unseen, options) if unseen else outcomes:
         recognised = recognised or not isinstance(outcome, PassedOver)
-        if unseen and isinstance(outcome, Loaded | Serialized | Examined | Skipped):
-            for alias in outcome.aliases:
-                unseen.pop(alias, None)
         if conversations != options.sample:
             yield outcome
             conversations += isinstance(outcome, Loaded | Serialized | Examined)
@@ -39,6 +37,37 @@ def checked(outcomes: Iterable[Event], label: str | None, options: Options) -> I
     for wanted in unseen:
         error = InputError("no conversation has the wanted id", found=dumps(wanted))
         yield Failure(label or "the conversations", error)
+
+
+def _with_wanted_ids(
+    outcomes: Iterable[Event], unseen: dict[str, None], options: Options
+) -> Iterator[Event]:
+    """Hold conversations back until each wanted id is sure, and remove those found from `unseen`.
+
+    A whole id is sure once it is seen, and a part of one only at the end of the inputs.
+    """
+    ids, known = set(options.sessions), set[selection.Aliases]()
+    held: list[Event] = []
+
+    def settled(outcome: Event) -> Event:
+        if isinstance(outcome, Loaded | Serialized | Examined) and ids.isdisjoint(outcome.aliases):
+            return Skipped.because("notSelected", outcome.source, outcome.aliases)
+        return outcome
+
+    for outcome in outcomes:
+        held.append(outcome)
+        if unseen and isinstance(outcome, Loaded | Serialized | Examined | Skipped):
+            known.update(filter(None, [outcome.aliases]))
+            for alias in outcome.aliases:
+                unseen.pop(alias, None)
+        if not unseen:
+            yield from map(settled, held)
+            held.clear()
+    for wanted in list(unseen):
+        if (id_ := selection.resolve_id(wanted, known, options)) is not None:
+            ids.add(id_)
+            del unseen[wanted]
+    yield from map(settled, held)
 
 
 def nothing_recognised(label: str) -> Failure:
@@ -75,4 +104,9 @@ def _age(result: Serialized) -> tuple[float, int, str]:
 
 def _is_named(result: Serialized, options: Options) -> bool:
     """Whether `--session` names this conversation by its own id."""
-    return result.aliases[0] in options.sessions
+    id_, *others = result.aliases
+    return id_ in options.sessions or any(
+        selection.fits_id(wanted, id_)
+        and not any(other != id_ and selection.fits_id(wanted, other) for other in others)
+        for wanted in options.sessions
+    )

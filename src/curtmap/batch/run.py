@@ -42,12 +42,17 @@ def read_all(inputs: Inputs, options: Options) -> Iterator[Loaded | NoConversati
 
 
 def examine_all(
-    inputs: Inputs, look: Callable[[Loaded], object], options: Options, jobs: int | None = None
+    inputs: Inputs,
+    look: Callable[[Loaded], object],
+    options: Options,
+    jobs: int | None = None,
+    sift: Callable[[Job], Job] = lambda job: job,
 ) -> Iterator[Result]:
     """Read everything, in workers if it is much, and give what `look` takes from each."""
     _check(options)
     work = partial(pipeline.examine, look=look, options=options)
-    produced = _results(Walk(options).sources(inputs), work, options, Observer(), jobs, None)
+    sources = map(sift, Walk(options).sources(inputs))
+    produced = _results(sources, work, options, Observer(), jobs, None)
     with closing(produced):
         yield from checks.checked(produced, shown_label(inputs, options), options)
 
@@ -126,6 +131,8 @@ def _check(options: Options) -> None:
     if options.from_format:
         registry.reader(options.from_format)
     validate_options(options)
+    if options.agent:
+        registry.check_agent(options.agent)
     if options.sign_key or options.decrypt_key or options.trust:
         from curtmap.formats.vcon.api import check_keys
 

@@ -2,19 +2,28 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import get_args
 
 import click
 
 from curtmap import registry
-from curtmap.errors import DEFAULT_MAX_SIZE, MIB
-from curtmap.options import OMITTABLE, ROLES, ArgumentsSpelling, Options, Role, VconVersion
+from curtmap.errors import DEFAULT_MAX_SIZE, MIB, UsageError
+from curtmap.options import (
+    OMITTABLE,
+    ROLES,
+    ArgumentsSpelling,
+    Options,
+    Role,
+    VconVersion,
+    period_of,
+)
 from curtmap.registry import Format
 
 _pem = partial(click.Option, type=click.Path(exists=True, dir_okay=False, resolve_path=True))
 _MONTH = re.compile(r"\d{4}-\d\d")
+_DAYS_AGO = re.compile(r"\d+d")
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
 
 
@@ -41,28 +50,24 @@ class FormatChoice(click.ParamType):  # type: ignore[type-arg]  # It is generic 
 
 
 def _since(_: object, __: object, text: str | None) -> datetime | None:
+    if text is None:
+        return None
     try:
-        return (
-            None
-            if text is None
-            else datetime.fromisoformat(text + "-01" * bool(_MONTH.fullmatch(text)))
-        )
-    except ValueError:
+        if _DAYS_AGO.fullmatch(text):
+            return datetime.now(UTC) - timedelta(days=int(text[:-1]))
+        return period_of(text)[0] if _MONTH.fullmatch(text) else datetime.fromisoformat(text)
+    except (ValueError, OverflowError, UsageError):
         raise click.BadParameter(
-            "expected a date such as 2026-01, 2026-01-31 or 2026-01-31T18:00"
+            "expected a date such as 2026-01, 2026-01-31 or 2026-01-31T18:00, or days such as 30d"
         ) from None
 
 
 def _until(_: object, __: object, text: str | None) -> datetime | None:
     """Parse `--until`. A month or a day counts to its end."""
     start = _since(_, __, text)
-    if start is None or len(text or "") > len("2026-01-31"):
+    if not (start and text) or start.tzinfo or len(text) > len("2026-01-31"):
         return start
-    if _MONTH.fullmatch(text or ""):
-        from calendar import monthrange
-
-        start = start.replace(day=monthrange(start.year, start.month)[1])
-    return datetime.combine(start, datetime.max.time())
+    return period_of(text if _MONTH.fullmatch(text) else start.date().isoformat())[1]
 
 
 def _size(_: object, __: object, text: str) -> int:
@@ -163,13 +168,13 @@ def reading() -> list[click.Parameter]:
             ["--session", "sessions"],
             multiple=True,
             metavar="ID",
-            help="Only this conversation, by its id or the end of its file's name. Repeatable.",
+            help="Only this conversation, by its id, its beginning or its file's ending. Repeatable.",
         ),
         click.Option(
             ["--since"],
             callback=_since,
             metavar="DATE",
-            help="Only conversations updated since this date (UTC).",
+            help="Only conversations updated since this date (UTC), or in the last days: 30d.",
         ),
         click.Option(
             ["--until"],
@@ -177,6 +182,22 @@ def reading() -> list[click.Parameter]:
             metavar="DATE",
             help="Only those last updated by the end of this date.",
         ),
+        click.Option(
+            ["--during"], metavar="PERIOD", help="Only with a message in this month or day."
+        ),
+        click.Option(["--agent"], metavar="FORMAT", help="Only from this format, such as codex."),
+        click.Option(["--model"], metavar="TEXT", help="Only with a reply by a model so named."),
+        click.Option(
+            ["--project"], metavar="NAME", help="Only of this project, or under this path."
+        ),
+        click.Option(["--file"], metavar="PATH", help="Only those that wrote or edited this file."),
+        click.Option(
+            ["--min-messages"],
+            type=click.IntRange(0),
+            metavar="N",
+            help="Only with N messages or more.",
+        ),
+        flag("--no-subagents", "Only conversations that have no leader."),
         click.Option(["--match"], metavar="TEXT", help="Only conversations that have this text."),
         click.Option(
             ["--sample"], type=click.IntRange(1), metavar="N", help="Stop after N conversations."
@@ -226,7 +247,8 @@ def writing_vcon() -> list[click.Parameter]:
 
 
 _SECTIONS = {
-    "Choose conversations": "--session --since --until --match --sample --archived",
+    "Choose conversations": "--session --since --until --during --agent --model --project --file "
+    "--min-messages --no-subagents --match --sample --archived",
     "Share": "--redact --redact-text --allow-text --omit --keep-private",
     "Read": "--local --from --max-size --transcripts --role --key --trust",
     "Run": "--dry-run --report --strict --full --jobs --quiet --verbose --help",

@@ -10,6 +10,7 @@ __all__ = [
     "OTHER_TEXTS",
     "OTHER_VALUES",
     "SET_ASIDE",
+    "SOURCE_FORMAT",
     "ConversationAdditions",
     "MessageAdditions",
     "additions_of",
@@ -19,6 +20,7 @@ __all__ = [
 OTHER_TEXTS = "otherTexts"
 OTHER_VALUES = "otherValues"
 SET_ASIDE = "setAside"
+SOURCE_FORMAT = "sourceFormat"
 
 _structurer_for = cache(structurer)
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from curtmap.conversation.additions import additions_of
+from curtmap.conversation.additions import SOURCE_FORMAT, additions_of
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import NUMBER_TYPES, Json
 from curtmap_models.curt import Conversation, Message
@@ -122,6 +122,14 @@ def leader_id(conversation: Conversation) -> str | None:
     """Return the id of the conversation that started this one."""
     subagent = conversation.extras.get("openclawSubagent")
     return conversation.leader_id or _string_in(subagent, "spawnedBy")
+
+
+def source_format(conversation: Conversation) -> str | None:
+    return _string(conversation.extras.get(SOURCE_FORMAT))
+
+
+def working_folder(conversation: Conversation) -> str | None:
+    return _string(conversation.extras.get("cwd"))
 
 
 def answered_call(message: Message) -> str | None:

@@ -6,13 +6,13 @@ from itertools import chain
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.conversation.additions import SET_ASIDE
+from curtmap.conversation.additions import SET_ASIDE, SOURCE_FORMAT
 from curtmap.conversation.document import MESSAGE_CORE, outer_members
 from curtmap.wire.hooks import count_members
 from curtmap_models.curt import Envelope, Message
 
 # These describe the .curt file, not the conversation.
-_ABOUT_THE_FILE = ("generator", "extensions")
+_ABOUT_THE_FILE = ("generator", "extensions", SOURCE_FORMAT)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

@@ -127,6 +127,7 @@ class ConversationBuilder:
         updated: float | None = None,
         leader: str | None = None,
         agent_id: str | None = None,
+        cwd: str | None = None,
         fields: object = None,
         counted: Iterable[object] = (),
         extensions: list[str] | None = None,
@@ -134,9 +135,10 @@ class ConversationBuilder:
         """Build the conversation, call the `Conversation` hook, and put its result in an envelope.
 
         The title defaults to the first prompt. A subagent gives its `leader`'s id, its `agent_id`
-        or both. `fields` are the format's own, as `add_fields` takes them. The private, dropped and
-        unknown members of the models in `counted` are counted. The envelope declares `extensions`,
-        by default those that the conversation uses.
+        or both. `cwd`, the working folder, gives the project, and is kept only with `keep_private`.
+        `fields` are the format's own, as `add_fields` takes them. The private, dropped and unknown
+        members of the models in `counted` are counted. The envelope declares `extensions`, by
+        default those that the conversation uses.
         """
         context = self._context
         created, updated = self.time_span(created, updated)
@@ -154,12 +156,16 @@ class ConversationBuilder:
             conversation.leader_id, conversation.agent_id = leader, agent_id
         if fields:
             add_fields(conversation, fields)
+        if cwd is not None and context.options.keep_private:
+            add_fields(conversation, ConversationAdditions(cwd=cwd))
         if self._other_usage:
             add_fields(conversation, ConversationAdditions(other_usage=self._other_usage))
         _count_unmatched(self.messages, context)
         for part in filter(None, counted):
             count_left_out(part, context, keep_private=context.options.keep_private)
         conversation = call_result_hook(self._converter, source, conversation, context)
+        if cwd and not context.options.keep_private:
+            self._tally.working_folders[conversation.id] = cwd
         return envelope_of(conversation, extensions or _extensions_used(conversation))
 
 

@@ -121,6 +121,7 @@ def thread_to_curt(
         model=builder.most_used_model(),
         leader=subagent.leader_id if subagent else None,
         agent_id=subagent.id if subagent else None,
+        cwd=next((line.cwd for line in lines if line.cwd), None),
         fields=_fields(lines, subagent, context),
     )
 
@@ -301,7 +302,6 @@ def _fields(
         claude_code_version=next((x.version for x in lines if x.version), None)
     )
     if context.options.keep_private:
-        fields.cwd = next((line.cwd for line in lines if line.cwd), None)
         fields.git_branch = next((line.git_branch for line in lines if line.git_branch), None)
     if subagent:
         fields.agent_type = subagent.type

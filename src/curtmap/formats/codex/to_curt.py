@@ -57,6 +57,7 @@ def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envel
         updated=max(latest, began),
         leader=spawn_detail(header, "parent_thread_id") or header.parent_thread_id,
         agent_id=id_ if is_subagent(header) else None,
+        cwd=header.cwd,
         fields=fields,
         counted=[header],
     )
@@ -82,5 +83,5 @@ def _fields(header: Header, context: Context) -> ConversationFields:
     if not is_subagent(header):
         fields.forked_from = header.forked_from_id
     if context.options.keep_private:
-        fields.cwd, fields.git_branch = header.cwd, header.git.branch if header.git else None
+        fields.git_branch = header.git.branch if header.git else None
     return fields

@@ -71,8 +71,9 @@ def _source_in_store(file: File) -> CachedGroup:
 
 
 def _source(file: File, older: File | None = None, leader_logs: Sequence[File] = ()) -> CachedGroup:
-    load = partial(_load, file, older, _leader_id(file), leader_logs)
-    stamp = partial(stamp_of, file, *filter(None, [older]), *leader_logs)
+    root_file = _project_root_file(file)
+    load = partial(_load, file, older, _leader_id(file), leader_logs, root_file)
+    stamp = partial(stamp_of, file, *filter(None, [older, root_file]), *leader_logs)
     return cached(Source(file.label, load, file.size, file.portable), stamp)
 
 
@@ -81,6 +82,7 @@ def _load(
     older: File | None,
     leader_id: str | None,
     leader_logs: Sequence[File],
+    root_file: File | None,
     context: Context,
 ) -> Iterator[ReadConversation]:
     earlier: list[Json] = []
@@ -91,7 +93,19 @@ def _load(
             context.note("malformedLines", name="older.json", about=older.name)
     values = chain(earlier, _values(file, context))
     calls = dict(_subagent_calls(leader_logs, context))
-    return _convert(values, context, name=file.name, leader_id=leader_id, leader_calls=calls)
+    root = None
+    with suppress(InputError):  # The session is whole without it.
+        root = root_file.head(4096).decode(errors="replace").strip() if root_file else None
+    return _convert(
+        values, context, name=file.name, leader_id=leader_id, leader_calls=calls, root=root
+    )
+
+
+def _project_root_file(file: File) -> File | None:
+    """Find the file beside `chats` that holds the project's path."""
+    chats = file.folder.parent if file.folder and _leader_id(file) else file.folder
+    project = chats.parent if chats and chats.name == "chats" else None
+    return project.file(".project_root") if project else None
 
 
 def _leader_logs(file: File) -> list[File]:
@@ -139,6 +153,7 @@ def _convert(
     name: str,
     leader_id: str | None,
     leader_calls: dict[str, str],
+    root: str | None = None,
 ) -> Iterator[ReadConversation]:
     from curtmap.formats.gemini_cli import log, to_curt
 
@@ -146,7 +161,7 @@ def _convert(
         session, rewound = log.replay(lines, context)
         yield ReadConversation(
             to_curt.session_to_curt(
-                session, rewound, name.partition(".")[0], leader_id, leader_calls, context
+                session, rewound, name.partition(".")[0], leader_id, leader_calls, root, context
             )
         )
 

@@ -28,6 +28,7 @@ def session_to_curt(
     file_stem: str,
     leader_id: str | None,
     leader_calls: dict[str, str],
+    project_root: str | None,
     context: Context,
 ) -> Envelope:
     """Map a session. Its file's name stands in for a missing id.
@@ -67,6 +68,7 @@ def session_to_curt(
         updated=max(builder.time_span(created)[1], parse_date(session.last_updated) or 0),
         leader=leader_id if is_subagent else None,
         agent_id=id_ if is_subagent else None,
+        cwd=project_root or next(iter(session.directories or ()), None),
         fields=ConversationFields(
             directories=session.directories if keep_private else None,
             leader_tool_call_id=leader_calls.get(id_),

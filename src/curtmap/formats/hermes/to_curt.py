@@ -65,6 +65,7 @@ def session_to_curt(value: Json, parent: Json, context: Context) -> Envelope:
         model=session.model,
         created=start,
         leader=leader,
+        cwd=session.cwd,
         fields=fields,
         counted=[session],
     )
@@ -111,5 +112,5 @@ def _fields(session: Session, keep_private: bool) -> ConversationFields:
     fields = ConversationFields(platform=session.source, tokens=_tokens([usage]))
     fields.usage = usage if any(usage.values()) else None
     if keep_private:
-        fields.cwd, fields.git_branch = session.cwd, session.git_branch
+        fields.git_branch = session.git_branch
     return fields

@@ -70,7 +70,6 @@ def fields_of(
         names = [record.label, record.display_name, record.subject]
         names += [entry.name for entry in branch if isinstance(entry, SessionInfo)]
         fields.openclaw_names = list(dict.fromkeys(filter(None, names)))
-        fields.cwd = facts.header.cwd
     return fields
 
 

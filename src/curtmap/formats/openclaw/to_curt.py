@@ -73,6 +73,7 @@ def part_to_curt(
         model=model,
         created=min(began, facts.record.started_at or began),
         updated=max(ended, facts.record.ended_at or ended),
+        cwd=facts.header.cwd,
         fields=details.fields_of(branch, facts, began, context.options.keep_private),
         extensions=["usage-metadata"],
     )
