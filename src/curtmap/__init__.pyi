@@ -44,6 +44,7 @@ from .notices import Notice as Notice
 from .options import Options as Options
 from .options import Role as Role
 from .queries import search as search
+from .queries import show as show
 from .queries import stats as stats
 from .registry import Format as Format
 from .wire.times import from_datetime as from_datetime

@@ -1,15 +1,22 @@
-"""The `view` and `schema` commands."""
+"""The `show`, `view` and `schema` commands."""
 
+import os
+import sys
 import tempfile
 import webbrowser
 from importlib.resources import files
 from pathlib import Path
+from shutil import get_terminal_size
 from typing import Any
 
+import click
+
 from curtmap import registry
+from curtmap.analysis.transcript import CALL, HEADING, QUOTE, View, render
 from curtmap.batch.choose_sink import path_sink
+from curtmap.batch.finding import fitting, newest
 from curtmap.batch.run import Batch, Inputs, convert_all
-from curtmap.cli.console import Console, say, write_stdout
+from curtmap.cli.console import Console, printable, say, warn, write_stdout
 from curtmap.errors import UsageError
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
@@ -17,6 +24,41 @@ from curtmap.outputs.destination import InputPaths
 from curtmap.outputs.names import from_disk
 
 _SCHEMA_SUFFIX = ".schema.json"
+
+
+def show(id: str, inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
+    names = ("results", "reasoning", "around", "max_chars", "offset")
+    view = View(has_flags=True, **{name: settings.pop(name) for name in names})
+    console = Console(quiet=quiet, verbose=verbose)
+    found = newest(id, console.values(fitting(id, inputs, Options(**settings), None)))
+    if found:
+        text = render(found[0], view, found[1])
+        _page(text) if sys.stdout.isatty() else write_stdout(text.encode())
+    elif not console.report.failed:
+        warn("curtmap: that conversation is empty, or the flags leave it out")
+    console.show_notices()
+    return 1 if console.report.failed or not found else 0
+
+
+def _page(text: str) -> None:
+    """Show a text on the terminal, in a pager if it is longer than the screen."""
+    lines = [printable(line.expandtabs()) for line in text.splitlines()]
+    columns, rows = get_terminal_size()
+    is_long = sum(len(line) // columns + 1 for line in lines) >= rows
+    if not os.environ.get("NO_COLOR"):
+        lines = [click.style(lines[0], bold=True), *map(_styled, lines[1:])]
+    if is_long:
+        click.echo_via_pager("\n".join(lines))
+    else:
+        write_stdout("".join(f"{line}\n" for line in lines).encode())
+
+
+def _styled(line: str) -> str:
+    if line.startswith(HEADING):
+        return click.style(line, bold=True)
+    if line.startswith(CALL):
+        return click.style(line, fg="cyan")
+    return click.style(line, dim=True) if line.startswith(QUOTE) else line
 
 
 def view(inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
