@@ -143,6 +143,7 @@ def _others() -> list[click.Command]:
         help="The rows. Give it twice to divide each row. Default: month.",
     )
     zone = click.Option(["--timezone"], metavar="NAME", help="For rows and dates. Default: UTC.")
+    number = partial(click.Option, type=int, metavar="N")
     with_schema = [format_.name for format_ in registry.BUILT_IN if format_.reader]
     return [
         Command(
@@ -170,6 +171,27 @@ def _others() -> list[click.Command]:
             help="Find text, whatever its case or accents.\n\n"
             "It looks in titles, messages, reasoning and tool calls, and prints the newest "
             f"conversation first, with an id that --session takes. {_OPTIONAL_HELP}",
+        ),
+        Command(
+            "show",
+            params=[
+                click.Argument(["id"]),
+                *flags.inputs(optional=True),
+                flags.flag("--results", "Show tool calls, results and attached texts whole."),
+                flags.flag("--reasoning", "Show the model's reasoning."),
+                click.Option(
+                    ["--around"],
+                    metavar="MESSAGE",
+                    help="Only the turns around this one, by its number or id.",
+                ),
+                number(["--max-chars"], help="Print at most N characters."),
+                number(["--offset"], help="Read on from where a cut was made."),
+                *(flag for flag in flags.reading() if flag.name not in ("sessions", "sample")),
+                *flags.output_level(),
+            ],
+            callback=_work("showing", "show"),
+            help="Print one conversation as text.\n\n"
+            f"ID is its id, or a unique beginning or end of that. {_OPTIONAL_HELP}",
         ),
         Command(
             "stats",
