@@ -61,7 +61,7 @@ def _token_usage(message: Message) -> TokenUsage | None:
     source = message.tokens or message.usage or {}
     found = {name: fields.first_number(source, names) for name, names in _COUNTS.items()}
     usage: dict[str, float] = {
-        name: count for name, count in found.items() if isinstance(count, int) and count >= 0
+        name: n for name, n in found.items() if n is not None and n >= 0 and isinstance(n, int)
     }
     usage |= {} if message.cost is None else {"cost": message.cost}
     return structure(usage, TokenUsage) if usage else None
