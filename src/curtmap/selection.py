@@ -1,6 +1,7 @@
 """Which conversations the options select."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -80,7 +81,7 @@ def _is_in_project(cwd: str | None, wanted: str) -> bool:
 
 
 def _has_parts(path: str, wanted: str, *, last: bool) -> bool:
-    """Whether a normal path has these whole parts: first if they are absolute, and last if asked."""
+    """Whether a path has these whole parts: first if they are absolute, and last if asked."""
     wanted = normal_path(wanted)
     start, end = "^" if is_absolute(wanted) else "(^|/)", "$" if last else "(/|$)"
     flags = re.IGNORECASE if path[1:2] == ":" or path.startswith("//") else 0  # Windows
@@ -136,6 +137,19 @@ def fits_id(wanted: str, id_: str) -> bool:
 def _end_of_name(name: str) -> str:
     found = _END_OF_NAME.fullmatch(name)
     return found[1] if found else name
+
+
+def short_ids(ids: set[str]) -> dict[str, str]:
+    """Map each id to eight characters of it that `resolve_id` takes for it, or else to itself."""
+    ends = {id_: name_parts({"id": id_})[2] for id_ in ids}
+    own = {id_ for id_ in ids if not (id_[36:] and UUID.match(id_) and id_[:36] in ids)}
+    uses = Counter([*(id_[:_SHORT_ID] for id_ in own), *ends.values()])
+
+    def short(id_: str) -> str:
+        parts = (id_[:_SHORT_ID] * (id_ in own), ends[id_])
+        return next((p for p in parts if len(p) == _SHORT_ID and p.isalnum() and uses[p] == 1), id_)
+
+    return {id_: short(id_) for id_ in ids}
 
 
 def resolve_id(wanted: str, known: Collection[Aliases], options: Options) -> str | None:

@@ -19,6 +19,8 @@ class Summary(NamedTuple):
     cost: float | None
     fingerprint: str
     source: str
+    source_format: str | None
+    project: str | None
 
 
 def summarise(loaded: Loaded) -> Summary:
@@ -33,4 +35,6 @@ def summarise(loaded: Loaded) -> Summary:
         fields.total_cost(conversation),
         digest(fingerprint(conversation)),
         loaded.source,
+        loaded.source_format,
+        loaded.project,
     )

@@ -9,14 +9,16 @@ from curtmap.options import Options
 from curtmap.outcomes import Examined, Loaded
 
 
-def resolve_ids(inputs: Inputs, options: Options, *, with_subagents: bool = False) -> list[str]:
+def resolve_ids(
+    inputs: Inputs, options: Options, *, with_subagents: bool = False, jobs: int | None = None
+) -> list[str]:
     """Return the whole id for each of `options.sessions`, and then those of their subagents.
 
     An id that fits nothing is returned as it is. Raises UsageError if one fits several.
     """
     # Without the steps and the redacting, which could change an id.
     plain = evolve(options, steps=(), redact=False, redact_text=(), omit=(), sample=None)
-    outcomes = examine_all(inputs, _leader_of, evolve(plain, sessions=()), jobs=None)
+    outcomes = examine_all(inputs, _leader_of, evolve(plain, sessions=()), jobs)
     known: list[selection.Aliases] = []
     followers: dict[str | None, list[str]] = {}
     for outcome in outcomes:

@@ -8,6 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from attrs import evolve
+
 from curtmap import pipeline, registry
 from curtmap.archive.sink import ArchiveSink
 from curtmap.batch import checks
@@ -74,9 +76,24 @@ class Batch(NamedTuple):
 
 
 def convert_all(inputs: Inputs, batch: Batch) -> None:
+    if _brings_subagents(inputs, batch):
+        from curtmap.batch.ids import resolve_ids
+
+        ids = resolve_ids(inputs, batch.options, with_subagents=True, jobs=batch.jobs)
+        batch = batch._replace(options=evolve(batch.options, sessions=ids))
     skip = batch.cache.skip_if_unchanged if batch.cache else None
     sources = Walk(batch.options, batch.sink.is_output, skip).sources(inputs)
     convert_sources(sources, shown_label(inputs, batch.options), batch)
+
+
+def _brings_subagents(inputs: Inputs, batch: Batch) -> bool:
+    """Whether chosen pages can link to their subagents'. Finding those reads the inputs twice."""
+    sink = batch.sink
+    has_links = isinstance(sink, ArchiveSink) and sink.writer.index
+    return bool(has_links and batch.options.sessions) and all(
+        isinstance(given, str | os.PathLike) and (os.path.isdir(given) or os.path.isfile(given))
+        for given in inputs
+    )
 
 
 def convert_sources(sources: Iterator[Job], label: str | None, batch: Batch) -> None:

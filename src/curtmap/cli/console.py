@@ -171,10 +171,20 @@ _LONGEST_TITLE = 50
 
 def say_table(rows: Sequence[Sequence[str]], right_aligned: Container[int]) -> None:
     shown = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*shown, strict=True)]
+    widths = column_widths(rows)
     for cells in shown:
         padded = (_padded(cell, widths[i], i in right_aligned) for i, cell in enumerate(cells))
         say("  ".join(padded).rstrip())
+
+
+def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(_width(printable(cell)) for cell in column) for column in zip(*rows, strict=True)]
+
+
+def shortened(text: str, width: int) -> str:
+    """Cut a text so that it takes at most this many columns of a terminal."""
+    cuts = (text[:end] + "…" * (end < len(text)) for end in range(min(len(text), width), -1, -1))
+    return next(cut for cut in cuts if _width(printable(cut)) <= width)
 
 
 def short_title(title: str) -> str:

@@ -168,7 +168,7 @@ def reading() -> list[click.Parameter]:
             ["--session", "sessions"],
             multiple=True,
             metavar="ID",
-            help="Only this conversation, by its id, its beginning or its file's ending. Repeatable.",
+            help="Only this id. Its beginning or the end of its file's name will do. Repeatable.",
         ),
         click.Option(
             ["--since"],
