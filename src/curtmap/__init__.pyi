@@ -3,7 +3,10 @@ from .analysis.search import Hit as Hit
 from .analysis.stats import Stats as Stats
 from .analysis.stats import StatsRow as StatsRow
 from .api import convert as convert
+from .api import default_inputs as default_inputs
+from .api import forget as forget
 from .api import read as read
+from .api import update_archive as update_archive
 from .api import write as write
 from .batch.report import Item as Item
 from .batch.report import Report as Report
@@ -40,6 +43,7 @@ from .formats.vcon.mapping.to_curt import vcon_to_curt as vcon_to_curt
 from .importing.hooks import Imported as Imported
 from .importing.hooks import Mapped as Mapped
 from .inputs.json_reader import JsonReader as JsonReader
+from .inputs.local import default_archive as default_archive
 from .notices import Notice as Notice
 from .options import Options as Options
 from .options import Role as Role

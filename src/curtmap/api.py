@@ -1,19 +1,23 @@
-"""Read, write and convert, from Python."""
+"""Read, write, convert and keep an archive, from Python."""
 
 import os
 import pickle
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from attrs import evolve
+
 from curtmap import registry
-from curtmap.batch.choose_sink import path_sink, stream_sink
+from curtmap.batch.choose_sink import archive_place, path_sink, stream_sink
 from curtmap.batch.report import Observer, Report
 from curtmap.batch.run import Batch, Inputs, cache_for, convert_all, convert_sources, read_all
 from curtmap.context import Context
 from curtmap.conversation.document import checked_copy
 from curtmap.errors import InputError, UsageError
+from curtmap.inputs.local import archive_or_local, default_archive, with_local
 from curtmap.inputs.sources import ReadConversation, Source
 from curtmap.notices import NoticeCounter, OnNotice
 from curtmap.options import Options
@@ -122,6 +126,56 @@ def convert(
     known = cache_for(sink, options, None if cache is True else Path(cache)) if cache else None
     convert_all(listed, Batch(to, sink, options, observer, jobs, executor, known))
     return observer.report
+
+
+def update_archive(
+    inputs: Place | Iterable[Place] | None = None,
+    archive: str | os.PathLike[str] | None = None,
+    *,
+    options: Options | None = None,
+    jobs: int | None = None,
+    cache: bool | str | os.PathLike[str] = True,
+) -> Report:
+    """Add the inputs, or every agent's history on this machine, to an archive of .curt files.
+
+    `archive` is a folder or zip, by default `default_archive()`. `keep_all` is always on.
+
+    Raises what `convert` does, and CurtmapError if there are no inputs and no agent has a history.
+    """
+    options = evolve(options or Options(), keep_all=True)
+    if inputs is None:
+        inputs = with_local((), options.from_format, lambda _: None, warnings.warn)
+    return convert(inputs, "curt", archive_place(archive), options=options, jobs=jobs, cache=cache)
+
+
+def default_inputs() -> list[Path]:
+    """Return what a command reads without INPUT: the user's archive, or else the agents' histories.
+
+    Raises CurtmapError if there is neither.
+    """
+    return list(map(Path, archive_or_local(None, lambda _: None, warnings.warn)))
+
+
+def forget(
+    ids: str | Iterable[str], archive: str | os.PathLike[str] | None = None, *, undo: bool = False
+) -> list[Path]:
+    """Delete conversations, with their versions and subagents, and keep them out of the archive.
+
+    Returns the deleted files, and does not ask. `archive` is a folder or zip, by default
+    `default_archive()`. With `undo`, the next run may bring the conversations back.
+
+    Raises InputError for an id that fits no conversation, and UsageError for one that fits several
+    or cannot be undone; nothing has changed then. Raises OutputError if the archive is not there or
+    cannot be written.
+    """
+    from curtmap.batch import forgetting
+
+    listed, path = [ids] if isinstance(ids, str) else list(ids), Path(archive or default_archive())
+    if undo:
+        forgetting.undo(listed, path)
+        return []
+    plan = forgetting.forget(listed, path, lambda _: True)
+    return plan.paths if plan else []
 
 
 def _sink(output: Place, to: str, inputs: Inputs, options: Options) -> Sink:

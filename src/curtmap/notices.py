@@ -50,6 +50,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     ),
     "fieldsReplaced": (False, "fields that differ from the archived ones"),
     "titleChanged": (False, "archived conversations that took a new title"),
+    "forgotten": (False, "conversations kept out, because the archive has forgotten them"),
     "earlierLosses": (False, "losses that are not new to this archive"),
     "newerVersionTaken": (False, "older versions of the chosen conversation left out"),
     "extrasDropped": (True, "fields that the output has no place for"),

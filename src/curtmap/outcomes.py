@@ -43,6 +43,7 @@ class Serialized(NamedTuple):
     """The JSON value of its envelope, if an archive may have a copy to merge it with."""
     is_rewritten: bool = False
     """Whether it was written from a model of the same format, and so may hold more than a .curt."""
+    leader: str | None = None
 
 
 Change = Literal["new", "grew"]

@@ -237,6 +237,7 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
         loaded.format,
         unstructure(curt) if may_merge else None,
         is_rewritten and not isinstance(loaded.original, Envelope),
+        fields.leader_id(conversation),
     )
 
 

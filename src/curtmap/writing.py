@@ -45,6 +45,7 @@ class Archived(NamedTuple):
     is_signed: bool = False
     is_whole: bool = True
     """Whether the envelope has all that the file has."""
+    leader: str | None = None
 
 
 class Index(Protocol):

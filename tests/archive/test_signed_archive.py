@@ -104,3 +104,11 @@ def test_trust_is_checked_on_every_run_since_it_can_expire(cli, loads, flags, re
     loads.clear()
     codes = [cli("curt", "signed.vcon", "-o", "out", *flags).exit_code for _ in range(2)]
     assert (codes, len(loads)) == ([0, 0], reads)
+
+
+@pytest.mark.parametrize("flags", [SIGN, ENCRYPT])
+def test_a_sealed_file_is_forgotten_without_its_key(cli, flags):
+    inputs = [save(name, curt(name, id=f"chat-{name}")) for name in "ab"]
+    cli("vcon", *inputs, "-o", "out", *flags)
+    assert len(curtmap.forget("chat-a", "out")) == 1
+    assert "0 converted, 1 unchanged, 1 skipped" in cli("vcon", *inputs, "-o", "out", *flags).stderr

@@ -49,6 +49,7 @@ class Row(NamedTuple):
     """By code, the digests of the losses among the counts."""
     kept_files: int
     output: str = ""
+    """The digest of its file's name, or of its marker's if it is forgotten."""
     output_stamp: str = ""
 
     def notices(self) -> list[Notice]:
@@ -98,7 +99,8 @@ class Cache:
         self._shared_files: list[str] = []
 
     def use(self, archive: Archive) -> None:
-        self._archive, self._names = archive, {digest(name): name for name in archive.names}
+        self._archive = archive
+        self._names = {digest(name): name for name in archive.storage.names()}
 
     def skip_if_unchanged(self, label: str, stamp: Stamp, jobs: Iterable[Job]) -> Iterator[Job]:
         """Yield a group's earlier outcomes, or else its jobs between two markers."""
@@ -134,7 +136,7 @@ class Cache:
         return digest(stamp.state, bool(stamp.shared_files), files, self._settings)
 
     def _is_still_there(self, row: Row) -> bool:
-        if row.kind != "stored":
+        if not row.output:
             return True
         name = self._names.get(row.output)
         return bool(name and self._archive and self._stamp(self._archive, name) == row.output_stamp)

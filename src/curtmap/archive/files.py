@@ -92,6 +92,11 @@ class Archive:
             return self._replace_rendering(fresh, identity)
         return self._merge(fresh, identity)
 
+    def remove(self, name: str) -> None:
+        self.storage.remove(name)
+        self._versions.remove(name)
+        self._taken.pop(names.folded(name), None)
+
     def id_in(self, name: str) -> str | None:
         with suppress(InputError):
             return self._writer.read_back(self.storage.read(name) or b"").id

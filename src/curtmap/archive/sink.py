@@ -1,9 +1,11 @@
 """An archive as the output of a run."""
 
+from collections import defaultdict
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from curtmap.archive.forgotten import Forgotten
 from curtmap.options import Options
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.destination import (
@@ -27,9 +29,43 @@ class ArchiveSink(Sink):
         super().__init__()
         self.destination, self.writer, self._options = destination, writer, options
         self._real = real(destination.path)
+        self._new_subagents: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        """For each leader, the ids and files of the subagents that this run has added."""
 
     def put(self, conversation: Serialized) -> Stored:
-        return self.archive.store(conversation)
+        stored = self.archive.store(conversation)
+        if self._forgotten and conversation.leader and stored.change == "new":
+            self._new_subagents[conversation.leader].append((conversation.id, stored.name))
+        return stored
+
+    def keep_out(self, fresh: Serialized) -> str | None:
+        """Return the marker's name if a conversation is forgotten, as it is if its leader is."""
+        forgotten, identity = self._forgotten, self.writer.identity
+        if not forgotten:
+            return None
+        if marker := forgotten.marker_of(fresh.id, identity(fresh.id)):
+            return marker
+        if fresh.leader and forgotten.marker_of(fresh.leader, identity(fresh.leader)):
+            self._forget_subagent(fresh.id, fresh.leader)
+        return forgotten.marker_of(fresh.id)
+
+    def _forget_subagent(self, id_: str, leader: str) -> None:
+        """Record a late subagent, and take back those of its own that came before it."""
+        self._forgotten.add(id_, leader)
+        self._forgotten.save(self._storage)
+        for follower, name in self._new_subagents.pop(id_, ()):
+            self._forget_subagent(follower, id_)
+            self.archive.remove(name)
+
+    @cached_property
+    def _forgotten(self) -> Forgotten:
+        return Forgotten(self._storage.names())
+
+    @cached_property
+    def _storage(self) -> "Storage":
+        storage = self.destination.open_storage(self)
+        self.survives_errors = not self.destination.is_zip
+        return storage
 
     def existing_archive(self) -> "Archive | None":
         """Open the archive, if it is there already."""
@@ -39,9 +75,7 @@ class ArchiveSink(Sink):
     def archive(self) -> "Archive":
         from curtmap.archive.files import Archive
 
-        storage = self.destination.open_storage(self)
-        self.survives_errors = not self.destination.is_zip
-        writer = self.writer
+        storage, writer = self._storage, self.writer
         if writer.index:
             from curtmap.archive.wrappers import LinkedStorage, write_index
 

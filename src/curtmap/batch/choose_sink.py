@@ -10,6 +10,7 @@ from typing import IO
 from curtmap import registry
 from curtmap.archive.sink import ArchiveSink
 from curtmap.errors import OutputError, UsageError
+from curtmap.inputs.local import default_archive
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import (
@@ -30,6 +31,15 @@ def stream_sink(
         sink.enter_context(writing_errors(label))
         return sink
     return StreamSink(stream, label, writer.seal(options), holds_one=not several)
+
+
+def archive_place(given: str | os.PathLike[str] | None) -> str:
+    """Return the given archive or the user's, spelled so that it is taken for a folder or zip."""
+    path = os.fspath(given or default_archive())
+    is_zip = path.lower().endswith(".zip")
+    if path == "-" or not (is_zip or os.path.isdir(path) or not os.path.exists(path)):
+        raise UsageError(f"{path} is no archive, which is a folder or a zip")
+    return path if is_zip else os.path.join(path, "")
 
 
 def path_sink(

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from curtmap.archive.forgotten import Forgotten
 from curtmap.archive.losses import without_kept_files
 from curtmap.archive.sink import ArchiveSink
 from curtmap.batch.report import Item, Observer
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 class Storer:
     def __init__(self, sink: Sink, observer: Observer, cache: "Cache | None") -> None:
         self._sink, self._observer, self._cache = sink, observer, cache
+        self._forgotten_beside = Forgotten.beside(sink.output)
 
     def take(self, result: Result) -> None:
         if isinstance(result, Serialized):
@@ -46,6 +48,8 @@ class Storer:
 
     def _store(self, fresh: Serialized) -> None:
         try:
+            if self._keep_out(fresh):
+                return
             stored = self._sink.put(fresh)
         except (OutputError, InputError) as error:
             if not self._sink.survives_errors and isinstance(error, OutputError):
@@ -64,6 +68,19 @@ class Storer:
                 change=stored.change,
             )
         self._observer.add(item)
+
+    def _keep_out(self, fresh: Serialized) -> bool:
+        """Skip a conversation if it is forgotten where it would go, and return whether it is."""
+        sink = self._sink
+        if isinstance(sink, ArchiveSink):
+            marker = sink.keep_out(fresh)
+        else:
+            marker = self._forgotten_beside.marker_of(fresh.id, fresh.leader)
+        if marker:
+            self.take(Skipped.because("forgotten", fresh.source, (fresh.id,)))
+            if self._cache and isinstance(sink, ArchiveSink):
+                self._cache.record_output(sink.archive, marker)  # Without it, read the source anew.
+        return bool(marker)
 
     def _notices(self, fresh: Serialized, stored: Stored) -> tuple[Notice, ...]:
         if not isinstance(self._sink, ArchiveSink):

@@ -18,6 +18,7 @@ from curtmap.cli.flags import Command, write_sections
 from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
+_KEEPING = ("archive", "forget")
 _CHECKING = ("validate", "verify", "schema")
 _INPUT_HELP = (
     "INPUT is a file, a folder, a zip, a gzip file, a store or - for stdin. "
@@ -85,22 +86,8 @@ def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
     return callback
 
 
-def _conversion(name: str) -> click.Command:
-    parameters = [
-        *flags.inputs(),
-        click.Option(
-            ["-o", "--output", "--out"],
-            metavar="PATH",
-            help="A file with the format's extension, a .zip, or else a folder. Default: stdout.",
-        ),
-        flags.flag("--stdout", "Print several conversations, one after another."),
-        *(flags.writing_vcon() if name == "vcon" else []),
-        *(flags.writing_openai() if name == "openai" else []),
-        flags.flag(
-            "--keep-all",
-            "Also keep abandoned branches and hidden, unknown or damaged lines. "
-            "Implies --keep-private and --archived.",
-        ),
+def _reading_and_running() -> list[click.Parameter]:
+    return [
         *flags.reading(),
         click.Option(
             ["--report", "report_path"],
@@ -117,6 +104,26 @@ def _conversion(name: str) -> click.Command:
         ),
         flags.flag("--dry-run", "Tell what would be written, and write nothing."),
         *flags.output_level(),
+    ]
+
+
+def _conversion(name: str) -> click.Command:
+    parameters = [
+        *flags.inputs(),
+        click.Option(
+            ["-o", "--output", "--out"],
+            metavar="PATH",
+            help="A file with the format's extension, a .zip, or else a folder. Default: stdout.",
+        ),
+        flags.flag("--stdout", "Print several conversations, one after another."),
+        *(flags.writing_vcon() if name == "vcon" else []),
+        *(flags.writing_openai() if name == "openai" else []),
+        flags.flag(
+            "--keep-all",
+            "Also keep abandoned branches and hidden, unknown or damaged lines. "
+            "Implies --keep-private and --archived.",
+        ),
+        *_reading_and_running(),
     ]
     return Command(
         name,
@@ -144,8 +151,32 @@ def _others() -> list[click.Command]:
     )
     zone = click.Option(["--timezone"], metavar="NAME", help="For rows and dates. Default: UTC.")
     number = partial(click.Option, type=int, metavar="N")
+    archive = click.Option(
+        ["-o", "--output"],
+        metavar="ARCHIVE",
+        help="A folder or a .zip. Default: CURTMAP_ARCHIVE, or else ~/curtmap-archive.",
+    )
     with_schema = [format_.name for format_ in registry.BUILT_IN if format_.reader]
     return [
+        Command(
+            "archive",
+            params=[*flags.inputs(optional=True), archive, *_reading_and_running()],
+            callback=_work("converting", "archive"),
+            help="Add every agent's history on this machine to your archive.\n\n"
+            f"It is short for curt --local --keep-all. With INPUT, it adds that. {_INPUT_HELP}",
+        ),
+        Command(
+            "forget",
+            params=[
+                click.Argument(["ids"], nargs=-1, required=True, metavar="ID..."),
+                archive,
+                flags.flag("--yes", "Do not ask."),
+                flags.flag("--undo", "Let later runs bring these conversations back."),
+            ],
+            callback=_work("forgetting", "forget"),
+            help="Delete conversations from your archive, and keep them out.\n\n"
+            "Their versions and subagents go too. No source is changed.",
+        ),
         Command(
             "list",
             params=[
@@ -205,8 +236,8 @@ def _others() -> list[click.Command]:
                 *flags.output_level(),
             ],
             callback=_work("stats", "stats"),
-            help="Sum up messages, tokens and cost.\n\nA copied reply counts once, and dates select messages. "
-            + _OPTIONAL_HELP,
+            help="Sum up messages, tokens and cost.\n\n"
+            "A copied reply counts once, and dates select messages. " + _OPTIONAL_HELP,
         ),
         Command(
             "validate",
@@ -256,8 +287,9 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         others = [(str(command.name), command.get_short_help_str(70)) for command in _others()]
         sections = {
+            "Keep": [row for row in others if row[0] in _KEEPING],
             "Write": [(format_.name, format_.title) for format_ in registry.writable()],
-            "Look": [row for row in others if row[0] not in _CHECKING],
+            "Look": [row for row in others if row[0] not in _KEEPING + _CHECKING],
             "Check": [row for row in others if row[0] in _CHECKING],
         }
         write_sections(formatter, sections.items())

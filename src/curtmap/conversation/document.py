@@ -5,6 +5,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from curtmap._version import __version__
+from curtmap.conversation.fields import leader_id
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError
 from curtmap.wire.hooks import structure, unstructure
@@ -66,8 +67,8 @@ def checked_copy(curt: object) -> Envelope:
 
 
 def as_archived(curt: Envelope, data: bytes) -> Archived:
-    id_ = curt.conversation.id
-    return Archived(data, unstructure(curt), id_, name_parts(curt), identity=id_)
+    id_, leader = curt.conversation.id, leader_id(curt.conversation)
+    return Archived(data, unstructure(curt), id_, name_parts(curt), identity=id_, leader=leader)
 
 
 def envelope_of(curt: Envelope | Conversation, extensions: list[str] | None = None) -> Envelope:

@@ -37,6 +37,9 @@ class _DryStorage:
         if self._files[new] is None:
             self._written.rename(old, new)
 
+    def remove(self, name: str) -> None:
+        self._files.pop(name, None)
+
     def stamp(self, name: str) -> str | None:
         return self._real.stamp(name) if self._files.get(name) == name else None
 

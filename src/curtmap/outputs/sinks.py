@@ -24,6 +24,8 @@ class Sink(ExitStack):
     holds_one = False
     survives_errors = False
     """Whether an error in `put` concerns that conversation alone, so that the run can go on."""
+    output: Path | None = None
+    """The one file that is written, if there is such a file."""
 
     def put(self, conversation: Serialized) -> Stored:
         raise NotImplementedError
@@ -57,7 +59,7 @@ class BundleSink(Sink):
         self, bundle: Bundle, output: Path | None, opener: Callable[[Sink], IO[bytes]]
     ) -> None:
         super().__init__()
-        self._bundle, self._output, self._opener = bundle, output, opener
+        self._bundle, self.output, self._opener = bundle, output, opener
         self._stream: IO[bytes] | None = None
         self._packer: Packer | None = None
 
@@ -69,16 +71,16 @@ class BundleSink(Sink):
             if self._bundle.packer:
                 self._packer = self.enter_context(closing(self._bundle.packer(self._stream)))
         (self._packer or self._stream).write(joint + conversation.data)
-        return Stored(self._output)
+        return Stored(self.output)
 
     def _finish(self) -> None:
         if self._stream:
-            final_newline = b"\n" if self._bundle.closing and not self._output else b""
+            final_newline = b"\n" if self._bundle.closing and not self.output else b""
             self._stream.write(self._bundle.closing + final_newline)
             self._stream.flush()
 
     def is_output(self, path: Path) -> bool:
-        return self._output is not None and real(path) == real(self._output)
+        return self.output is not None and real(path) == real(self.output)
 
 
 class FileSink(Sink):
@@ -86,7 +88,7 @@ class FileSink(Sink):
 
     def __init__(self, destination: Destination, seal: Seal | None) -> None:
         super().__init__()
-        self._destination, self._seal = destination, seal
+        self._destination, self._seal, self.output = destination, seal, destination.path
 
     def put(self, conversation: Serialized) -> Stored:
         path = self._destination.path

@@ -33,6 +33,7 @@ class Storage(Protocol):
 
     def write(self, name: str, data: bytes) -> None: ...
     def rename(self, old: str, new: str) -> None: ...
+    def remove(self, name: str) -> None: ...
     def stamp(self, name: str) -> str | None:
         """Return a fingerprint of a file without reading it, or None if it is no ordinary file."""
 
@@ -51,6 +52,9 @@ class WrappedStorage:
 
     def rename(self, old: str, new: str) -> None:
         self._storage.rename(old, new)
+
+    def remove(self, name: str) -> None:
+        self._storage.remove(name)
 
     def stamp(self, name: str) -> str | None:
         return self._storage.stamp(name)
@@ -82,6 +86,10 @@ class FolderStorage:
     def rename(self, old: str, new: str) -> None:
         with writing_errors(self.path_of(new)):
             os.rename(self.path_of(old), self.path_of(new))
+
+    def remove(self, name: str) -> None:
+        with writing_errors(self.path_of(name)):
+            self.path_of(name).unlink(missing_ok=True)
 
     def stamp(self, name: str) -> str | None:
         try:
@@ -179,6 +187,11 @@ class ZipStorage:
 
     def rename(self, old: str, new: str) -> None:
         self._entries[new] = self._entries.pop(old)
+
+    def remove(self, name: str) -> None:
+        self._entries.pop(name, None)
+        self._shadowed = [entry for entry in self._shadowed if true_name(entry) != name]
+        self.changed = True
 
     def stamp(self, name: str) -> str | None:
         entry = self._entries.get(name)

@@ -111,7 +111,8 @@ class HtmlWriter(ArchiveWriter):
 
     def read_back(self, data: bytes) -> Archived:
         card = card_of(data)
-        return Archived(data, None, card.id, (card.day, card.slug, card.suffix), card.id)
+        parts = card.day, card.slug, card.suffix
+        return Archived(data, None, card.id, parts, card.id, leader=family_in(data).leader)
 
     def is_all_in(self, part: Archived, whole: Archived) -> bool:
         """Compare two pages without their lists of losses, which an archive's page lacks."""
