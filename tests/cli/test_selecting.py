@@ -39,11 +39,18 @@ def test_a_source_gives_its_project_without_its_folder_being_written(cli, cwd):
     assert read("in", keep_private=True)[0][0]["cwd"] == cwd
 
 
-def test_gemini_cli_has_its_folder_beside_the_chats(cli):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("tmp/a/.project_root", "/shop\n"),
+        ("projects.json", {"projects": {"/b": "b", "/shop": "a"}}),
+    ],
+)
+def test_gemini_cli_has_its_folder_in_another_file(cli, name, content):
     header = {"sessionId": FIRST, "projectHash": "0" * 64}
     prompt = {"id": "m", "type": "user", "content": "Hi", "timestamp": "2026-01-01T00:00:00Z"}
-    save_lines("in/chats/session-2026-01-01T00-00-0a1b2c3d.jsonl", [header, prompt])
-    save("in/.project_root", "/home/sam/shop\n")
+    save_lines("in/tmp/a/chats/session-2026-01-01T00-00-0a1b2c3d.jsonl", [header, prompt])
+    save(f"in/{name}", content)
     assert [row["project"] for row in listed(cli)] == ["shop"]
 
 

@@ -93,19 +93,34 @@ def _load(
             context.note("malformedLines", name="older.json", about=older.name)
     values = chain(earlier, _values(file, context))
     calls = dict(_subagent_calls(leader_logs, context))
-    root = None
-    with suppress(InputError):  # The session is whole without it.
-        root = root_file.head(4096).decode(errors="replace").strip() if root_file else None
+    root = _project_root(file, root_file, context) if root_file else None
     return _convert(
         values, context, name=file.name, leader_id=leader_id, leader_calls=calls, root=root
     )
 
 
-def _project_root_file(file: File) -> File | None:
-    """Find the file beside `chats` that holds the project's path."""
+def _project_folder(file: File) -> Folder | None:
     chats = file.folder.parent if file.folder and _leader_id(file) else file.folder
-    project = chats.parent if chats and chats.name == "chats" else None
-    return project.file(".project_root") if project else None
+    return chats.parent if chats and chats.name == "chats" else None
+
+
+def _project_root_file(file: File) -> File | None:
+    """Find the file with the project's path: its own, or else the home's list of projects."""
+    if not (project := _project_folder(file)):
+        return None
+    home = project.parent.parent if project.parent and project.parent.name == "tmp" else None
+    return project.file(".project_root") or (home.file("projects.json") if home else None)
+
+
+def _project_root(file: File, root_file: File, context: Context) -> str | None:
+    with suppress(InputError):  # The session is whole without it.
+        data, project = root_file.read(context.options.max_size), _project_folder(file)
+        if root_file.name == ".project_root":
+            return data.decode(errors="replace").strip()
+        match loads(data):
+            case {"projects": dict(names)} if project:
+                return next((path for path, name in names.items() if name == project.name), None)
+    return None
 
 
 def _leader_logs(file: File) -> list[File]:
