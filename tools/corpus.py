@@ -142,7 +142,10 @@ def check_drift(corpus: Path) -> Faults:
 
 def check_openclaw_reference(corpus: Path) -> Faults:
     def unsigned(folder: Path) -> dict[str, Any]:
-        return {path.name: load(path) | {"generator": None} for path in files(folder, "*.curt")}
+        found = {path.name: load(path) | {"generator": None} for path in files(folder, "*.curt")}
+        for value in found.values():  # The reference writer does not set it.
+            value["conversation"].setdefault("sourceFormat", "openclaw")
+        return found
 
     with tempfile.TemporaryDirectory() as scratch:
         curtmap.convert(corpus / "openclaw/reference/sessions", "curt", scratch)
