@@ -8,18 +8,18 @@ from typing import Any
 
 from attrs import evolve
 
-from curtmap.analysis.search import Hit, hits_in, newest_first
+from curtmap.analysis.search import Hit, Query
 from curtmap.analysis.stats import By, Grouping, Stats, checked_by, summed, zone_named
 from curtmap.analysis.transcript import View, render
 from curtmap.analysis.usage import usage_of
 from curtmap.api import Place, check_jobs, listed_inputs, reported
 from curtmap.batch.finding import fitting, newest
 from curtmap.batch.run import examine_all
-from curtmap.conversation.text_search import finder_for
+from curtmap.batch.searching import searched
 from curtmap.errors import InputError
 from curtmap.notices import OnNotice
 from curtmap.options import Options, period_of, validate_options
-from curtmap.outcomes import Examined, Loaded
+from curtmap.outcomes import Examined
 from curtmap.wire.times import from_datetime
 
 
@@ -28,6 +28,8 @@ def search(
     inputs: Place | Iterable[Place],
     *,
     regex: bool = False,
+    words: bool = False,
+    limit: int | None = None,
     options: Options | None = None,
     jobs: int = 1,
     on_notice: OnNotice | None = None,
@@ -35,14 +37,19 @@ def search(
 ) -> Iterator[Hit]:
     """Find text in titles, messages, reasoning and tool calls, whatever its case and accents.
 
-    The hits come newest conversation first, at most one for each message. `jobs` is the number of
-    processes, and the other arguments are those of `read`.
+    The hits come newest conversation first, at most one for each message. `words` finds the
+    conversations that have all the words or quoted phrases, best first, and gives the three best
+    hits of each. `limit` keeps that many conversations. `jobs` is the number of processes, and the
+    other arguments are those of `read`.
 
-    Raises what `read` does, and UsageError for an empty text or a wrong regular expression.
+    Raises what `read` does, and UsageError for an empty text, a wrong regular expression, `regex`
+    with `words`, or a limit below 1.
     """
-    finder_for(text, regex)
-    examine = partial(hits_in, text=text, regex=regex)
-    return newest_first(_values(inputs, examine, options, jobs, on_notice, on_error))
+    query = Query(text, regex, words, limit)
+    query.check()
+    check_jobs(jobs, options)
+    outcomes = searched(query, listed_inputs(inputs), options or Options(), jobs)
+    return (hit for hits in _values(outcomes, on_notice, on_error) for hit in hits or ())
 
 
 def show(
@@ -71,8 +78,7 @@ def show(
         results=results, reasoning=reasoning, around=around, max_chars=max_chars, offset=offset
     )
     outcomes = fitting(id, listed_inputs(inputs), options or Options(), jobs=1)
-    found = (o.value for o in reported(outcomes, on_notice, on_error) if isinstance(o, Examined))
-    if not (chosen := newest(id, found)):
+    if not (chosen := newest(id, _values(outcomes, on_notice, on_error))):
         raise InputError("no conversation has the wanted id")
     return render(chosen[0], view, chosen[1])
 
@@ -102,8 +108,11 @@ def stats(
         from curtmap.analysis.prices import check_installed
 
         check_installed()
-    examine = partial(usage_of, estimate=estimate)
-    return summed(_values(inputs, examine, options, jobs, on_notice, on_error), grouping, estimate)
+    check_jobs(jobs, options)
+    outcomes = examine_all(
+        listed_inputs(inputs), partial(usage_of, estimate=estimate), options, jobs
+    )
+    return summed(_values(outcomes, on_notice, on_error), grouping, estimate)
 
 
 def grouping_for(
@@ -124,13 +133,8 @@ def grouping_for(
 
 
 def _values(
-    inputs: Place | Iterable[Place],
-    examine: Callable[[Loaded], object],
-    options: Options | None,
-    jobs: int,
+    outcomes: Iterable[Any],
     on_notice: OnNotice | None,
     on_error: Callable[[InputError], object] | None,
 ) -> Iterator[Any]:
-    check_jobs(jobs, options)
-    outcomes = examine_all(listed_inputs(inputs), examine, options or Options(), jobs)
     return (o.value for o in reported(outcomes, on_notice, on_error) if isinstance(o, Examined))

@@ -2,18 +2,23 @@
 
 import pickle
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import zstandard
 from attrs import frozen
 
-from curtmap.conversation.text_search import finder_for, texts_of
+from curtmap.conversation.text_search import finder_for, folded, texts_of
+from curtmap.errors import UsageError
 from curtmap.options import Role
 from curtmap.outcomes import Loaded
 from curtmap.wire.values import Json
+from curtmap_models.curt import Conversation
 
 _AROUND, _LONGEST_MATCH = 60, 200
+_BEST_HITS, _USUAL_LENGTH = 3, 8000
+_SPEAKERS = ("user", "assistant")
+_TERM = re.compile(r'"([^"]*)"|([^\s"]+)')
 _SPACE = re.compile(r"\s+")
 
 
@@ -47,33 +52,84 @@ class Hit:
         }
 
 
+class Query(NamedTuple):
+    """What to search for, and in how many conversations at most."""
+
+    text: str
+    regex: bool = False
+    words: bool = False
+    limit: int | None = None
+
+    @property
+    def terms(self) -> list[str]:
+        """The words, and the phrases in quotes."""
+        found = (phrase or word for phrase, word in _TERM.findall(self.text))
+        return [term for term in dict.fromkeys(found) if folded(term).strip()]
+
+    def check(self) -> None:
+        finder_for(self.text if self.terms or not self.words else "", self.regex)
+        if self.words and self.regex:
+            raise UsageError("--words and --regex exclude each other")
+        if self.limit is not None and self.limit < 1:
+            raise UsageError("limit must be 1 or more")
+
+
 class Hits(NamedTuple):
     """One conversation's hits, compressed because all wait in memory to be sorted."""
 
-    updated_at: float
+    rank: tuple[float, float]
     packed: bytes
+    """Empty if the conversation lacks the phrase, but has all its words."""
+
+    def unpacked(self) -> list[Hit]:
+        conversation, rows = pickle.loads(zstandard.decompress(self.packed))
+        return [Hit(*conversation, *row) for row in rows]
 
 
-def hits_in(loaded: Loaded, text: str, regex: bool) -> Hits | None:
-    finder, conversation = finder_for(text, regex), loaded.curt.conversation
-    rows: list[tuple[object, ...]] = []
-    if span := finder.span_in(conversation.title):
-        rows.append((None, None, conversation.created_at, *_snippet(conversation.title, *span)))
-    for message in conversation.messages:
-        for each in texts_of(message):
-            if span := finder.span_in(each):
-                rows.append((message.id, message.role, message.timestamp, *_snippet(each, *span)))
-                break
-    if not rows:
+def hits_in(loaded: Loaded, query: Query) -> Hits | None:
+    conversation, terms = loaded.curt.conversation, query.terms
+    has_words = (finder_for(term).is_in(conversation) for term in terms)
+    if query.words and not all(has_words):
         return None
+    finders = [finder_for(text, query.regex) for text in (terms if query.words else [query.text])]
+    places: list[tuple[str | None, str | None, float, Iterable[str]]]
+    places = [(None, None, conversation.created_at, [conversation.title])]
+    places += ((m.id, m.role, m.timestamp, texts_of(m)) for m in conversation.messages)
+    found = []
+    for id_, role, time, texts in places:
+        for number, text in enumerate(texts):
+            if spans := [span for finder in finders if (span := finder.span_in(text))]:
+                is_said = role in _SPEAKERS and number == 0
+                found.append(((len(spans), is_said), (id_, role, time), text, spans[0]))
+                break
+    if not found:
+        return Hits((0, 0), b"") if terms[1:] and not query.regex and all(has_words) else None
+    if query.words:
+        found = sorted(found, key=lambda each: each[0], reverse=True)[:_BEST_HITS]
+    rows = [(*place, *_snippet(text, *span)) for _, place, text, span in found]
     everything = (conversation.id, conversation.title, loaded.source), rows
-    return Hits(conversation.updated_at, zstandard.compress(pickle.dumps(everything), 1))
+    score = score_of(said_in(conversation), terms) if query.words else 0
+    return Hits((score, conversation.updated_at), zstandard.compress(pickle.dumps(everything), 1))
 
 
-def newest_first(found: Iterable[Hits | None]) -> Iterator[Hit]:
-    for hits in sorted(filter(None, found), key=lambda hits: -hits.updated_at):
-        conversation, rows = pickle.loads(zstandard.decompress(hits.packed))
-        yield from (Hit(*conversation, *row) for row in rows)
+def said_in(conversation: Conversation) -> bytes:
+    """Return the title, the prompts and the replies, folded and one to a line."""
+    said = (next(texts_of(m)) for m in conversation.messages if m.role in _SPEAKERS)
+    return b"\n".join(map(_plain, [conversation.title, *said]))
+
+
+def score_of(said: bytes, terms: list[str]) -> float:
+    """Score as BM25 does, but by one conversation alone, so that no other needs to be read.
+
+    A term in the title counts extra, and one that is only in tool output or reasoning adds nothing.
+    """
+    title, damping = said[: said.find(b"\n")], 1 + len(said) / _USUAL_LENGTH
+    counts = [(said.count(term), term in title) for term in map(_plain, terms)]
+    return sum(count / (count + damping) + is_in_title / 2 for count, is_in_title in counts)
+
+
+def _plain(text: str) -> bytes:
+    return b" ".join(folded(text).encode(errors="replace").split())
 
 
 def _snippet(text: str, start: int, end: int) -> tuple[str, tuple[int, int]]:

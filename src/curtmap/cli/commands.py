@@ -194,6 +194,8 @@ def _others() -> list[click.Command]:
                 click.Argument(["text"]),
                 *flags.inputs(optional=True),
                 flags.flag("--regex", "TEXT is a regular expression."),
+                flags.flag("--words", "Find all the words, in any order, best first."),
+                number(["--limit"], help="Only the first N conversations."),
                 as_json(),
                 *flags.reading(),
                 *flags.output_level(),

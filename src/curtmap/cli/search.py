@@ -3,14 +3,12 @@
 import os
 import sys
 from collections.abc import Iterator
-from functools import partial
-from itertools import groupby
 from typing import Any
 
-from curtmap.analysis.search import Hit, hits_in, newest_first
-from curtmap.batch.run import Inputs, examine_all
+from curtmap.analysis.search import Hit, Query
+from curtmap.batch.run import Inputs
+from curtmap.batch.searching import searched
 from curtmap.cli.console import Console, printable, printable_json, short_title, warn, write_stdout
-from curtmap.conversation.text_search import finder_for
 from curtmap.options import Options
 from curtmap.wire.times import format_minute
 from curtmap.wire.writing import dumps
@@ -22,28 +20,34 @@ def search(
     text: str,
     inputs: Inputs,
     regex: bool,
+    words: bool,
+    limit: int | None,
     as_json: bool,
     quiet: bool,
     verbose: bool,
     **settings: Any,
 ) -> int:
-    finder_for(text, regex)  # A wrong pattern is refused before any worker starts.
+    query = Query(text, regex, words, limit)
+    query.check()
     console = Console(quiet=quiet, verbose=verbose)
-    examine = partial(hits_in, text=text, regex=regex)
-    hits = newest_first(console.values(examine_all(inputs, examine, Options(**settings))))
     has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    count = 0
-    for count, (_, group) in enumerate(groupby(hits, lambda hit: (hit.id, hit.source)), 1):
+    count, hint = 0, ""
+    for group in console.values(searched(query, inputs, Options(**settings), None)):
+        if group == []:
+            hint = "; --words finds these words apart"
+        if not group:
+            continue
+        count += 1
         if as_json:
             rows = ",\n  ".join(printable_json(dumps(hit.to_json())) for hit in group)
             write_stdout(f"{'[' if count == 1 else ','}\n  {rows}".encode())
         else:
-            write_stdout(("\n" * (count > 1) + "".join(_lines(list(group), has_colour))).encode())
+            write_stdout(("\n" * (count > 1) + "".join(_lines(group, has_colour))).encode())
     if as_json:
         write_stdout(b"\n]\n" if count else b"[]\n")
     console.show_notices()
     if not (count or quiet or as_json):
-        warn("nothing found")
+        warn(f"nothing found{hint}")
     return 1 if console.report.failed else 0
 
 

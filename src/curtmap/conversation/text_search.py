@@ -91,6 +91,8 @@ def _strings(value: Json) -> Iterator[str]:
 
 
 def folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     plain = re.sub(_MARKS, "", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", plain).translate(_STROKES).translate(_JOINED_LETTERS)
 
