@@ -93,6 +93,7 @@ def check_openclaw(vector, folder):
         options = curtmap.Options(**vector["options"])
         found = list(curtmap.read(sessions, options=options, on_notice=notices.append))
     written = [json.loads(curtmap.serialize_curt(curt))["conversation"] for curt in found]
+    assert {conversation.pop("sourceFormat") for conversation in written} <= {"openclaw"}
     assert written == vector["expect"]
     assert _counts(notices) == vector["notices"]
 

@@ -31,6 +31,7 @@ def temporary_home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(home))
     for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home / "cache"))
+    monkeypatch.delenv("COLUMNS", raising=False)  # It would narrow the tables.
     for agent in AGENTS:
         for name in filter(None, (agent.variable, agent.home_variable)):
             monkeypatch.delenv(name, raising=False)

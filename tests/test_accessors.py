@@ -55,7 +55,7 @@ def test_tokens_in_every_spelling(member, counts, expected):
 
 
 def test_what_is_no_count_is_passed_over():
-    junk = {"input": True, "output": "2", "total": float("inf"), "prompt_tokens_details": 1}
+    junk = {"input": True, "output": "two", "total": float("inf"), "prompt_tokens_details": 1}
     assert tokens_of(message()) is tokens_of(message(tokens=junk)) is None
     assert tokens_of(message(tokens={"reasoningTokens": 1}, usage={"input": 2})).total == 2
 

@@ -144,7 +144,8 @@ def check_openclaw_reference(corpus: Path) -> Faults:
     def unsigned(folder: Path) -> dict[str, Any]:
         found = {path.name: load(path) | {"generator": None} for path in files(folder, "*.curt")}
         for value in found.values():  # The reference writer does not set it.
-            value["conversation"].setdefault("sourceFormat", "openclaw")
+            conversation: Any = value["conversation"]
+            conversation.setdefault("sourceFormat", "openclaw")
         return found
 
     with tempfile.TemporaryDirectory() as scratch:

@@ -48,7 +48,11 @@ def _faults(path: Path, expected: dict[str, Any]) -> Iterator[str]:
     for text in expected["absent"]:
         if any(text in content for content in spoken):
             yield f"{text!r} is among what was said"
-    stats = curtmap.stats(path).total
+    for conversation in found:  # The expected counts are those of the turns alone.
+        conversation.extras.pop("otherUsage", None)
+    with tempfile.TemporaryDirectory() as scratch:
+        curtmap.write(found, "curt", scratch)
+        stats = curtmap.stats(scratch).total
     sums = {
         "input_tokens": stats.input_tokens + stats.cache_read_tokens + stats.cache_write_tokens,
         "output_tokens": stats.output_tokens,

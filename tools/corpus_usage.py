@@ -69,28 +69,10 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _claude_code_sums(path: Path) -> Sums:
-    """A reply is split over several lines, and the last has its whole usage."""
-    lines = _not_rewound([x for x in _objects(path.read_bytes().split(b"\n")) if "message" in x])
+    """A reply is split over several lines, and the last has its whole usage. Rewound ones count."""
+    lines = [x for x in _objects(path.read_bytes().split(b"\n")) if "message" in x]
     replies = {line["message"].get("id") or line.get("uuid"): line["message"] for line in lines}
     return _summed((reply.get("usage") for reply in replies.values()), _CLAUDE_CODE)
-
-
-def _not_rewound(lines: list[Any]) -> Iterator[Any]:
-    """A prompt is rewound, with all that follows from it, if a later one has the same parent."""
-    prompts = [x for x in lines if x.get("parentUuid") and _is_prompt(x["message"])]
-    latest = {prompt["parentUuid"]: prompt.get("uuid") for prompt in prompts}
-    rewound = {prompt.get("uuid") for prompt in prompts} - set(latest.values())
-    for line in lines:
-        if line.get("uuid") in rewound or line.get("parentUuid") in rewound:
-            rewound.add(line["uuid"])
-        else:
-            yield line
-
-
-def _is_prompt(message: Any) -> bool:
-    content = message.get("content")
-    is_result = isinstance(content, list) and any("tool_use_id" in block for block in content)
-    return message.get("role") == "user" and not is_result
 
 
 def _objects(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:

@@ -142,12 +142,20 @@ def _prompt(text, parent, time=DATE):
 _IMAGE = {"type": "image", "source": {"data": PNG_BASE64}}
 _REPLY = [TEXT, {"type": "thinking", "thinking": "t"}, {"type": "tool_use"}, _IMAGE, UNKNOWN]
 _QUEUED = {"type": "queued_command", "prompt": "queued"}
+_PRICED = {"cache_creation": {}, "server_tool_use": {}}
+_CALL = {"type": "model_call", "source": "compact"}
+_MODEL_CALLS = [
+    _line("attachment", "s", attachment=_CALL | {"sent": {"model": "m"}}),
+    _line("attachment", "c", "s", attachment=_CALL | {"came": {"usage": {"input_tokens": 1}}}),
+]
 _ADVISED = {"iterations": [{"type": "advisor_message", "input_tokens": 0}]}
 CLAUDE_CODE = [
     {
         "lines": [
             _prompt("first", None),
-            _line("assistant", "a", "first", message={"id": "r", "content": _REPLY, "usage": {}}),
+            _line(
+                "assistant", "a", "first", message={"id": "r", "content": _REPLY, "usage": _PRICED}
+            ),
             _line("assistant", "b", "a", message={"id": "r", "content": "more"}),
             _line("user", "c", "b", message={"content": [{"type": "tool_result", "content": "r"}]}),
             _prompt("rewound", "c"),
@@ -161,6 +169,8 @@ CLAUDE_CODE = [
         ],
         "sidecar": {},
     },
+    {"lines": [_prompt("timed", None) | {"turnOrigin": "scheduled"}], "sidecar": {}},
+    {"lines": [_prompt("compacted", None)], "sidecar": {}, "records": _MODEL_CALLS},
     {"lines": [_prompt("task", None) | {"isSidechain": True, "sessionId": "s"}], "sidecar": {}},
     {
         "lines": [

@@ -27,6 +27,7 @@ def from_openclaw(value, keep_private):
 
 def from_claude_code(value, keep_private):
     save("t.meta.json", value["sidecar"])
+    save_lines("t/subagents/model-calls/calls.jsonl.record", value.get("records", []))
     return read(save_lines("t.jsonl", value["lines"]), keep_private, from_format="claude-code")
 
 
@@ -52,7 +53,10 @@ CASES = {
     "claude-code": (
         specimens.CLAUDE_CODE,
         from_claude_code,
-        lambda v: [(v["sidecar"], "Sidecar"), *((line, "Line") for line in v["lines"])],
+        lambda v: [
+            (v["sidecar"], "Sidecar"),
+            *((line, "Line") for line in v["lines"] + v.get("records", [])),
+        ],
     ),
     "chatgpt": (specimens.CHATGPT, from_document("chatgpt"), chatgpt_roots),
     "claude-ai": (specimens.CLAUDE_AI, from_document("claude-ai"), whole("Chat")),
