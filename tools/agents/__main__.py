@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tools.agents.compare import Faults, archive_faults, total_faults
+from tools.agents.mcp_tools import mcp_faults
 from tools.agents.mock import Mock
 from tools.agents.programs import CLAUDE_CODE, CODEX, ProgramError, install, loopback_only
 from tools.agents.scenarios import SCENARIOS, Scenario
@@ -44,7 +45,9 @@ def check(folder: Path) -> int:
             f"{name} {scenario.program.version}: {'FAILED' if faults else 'ok'}", *faults, sep="\n"
         )
         status |= bool(faults)
-    return status
+    faults = list(mcp_faults(Path(tempfile.mkdtemp(prefix="mcp-", dir=folder)).resolve()))
+    print(f"mcp in claude-code: {'FAILED' if faults else 'ok'}", *faults, sep="\n")
+    return status | bool(faults)
 
 
 def main() -> int:

@@ -49,7 +49,7 @@ class FormatChoice(click.ParamType):  # type: ignore[type-arg]  # It is generic 
         return value
 
 
-def _since(_: object, __: object, text: str | None) -> datetime | None:
+def parse_since(_: object, __: object, text: str | None) -> datetime | None:
     if text is None:
         return None
     try:
@@ -62,9 +62,9 @@ def _since(_: object, __: object, text: str | None) -> datetime | None:
         ) from None
 
 
-def _until(_: object, __: object, text: str | None) -> datetime | None:
+def parse_until(_: object, __: object, text: str | None) -> datetime | None:
     """Parse `--until`. A month or a day counts to its end."""
-    start = _since(_, __, text)
+    start = parse_since(_, __, text)
     if not (start and text) or start.tzinfo or len(text) > len("2026-01-31"):
         return start
     return period_of(text if _MONTH.fullmatch(text) else start.date().isoformat())[1]
@@ -172,13 +172,13 @@ def reading() -> list[click.Parameter]:
         ),
         click.Option(
             ["--since"],
-            callback=_since,
+            callback=parse_since,
             metavar="DATE",
             help="Only conversations updated since this date (UTC), or in the last days: 30d.",
         ),
         click.Option(
             ["--until"],
-            callback=_until,
+            callback=parse_until,
             metavar="DATE",
             help="Only those last updated by the end of this date.",
         ),
@@ -249,7 +249,7 @@ def writing_vcon() -> list[click.Parameter]:
 _SECTIONS = {
     "Choose conversations": "--session --since --until --during --agent --model --project --file "
     "--min-messages --no-subagents --match --sample --archived",
-    "Share": "--redact --redact-text --allow-text --omit --keep-private",
+    "Share": "--redact --no-redact --redact-text --allow-text --omit --keep-private",
     "Read": "--local --from --max-size --transcripts --role --key --trust",
     "Run": "--dry-run --report --strict --full --jobs --quiet --verbose --help",
 }
