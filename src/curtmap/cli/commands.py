@@ -250,6 +250,19 @@ def _others() -> list[click.Command]:
             "Anything else must be readable. Exits with 1 on a fault or a broken signature.",
         ),
         Command(
+            "mcp",
+            params=[
+                *flags.inputs(optional=True),
+                flags.flag("--no-redact", "Send secrets and e-mail addresses to the agent too."),
+                *(f for f in flags.reading() if f.name not in ("sessions", "sample", "redact")),
+                flags.quiet(),
+            ],
+            callback=_work("serving", "serve"),
+            help="Let an agent search and read your conversations.\n\n"
+            "It is an MCP server on stdio, which only reads, and redacts what it sends. "
+            f"Needs the extra `mcp`. {_OPTIONAL_HELP}",
+        ),
+        Command(
             "verify",
             params=[*flags.inputs(), via, as_json(), *flags.detection()],
             callback=_work("checking", "verify"),
