@@ -25,6 +25,8 @@ class Loaded(NamedTuple):
     """The format that it first came from, which an archive remembers."""
     project: str | None = None
     """The last part of its working folder, also if `cwd` is withheld, but not if it is redacted."""
+    cwd: str | None = None
+    """The whole of that folder, for selecting. It is never shown."""
 
 
 class Serialized(NamedTuple):

@@ -113,8 +113,7 @@ def examine(job: Job, look: Callable[[Loaded], object], options: Options) -> lis
         loaded = _redact_outcome(loaded, options)
         return Examined(loaded.source, look(loaded), loaded.notices, loaded.aliases)
 
-    results = _results(job, options, examined)
-    return [result for result in results if not isinstance(result, CacheMarker)]
+    return _results(job, options, examined)
 
 
 def _results(job: Job, options: Options, finish: Callable[[Loaded], Result]) -> list[Result]:
@@ -184,7 +183,7 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
     notices = take_notices(context)
     original_notices = notices if model is curt else read.original_notices
     cwd = fields.working_folder(curt.conversation) or (None if redacts(options) else cwd)
-    origin = fields.source_format(curt.conversation), project_of(cwd)
+    origin = fields.source_format(curt.conversation), project_of(cwd), cwd
     return Loaded(
         source.label, format_.name, curt, notices, aliases, model, original_notices, *origin
     )

@@ -14,6 +14,7 @@ from curtmap.analysis.transcript import View, render
 from curtmap.analysis.usage import usage_of
 from curtmap.api import Place, check_jobs, listed_inputs, reported
 from curtmap.batch.finding import fitting, newest
+from curtmap.batch.recall import USAGE
 from curtmap.batch.run import examine_all
 from curtmap.batch.searching import searched
 from curtmap.errors import InputError
@@ -110,7 +111,7 @@ def stats(
         check_installed()
     check_jobs(jobs, options)
     outcomes = examine_all(
-        listed_inputs(inputs), partial(usage_of, estimate=estimate), options, jobs
+        listed_inputs(inputs), partial(usage_of, estimate=estimate), options, jobs, USAGE
     )
     return summed(_values(outcomes, on_notice, on_error), grouping, estimate)
 

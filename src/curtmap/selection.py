@@ -116,6 +116,11 @@ def is_ruled_out(source: Source, options: Options) -> bool:
     return True
 
 
+def may_be_wanted(aliases: Aliases, options: Options) -> bool:
+    """Whether `--session` may name a conversation, or its shared copy."""
+    return any(_may_name(w, aliases) or w == aliases[0] + SHARED_SUFFIX for w in options.sessions)
+
+
 def shared_ids(conversation: Conversation, options: Options) -> Aliases:
     """Return the id of the conversation's shared copy, if one is made and wanted."""
     shared = conversation.id + SHARED_SUFFIX

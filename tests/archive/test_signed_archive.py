@@ -63,6 +63,16 @@ def test_a_plain_archive_is_signed_and_then_encrypted_in_place(cli):
         assert [member in json.loads(data) for data in contents("out").values()] == [True]
 
 
+def test_an_index_has_nothing_encrypted_and_does_not_bypass_trust(cli):
+    cli("vcon", save("a", curt("zebrafinch")), "-o", "out", *ENCRYPT)
+    cli("curt", save("b", curt("walrus", id="other")), "-o", "out")
+    with open(cli("index", "out").stdout.strip(), "rb") as index:
+        words = index.read()
+    assert (b"walrus" in words, b"zebrafinch" in words) == (True, False)
+    assert "zebrafinch" in cli("search", "zebra", "out", "--key", "key.pem").stdout
+    assert "other" not in cli("list", "out", "--trust", "cert.pem").stdout
+
+
 def test_upgrading_a_signed_file_says_that_the_signature_is_lost(cli):
     cli("vcon", save("a", CALL), "-o", "signed.vcon", *SIGN)
     result = cli("vcon", "signed.vcon", "--strict")

@@ -45,6 +45,13 @@ JOBS = [
     Job("curt store --redact -o out", "store", ""),
     Job("curt sqlite -o out", "store", "tenfold"),
     Job("curt sqlite -o out", "store", "tenfold", is_rerun=True),
+    Job("archive year/.claude -o out", "year", "tenfold"),
+    Job("archive year/.claude -o out", "year", "", is_rerun=True),
+    Job("search {rare[word]} out", "year", "tenfold", is_rerun=True),
+    Job("search --words {commonWord} --limit 20 out", "year", "", is_rerun=True),
+    Job("list out", "year", "", is_rerun=True),
+    Job("show {rare[session]} out", "year", "tenfold", is_rerun=True),
+    Job("stats --estimate out", "year", "", is_rerun=True),
 ]
 
 
@@ -64,7 +71,8 @@ def measure(command, folder):
 def run_job(job, folder):
     if not job.is_rerun:
         shutil.rmtree(folder / "out", ignore_errors=True)
-    return measure([*CURTMAP, *job.arguments.split(), "-q"], folder)
+    truth = json.loads((folder / "year/truth.json").read_bytes()) if job.floor == "year" else {}
+    return measure([*CURTMAP, *job.arguments.format(**truth).split(), "-q"], folder)
 
 
 def make_inputs(folder, scale, *, files, store):
@@ -79,6 +87,8 @@ def make_inputs(folder, scale, *, files, store):
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     if store:
         subprocess.run([sys.executable, __file__, "--to-sqlite", folder], check=True)
+        maker = [sys.executable, HERE / "make_history.py", folder / "year"]
+        subprocess.run([*maker, "--sessions", str(1000 * scale)], check=True)
 
 
 def store_to_sqlite(folder):
@@ -126,6 +136,11 @@ def report(root, runs, with_sizes):
             )
         name = f"`{job.arguments}`{', again' * (job.is_rerun and ' -o ' in job.arguments)}"
         print(f"| {name} | {seconds:.2f} | {ratio:.2f} | {peak:.0f} | {other} |", flush=True)
+    index, archive = (
+        sum(file.stat().st_size for file in root.glob(f"base/{pattern}")) >> 20
+        for pattern in ("cache/**/*.index", "out/*")
+    )
+    print(f"\nThe index has {index} MiB, and its archive {archive} MiB.")
 
 
 def main():

@@ -2,13 +2,14 @@
 
 import pickle
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import zstandard
 from attrs import frozen
 
-from curtmap.conversation.text_search import finder_for, folded, texts_of
+from curtmap.conversation.text_search import Finder, finder_for, folded, texts_of
 from curtmap.errors import UsageError
 from curtmap.options import Role
 from curtmap.outcomes import Loaded
@@ -16,7 +17,7 @@ from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation
 
 _AROUND, _LONGEST_MATCH = 60, 200
-_BEST_HITS, _USUAL_LENGTH = 3, 8000
+_BEST_HITS, _WEIGHT_OF_SAID, _USUAL_LENGTH = 3, 3, 8000
 _SPEAKERS = ("user", "assistant")
 _TERM = re.compile(r'"([^"]*)"|([^\s"]+)')
 _SPACE = re.compile(r"\s+")
@@ -86,6 +87,13 @@ class Hits(NamedTuple):
         return [Hit(*conversation, *row) for row in rows]
 
 
+class _Found(NamedTuple):
+    place: tuple[object, ...]
+    text: str
+    spans: dict[Finder, tuple[int, int]]
+    weight: int
+
+
 def hits_in(loaded: Loaded, query: Query) -> Hits | None:
     conversation, terms = loaded.curt.conversation, query.terms
     has_words = (finder_for(term).is_in(conversation) for term in terms)
@@ -98,18 +106,29 @@ def hits_in(loaded: Loaded, query: Query) -> Hits | None:
     found = []
     for id_, role, time, texts in places:
         for number, text in enumerate(texts):
-            if spans := [span for finder in finders if (span := finder.span_in(text))]:
-                is_said = role in _SPEAKERS and number == 0
-                found.append(((len(spans), is_said), (id_, role, time), text, spans[0]))
-                break
+            if spans := {finder: span for finder in finders if (span := finder.span_in(text))}:
+                weight = _WEIGHT_OF_SAID if role in _SPEAKERS and number == 0 else 1
+                found.append(_Found((id_, role, time), text, spans, weight))
+                if not query.words:
+                    break
     if not found:
         return Hits((0, 0), b"") if terms[1:] and not query.regex and all(has_words) else None
     if query.words:
-        found = sorted(found, key=lambda each: each[0], reverse=True)[:_BEST_HITS]
-    rows = [(*place, *_snippet(text, *span)) for _, place, text, span in found]
+        found = _best(found)
+    rows = [(*each.place, *_snippet(each.text, *next(iter(each.spans.values())))) for each in found]
     everything = (conversation.id, conversation.title, loaded.source), rows
     score = score_of(said_in(conversation), terms) if query.words else 0
     return Hits((score, conversation.updated_at), zstandard.compress(pickle.dumps(everything), 1))
+
+
+def _best(found: list[_Found]) -> list[_Found]:
+    """Keep the messages with the conversation's rarest terms, each with only its rarest."""
+    uses = Counter(finder for each in found for finder in each.spans)
+    best: dict[object, _Found] = {}
+    for each in sorted(found, key=lambda each: -each.weight * sum(1 / uses[f] for f in each.spans)):
+        rarest = min(each.spans, key=uses.__getitem__)
+        best.setdefault(each.place, each._replace(spans={rarest: each.spans[rarest]}))
+    return list(best.values())[:_BEST_HITS]
 
 
 def said_in(conversation: Conversation) -> bytes:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 
 from attrs import define, field, frozen
 
-from curtmap.analysis.usage import ConversationUsage, Usage, without_copies
+from curtmap.analysis.usage import QUARTER_HOUR, ConversationUsage, Usage, without_copies
 from curtmap.errors import InputError, UsageError
 from curtmap.wire.times import to_datetime
 from curtmap.wire.values import Json
@@ -19,7 +19,6 @@ Key = str | None
 
 _UNKNOWN = "(unknown)"
 _PERIODS = ("month", "week", "day")
-_QUARTER_HOUR = 900_000  # No time zone has a finer offset.
 
 
 class Grouping(NamedTuple):
@@ -136,8 +135,15 @@ def summed(
     counted: set[tuple[object, ...]] = set()
     unpriced: set[str | None] = {None}
     is_all_time = grouping[2:] == Grouping(by)[2:]
-    for conversation in without_copies(conversations):
-        usages = [u for u in conversation.usages if grouping.start <= u.time <= grouping.end]
+
+    def needs_each(conversation: ConversationUsage) -> bool:
+        first, last = conversation.span
+        return "tool" in by or first < grouping.start <= last or first <= grouping.end < last
+
+    for conversation, usages, is_met_again in without_copies(conversations, needs_each):
+        usages = [u for u in usages if grouping.start <= u.time <= grouping.end]
+        if not estimate:  # An index has estimates, asked for or not.
+            usages = [u._replace(estimated_cost=None, unpriced_model=None) for u in usages]
         # An empty conversation has a row too, unless that row would need a message's key.
         own = [_keys(each, conversation, None, UTC) for each in by] if is_all_time else [()]
         shares: list[tuple[tuple[Key, ...], Usage | None, int]]
@@ -159,7 +165,7 @@ def summed(
             elif used:
                 _add(row, used)
         for keys in {keys for keys, _, _ in shares} | ({()} if usages or is_all_time else set()):
-            is_new = not conversation.is_met_again or (conversation.id, keys) not in counted
+            is_new = not is_met_again or (conversation.id, keys) not in counted
             rows.get(keys, total).conversations += is_new
             counted.add((conversation.id, keys))
     second_by, models = by[1] if by[1:] else None, tuple(sorted(filter(None, unpriced)))
@@ -178,13 +184,13 @@ def _keys(
         return ()
     if by in ("model", "tool"):
         return usage.tools if by == "tool" else (usage.model,)
-    return (_period(usage.time // _QUARTER_HOUR, by, zone),)
+    return (_period(usage.time // QUARTER_HOUR, by, zone),)
 
 
 @lru_cache(maxsize=64)
 def _period(quarter_hour: float, by: By, zone: tzinfo) -> Key:
     try:
-        day = to_datetime(quarter_hour * _QUARTER_HOUR).astimezone(zone).date()
+        day = to_datetime(quarter_hour * QUARTER_HOUR).astimezone(zone).date()
     except (InputError, OverflowError):
         return None
     year, week, _ = day.isocalendar()
@@ -216,7 +222,7 @@ def _in_order(rows: list[StatsRow], by: tuple[By, ...]) -> list[StatsRow]:
 
 
 def _add(row: StatsRow, usage: Usage, share: float = 1) -> None:
-    row.messages += usage.kind in ("turn", "copy")
+    row.messages += usage.times * (usage.kind in ("turn", "copy"))
     if usage.tokens:
         given, read, written, output, total = usage.tokens
         row.input_tokens += given * share
@@ -226,7 +232,7 @@ def _add(row: StatsRow, usage: Usage, share: float = 1) -> None:
         row.tokens += total * share
         row.other_tokens += total * share if usage.kind == "other" else 0
     if usage.cost is None:
-        row.replies_without_cost += usage.is_reply
+        row.replies_without_cost += usage.times * usage.is_reply
     else:
         row.cost = (row.cost or 0) + usage.cost * share
     if usage.estimated_cost is not None:

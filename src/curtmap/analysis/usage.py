@@ -1,10 +1,14 @@
 """Work out each message's tokens and cost, and leave out copies from forks and resumes."""
 
+import json
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from hashlib import blake2b
 from typing import Literal, NamedTuple
+
+import zstandard
 
 from curtmap.analysis.prices import Request, estimated_cost
 from curtmap.conversation import fields
@@ -18,6 +22,7 @@ from curtmap_models.curt import Conversation, Message
 # A message, one that is marked as a copy, a conversation's own totals, or a request with no turn.
 Kind = Literal["turn", "copy", "total", "other"]
 _SHORTEST_UNIQUE_ID = 16
+QUARTER_HOUR = 900_000  # No time zone has a finer offset.
 
 
 class Usage(NamedTuple):
@@ -39,16 +44,33 @@ class Usage(NamedTuple):
     estimated_cost: float | None
     unpriced_model: str | None
     """Its model, if an estimate was asked for and the model has no price."""
+    times: int = 1
+    """How many it is the sum of."""
 
 
 class ConversationUsage(NamedTuple):
+    """One conversation's usages. Its sums spare most runs the unpacking of each."""
+
     id: str
     title: str
-    usages: list[Usage]
-    agent: str | None = None
-    project: str | None = None
-    is_met_again: bool = False
-    """Whether an earlier input holds the same conversation."""
+    agent: str | None
+    project: str | None
+    span: tuple[float, float]
+    """The first and the last time."""
+    sums: list[Usage]
+    """What counts if no other conversation has a copy, summed without regard to tools."""
+    keys: bytes
+    """An array of every identity and lineage."""
+    packed: bytes
+    """Every usage, as compressed JSON."""
+
+    def to_parts(self) -> tuple[bytes, bytes, bytes]:
+        return json.dumps(self[:-2]).encode(), self.keys, self.packed
+
+    @classmethod
+    def from_parts(cls, head: bytes, keys: bytes, packed: bytes) -> "ConversationUsage":
+        id_, title, agent, project, span, sums = json.loads(head)
+        return cls(id_, title, agent, project, span, [*map(Usage._make, sums)], keys, packed)
 
 
 def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
@@ -71,8 +93,38 @@ def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
         by_contents = _by_contents(request, other.tokens)
         lineage = other.lineage if is_unique else other.identity
         usages.append(other._replace(identity=by_contents, lineage=lineage))
+    times = [each.time for each in usages] or [0]
     return ConversationUsage(
-        conversation.id, conversation.title, usages, loaded.source_format, loaded.project
+        conversation.id,
+        conversation.title,
+        loaded.source_format,
+        loaded.project,
+        (min(times), max(times)),
+        _sums(_counted([usages])[0]),
+        array("Q", {key for each in usages for key in (each.identity, each.lineage)}).tobytes(),
+        zstandard.compress(json.dumps(usages).encode(), 1),
+    )
+
+
+def _sums(usages: list[Usage]) -> list[Usage]:
+    """Add up the usages that belong to the same rows, however those are chosen."""
+    groups: dict[object, list[Usage]] = {}
+    for u in usages:
+        key = u.kind, u.time // QUARTER_HOUR, u.model, u.is_reply, u.cost is None, not u.tokens
+        groups.setdefault(key, []).append(u)
+    return [_sum(group) for group in groups.values()]
+
+
+def _sum(group: list[Usage]) -> Usage:
+    costs = [u.cost for u in group if u.cost is not None]
+    estimates = [u.estimated_cost for u in group if u.estimated_cost is not None]
+    return group[0]._replace(
+        tools=(),
+        tokens=tuple(map(sum, zip(*(u.tokens for u in group), strict=True))),
+        cost=sum(costs) if costs else None,
+        estimated_cost=sum(estimates) if estimates else None,
+        unpriced_model=next(filter(None, (u.unpriced_model for u in group)), None),
+        times=len(group),
     )
 
 
@@ -85,7 +137,7 @@ def _usage(message: Message, kind: Kind, conversation: Conversation, estimate: b
         counts = tuple(part or 0 for part in parts)
         model, provider = message.model or conversation.model, message.provider
         if estimate and model and (tokens.input is not None or tokens.output is not None):
-            request = Request(*counts[:4], *fields.priced_extras(message))
+            request = Request._make((*counts[:4], *fields.priced_extras(message)))
             estimated = estimated_cost(
                 request,
                 model,
@@ -142,21 +194,46 @@ def _stable_hash(*parts: object) -> int:
     return int.from_bytes(blake2b(data, digest_size=8).digest())
 
 
-def without_copies(conversations: Iterable[ConversationUsage]) -> Iterator[ConversationUsage]:
-    """Yield each conversation with only the usages that count in it.
+def without_copies(
+    conversations: Iterable[ConversationUsage], needs_each: Callable[[ConversationUsage], bool]
+) -> Iterator[tuple[ConversationUsage, list[Usage], bool]]:
+    """Yield each conversation, the usages that count in it, and whether it was met before.
+
+    They are its sums, unless it shares a message with another or `needs_each` says otherwise.
+    """
+    listed, seen, shared = list(conversations), set[int](), set[int]()
+    for conversation in listed:
+        keys = array("Q", conversation.keys).tolist()
+        shared |= seen.intersection(keys)
+        seen.update(keys)
+    unpacked = {
+        number: [*map(Usage._make, json.loads(zstandard.decompress(each.packed)))]
+        for number, each in enumerate(listed)
+        if needs_each(each) or (shared and not shared.isdisjoint(array("Q", each.keys)))
+    }
+    counted = dict(zip(unpacked, _counted(list(unpacked.values())), strict=True))
+    met: dict[str, set[int]] = {}
+    for number, conversation in enumerate(listed):
+        identities = {usage.identity for usage in unpacked.get(number, ()) if usage.kind != "copy"}
+        earlier = met.setdefault(conversation.id, set())
+        yield conversation, counted.get(number, conversation.sums), bool(earlier & identities)
+        earlier |= identities
+
+
+def _counted(listed: list[list[Usage]]) -> list[list[Usage]]:
+    """Return each conversation's usages without those that do not count in it.
 
     Of several copies the original counts, or else the one with the most tokens. A request counts
     as other usage only if no conversation has it as a turn.
     """
-    listed = list(conversations)
-    every = [usage for conversation in listed for usage in conversation.usages]
+    every = [usage for usages in listed for usage in usages]
     originals = {usage.lineage for usage in every if usage.kind == "turn"}
     turns = {key for u in every if u.kind in ("turn", "copy") for key in (u.identity, u.lineage)}
     best: dict[tuple[int, int], Usage] = {}
-    for conversation in listed:
+    for usages in listed:
         # Within one conversation, equal ids and times are no sign of a copy.
         repeats: Counter[int] = Counter()
-        for usage in conversation.usages:
+        for usage in usages:
             if usage.kind == "copy" and usage.lineage in originals:
                 continue
             if usage.kind == "other" and not turns.isdisjoint((usage.identity, usage.lineage)):
@@ -167,12 +244,4 @@ def without_copies(conversations: Iterable[ConversationUsage]) -> Iterator[Conve
             if key not in best or usage.tokens[-1:] > best[key].tokens[-1:]:
                 best[key] = usage
     counted = set(map(id, best.values()))
-    met: dict[str, set[int]] = {}
-    for conversation in listed:
-        identities = {usage.identity for usage in conversation.usages if usage.kind != "copy"}
-        earlier = met.setdefault(conversation.id, set())
-        yield conversation._replace(
-            usages=[usage for usage in conversation.usages if id(usage) in counted],
-            is_met_again=not earlier.isdisjoint(identities),
-        )
-        earlier |= identities
+    return [[usage for usage in usages if id(usage) in counted] for usages in listed]

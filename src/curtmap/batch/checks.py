@@ -84,7 +84,7 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
             # A session's id finds all its conversations, but it is the first one's own.
             yield Skipped.because("notSelected", result.source, result.aliases)
         elif held and held.id == result.id and options.sessions:
-            older, held = sorted((held, result), key=_age)
+            older, held = sorted((held, result), key=lambda each: age(each.updated_at, each.source))
             yield Skipped.because("newerVersionTaken", older.source, older.aliases)
         elif held:
             raise UsageError(
@@ -97,9 +97,9 @@ def at_most_one(results: Iterable[Result], options: Options) -> Iterator[Result]
         yield held
 
 
-def _age(result: Serialized) -> tuple[float, int, str]:
+def age(updated_at: float, source: str) -> tuple[float, int, str]:
     """Order versions by their time, and then by the number in their files' names."""
-    return result.updated_at, len(result.source), result.source
+    return updated_at, len(source), source
 
 
 def _is_named(result: Serialized, options: Options) -> bool:

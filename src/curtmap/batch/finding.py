@@ -7,6 +7,7 @@ from functools import partial
 
 from attrs import evolve
 
+from curtmap.batch.checks import age
 from curtmap.batch.run import Inputs, examine_all
 from curtmap.errors import InputError, UsageError
 from curtmap.inputs.sources import Job, Work
@@ -25,7 +26,7 @@ def fitting(wanted: str, inputs: Inputs, options: Options, jobs: int | None) -> 
         raise UsageError("the id is empty")
     options = evolve(options, sessions=(wanted,))
     results = examine_all(
-        inputs, _without_original, options, jobs, partial(_unless_another, wanted)
+        inputs, _without_original, options, jobs, sift=partial(_unless_another, wanted)
     )
     # That the others were not chosen goes without saying.
     return (
@@ -62,9 +63,7 @@ def newest(wanted: str, found: Iterable[Loaded]) -> tuple[Loaded, int] | None:
     if len(groups) > 1:
         listed = ", ".join(group[0].curt.conversation.id for group in groups)
         raise UsageError(f"the id fits {len(groups)} conversations: {listed}")
-    return (max(groups[0], key=_age), len(groups[0])) if groups else None
-
-
-def _age(loaded: Loaded) -> tuple[float, int, str]:
-    """Order versions by their time, and then by the number in their files' names."""
-    return loaded.curt.conversation.updated_at, len(loaded.source), loaded.source
+    if not groups:
+        return None
+    last = max(groups[0], key=lambda each: age(each.curt.conversation.updated_at, each.source))
+    return last, len(groups[0])

@@ -1,13 +1,16 @@
 """Delete conversations from an archive for good."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from curtmap import registry, selection
+from curtmap.archive import index
 from curtmap.archive.forgotten import Forgotten
 from curtmap.archive.wrappers import write_index
+from curtmap.batch.indexing import keep_index
 from curtmap.conversation.naming import SHARED_SUFFIX, name_parts
 from curtmap.errors import InputError, OutputError
 from curtmap.options import Options
@@ -57,6 +60,10 @@ def forget(ids: Sequence[str], archive: Path, confirm: Callable[[Plan], bool]) -
         for file in doomed:
             storage.remove(file.name)
         _remove_traces(storage)
+    # SQLite can leave deleted words in its file, so each index that may have them is made anew.
+    place = Path(os.path.realpath(archive))
+    for folder in [folder for folder in (place, *place.parents) if index.remove(folder)]:
+        keep_index(archive if folder == place else folder)
     return plan
 
 

@@ -1,7 +1,7 @@
 """One run from inputs to a sink, told to an observer as it goes."""
 
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -13,10 +13,12 @@ from attrs import evolve
 from curtmap import pipeline, registry
 from curtmap.archive.sink import ArchiveSink
 from curtmap.batch import checks
+from curtmap.batch.recall import Recall, from_index
 from curtmap.batch.report import Observer
 from curtmap.batch.storing import Storer
 from curtmap.errors import MIB
-from curtmap.inputs.sources import CacheGroupMarker, Job, Source, Work, effort_of
+from curtmap.inputs.files import Stamp
+from curtmap.inputs.sources import CacheGroupMarker, CacheMarker, Job, Source, Work, effort_of
 from curtmap.inputs.walk import Input, Walk, label_of
 from curtmap.options import Options, makes_shared_copies, redacts, validate_options
 from curtmap.outcomes import Loaded, NoConversation
@@ -38,7 +40,7 @@ _LONGEST_LOOK_AHEAD = 50_000
 
 def read_all(inputs: Inputs, options: Options) -> Iterator[Loaded | NoConversation]:
     _check(options)
-    found = Walk(options).sources(inputs)
+    found = Walk(options, None, from_index(inputs, options)).sources(inputs)
     outcomes = (outcome for job in found for outcome in pipeline.read(job, options))
     return checks.checked(outcomes, shown_label(inputs, options), options)
 
@@ -48,15 +50,20 @@ def examine_all(
     look: Callable[[Loaded], object],
     options: Options,
     jobs: int | None = None,
+    recall: Recall | None = None,
     sift: Callable[[Job], Job] = lambda job: job,
 ) -> Iterator[Result]:
-    """Read everything, in workers if it is much, and give what `look` takes from each."""
+    """Read everything, in workers if it is much, and give what `look` takes from each.
+
+    Where an input has an index, `recall` gets the same from that.
+    """
     _check(options)
     work = partial(pipeline.examine, look=look, options=options)
-    sources = map(sift, Walk(options).sources(inputs))
-    produced = _results(sources, work, options, Observer(), jobs, None)
+    sources = map(sift, Walk(options, None, from_index(inputs, options, recall)).sources(inputs))
+    produced = results_of(sources, work, options, Observer(), jobs, None)
     with closing(produced):
-        yield from checks.checked(produced, shown_label(inputs, options), options)
+        outcomes = (result for result in produced if not isinstance(result, CacheMarker))
+        yield from checks.checked(outcomes, shown_label(inputs, options), options)
 
 
 class Batch(NamedTuple):
@@ -81,7 +88,14 @@ def convert_all(inputs: Inputs, batch: Batch) -> None:
 
         ids = resolve_ids(inputs, batch.options, with_subagents=True, jobs=batch.jobs)
         batch = batch._replace(options=evolve(batch.options, sessions=ids))
-    skip = batch.cache.skip_if_unchanged if batch.cache else None
+    skip = recall = from_index(inputs, batch.options)
+    if cache := batch.cache:
+
+        def skip(label: str, stamp: Stamp, jobs: Iterable[Job]) -> Iterable[Job]:
+            return cache.skip_if_unchanged(
+                label, stamp, recall(label, stamp, jobs) if recall else jobs
+            )
+
     sources = Walk(batch.options, batch.sink.is_output, skip).sources(inputs)
     convert_sources(sources, shown_label(inputs, batch.options), batch)
 
@@ -110,7 +124,7 @@ def convert_sources(sources: Iterator[Job], label: str | None, batch: Batch) -> 
             or makes_shared_copies(options)
         )
         work = partial(pipeline.convert, target=batch.target, options=options, may_merge=may_merge)
-        produced = _results(sources, work, options, batch.observer, batch.jobs, batch.executor)
+        produced = results_of(sources, work, options, batch.observer, batch.jobs, batch.executor)
         with closing(produced):
             results = checks.checked(cache.watch(produced) if cache else produced, label, options)
             storer = Storer(sink, batch.observer, cache)
@@ -156,7 +170,7 @@ def _check(options: Options) -> None:
         check_keys(options)
 
 
-def _results(
+def results_of(
     sources: Iterator[Job],
     work: Callable[[Job], list[Result]],
     options: Options,

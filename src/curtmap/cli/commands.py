@@ -18,7 +18,7 @@ from curtmap.cli.flags import Command, write_sections
 from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
-_KEEPING = ("archive", "forget")
+_KEEPING = ("archive", "forget", "index")
 _CHECKING = ("validate", "verify", "schema")
 _INPUT_HELP = (
     "INPUT is a file, a folder, a zip, a gzip file, a store or - for stdin. "
@@ -178,6 +178,17 @@ def _others() -> list[click.Command]:
             "Their versions and subagents go too. No source is changed.",
         ),
         Command(
+            "index",
+            params=[
+                click.Argument(["folder"], type=click.Path(exists=True, file_okay=False)),
+                flags.quiet(),
+            ],
+            callback=_work("indexing", "index"),
+            help="Make looking into a folder fast.\n\n"
+            "It makes or updates an index in your cache folder, and prints its path. "
+            "`archive` does this for your archive.",
+        ),
+        Command(
             "list",
             params=[
                 *flags.inputs(optional=True),
@@ -242,14 +253,6 @@ def _others() -> list[click.Command]:
             "A copied reply counts once, and dates select messages. " + _OPTIONAL_HELP,
         ),
         Command(
-            "validate",
-            params=[*flags.inputs(), any_version, *flags.detection(), flags.quiet()],
-            callback=_work("checking", "validate"),
-            help="Check files against their format's rules.\n\n"
-            "A .curt is held to the format's three rules and a vCon to draft -05. "
-            "Anything else must be readable. Exits with 1 on a fault or a broken signature.",
-        ),
-        Command(
             "mcp",
             params=[
                 *flags.inputs(optional=True),
@@ -261,6 +264,14 @@ def _others() -> list[click.Command]:
             help="Let an agent search and read your conversations.\n\n"
             "It is an MCP server on stdio, which only reads, and redacts what it sends. "
             f"Needs the extra `mcp`. {_OPTIONAL_HELP}",
+        ),
+        Command(
+            "validate",
+            params=[*flags.inputs(), any_version, *flags.detection(), flags.quiet()],
+            callback=_work("checking", "validate"),
+            help="Check files against their format's rules.\n\n"
+            "A .curt is held to the format's three rules and a vCon to draft -05. "
+            "Anything else must be readable. Exits with 1 on a fault or a broken signature.",
         ),
         Command(
             "verify",

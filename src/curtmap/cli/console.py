@@ -198,7 +198,7 @@ def _padded(cell: str, width: int, to_the_right: bool) -> str:
 
 
 def _width(text: str) -> int:
-    if text.isascii():
+    if text.replace("…", "").isascii():
         return len(text)
     from wcwidth import wcswidth
 

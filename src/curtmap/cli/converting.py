@@ -73,7 +73,12 @@ def convert(
 
 def archive(output: str | None, **settings: Any) -> int:
     place = archive_place(output)
-    return convert("curt", output=place, stdout=False, keep_all=True, **settings)
+    code = convert("curt", output=place, stdout=False, keep_all=True, **settings)
+    if not settings["dry_run"] and Path(place).exists():
+        from curtmap.batch.indexing import keep_index
+
+        keep_index(place, settings["jobs"])
+    return code
 
 
 def _lost(report: Report) -> list[str]:

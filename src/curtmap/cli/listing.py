@@ -8,6 +8,7 @@ from curtmap import selection
 from curtmap.analysis.stats import Grouping, StatsRow, summed
 from curtmap.analysis.summary import Summary, summarise
 from curtmap.analysis.usage import ConversationUsage, usage_of
+from curtmap.batch.recall import SUMMARY_AND_USAGE
 from curtmap.batch.run import Inputs, examine_all
 from curtmap.cli.console import (
     Console,
@@ -38,7 +39,7 @@ def list_conversations(
     ids: set[str] = set()
 
     def outcomes() -> Iterator[object]:
-        for outcome in examine_all(inputs, _examine, Options(**settings)):
+        for outcome in examine_all(inputs, _examine, Options(**settings), None, SUMMARY_AND_USAGE):
             ids.update(getattr(outcome, "aliases", ())[:1])  # Also those that are not selected.
             yield outcome
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from curtmap.analysis.stats import By, Stats, StatsRow, summed
 from curtmap.analysis.usage import usage_of
+from curtmap.batch.recall import USAGE
 from curtmap.batch.run import Inputs, examine_all
 from curtmap.cli.console import Console, say, say_json, say_table, short_title
 from curtmap.options import Options
@@ -30,7 +31,8 @@ def stats(
         check_installed()
     console = Console(quiet=quiet, verbose=verbose)
     grouping, options = grouping_for(by, timezone, Options(**settings))
-    usages = console.values(examine_all(inputs, partial(usage_of, estimate=estimate), options))
+    look = partial(usage_of, estimate=estimate)
+    usages = console.values(examine_all(inputs, look, options, None, USAGE))
     result = summed(usages, grouping, estimate)
     if as_json:
         say_json(result.to_json())

@@ -37,7 +37,7 @@ _BUNDLE_NUMBER = re.compile(r"-\d+$")
 
 def must_not_open(name: str) -> bool:
     """Whether the name is that of some program's account or settings file."""
-    return any(f.never_open and re.fullmatch(f.never_open, name) for f in registry.formats())
+    return any(re.fullmatch(f.never_open, name) for f in registry.formats() if f.never_open)
 
 
 def claim_folder(folder: Folder, context: Context) -> Claim | None:

@@ -1,6 +1,6 @@
 """What a reader finds in an input, and what the walk hands to the pipeline."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from curtmap.context import Context
@@ -8,7 +8,7 @@ from curtmap.errors import InputError
 from curtmap.inputs.files import File, Folder, Stamp
 from curtmap.inputs.probe import Probe
 from curtmap.notices import Notice
-from curtmap.outcomes import NoConversation, Skipped, Unchanged
+from curtmap.outcomes import Examined, NoConversation, Skipped, Unchanged
 from curtmap_models.curt import Envelope
 
 
@@ -102,9 +102,9 @@ class SharedFilesMarker(NamedTuple):
 CacheMarker = CacheGroupMarker | SharedFilesMarker
 Work = Source | Document
 # The walk yields these. All but `Work` pass through the pipeline as they are, to keep their place.
-Job = Work | NoConversation | Unchanged | CacheGroupMarker
+Job = Work | NoConversation | Unchanged | Examined | CacheGroupMarker
 # Given a group's label, stamp and contents, yields those or what became of them before.
-SkipIfUnchanged = Callable[[str, Stamp, Iterable[Job]], Iterator[Job]]
+SkipIfUnchanged = Callable[[str, Stamp, Iterable[Job]], Iterable[Job]]
 Found = Iterable[CachedGroup | NoConversation | File | Folder | Probe]
 
 

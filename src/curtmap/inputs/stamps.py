@@ -57,6 +57,13 @@ def is_old_enough(stamp: Stamp) -> bool:
     return abs(time.time() - stamp.changed_at) > _SETTLING_SECONDS
 
 
+def wait_until_settled(stamp: Stamp) -> None:
+    """Wait until another change would alter the stamp. A clock with fractions ticks far faster."""
+    tick = 0.05 if stamp.changed_at % 1 else _SETTLING_SECONDS
+    if abs(age := time.time() - stamp.changed_at) < tick:
+        time.sleep(tick - age)
+
+
 def shared_listing(folders: Iterable[Folder | None]) -> str:
     """Return a stamp's `shared_files`: a JSON object with the state of each file, by its key.
 

@@ -169,7 +169,16 @@ class Walk:
         options = self._options
         is_forced = named and bool(options.from_format)
         probe = Probe(file, named=named, is_forced=is_forced, limit=options.max_size)
-        if not probe.head.startswith((GZIP_MAGIC, *_ZIP_MAGIC)):
+        if self._skip_if_unchanged and file.name.endswith(".curt"):
+            # An archive has thousands, and an unchanged one need not even be opened.
+            def jobs() -> Iterator[Job]:
+                yield from Walk(options, self._is_output).file(
+                    file, named=named, wrappings=wrappings
+                )
+
+            group = CachedGroup(file.label, partial(detect.document_stamp, probe), jobs())
+            yield from self._group(group, "", named=named, may_skip=True)
+        elif not probe.head.startswith((GZIP_MAGIC, *_ZIP_MAGIC)):
             yield from self._plain_file(probe, wrappings)
         elif wrappings == _MOST_WRAPPINGS:
             raise LimitError(f"archives are nested past the limit of {_MOST_WRAPPINGS} levels")

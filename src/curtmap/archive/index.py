@@ -1,0 +1,240 @@
+"""The index of a folder: one SQLite file with each conversation's words, and what else is asked.
+
+The file never changes. An update writes a copy and renames it, so a reader needs no lock, and no
+journal is left. A row is filed under its source's stamp, and so is never found once that changes.
+"""
+
+import json
+import os
+import re
+import shutil
+import time
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import zstandard
+
+from curtmap.archive.cache import default_folder, digest
+from curtmap.archive.settings import settings_of
+from curtmap.conversation.text_search import folded
+from curtmap.errors import OutputError
+from curtmap.options import Options, StrPath
+from curtmap.outputs.atomic import writing_errors
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+# `words` cannot delete before SQLite 3.43, so no number is used twice. `vocabulary` is there to
+# find the words that contain a text.
+_TABLES = """
+    create table version (code, state);
+    create table conversations (number integer primary key autoincrement, stamp, head);
+    create table parts (name, number, data, unique (name, number));
+    create virtual table words using fts5 (text, content='', detail=none, tokenize=ascii);
+    insert into words (words, rank) values ('hashsize', 8000000);
+    create table vocabulary (word primary key) without rowid;
+"""
+_WITH_PIECE = """
+    select distinct words.rowid from vocabulary cross join words
+    where instr(word, ?) and words match '"' || word || '"'
+"""
+_SHORTEST_PIECE = 3
+_MOST_WORDS_HELD = 100_000
+_SEPARATING = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
+
+
+class Row(NamedTuple):
+    """What was read of one conversation."""
+
+    head: Any
+    parts: dict[str, bytes]
+    may_match: bool
+    """False if it surely lacks a word of the text that was asked for."""
+    decompress: Callable[[bytes], bytes]
+
+    def part(self, name: str) -> bytes:
+        return self.decompress(self.parts[name])
+
+
+def words_in(text: str) -> set[str]:
+    """Return the folded runs of letters and digits. Each of a hit's is within one of its text's."""
+    runs = set(text.encode(errors="replace").translate(_SEPARATING).decode().split())
+    if others := [run for run in runs if not run.isascii()]:
+        runs.difference_update(others)
+        runs.update(re.findall(r"[^\W_]+", unicodedata.normalize("NFD", folded(" ".join(others)))))
+    return runs
+
+
+def path_for(folder: StrPath) -> Path:
+    return default_folder() / f"{digest(os.path.realpath(folder))}.index"
+
+
+def read(
+    folder: StrPath, parts: Sequence[str], text: str, parts_if_matching: Sequence[str]
+) -> dict[str, list[Row]]:
+    """Return the rows by their stamps. Those that may have the text's words get more parts."""
+    rows: dict[str, list[Row]] = {}
+    with suppress(Exception), _opened(path_for(folder)) as database:  # It only saves time.
+        pieces = [piece for piece in words_in(text) if len(piece.encode()) >= _SHORTEST_PIECE]
+        having = [{n for (n,) in database.execute(_WITH_PIECE, [piece])} for piece in pieces]
+        by_number, decompress = {}, zstandard.ZstdDecompressor().decompress
+        for number, stamp, head in database.execute("select * from conversations order by 1"):
+            may_match = all(number in each for each in having)
+            by_number[number] = Row(json.loads(head), {}, may_match, decompress)
+            rows.setdefault(stamp, []).append(by_number[number])
+        query = "select data from parts where name = ? and number = ?"
+        for number, row in by_number.items():
+            for name in (*parts, *parts_if_matching) if row.may_match else parts:
+                (row.parts[name],) = database.execute(query, [name, number]).fetchone()
+        return rows
+    return {}
+
+
+def remove(folder: StrPath) -> bool:
+    """Delete a folder's index with its drafts, and return whether it had one."""
+    try:
+        path = path_for(folder)
+    except (RuntimeError, KeyError):  # The user has no home folder.
+        return False
+    files = sorted(path.parent.glob(f"{path.name}*"), reverse=True)
+    with writing_errors(path):
+        for file in [*files, path] if files else ():  # A draft may just have been renamed.
+            file.unlink(missing_ok=True)
+    return bool(files)
+
+
+def _version() -> str:
+    prices = find_spec("genai_prices")
+    return digest(settings_of(Options()), prices and os.stat(prices.origin or "").st_ctime_ns)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator["Connection"]:
+    changed_at = path.stat().st_mtime
+    import sqlite3
+
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as database:
+        # SQLite has no checksums. The file states its own time of change, which any write moves.
+        (sealed_at,) = database.execute("pragma user_version").fetchone()
+        (version,) = database.execute("select code from version").fetchone()
+        if (sealed_at * 2, version) != (changed_at, _version()):
+            raise ValueError("the index is damaged, or was made by other code")
+        yield database
+
+
+class Update:
+    """Makes the next state of an index. Use it through `updating`."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._draft = path, Path(f"{path}-{os.urandom(8).hex()}")
+        self._database: Connection | None = None
+        self._words: set[str] = set()
+        self._compressor = zstandard.ZstdCompressor(1, write_checksum=True)
+        self._unseen: set[str] = set()
+        self._kept: set[str] = set()
+        self._earlier = b""
+        with suppress(Exception), _opened(path) as database:
+            (self._earlier,) = database.execute("select state from version").fetchone()
+            stamps = [stamp for (stamp,) in database.execute("select stamp from conversations")]
+            (added,) = database.execute("select seq from sqlite_sequence").fetchone()
+            # Start afresh once a third of the words belong to rows that are gone.
+            self._unseen = set(stamps) if added * 2 <= len(stamps) * 3 else set()
+        self._has_earlier, self._has_draft = bool(self._unseen), False
+
+    @property
+    def has_given_way(self) -> bool:
+        """Whether another update, or `remove`, has taken this one's place."""
+        return self._has_draft and not self._draft.exists()
+
+    def keep(self, stamp: str) -> bool:
+        """Keep the rows of a stamp, and return whether there are any."""
+        if stamp in self._unseen:
+            self._unseen.remove(stamp)
+            self._kept.add(stamp)
+        return stamp in self._kept
+
+    def add(self, stamp: str, head: object, parts: dict[str, bytes], words: str) -> None:
+        execute = self._writable().execute
+        row = [stamp, json.dumps(head)]
+        number = execute("insert into conversations values (null, ?, ?)", row).lastrowid
+        for name, data in parts.items():
+            packed = self._compressor.compress(data)
+            execute("insert into parts values (?, ?, ?)", [name, number, packed])
+        execute("insert into words (rowid, text) values (?, ?)", [number, words])
+        self._words.update(words.split())
+        if len(self._words) > _MOST_WORDS_HELD:
+            self._store_vocabulary()
+
+    def drop(self, stamp: str) -> None:
+        """Remove the rows of a stamp at the end."""
+        self._unseen.add(stamp)
+
+    def _store_vocabulary(self) -> None:
+        statement = "insert or ignore into vocabulary values (?)"
+        self._writable().executemany(statement, zip(sorted(self._words)))
+        self._words.clear()
+
+    def _writable(self) -> "Connection":
+        if not self._database:
+            import sqlite3
+
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for draft in self._path.parent.glob(f"{self._path.name}-*"):
+                draft.unlink(missing_ok=True)  # Its run was killed, or now gives way to this one.
+            self._draft.touch(0o600, exist_ok=False)
+            self._has_draft = True
+            self._database = sqlite3.connect(f"{self._draft.absolute().as_uri()}?mode=rw", uri=True)
+            if self._has_earlier:
+                with self._path.open("rb") as earlier, self._draft.open("r+b") as copy:
+                    shutil.copyfileobj(earlier, copy)
+            self._database.executescript("pragma journal_mode = off; pragma temp_store = memory")
+            if not self._has_earlier:
+                self._database.executescript(_TABLES)
+                self._database.execute("insert into version values (?, null)", [_version()])
+            elif self._database.execute("select state from version").fetchone() != (self._earlier,):
+                self._draft.unlink()
+                raise OSError("another update came first")
+        return self._database
+
+    def finish(self) -> None:
+        if self._has_earlier and not (self._database or self._unseen):
+            return
+        database, sealed_at = self._writable(), int(time.time()) // 2 - 1  # FAT has even seconds.
+        self._store_vocabulary()
+        gone = "delete from conversations where stamp in (select value from json_each(?))"
+        database.execute(gone, [json.dumps(list(self._unseen))])
+        database.execute("delete from parts where number not in (select number from conversations)")
+        database.execute("update version set state = randomblob(8)")
+        database.execute(f"pragma user_version = {sealed_at}")
+        database.commit()
+        database.close()
+        os.utime(self._draft, (sealed_at * 2, sealed_at * 2))
+        self._draft.replace(self._path)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        with suppress(OSError):
+            self._draft.unlink()
+
+
+@contextmanager
+def updating(folder: StrPath) -> Iterator[Update]:
+    """Update a folder's index, which then has only the rows that were kept or added."""
+    try:
+        import sqlite3
+
+        path = path_for(folder)
+    except (ImportError, RuntimeError, KeyError) as error:
+        raise OutputError(f"no index can be made: {error}") from None
+    with closing(Update(path)) as update:
+        try:
+            yield update
+            update.finish()
+        except (OSError, sqlite3.Error) as error:
+            if not update.has_given_way:
+                raise OutputError(f"{path}: cannot be written: {error}") from None
