@@ -25,6 +25,7 @@ from curtmap.analysis.search import Query, hits_in
 from curtmap.analysis.summary import summarise
 from curtmap.analysis.transcript import HEADING, View, render
 from curtmap.api import reported
+from curtmap.batch import recall
 from curtmap.batch.finding import fitting, newest
 from curtmap.batch.run import examine_all
 from curtmap.cli import flags
@@ -135,7 +136,7 @@ class _History:
 
     def listing(self, request: _List) -> str:
         def ids(options: Options) -> list[str]:
-            rows = self._values(examine_all(self._inputs, summarise, options, 1))
+            rows = self._values(examine_all(self._inputs, summarise, options, 1, recall.SUMMARY))
             return [row.id for row in sorted(rows, key=lambda row: row.date, reverse=True)]
 
         return self._page(request, ids, _heading)

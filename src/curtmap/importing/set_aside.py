@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from curtmap.wire.hooks import unstructure
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import MAX_INNER_DEPTH, Json
 from curtmap.wire.writing import digest, dumps
-from curtmap_models.curt import Conversation
+from curtmap_models.curt import Conversation, Message
 
 # Names of members, in snake case, that hold no words, and those that hold nothing else.
 _ENVELOPE_KEY = re.compile(r"cwd|(git_?)?branch|model|(.*_)?(signature|encrypted_content)")
@@ -92,7 +93,7 @@ def keep_if_new(line: object, context: Context, *, read_as: object = None) -> No
     This is for lines that are mapped or taken for repeats, and counts nothing. Members that the
     schema calls private or dropped are ignored. `read_as` is the model of a line given as JSON.
     """
-    if context.options.keep_all and (texts := list(_words_in(read_as or line, with_flags=True))):
+    if context.options.keep_all and (texts := _words_in(read_as or line, with_flags=True)):
         context.set_aside("hidden", _Doubtful(unstructure(line), texts), count=0)
 
 
@@ -107,7 +108,7 @@ def _count(left_out: list[LeftOut], conversation: Conversation, context: Context
     for item in left_out:
         code = item.code
         if code == "unknownLines":
-            texts = list(_words_in(unstructure(item.value), with_flags=False))
+            texts = _words_in(unstructure(item.value), with_flags=False)
             if texts and known is None:
                 known = _lines_in(unstructure(conversation))
             code = code if _has_new(texts, known or set()) else "bookkeepingLines"
@@ -126,6 +127,9 @@ def _keep(left_out: list[LeftOut], conversation: Conversation, context: Context)
     for item in left_out:
         if not isinstance(item.value, _Doubtful):
             add(item.reason, unstructure(item.value))
+    # Most texts are in a message just as they were, which is quick to see.
+    whole = {text for m in conversation.messages for text in _texts_of(m)} if doubtful else set()
+    doubtful = [line for line in doubtful if not whole.issuperset(line.texts)]
     known = _lines_in([unstructure(conversation), *entries.values()]) if doubtful else set()
     for line in doubtful:
         if _has_new(line.texts, known):
@@ -136,6 +140,12 @@ def _keep(left_out: list[LeftOut], conversation: Conversation, context: Context)
         both = chain(earlier if isinstance(earlier, list) else (), entries.values())
         conversation.extras[SET_ASIDE] = list({digest(entry): entry for entry in both}.values())
         context.note("setAside", len(entries))
+
+
+def _texts_of(message: Message) -> list[str | None]:
+    arguments = _strings_in([call.arguments for call in message.tool_calls or ()])
+    names = (call.name for call in message.tool_calls or ())
+    return [message.content, message.thinking, *names, *(text for _, text in arguments)]
 
 
 def _has_new(texts: list[str], known: set[str]) -> bool:
@@ -157,53 +167,70 @@ def _lines_of(text: str) -> Iterator[str]:
 def has_words(value: object) -> bool:
     """Whether a JSON value or a model has a string that is more than an id, a label or a flag."""
     strings = _strings_in(unstructure(value), decode=False)
-    return any(_is_words(_snake_case(key), text, with_flags=False) for key, text in strings)
+    return any(_is_words(_kind_of(key), text, with_flags=False) for key, text in strings)
 
 
-def _words_in(line: object, *, with_flags: bool) -> Iterator[str]:
-    """Yield the strings of a line that are words, except in its envelope, such as `cwd`."""
-    for key, text in _strings_in(line):
-        name = _snake_case(key)
-        if not _ENVELOPE_KEY.fullmatch(name) and _is_words(name, text, with_flags=with_flags):
-            yield text
+def _words_in(line: object, *, with_flags: bool) -> list[str]:
+    """Return the strings of a line that are words, except in its envelope, such as `cwd`."""
+    return [
+        text
+        for key, text in _strings_in(line)
+        if (kind := _kind_of(key)) != "envelope" and _is_words(kind, text, with_flags=with_flags)
+    ]
 
 
-def _is_words(name: str, text: str, *, with_flags: bool) -> bool:
+def _is_words(kind: str, text: str, *, with_flags: bool) -> bool:
     """Whether a member's string is more than an id, a time or a label.
 
     A flag is one word in small letters, such as `auto`, under a name that does not suggest text.
     """
-    if _TEXT_KEY.fullmatch(name) or not _TOKEN.fullmatch(text) or "://" in text:
-        return bool(text.strip())
-    if _LABEL_KEY.fullmatch(name) or _SIGN_OF_AN_ID.search(text):
+    if kind == "text" or not _TOKEN.fullmatch(text) or "://" in text:
+        return bool(text) and not text.isspace()
+    if kind == "label" or _SIGN_OF_AN_ID.search(text):
         return False
     return with_flags or not _FLAG.fullmatch(text)
 
 
-def _snake_case(key: str) -> str:
-    return _CAPITAL.sub("_", key).lower()
+@lru_cache(maxsize=1024)
+def _kind_of(key: str) -> str:
+    """Tell by a member's name what it holds."""
+    name = _CAPITAL.sub("_", key).lower()
+    kinds = {"envelope": _ENVELOPE_KEY, "text": _TEXT_KEY, "label": _LABEL_KEY}
+    return next((kind for kind, names in kinds.items() if names.fullmatch(name)), "other")
 
 
-def _strings_in(value: object, *, decode: bool = True) -> Iterator[tuple[str, str]]:
-    """Yield each string in a JSON value or a model with its key. `decode` enters JSON text too."""
+def _strings_in(value: object, *, decode: bool = True) -> list[tuple[str, str]]:
+    """Return each string in a JSON value or a model with its key. `decode` enters JSON text too."""
     waiting: list[tuple[str, Json]] = [("", value)]
-    while waiting:
-        key, value = waiting.pop()
+    found = []
+    for member in waiting:
+        key, value = member
         if isinstance(value, str):
-            inner = decoded(value) if decode and value.startswith(("{", "[")) else value
-            if isinstance(inner, dict) or (isinstance(inner, list) and dict in map(type, inner)):
+            inner = decoded(value) if decode and value.startswith(("{", "[")) else None
+            if inner and (
+                type(inner) is dict or (type(inner) is list and dict in map(type, inner))
+            ):
                 waiting.append((key, inner))
             else:
-                yield key, value
+                found.append(member)
         elif isinstance(value, dict):
             waiting += value.items()
             # A question can be the name of its answer.
-            yield from (("", name) for name in value if name and not _TOKEN.fullmatch(name))
+            found += [("", name) for name in value if name and _is_sentence(name)]
         elif isinstance(value, list):
-            waiting += ((key, item) for item in value)
-        elif attrs.has(type(value)):
-            waiting += (
-                (field.name, getattr(value, field.name))
-                for field in attrs.fields(type(value))
-                if field.name != "key_order" and "left_out" not in field.metadata
-            )
+            waiting += [(key, item) for item in value]
+        elif names := _attributes(type(value)):
+            waiting += [(name, each) for name in names if (each := getattr(value, name))]
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _is_sentence(key: str) -> bool:
+    return not _TOKEN.fullmatch(key)
+
+
+@cache
+def _attributes(model: type) -> tuple[str, ...]:
+    """Return the attributes that hold what a model's mapping reads."""
+    fields = attrs.fields(model) if attrs.has(model) else ()
+    return tuple(f.name for f in fields if f.name != "key_order" and "left_out" not in f.metadata)
