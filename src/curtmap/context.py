@@ -40,6 +40,8 @@ class Tally:
     """The files that were looked for in a folder that many sources attach files from."""
     working_folders: dict[str, str] = field(factory=dict)
     """By conversation id. Selecting and listing know them even if `cwd` is withheld."""
+    parties: list[object] = field(factory=list)
+    """Who took part, as in a vCon. Redacting knows them even if they are withheld."""
 
 
 class Context:

@@ -71,6 +71,8 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "secretsRedacted": (False, "other secrets redacted"),
     "emailsRedacted": (False, "e-mail addresses redacted"),
     "userNamesRedacted": (False, "user names redacted"),
+    "accountNumbersRedacted": (False, "card, bank and social security numbers redacted"),
+    "personalValuesRedacted": (False, "names, addresses, phone numbers and IP addresses redacted"),
     "ownTextRedacted": (False, "texts of your own redacted"),
     "omitted": (False, "messages from which something was omitted, as you asked"),
     # Markdown

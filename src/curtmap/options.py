@@ -92,6 +92,8 @@ class Options:
     """Writing `openai`: a call's arguments as JSON text, or as the object that templates want."""
     redact: bool = False
     """Make shared copies, without secrets, e-mail addresses and the user names in home paths."""
+    redact_personal: bool = False
+    """Also remove phone numbers, IP addresses and stated names and addresses. Implies `redact`."""
     redact_text: Sequence[str] = ()
     """Your own strings to remove as well, whatever their case. They imply `redact`."""
     allow_text: Sequence[str] = ()
@@ -128,7 +130,7 @@ def period_of(text: str) -> tuple[datetime, datetime]:
 
 
 def redacts(options: Options) -> bool:
-    return options.redact or bool(options.redact_text)
+    return options.redact or options.redact_personal or bool(options.redact_text)
 
 
 def makes_shared_copies(options: Options) -> bool:

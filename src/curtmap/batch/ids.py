@@ -17,7 +17,9 @@ def resolve_ids(
     An id that fits nothing is returned as it is. Raises UsageError if one fits several.
     """
     # Without the steps and the redacting, which could change an id.
-    plain = evolve(options, steps=(), redact=False, redact_text=(), omit=(), sample=None)
+    plain = evolve(
+        options, steps=(), redact=False, redact_personal=False, redact_text=(), omit=(), sample=None
+    )
     outcomes = examine_all(inputs, _leader_of, evolve(plain, sessions=()), jobs)
     known: list[selection.Aliases] = []
     followers: dict[str | None, list[str]] = {}

@@ -24,7 +24,7 @@ _SELECTING = (
     *("min_messages", "no_subagents"),
 )
 # These act only on the conversations that are selected.
-_LATER = ("steps", "redact", "redact_text", "allow_text", "omit")
+_LATER = ("steps", "redact", "redact_personal", "redact_text", "allow_text", "omit")
 
 
 class MustRead(Exception):

@@ -153,7 +153,8 @@ def detection() -> list[click.Parameter]:
 def sharing() -> list[click.Parameter]:
     text = partial(click.Option, multiple=True, metavar="TEXT")
     return [
-        flag("--redact", "Remove secrets, e-mail addresses and the user names in home paths."),
+        flag("--redact", "Remove secrets, account numbers, e-mail addresses and user names."),
+        flag("--redact-personal", "Remove stated names, phones and IPs too. Implies --redact."),
         text(["--redact-text"], help="Remove this text too. Implies --redact. Repeatable."),
         text(["--allow-text"], help="Do not redact this text. Repeatable."),
         click.Option(
@@ -249,7 +250,7 @@ def writing_vcon() -> list[click.Parameter]:
 _SECTIONS = {
     "Choose conversations": "--session --since --until --during --agent --model --project --file "
     "--min-messages --no-subagents --match --sample --archived",
-    "Share": "--redact --no-redact --redact-text --allow-text --omit --keep-private",
+    "Share": "--redact --no-redact --redact-personal --redact-text --allow-text --omit --keep-private",
     "Read": "--local --from --max-size --transcripts --role --key --trust",
     "Run": "--dry-run --report --strict --full --jobs --quiet --verbose --help",
 }

@@ -102,7 +102,9 @@ class _History:
 
     def __init__(self, inputs: tuple[str, ...], options: Options) -> None:
         self._inputs = inputs
-        self._plain = evolve(options, redact=False, redact_text=(), allow_text=(), omit=())
+        self._plain = evolve(
+            options, redact=False, redact_personal=False, redact_text=(), allow_text=(), omit=()
+        )
         self._sharing = evolve(options, keep_private=True)  # The folder gives the project.
         self._stored_ids: dict[str, str] = {}
         self._failures: set[str] = set()
@@ -255,7 +257,7 @@ def serve(inputs: tuple[str, ...], no_redact: bool, quiet: bool, **settings: Any
     options = Options(redact=not no_redact, **settings)
     validate_options(options)
     if no_redact and redacts(options):
-        raise UsageError("--no-redact excludes --redact-text")
+        raise UsageError("--no-redact excludes --redact-text and --redact-personal")
     if "-" in inputs:
         raise UsageError("mcp cannot read - since stdin carries the protocol")
     asyncio.run(_run(_server(_History(inputs, options))))

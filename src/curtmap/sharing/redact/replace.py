@@ -50,13 +50,13 @@ class Replacer:
         self._own = [(re.compile(re.escape(s), re.IGNORECASE), text) for s, text in forms.items()]
         self.kinds |= dict.fromkeys(own_texts, "text")
 
-    def add(self, value: str, kind: Kind) -> bool:
+    def add(self, value: str, kind: Kind, *, spread: bool = True) -> bool:
         """Learn a secret. The result is False for one that the user allows."""
         if value in self._allowed:
             return False
         self.kinds.setdefault(value, kind)
         shortest = _SHORTEST_NAME if kind == "user" else _SHORTEST_SPREAD
-        if len(value) >= shortest and value.lower() not in COMMON_VALUES:
+        if spread and len(value) >= shortest and value.lower() not in COMMON_VALUES:
             cased = {value.lower(), value.upper(), value.title()} if kind == "user" else set()
             for spelling in _spellings(value) | cased:
                 self._add_spelling(spelling, value)
@@ -90,20 +90,27 @@ class Replacer:
 
     def replaced(self, text: str, found: Sequence[Span] = ()) -> str:
         """The text with a marker for each span that was found in it, and for each known secret."""
+        pieces, copied = [], 0
+        for start, end, value in self.spans_in(text, found):
+            pieces += [text[copied:start], self.marker(value)]
+            copied = end
+        return "".join([*pieces, text[copied:]])
+
+    def spans_in(self, text: str, found: Sequence[Span] = ()) -> Iterator[Span]:
+        """Yield what must be replaced, in order and without overlaps."""
         spans = [*found, *self._occurrences(text), *self.own_spans(text)]
         if not spans:
-            return text
+            return
         kept = iter(sorted([*self._kept_spans(text), (len(text), len(text))]))
-        pieces, copied, keep = [], 0, next(kept)
+        copied, keep = 0, next(kept)
         for start, end, value in sorted(spans, key=lambda span: (span[0], -span[1])):
             while keep[1] <= start:
                 keep = next(kept)
             is_kept = keep[0] <= start and end <= keep[1]
             if is_kept or end <= max(copied, start):
                 continue
-            pieces += [text[copied:start], self.marker(value)]
+            yield max(start, copied), end, value
             copied = end
-        return "".join([*pieces, text[copied:]])
 
     def _kept_spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Where images, earlier markers and allowed texts are."""

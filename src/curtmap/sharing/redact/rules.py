@@ -8,7 +8,22 @@ tests fill those in and try each row.
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["api-key", "password", "private-key", "secret", "email", "user", "text"]
+Kind = Literal[
+    "api-key",
+    "password",
+    "private-key",
+    "secret",
+    "email",
+    "user",
+    "text",
+    "card",
+    "iban",
+    "ssn",
+    "phone",
+    "ip",
+    "name",
+    "address",
+]
 Syntax = Literal["shape", "value", "code", "prose"]
 
 

@@ -5,17 +5,20 @@ All values are collected first, since a model repeats a password without its nam
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from typing import NamedTuple
 
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.conversation.fields import IMAGE_URI
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import InputError
 from curtmap.options import Options
-from curtmap.sharing.redact import filter
-from curtmap.sharing.redact.replace import Replacer, Rewriter, Span, without_cut_secret
+from curtmap.sharing.redact import filter, replace
+from curtmap.sharing.redact.numbers import Found
+from curtmap.sharing.redact.people import find_personal, stated_in
+from curtmap.sharing.redact.replace import Replacer, Rewriter, without_cut_secret
 from curtmap.sharing.redact.rules import Kind
 from curtmap.sharing.redact.scan import COLOUR_CODE, LOOSE_ESCAPE, SEPARATOR, Decoded, Joined, scan
 from curtmap.wire.hooks import structure, unstructure
@@ -31,6 +34,13 @@ _NOTICE_CODES: dict[Kind, str] = {
     "email": "emailsRedacted",
     "user": "userNamesRedacted",
     "text": "ownTextRedacted",
+    "card": "accountNumbersRedacted",
+    "iban": "accountNumbersRedacted",
+    "ssn": "accountNumbersRedacted",
+    "phone": "personalValuesRedacted",
+    "ip": "personalValuesRedacted",
+    "name": "personalValuesRedacted",
+    "address": "personalValuesRedacted",
 }
 _ID_KEYS = ("id", "toolCallId", "tool_call_id", "leaderId", "agentId", "leaderToolCallId")
 
@@ -41,13 +51,37 @@ _GLUED_TEXT = re.compile(r"(?:(?<==)|(?=[_.-]))[^\s\0\"')]{6,400}")
 _LONGEST_GLUED_PREFIX = 12
 
 
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def find_spans(
+    texts: Sequence[str], options: Options, known: Mapping[str, str] = {}
+) -> list[list[Span]]:
+    """Find what is sensitive in each text, in order and without overlaps.
+
+    `known` gives the kinds of stated values. A `name` is also found by each of its words, and a
+    `phone` by its digits.
+    """
+    collector = Collector()
+    for text in texts:
+        collector.visit(text)
+    replacer = collector.find_secrets(set(), options, known)
+    found = (replacer.spans_in(text, collector.spans.get(text, ())) for text in texts)
+    return [[Span(a, b, replacer.kinds[value]) for a, b, value in spans] for spans in found]
+
+
 def redact(curt: Envelope, context: Context) -> Envelope:
     value = unstructure(curt)
     original = value["conversation"]
     collector = Collector()
     collector.visit(value)
     ids = {original["id"], *_link_ids(original["messages"])}
-    replacer = collector.find_secrets(ids, context.options)
+    parties = {"parties": tally_of(context).parties}
+    known = stated_in([value, parties]) if context.options.redact_personal else {}
+    replacer = collector.find_secrets(ids, context.options, known)
     if not (collector.spans or collector.named):
         return curt
     value = Rewriter(replacer, collector.spans, collector.named, collector.json_texts).envelope(
@@ -66,7 +100,8 @@ def redact(curt: Envelope, context: Context) -> Envelope:
 def redact_label(text: str, options: Options) -> str:
     """Redact a path or an error, which is shown beside the conversations."""
     replacer, spans = Replacer(options.redact_text, options.allow_text, text), []
-    for start, end, kind, _ in scan(text, guesses=False):
+    secrets = (finding[:3] for finding in scan(text, guesses=False))
+    for start, end, kind in (*secrets, *find_personal(text, {}, options.redact_personal)):
         if replacer.add(text[start:end], kind):
             spans.append((start, end, text[start:end]))
     return replacer.replaced(text, spans)
@@ -93,7 +128,7 @@ class Collector:
         """The strings that are themselves JSON."""
         self.named: dict[tuple[str, str], Kind] = {}
         """The values that their keys give away, by key and value."""
-        self.spans: dict[str, list[Span]] = {}
+        self.spans: dict[str, list[replace.Span]] = {}
         """The strings that may have to change, each with the secrets that were found in it."""
         self._texts: dict[str, None] = {}
         self._coloured: set[str] = set()
@@ -114,7 +149,9 @@ class Collector:
             for item in value:
                 self.visit(item, depth)
 
-    def find_secrets(self, ids: set[str], options: Options) -> Replacer:
+    def find_secrets(
+        self, ids: set[str], options: Options, known: Mapping[str, str] = {}
+    ) -> Replacer:
         """Fill `spans`, and return a replacer that knows the secrets. `ids` may look random."""
         # Scanning all strings at once is much faster than one by one.
         texts = list(self._texts)
@@ -127,6 +164,9 @@ class Collector:
                     self._mark(text, (first, last, value))
                     for line in _LINE_OF_A_KEY.findall(value) if kind == "private-key" else ():
                         replacer.add(line, kind)
+        self._mark_personal(
+            find_personal(everything, known, options.redact_personal), joined, replacer
+        )
         for value, kind in _secrets_glued_to_images(texts):
             replacer.add(value, kind)
         self.named = {
@@ -140,7 +180,14 @@ class Collector:
                     self.spans.setdefault(text, [])
         return replacer
 
-    def _mark(self, text: str, span: Span) -> None:
+    def _mark_personal(self, found: Iterator[Found], joined: Joined, replacer: Replacer) -> None:
+        for start, end, kind in found:
+            for text, first, last in joined.sources(start, end):
+                # These are found at each place. Spreading would hit 10.0.0.12 for 10.0.0.1.
+                if replacer.add(text[first:last], kind, spread=kind in ("card", "iban", "ssn")):
+                    self._mark(text, (first, last, text[first:last]))
+
+    def _mark(self, text: str, span: replace.Span) -> None:
         """Record a secret in a text, and in the texts of which that is a view."""
         self.spans.setdefault(text, []).append(span)
         start, end, value = span
