@@ -5,9 +5,11 @@ import shlex
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from tests.formats.vcon.pki import issue
 from tests.support import EXAMPLES, ROOT, save
 
 PAGES = {
@@ -39,6 +41,7 @@ def test_every_recipe_shows_what_it_prints():
 
 @pytest.mark.parametrize(("code", "printed"), RECIPES)
 def test_a_recipe_prints_what_the_page_says(clone, code, printed):
+    issue(Path(), "me")
     command = [sys.executable, "-Xutf8", save("recipe.py", code)]
     assert subprocess.check_output(command, encoding="utf-8") == printed
 

@@ -17,6 +17,7 @@ from tools.schemas import (
     Schema,
     load_all,
     module_name,
+    objects,
     with_curt_members,
 )
 
@@ -109,7 +110,20 @@ def generate_module(schema: Schema, templates: Path, module: Path) -> None:
             *("--input", source, "--output", module, "--aliases", renames),
             *("--custom-template-dir", templates, "--custom-file-header", HEADER),
         )
-    module.write_text(with_reexports(module.read_text("utf-8")), "utf-8")
+    code = with_reexports(module.read_text("utf-8"))
+    if tokens := token_types(schema):
+        code = code.replace("from typing import ", "from typing import Literal, ", 1) + tokens
+    module.write_text(code, "utf-8")
+
+
+def token_types(schema: Schema) -> str:
+    """A `Literal` of the known values of each string that a lenient model leaves open."""
+    return "".join(
+        f"\n{owner}{name.title().replace('_', '')} = Literal{rule['examples']}"
+        for owner, definition in (objects(schema) if schema.get("x-lenient") else ())
+        for name, rule in definition["properties"].items()
+        if "examples" in rule
+    )
 
 
 def with_reexports(code: str) -> str:

@@ -1,6 +1,6 @@
 # Generated from schemas/ by `nox -s regen`. Do not edit.
 
-from typing import Any
+from typing import Any, Literal
 
 from attrs import define, field
 
@@ -1009,3 +1009,42 @@ class Vcon:
     """The wire names in the order in which they were read."""
 
     __repr__ = _compact_repr
+
+
+SessionReferenceType = Literal["child", "peer", "precursor", "breakout"]
+EventType = Literal[
+    "join",
+    "drop",
+    "hold",
+    "unhold",
+    "mute",
+    "unmute",
+    "keydown",
+    "keyup",
+    "consultation-start",
+    "blind-transfer",
+    "consultative-transfer",
+    "transfer-abandoned",
+    "channel-contributors",
+]
+PartyType = Literal["person", "bot", "organization"]
+DialogType = Literal["text", "recording", "incomplete"]
+DialogEncoding = Literal["none", "base64url", "json"]
+DialogDisposition = Literal[
+    "no-answer", "congestion", "failed", "busy", "hung-up", "voicemail-no-message"
+]
+AttachmentEncoding = Literal["none", "base64url", "json"]
+AnalysisType = Literal["report", "sentiment", "summary", "transcript", "translation", "tts"]
+AnalysisEncoding = Literal["none", "base64url", "json"]
+RedactedStringType = Literal[
+    "GOVT_ID_NUM",
+    "FIN_ID_NUM",
+    "MED_ID_NUM",
+    "BIOMETRIC",
+    "AUTH_DATA",
+    "CONTACT_INFO",
+    "LOC_INFO",
+    "EMPL_INFO",
+    "BELIEF_INFO",
+    "UNSPECIFIED",
+]

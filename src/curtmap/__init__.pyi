@@ -28,6 +28,8 @@ from .errors import UnsupportedError as UnsupportedError
 from .errors import UsageError as UsageError
 from .formats.openclaw.entries import parse_openclaw as parse_openclaw
 from .formats.vcon.api import SignatureVerdict as SignatureVerdict
+from .formats.vcon.builder import VconBuilder as VconBuilder
+from .formats.vcon.builder import VconHandle as VconHandle
 from .formats.vcon.document import parse_vcon as parse_vcon
 from .formats.vcon.document import serialize_vcon as serialize_vcon
 from .formats.vcon.document import sign_vcon as sign_vcon

@@ -17,6 +17,7 @@ from curtmap.batch.run import Batch, Inputs, cache_for, convert_all, convert_sou
 from curtmap.context import Context
 from curtmap.conversation.document import checked_copy
 from curtmap.errors import InputError, UsageError
+from curtmap.formats.vcon.api import load_given_vcon
 from curtmap.inputs.local import archive_or_local, default_archive, with_local
 from curtmap.inputs.sources import ReadConversation, Source
 from curtmap.notices import NoticeCounter, OnNotice
@@ -28,6 +29,8 @@ from curtmap_models.curt import Conversation, Envelope
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from curtmap_models.vcon import Vcon
 
 Place = str | os.PathLike[str] | IO[bytes]
 
@@ -68,7 +71,7 @@ def reported(
 
 
 def write(
-    conversations: Envelope | Conversation | Iterable[Envelope | Conversation],
+    conversations: "Envelope | Conversation | Vcon | Iterable[Envelope | Conversation | Vcon]",
     to: str,
     output: Place,
     *,
@@ -76,22 +79,26 @@ def write(
 ) -> Report:
     """Write your own conversations in the format `to`: to a file, folder, zip or binary stream.
 
-    One that is not valid .curt is a failed item of the report, and the others are still written.
+    A `Vcon` is treated as its file would be: as vCon it is written whole, and signed if asked.
+    One that cannot be read is a failed item of the report, and the others are still written.
     The conversations themselves are not changed, not even by a step.
 
     Raises UsageError for an unknown format, or if several conversations are meant for one file or
     stream that holds one, and OutputError if the output as a whole cannot be written.
     """
-    listed = (
-        [conversations] if isinstance(conversations, Envelope | Conversation) else conversations
-    )
-    sources = (
-        Source(f"conversations[{index}]", partial(_load_given, given), format="curt")
-        for index, given in enumerate(listed)
-    )
+    listed = conversations if isinstance(conversations, Iterable) else [conversations]
+    sources = (_given(f"conversations[{index}]", given) for index, given in enumerate(listed))
     options, observer = options or Options(), Observer()
     convert_sources(sources, None, Batch(to, _sink(output, to, [], options), options, observer))
     return observer.report
+
+
+def _given(label: str, model: "Envelope | Conversation | Vcon") -> Source:
+    from curtmap_models.vcon import Vcon
+
+    if isinstance(model, Vcon):
+        return Source(label, partial(load_given_vcon, model), format="vcon")
+    return Source(label, partial(_load_given, model), format="curt")
 
 
 def _load_given(given: Envelope | Conversation, _: Context) -> list[ReadConversation]:

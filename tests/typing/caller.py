@@ -64,7 +64,26 @@ def model(line: Line) -> str | None:
 for line in curtmap.parse_openclaw(b""):
     model(line)
 
+now, call = datetime.now().astimezone(), curtmap.VconBuilder(subject="A call")
+ada = assert_type(call.party("Ada", type="person"), curtmap.VconHandle[Party])
+audio = call.recording([ada, [ada], None], b"", start=now, mediatype="audio/ogg")
+scores = {"joy": 0.5}
+call.analysis("sentiment", scores, vendor="Acme", of=[audio, call.attachment(ada, "", start=now)])
+curtmap.write(assert_type(call.build(), Vcon), "vcon", "call.vcon")
+curtmap.write([call.build(), made], "markdown", "notes")
+counts = curtmap.Tokens(input=1, output=2).to_json()
+Message(id="", role="assistant", content="", timestamp=0, tokens=counts)
+
 # An ignore that is not needed is an error, so these show that mistakes are caught.
 curtmap.curt_to_vcon(curt, vcon_version="0.3.0")  # type: ignore[arg-type]
 Message(id="", role="boss", content="", timestamp=0)  # type: ignore[arg-type]
+call.party(type="preson")  # type: ignore[arg-type]
+call.analysis(type="txet", body="", vendor="")  # type: ignore[arg-type]
+call.incomplete([ada], "bussy", start=now)  # type: ignore[arg-type]
+call.text(ada, "Hi", start=now, type="txet")  # type: ignore[call-arg]
+call.text(ada, "Hi", start="yesterday")  # type: ignore[arg-type]
+call.text(ada, "Hi", start=now, encoding="utf8")  # type: ignore[call-arg]
+call.text(0, "Hi", start=now)  # type: ignore[arg-type]
+call.text(audio, "Hi", start=now)  # type: ignore[arg-type]
+call.recording([ada], b"", start=now)  # type: ignore[call-arg]
 curtmap.unheard_of()  # type: ignore[attr-defined]

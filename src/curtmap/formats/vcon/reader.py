@@ -7,14 +7,16 @@ from cattrs import BaseConverter
 
 from curtmap.context import Context, tally_of
 from curtmap.errors import InputError
-from curtmap.formats.vcon.document import vcon_from_json
+from curtmap.formats.vcon.document import vcon_bytes, vcon_from_json
 from curtmap.formats.vcon.mapping import to_curt
 from curtmap.formats.vcon.security import forms
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import ReadConversation, Source
+from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
+from curtmap_models.vcon import Vcon
 
 
 class VconReader(ValueReader):
@@ -38,6 +40,11 @@ class VconReader(ValueReader):
 def _source(label: str, value: Json) -> Source:
     held = [value]  # Loading empties it, so that the value does not outlive the model.
     return Source(label, partial(_load, held), validate=partial(_faults, held))
+
+
+def load_model(vcon: Vcon, context: Context) -> list[ReadConversation]:
+    """Read a caller's model as its file would be read, which leaves the model as it is."""
+    return _load([loads(vcon_bytes(vcon))], context)
 
 
 def _load(held: list[Json], context: Context) -> list[ReadConversation]:
