@@ -219,7 +219,7 @@ def _strings_in(value: object, *, decode: bool = True) -> list[tuple[str, str]]:
             found += [("", name) for name in value if name and _is_sentence(name)]
         elif isinstance(value, list):
             waiting += [(key, item) for item in value]
-        elif names := _attributes(type(value)):
+        elif names := _attributes(value.__class__):
             waiting += [(name, each) for name in names if (each := getattr(value, name))]
     return found
 
@@ -230,7 +230,7 @@ def _is_sentence(key: str) -> bool:
 
 
 @cache
-def _attributes(model: type) -> tuple[str, ...]:
+def _attributes(model: Any) -> tuple[str, ...]:
     """Return the attributes that hold what a model's mapping reads."""
     fields = attrs.fields(model) if attrs.has(model) else ()
     return tuple(f.name for f in fields if f.name != "key_order" and "left_out" not in f.metadata)

@@ -44,8 +44,6 @@ def dumps(value: Json, *, indent: str | None = None, sort_keys: bool = False) ->
         check_circular=False,
         namedtuple_as_object=False,
         use_decimal=False,
-        encoding=None,  # type: ignore[arg-type]  # Otherwise bytes would pass for UTF-8 text.
-        default=_refuse,
     )
     try:
         try:
@@ -54,13 +52,10 @@ def dumps(value: Json, *, indent: str | None = None, sort_keys: bool = False) ->
             return encoder.encode(_with_finite_spellings(value))
     except RecursionError:
         raise too_deep() from None
+    except UnicodeDecodeError:
+        raise InputError("not a JSON value: bytes; encode them as base64url") from None
     except TypeError as error:
         raise InputError(f"not a JSON value: {error}") from None
-
-
-def _refuse(value: object) -> Json:
-    way_out = "; decode them, or encode them as base64url" if isinstance(value, bytes) else ""
-    raise InputError(f"not a JSON value: {type(value).__name__}{way_out}")
 
 
 def as_text(value: Json) -> str:

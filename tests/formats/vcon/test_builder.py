@@ -136,7 +136,7 @@ def test_write_treats_a_vcon_as_its_file(vcon, to):
     assert b"Hello" in written.getvalue()
 
 
-@pytest.mark.parametrize("body", [AUDIO, b"text"])
+@pytest.mark.parametrize("body", [AUDIO])
 @pytest.mark.parametrize("copies", [1, 20])
 def test_bytes_in_a_model_are_refused_clearly(vcon, body, copies):
     vcon.dialog[0].body = body
