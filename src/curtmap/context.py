@@ -78,6 +78,12 @@ def tally_of(context: Context) -> Tally:
     return context._tally
 
 
+def note_party(context: Context, party: object) -> None:
+    """Tell redacting of someone whose identity the conversation may withhold."""
+    if context.options.redact_personal:
+        tally_of(context).parties.append(party)
+
+
 def take_left_out(context: Context) -> list[LeftOut]:
     """Return what has been set aside since the last call."""
     tally = tally_of(context)

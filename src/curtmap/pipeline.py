@@ -141,6 +141,7 @@ def _conversations(source: Source, context: Context) -> Iterator[Loaded | NoConv
         for conversation in source.load(context):
             yield _conversation(source, conversation, context)
             take_notices(context)
+            tally_of(context).parties.clear()
     except RedundantSourceError as redundant:
         skipped, notices = redundant.skipped, take_notices(context)
         # A copy's damaged lines are in no other conversation.
@@ -176,6 +177,8 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
             notices = (Notice("leftOutByStep", 1), *take_notices(context))
             return Skipped(source.label, notices, aliases)
         model, curt = None, checked_copy(changed)
+    if options.keep_structure:
+        return _with_structure(source, read, aliases, context)
     if makes_shared_copies(options):
         from curtmap.sharing.shared_copy import shared_copy
 
@@ -187,6 +190,20 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
     return Loaded(
         source.label, format_.name, curt, notices, aliases, model, original_notices, *origin
     )
+
+
+def _with_structure(
+    source: Source, read: ReadConversation, aliases: tuple[str, ...], context: Context
+) -> Loaded:
+    """Redact a vCon in place. Any other input is mapped to one first."""
+    from curtmap.formats.vcon.redaction.document import shared_vcon
+
+    if source.format == "vcon":  # What mapping it to .curt lost is not lost.
+        take_notices(context)
+        tally_of(context).counter.extend(read.original_notices)
+    vcon, curt = shared_vcon(read.original, read.curt, context)
+    notices = take_notices(context)
+    return Loaded(source.label, source.format, curt, notices, aliases, vcon, notices)
 
 
 def _came_out_empty(messages: list[Message], context: Context) -> bool:
@@ -209,10 +226,12 @@ def _came_out_empty(messages: list[Message], context: Context) -> bool:
 
 def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Result:
     context, writer = Context(options), registry.writer(target)
-    is_rewritten = (
+    is_rewritten = options.keep_structure or (
         loaded.format == target and loaded.original is not None and writer.rewrites(options)
     )
     tally_of(context).counter.extend(loaded.original_notices if is_rewritten else loaded.notices)
+    if loaded.format == target == "vcon" and redacts(options) and not is_rewritten:
+        context.note("structureDropped", not options.text_only)
     # Not the writer's task, since a file that an archive merges must keep what it has.
     curt = loaded.curt
     curt = curt if _carries_set_aside(target, options) else without_set_aside(curt, context)
@@ -235,7 +254,7 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
         conversation.updated_at,
         loaded.format,
         unstructure(curt) if may_merge else None,
-        is_rewritten and not isinstance(loaded.original, Envelope),
+        is_rewritten and not (isinstance(loaded.original, Envelope) or options.keep_structure),
         fields.leader_id(conversation),
     )
 

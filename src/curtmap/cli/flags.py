@@ -240,6 +240,7 @@ def writing_vcon() -> list[click.Parameter]:
             show_default=True,
             help="The syntax version to write.",
         ),
+        flag("--keep-structure", "Redact the whole vCon in place. Implies --redact-personal."),
         flag("--agent-events", "Show tool calls and reasoning as ai_agent events. Experimental."),
         _pem(["--sign", "sign_key"], metavar="KEY", help="Sign with this private key."),
         _pem(["--cert"], metavar="CHAIN", help="The signer's certificate, then its issuers'."),
@@ -250,7 +251,8 @@ def writing_vcon() -> list[click.Parameter]:
 _SECTIONS = {
     "Choose conversations": "--session --since --until --during --agent --model --project --file "
     "--min-messages --no-subagents --match --sample --archived",
-    "Share": "--redact --no-redact --redact-personal --redact-text --allow-text --omit --keep-private",
+    "Share": "--redact --no-redact --redact-personal --redact-text "
+    "--allow-text --omit --keep-private",
     "Read": "--local --from --max-size --transcripts --role --key --trust",
     "Run": "--dry-run --report --strict --full --jobs --quiet --verbose --help",
 }

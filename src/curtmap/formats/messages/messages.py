@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from curtmap.context import Context
+from curtmap.context import Context, note_party
 from curtmap.formats.messages.calls import add_calls, calls_in_text
 from curtmap.formats.messages.shapes import SPEAKERS, has_turns, is_turn
 from curtmap.importing.content import Content, image_uri, paragraphs
@@ -84,6 +84,7 @@ def _turn_message(turn: Turn, content: Content) -> Message:
         fields.weight = 0
     if turn.name and role != "tool":
         content.context.note("redactedFields", not content.imported.keep_private, "name")
+        note_party(content.context, {"name": turn.name})
         fields.name = turn.name if content.imported.keep_private else None
     message = content.to_message(role, fields)
     message.model, message.usage = turn.model, turn.usage

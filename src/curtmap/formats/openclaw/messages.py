@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from curtmap.context import Context
+from curtmap.context import Context, note_party
 from curtmap.formats.openclaw.blocks import (
     WithContent,
     blocks_of,
@@ -128,6 +128,7 @@ def _fill_user(message: Message, source: UserMessage, imported: Imported[Any]) -
     for wire in ("__openclaw", "MediaPath", "MediaPaths"):
         if wire in source.key_order:
             imported.context.note("redactedFields", name=wire)
+    note_party(imported.context, {"name": source.openclaw and source.openclaw.sender_name})
     if imported.keep_private and source.openclaw:
         add_fields(message, MessageFields(sender_name=source.openclaw.sender_name))
 

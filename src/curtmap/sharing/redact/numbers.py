@@ -24,6 +24,10 @@ _RUN = re.compile(
     rf"\b(?=[0-9]{{2}}[\w\s,.()?-]{{5}}|[0-9]\W|[zotfsend][enwhoiru])"
     rf"{_GROUP.pattern}(?:{_GAP}{_GROUP.pattern})*+"
 )
+_TO_ZEROS = str.maketrans("123456789", "0" * 9)
+_MANY_ZEROS = re.compile(rf"0(?:(?:{_GAP})?+0){{6,}}+")
+_MARGIN = 80
+_NOT_A_CELL = re.compile(r"\+\d|\d[)-]")
 _BRAND = re.compile(
     r"(?:4\d|5[0-8]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:4\d|62)\d{17}|4\d{12}"
 )
@@ -54,14 +58,17 @@ _ENDS_IN_VERSION = re.compile(r"(?:version\W{0,5}|[=~<>]=)\Z")
 def find_numbers(text: str, personal: bool, phones: Iterable[str] = ()) -> Iterator[Found]:
     """Find the numbers, however they are grouped or spoken. `phones` are known to be such."""
     lowered = text.encode("ascii", "replace").lower().decode()  # So that positions agree.
-    ibans = list(_ibans(lowered))
-    yield from ibans
+    windows = _windows(lowered)
+    for window in windows:
+        yield from _ibans(lowered, *window)
     known: dict[str, Kind] = {}
     for phone in phones:
         digits = re.sub(r"\D", "", phone.partition("@")[0].partition(";")[0])
         for ending in (digits[-length:] for length in range(7, len(digits) + 1)):
             known |= dict.fromkeys((ending, "0" + ending, "00" + ending), "phone")
-    runs = [run for run in _RUN.finditer(lowered) if len(run[0]) >= 7]
+    runs = [
+        run for window in windows for run in _RUN.finditer(lowered, *window) if len(run[0]) >= 7
+    ]
     for run in runs:
         for start, end, digits in _stretches(run):
             if digits not in known and (kind := _kind(text, lowered, start, end, digits, personal)):
@@ -76,6 +83,20 @@ def find_numbers(text: str, personal: bool, phones: Iterable[str] = ()) -> Itera
         yield from _ip_addresses(lowered)
 
 
+def _windows(lowered: str) -> list[list[int]]:
+    """Return the stretches around many digits. Finding those is much faster than matching."""
+    mask = lowered.translate(_TO_ZEROS)
+    for word in (*_DIGITS, *_REPEATS):
+        mask = mask.replace(word, "0" * len(word))
+    windows: list[list[int]] = []
+    for match in _MANY_ZEROS.finditer(mask):
+        start, end = max(match.start() - _MARGIN, 0), match.end() + _MARGIN
+        if windows and start <= windows[-1][1]:
+            start = windows.pop()[0]
+        windows.append([start, end])
+    return windows
+
+
 def _spelled(group: re.Match[str]) -> str:
     return _DIGITS.get(group[2], group[2]) * _REPEATS.get(group[1], 1)
 
@@ -83,10 +104,12 @@ def _spelled(group: re.Match[str]) -> str:
 def _stretches(run: re.Match[str]) -> Iterator[tuple[int, int, str]]:
     """Yield each series of a run's groups that has 7 to 19 digits, as other numbers may adjoin."""
     groups = [(*g.span(), _spelled(g)) for g in _GROUP.finditer(run.string, *run.span())]
-    is_table = len(groups) > 40 and not re.search("[a-z]", run[0])
-    for index, (start, _, first) in enumerate(groups):
+    is_table = len(groups) > 60 and not re.search("[a-z]", run[0])
+    for index, (start, after, first) in enumerate(groups):
+        if is_table and len(first) < 4 and not _NOT_A_CELL.search(run.string, start - 1, after + 1):
+            continue
         digits = ""
-        for _, end, more in groups[index : index + 19] if len(first) > 2 or not is_table else ():
+        for _, end, more in groups[index : index + 19]:
             digits += more
             if len(digits) > 19:
                 break
@@ -95,6 +118,8 @@ def _stretches(run: re.Match[str]) -> Iterator[tuple[int, int, str]]:
 
 
 def _kind(text: str, lowered: str, start: int, end: int, digits: str, phones: bool) -> Kind | None:
+    if not (phones or len(digits) == 9 or _BRAND.fullmatch(digits)):
+        return None
     written = lowered[start:end]
     is_spoken = written.islower()
     near = max(start - 40, 0)
@@ -155,9 +180,9 @@ def _is_phone(written: str, digits: str, before: str, is_whole: bool) -> bool:
     return False
 
 
-def _ibans(lowered: str) -> Iterator[Found]:
+def _ibans(lowered: str, first: int, last: int) -> Iterator[Found]:
     for pattern in (_IBAN, _SPOKEN_IBAN):
-        for match in pattern.finditer(lowered):
+        for match in pattern.finditer(lowered, first, last):
             number, end = re.sub(r"\W", "", match[0]), match.end()
             while len(number) < 34 and (piece := _IBAN_PIECE.match(lowered, end)):
                 number += _DIGITS.get(piece[3], piece[3] or piece[1]) * _REPEATS.get(piece[2], 1)

@@ -6,7 +6,7 @@ from math import inf
 from attrs import define, field
 from cattrs import BaseConverter
 
-from curtmap.context import Context
+from curtmap.context import Context, note_party
 from curtmap.formats.vcon.mapping import parties
 from curtmap.formats.vcon.mapping.bodies import Body, count_misplaced, read_body
 from curtmap.formats.vcon.mapping.extras import is_extras_entry
@@ -147,6 +147,7 @@ class DialogMapper:
 
     def add_sender(self, party: Party) -> int:
         """Add a speaker who is none of the vCon's parties, and return an index for them."""
+        note_party(self.context, {"name": party.name})
         self._senders.append(self._sender(party))
         return len(self._senders) - 1
 

@@ -98,6 +98,8 @@ def map_vcon(vcon: Vcon, context: Context, converter: BaseConverter | None = Non
         messages=messages,
     )
     everyone = vcon.parties or []
+    if context.options.redact_personal:
+        tally_of(context).parties += map(unstructure, everyone)
     known_names: set[str] = set()
     if found and not all(map(parties.is_anonymous, everyone)):
         known_names = parties.speaker_names(messages, found.extras.conversation or {})
