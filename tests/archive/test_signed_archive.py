@@ -3,6 +3,7 @@
 import json
 import os
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from cryptography import x509
@@ -10,6 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 import curtmap
+from curtmap.formats.vcon.security import seal
 from tests.support import DATE, contents, curt, read, save, texts, vcon_of
 
 KEY = rsa.generate_private_key(65537, 2048)
@@ -55,6 +57,21 @@ def test_a_file_grows_in_place_if_it_can_be_opened(cli, flags, files):
         cli("vcon", save("a", curt(*version)), "-o", "out", *flags)
     found, counts = read("out", decrypt_key="key.pem", trust=["cert.pem"])
     assert (counts["signatureVerified"], max(map(texts, found))) == (files, ["a", "b"])
+
+
+@pytest.mark.parametrize("value", [curt("a"), CALL])
+@pytest.mark.parametrize("flags", [SIGN, ENCRYPT, [*SIGN, "--text-only"]])
+def test_the_time_of_signing_changes_neither_files_nor_conversations(
+    cli, monkeypatch, flags, value
+):
+    cli("vcon", save("a", value), "-o", "plain", *flags[len(SIGN) :] if flags != ENCRYPT else [])
+    cli("vcon", "a", "-o", "out", *flags)
+    before = contents("out")
+    monkeypatch.setattr(seal, "time", SimpleNamespace(time=lambda: 4e9))
+    assert cli("vcon", "a", "-o", "out", "--full", *flags).exit_code == 0
+    assert contents("out") == before
+    [found] = read("out", decrypt_key="key.pem")[0]
+    assert [found] == read("plain")[0]
 
 
 def test_a_plain_archive_is_signed_and_then_encrypted_in_place(cli):

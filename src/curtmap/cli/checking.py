@@ -18,9 +18,14 @@ from curtmap.wire.values import Json
 _MOST_DIFFERENCES_SHOWN = 50
 
 
-def validate(inputs: Inputs, quiet: bool, any_version: bool, **settings: Any) -> int:
+def validate(inputs: Inputs, quiet: bool, any_version: bool, as_json: bool, **settings: Any) -> int:
+    findings = inspection.validate(inputs, Options(**settings), any_version)
+    if as_json:
+        results = [{"file": one.source, "result": _validity_json(one)} for one in findings]
+        say_json(results)
+        return 0 if all(entry["result"]["ok"] for entry in results) else 1
     valid = checked = 0
-    for finding in inspection.validate(inputs, Options(**settings), any_version):
+    for finding in findings:
         checked += 1
         valid += finding.is_valid
         for line in _signature_lines(finding):
@@ -32,6 +37,17 @@ def validate(inputs: Inputs, quiet: bool, any_version: bool, **settings: Any) ->
     if checked > 1 and not quiet:
         say(f"{valid}/{checked} valid.")
     return 0 if valid == checked else 1
+
+
+def _validity_json(finding: Finding) -> Json:
+    faults = [{"path": f.path, "reason": f.reason, "found": f.found} for f in finding.faults]
+    return {"ok": finding.is_valid, "faults": faults} | _signature_json(finding)
+
+
+def _signature_json(finding: Finding) -> Json:
+    if verdict := finding.signature:
+        return {"signature": {"status": verdict.status, "reason": verdict.reason or None}}
+    return {}
 
 
 def verify(inputs: Sequence[str], via: str | None, as_json: bool, **settings: Any) -> int:
@@ -119,8 +135,6 @@ def _result_json(finding: Finding) -> Json:
         "issues": _issues(finding),
         "summary": summary,
     }
-    if verdict := finding.signature:
-        result["signature"] = {"status": verdict.status, "reason": verdict.reason or None}
-        if verdict.status == "broken":
-            result["issues"] = [str(verdict), *_issues(finding)]
-    return result
+    if finding.signature and finding.signature.status == "broken":
+        result["issues"] = [str(finding.signature), *_issues(finding)]
+    return result | _signature_json(finding)

@@ -267,7 +267,7 @@ def _others() -> list[click.Command]:
         ),
         Command(
             "validate",
-            params=[*flags.inputs(), any_version, *flags.detection(), flags.quiet()],
+            params=[*flags.inputs(), any_version, as_json(), *flags.detection(), flags.quiet()],
             callback=_work("checking", "validate"),
             help="Check files against their format's rules.\n\n"
             "A .curt is held to the format's three rules and a vCon to draft -05. "

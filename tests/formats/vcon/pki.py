@@ -23,12 +23,23 @@ def rsa_key(bits=2048):
     return rsa.generate_private_key(65537, bits)
 
 
-def issue(folder, name, issuer=None, *, key=None, is_ca=False, days_left=30, passphrase=None):
+def issue(
+    folder,
+    name,
+    issuer=None,
+    *,
+    key=None,
+    is_ca=False,
+    days_left=30,
+    passphrase=None,
+    depth=None,
+    critical=(),
+):
     """Write NAME.key and NAME.pem. The default is a self-signed P-256 key."""
     key = key or ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name.from_rfc4514_string(f"CN={name}")
     now = datetime.now(UTC)
-    certificate = (
+    builder = (
         x509.CertificateBuilder()
         .subject_name(subject)
         .issuer_name(issuer.certificate.subject if issuer else subject)
@@ -36,9 +47,12 @@ def issue(folder, name, issuer=None, *, key=None, is_ca=False, days_left=30, pas
         .serial_number(x509.random_serial_number())
         .not_valid_before(now - timedelta(days=10))
         .not_valid_after(now + timedelta(days=days_left))
-        .add_extension(x509.BasicConstraints(is_ca, None), critical=True)
-        .sign(issuer.private if issuer else key, hashes.SHA256())
     )
+    for extension in (x509.BasicConstraints(is_ca, depth), *critical):
+        builder = builder.add_extension(extension, critical=True)
+    signing = issuer.private if issuer else key
+    has_digest = isinstance(signing, rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey)
+    certificate = builder.sign(signing, hashes.SHA256() if has_digest else None)
     lock = serialization.NoEncryption()
     if passphrase:
         lock = serialization.BestAvailableEncryption(passphrase.encode())

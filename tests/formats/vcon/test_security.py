@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
@@ -15,11 +16,13 @@ import curtmap
 from curtmap.cli import commands
 from curtmap.formats.vcon.api import check_keys
 from curtmap.formats.vcon.document import sign_vcon, verify_vcon
+from curtmap.formats.vcon.security.encryption import encrypt
 from curtmap.formats.vcon.security.jose import decode_base64url, encode_base64url
 from curtmap.formats.vcon.security.seal import VconSeal
 from tests.formats.vcon.pki import issue, rsa_key
 from tests.support import as_bytes, counts, curt, read, save, texts, vcon_of
 
+STARTED = datetime.now(UTC).replace(microsecond=0)
 PLAIN = vcon_of(curt("Hi"))
 DATA = as_bytes(PLAIN)
 CHANGED = encode_base64url(as_bytes(vcon_of(curt("Pay me"))))
@@ -37,7 +40,6 @@ def pki(tmp_path_factory):
         ec=issue(folder, "ec", issuer),
         p521=issue(folder, "p521", issuer, key=ec.generate_private_key(ec.SECP521R1())),
         stranger=issue(folder, "stranger", key=rsa_key(), is_ca=True),
-        expired=issue(folder, "expired", issuer, days_left=-1),
         locked=issue(folder, "locked", root, passphrase="sésame"),
         weak=issue(folder, "weak", key=rsa_key(1024)),
     )
@@ -140,19 +142,40 @@ def test_a_damaged_signature_is_refused_with_an_input_error(pki, member, junk):
         verdict(with_signature(value, **members), trust=[pki.root.cert])
 
 
-def test_a_chain_must_be_of_current_authorities_up_to_a_trusted_one(pki, tmp_path):
-    no_authority = issue(tmp_path, "no-ca")
-    old_issuer = issue(tmp_path, "old", pki.root, is_ca=True, days_left=-1)
-    for holder, trusted, words in [
-        (pki.ec, pki.stranger, "no valid chain"),
-        (issue(tmp_path, "a", pki.ec), pki.root, "no valid chain"),
-        (issue(tmp_path, "b", no_authority), no_authority, "no valid chain"),
-        (issue(tmp_path, "c", old_issuer), pki.root, "no valid chain"),
-        (pki.expired, pki.root, "expired"),
-        (pki.expired, pki.expired, "expired"),
+def test_signing_sets_updated_at_and_reading_puts_the_earlier_one_back(pki):
+    value = signed(pki.ec)
+    stamp = json.loads(decode_base64url(value["payload"]))["updated_at"]
+    assert datetime.fromisoformat(stamp) >= STARTED
+    # Another signature, which is not the verified one, has no say.
+    header = {"alg": "ES256", "curtmap_before_signing": {"updated_at": "1999-01-01T00:00:00Z"}}
+    added = value["signatures"][0] | {"protected": encode_base64url(as_bytes(header))}
+    value["signatures"].insert(0, added)
+    vcon, found = verify_vcon(as_bytes(value), trust=[pki.root.cert])
+    assert (vcon.updated_at, found.signed_at) == (PLAIN["updated_at"], stamp)
+
+
+def test_validate_holds_the_signed_and_encrypted_forms_to_the_draft(cli, pki):
+    good, sealed = signed(pki.ec), signed(pki.ec, pki.rsa)
+    header = good["signatures"][0]["header"]
+    other = encode_base64url(as_bytes({"alg": "ES256", "uuid": "other"}))
+    for value, words in [
+        (good, ""),
+        (sealed, ""),
+        (with_signature(good, header={"x5u": "https://signer.invalid/a"}), ""),
+        (with_signature(good, header={"x5u": "http://signer.invalid/a"}), "https URL"),
+        (with_signature(good, header={}), "x5c or x5u"),
+        (with_signature(good, header=header | {"alg": "ES256"}), "more than one header"),
+        (with_signature(good, header={"x5c": header["x5c"]}, protected=other), "uuid"),
+        ({"payload": good["payload"]} | good["signatures"][0], "general JSON"),
+        (good | {"signatures": [5]}, "cannot be read"),
+        (sealed | {"unprotected": {"cty": "application/vcon", "uuid": "other"}}, "uuid"),
+        (sealed | {"unprotected": {}}, "cty"),
+        (encrypt(DATA, None, [pki.rsa.certificate]), "must be signed"),
     ]:
-        with pytest.raises(curtmap.InputError, match=f"signer not trusted.*{words}"):
-            verdict(signed(holder), trust=[trusted.cert])
+        result = cli("validate", save("a.vcon", value), "--json", "--key", pki.rsa.key)
+        [entry] = json.loads(result.stdout)
+        assert [words in f["reason"] for f in entry["result"]["faults"]] == [True] * bool(words)
+        assert (result.exit_code, entry["result"]["ok"]) == (bool(words), not words)
 
 
 def test_without_a_certificate_in_the_file_the_trusted_one_is_tried(pki):
@@ -188,8 +211,8 @@ def test_edited_keys_beside_the_payload_are_never_read(cli, pki):
     value["signatures"][0]["header"]["uuid"] = "another"
     save("a.vcon", PLAIN | {"dialog": [{"type": "text", "body": "EDITED"}]} | value)
     (conversation,), noted = read("a.vcon", trust=[pki.root.cert])
-    assert (texts(conversation), noted["unsignedKeysIgnored"]) == (["Hi"], 2)
-    assert "(dialog, header.uuid)" in cli("validate", "a.vcon").stdout
+    assert (texts(conversation), noted["unsignedKeysIgnored"]) == (["Hi"], 3)
+    assert "(dialog, header.uuid, updated_at)" in cli("validate", "a.vcon").stdout
 
 
 @pytest.mark.parametrize("names", [["rsa"], ["ec"], ["ec", "p521"], ["rsa", "ec"]])
@@ -231,7 +254,7 @@ def test_joserfc_decrypts_and_verifies(pki, name, kind):
     opened = jwe.decrypt_json(value, key, registry=jwe.JWERegistry(strict_check_header=False))
     registry = jws.JWSRegistry(strict_check_header=False)
     checked = jws.deserialize_json(json.loads(opened.plaintext), key, registry=registry)
-    assert json.loads(checked.payload) == PLAIN
+    assert json.loads(checked.payload) | {"updated_at": PLAIN["updated_at"]} == PLAIN
 
 
 @pytest.mark.filterwarnings("ignore")

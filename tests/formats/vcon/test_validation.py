@@ -33,6 +33,8 @@ def with_dialog(**change):
         ({"content_hash": [HASH, "sha512-AAAA"]}, ".content_hash"),
         ({"mediatype": "text"}, ".mediatype"),
         ({"mood": "calm"}, ""),
+        ({"parties": [0], "session_id": [{}, {}]}, ".session_id"),
+        ({"parties": [[0, 0]], "session_id": [[{}]]}, ".session_id"),
         ({"originator": 0}, ""),
         ({"session_id": [{"mood": 1}]}, ".session_id[0]"),
     ],
@@ -57,6 +59,13 @@ def test_events_have_known_types_and_channels_belong_to_recordings():
     assert [fault.path for fault in faults(document)] == ["$.events[0].type", "$.events[1].dialog"]
 
 
+@pytest.mark.parametrize(("channel", "did", "count"), [(1, "did:web:a.example", 0), (2, "ann", 2)])
+def test_a_channel_exists_and_a_did_is_one(channel, did, count):
+    event = {"type": "channel-contributors", "time": TIME, "dialog": 0, "channel": channel}
+    document = with_dialog(type="recording", parties=[0, None], session_id=[{}, {}])
+    assert len(faults(document | {"events": [event], "parties": [{"did": did}]})) == count
+
+
 def test_a_url_is_never_quoted():
     [fault] = faults(with_dialog(url="http://example.com/?token=private", content_hash=HASH))
     assert "private" not in str(fault)
@@ -66,7 +75,9 @@ def test_any_version_judges_an_older_file_as_once_upgraded():
     document = with_dialog(originator=0) | {"vcon": "0.4.0"}
     del document["sessions"]
     text = json.dumps(document)
-    assert "--any-version" in " ".join(map(str, validate_vcon(parse_vcon(text))))
+    [fault] = validate_vcon(parse_vcon(text))
+    assert "syntax 0.4.0" in fault.reason
+    assert "--any-version" in fault.reason
     assert validate_vcon(parse_vcon(text), any_version=True) == []
     assert (faults(document, any_version=True), document) == ([], json.loads(text))
     document["dialog"][0]["type"] = "banana"

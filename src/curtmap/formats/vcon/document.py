@@ -79,6 +79,7 @@ def sign_vcon(
 ) -> str:
     """The text of a vCon, signed, and encrypted for the holders of any `encrypt_to` certificates.
 
+    The payload's `updated_at` is the time of signing. curtmap reads the earlier one back.
     All paths are of PEM files. `cert` has the signer's certificate, and then those of its issuers.
     The default `passphrase` is the environment's `CURTMAP_KEY_PASSPHRASE`.
 

@@ -54,10 +54,11 @@ def _load(held: list[Json], context: Context) -> list[ReadConversation]:
 
 
 def _faults(held: list[Json], context: Context, any_version: bool) -> list[InputError]:
+    from curtmap.formats.vcon.security.layout import layout_faults
     from curtmap.formats.vcon.versions.validation import faults  # The validator is slow to import.
 
-    document = forms.unsigned(held[0], context)
-    return faults(document, any_version=any_version)
+    layers = forms.peel(held[0], context)[0]
+    return [*layout_faults(layers), *faults(layers[-1], any_version=any_version)]
 
 
 READER = VconReader()

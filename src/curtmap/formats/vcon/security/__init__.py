@@ -1,1 +1,1 @@
-"""Sign, verify, encrypt and decrypt. `keys`, `encryption` and `seal` need the extra `jose`."""
+"""Sign, verify, encrypt and decrypt. Most of it needs the extra `jose`."""

@@ -6,6 +6,9 @@ The libraries of the extra `jose` are imported only for a signature or a key tha
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+
+from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.errors import InputError, UnsupportedError
@@ -24,7 +27,7 @@ _NOT_SIGNED = SignatureVerdict("unsigned")
 # No HMAC: its key would be the certificate, which is public.
 _ALGORITHMS = (
     *("RS256", "RS384", "RS512", "PS256", "PS384", "PS512"),
-    *("ES256", "ES384", "ES512", "ES256K", "EdDSA"),
+    *("ES256", "ES384", "ES512", "ES256K", "EdDSA", "Ed25519", "Ed448"),
 )
 _MOST_SIGNATURES = 16
 # Whoever changes a payload can add a signature that matches, so that must not hide a broken one.
@@ -85,9 +88,25 @@ def unsigned(value: Json, context: Context) -> Json:
 
 
 def unwrap(value: Json, context: Context) -> tuple[Json, SignatureVerdict]:
-    """The unsigned vCon within a value, and the verdict on its outermost signature."""
-    verdict = _NOT_SIGNED
+    """The vCon within a value as it was before signing, and the outermost signature's verdict."""
+    layers, verdict, signature = peel(value, context)
+    document = layers[-1]
+    if signature and isinstance(document.get("updated_at"), str):
+        verdict = evolve(verdict, signed_at=document["updated_at"])
+    with suppress(AttributeError, ValueError):  # There is no signature, or it is damaged.
+        before = jose.protected_header(signature).get(jose.BEFORE_SIGNING)
+        if before == {}:
+            document.pop("updated_at", None)
+        elif isinstance(before, dict) and "updated_at" in before:
+            document["updated_at"] = before["updated_at"]
+    return document, verdict
+
+
+def peel(value: Json, context: Context) -> tuple[list[Json], SignatureVerdict, Json]:
+    """Each form from a value down to the unsigned vCon, the verdict, and the vCon's signature."""
+    layers, verdict, signature = [], _NOT_SIGNED, None
     for _ in range(_MOST_LAYERS):
+        layers.append(value)
         if not is_vcon(value):
             raise InputError("not a vCon: expected an object with a uuid, parties or dialog")
         if isinstance(value, str):
@@ -96,13 +115,16 @@ def unwrap(value: Json, context: Context) -> tuple[Json, SignatureVerdict]:
             value = load(_decrypted(value, context), context.options.max_size)
         elif is_signed(value):
             if verdict is _NOT_SIGNED:
-                verdict = check_signatures(value, context.options)
+                # Anyone can add a signature, so only the one with the verdict is believed.
+                verdict, signature = check_signatures(value, context.options)
                 context.note(jose.NOTICE_CODES[verdict.status], name=verdict.reason)
                 _require_trust(verdict, context)
+            else:
+                signature = next(iter(jose.signatures_of(value)), None)
             value = _payload(value, context)
         else:
             _require_trust(verdict, context)
-            return value, verdict
+            return layers, verdict, signature
     raise InputError(f"a vCon signed or encrypted {_MOST_LAYERS} or more times over")
 
 
@@ -144,15 +166,15 @@ def _contradicting_keys(signed: Json, payload: Json) -> Iterator[str]:
             yield "header.uuid"
 
 
-def check_signatures(value: Json, options: Options) -> SignatureVerdict:
-    """The one verdict on all the signatures of a JWS."""
+def check_signatures(value: Json, options: Options) -> tuple[SignatureVerdict, Json]:
+    """The one verdict on all the signatures of a JWS, and the signature that decides it."""
     signatures = jose.signatures_of(value)
     if not signatures:
-        return SignatureVerdict("unchecked", "noSignature")
+        return SignatureVerdict("unchecked", "noSignature"), None
     if len(signatures) > _MOST_SIGNATURES:
-        return SignatureVerdict("unchecked", "tooManySignatures")
-    verdicts = (_check_signature(value["payload"], signature, options) for signature in signatures)
-    return min(verdicts, key=lambda verdict: _PRECEDENCE.index(verdict.status))
+        return SignatureVerdict("unchecked", "tooManySignatures"), None
+    checked = ((_check_signature(value["payload"], one, options), one) for one in signatures)
+    return min(checked, key=lambda pair: _PRECEDENCE.index(pair[0].status))
 
 
 def _check_signature(payload: str, entry: Json, options: Options) -> SignatureVerdict:

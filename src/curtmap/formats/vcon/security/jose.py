@@ -18,6 +18,8 @@ from curtmap.wire.values import Json
 
 Status = Literal["verified", "untrusted", "broken", "unchecked", "unsigned"]
 
+BEFORE_SIGNING = "curtmap_before_signing"
+"""The protected header parameter that keeps the `updated_at` which signing replaced, if any."""
 NOTICE_CODES: dict[Status, str] = {
     "verified": "signatureVerified",
     "untrusted": "signatureUntrusted",
@@ -35,6 +37,7 @@ _REASON_WORDS = {
     "": "name whom to trust with --trust",
     "chainRefused": "its certificate has no valid chain to a trusted one",
     "certificateOutOfDate": "its certificate has expired or is not valid yet",
+    "keyTooWeak": "its key is too short to be safe; RSA needs 2048 bits",
     "mismatch": "the payload or the signature was changed",
     "algorithmRefused": "its algorithm is none, or is not a known public-key algorithm",
     "malformed": "its headers, certificates or value cannot be read, or contradict each other",
@@ -58,6 +61,8 @@ class SignatureVerdict:
     """A code for the cause, such as `mismatch` or `noCertificate`, or an empty string."""
     signer: str = ""
     """The subject of the certificate that the signature matches, or an empty string."""
+    signed_at: str = ""
+    """The payload's `updated_at`, which is when the signer says it signed, or an empty string."""
 
     def __str__(self) -> str:
         words = _STATUS_WORDS[self.status]

@@ -5,7 +5,6 @@ Parsing is cached by a file's content, so a long-running program sees a renewed 
 
 import os
 from base64 import b64decode, b64encode
-from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,20 +12,20 @@ from typing import Any, NamedTuple
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
-from cryptography.x509 import verification
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
 from jwcrypto.common import JWException
 from jwcrypto.jwa import JWA
 from jwcrypto.jwk import JWK
 
 from curtmap.errors import UsageError
+from curtmap.formats.vcon.security import chains
 from curtmap.formats.vcon.security.jose import SignatureVerdict
 from curtmap.options import Options, StrPath
 from curtmap.wire.values import Json
 
 _PASSPHRASE_VARIABLE = "CURTMAP_KEY_PASSPHRASE"
-_FEWEST_RSA_BITS = 2048
 _ALGORITHM_OF_CURVE = {"secp256r1": "ES256", "secp384r1": "ES384", "secp521r1": "ES512"}
+_KEY_OF_EDDSA = {"Ed25519": ed25519.Ed25519PublicKey, "Ed448": ed448.Ed448PublicKey}
 _CERTIFICATE_ERRORS = (ValueError, UnsupportedAlgorithm, x509.InvalidVersion)
 
 PublicKey = rsa.RSAPublicKey | ec.EllipticCurvePublicKey
@@ -91,12 +90,12 @@ def _parsed_key(path: str, pem: bytes, passphrase: bytes | None) -> PrivateKey:
 
 
 def _usable(key: object, path: StrPath) -> PublicKey:
-    if isinstance(key, rsa.RSAPublicKey) and key.key_size >= _FEWEST_RSA_BITS:
+    if isinstance(key, rsa.RSAPublicKey) and key.key_size >= chains.FEWEST_RSA_BITS:
         return key
     if isinstance(key, ec.EllipticCurvePublicKey) and key.curve.name in _ALGORITHM_OF_CURVE:
         return key
     raise UsageError(
-        f"{path}: expected an RSA key of {_FEWEST_RSA_BITS} bits or more, "
+        f"{path}: expected an RSA key of {chains.FEWEST_RSA_BITS} bits or more, "
         "or an EC key on P-256, P-384 or P-521"
     )
 
@@ -165,6 +164,9 @@ def _matches(
     certificate: x509.Certificate, algorithm: str, signed: bytes, signature: bytes
 ) -> bool:
     try:
+        # RFC 9864 names the curve in the algorithm. The signature is the same.
+        if isinstance(certificate.public_key(), _KEY_OF_EDDSA.get(algorithm, ())):
+            algorithm = "EdDSA"
         key = as_jwk(certificate.public_key())
         JWA.signing_alg(algorithm).verify(key, signed, signature)  # type: ignore[attr-defined]
     # All but the first mean that the key is not of the algorithm's type.
@@ -177,19 +179,12 @@ def _trust_in(
     signer: x509.Certificate, issuers: list[x509.Certificate], trusted: list[x509.Certificate]
 ) -> SignatureVerdict:
     name = signer.subject.rfc4514_string()
+    if chains.has_weak_key(signer):
+        return SignatureVerdict("untrusted", "keyTooWeak", name)
     if not trusted:
         return SignatureVerdict("untrusted", signer=name)
-    if not signer.not_valid_before_utc <= datetime.now(UTC) <= signer.not_valid_after_utc:
+    if not chains.is_current(signer):
         return SignatureVerdict("untrusted", "certificateOutOfDate", name)
-    # The default policies are for TLS, and would ask the signer for a host name.
-    anything = verification.ExtensionPolicy.permit_all()
-    authority = anything.require_present(
-        x509.BasicConstraints, verification.Criticality.AGNOSTIC, None
-    )
-    policy = verification.PolicyBuilder().store(verification.Store(trusted))
-    policy = policy.extension_policies(ca_policy=authority, ee_policy=anything)
-    try:
-        policy.build_client_verifier().verify(signer, issuers)
-    except verification.VerificationError:
+    if not chains.is_trusted(signer, issuers, trusted):
         return SignatureVerdict("untrusted", "chainRefused", name)
     return SignatureVerdict("verified", signer=name)

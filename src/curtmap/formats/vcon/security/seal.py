@@ -1,6 +1,7 @@
 """Sign and encrypt an output, and recognise a file that already is. This needs the extra `jose`."""
 
 import hmac
+import time
 from contextlib import suppress
 from functools import cached_property
 
@@ -12,8 +13,9 @@ from curtmap.errors import InputError
 from curtmap.formats.vcon.security import encryption, forms, jose, keys
 from curtmap.options import Options
 from curtmap.wire.reading import loads
+from curtmap.wire.times import format_date
 from curtmap.wire.values import Json
-from curtmap.wire.writing import digest, dump_indented
+from curtmap.wire.writing import digest, dump_indented, dumps
 
 # An encrypted file differs on each run, and its writer may not be able to decrypt it. So it gets
 # two HMACs in its header, keyed by the signing key: they mean nothing to anyone else.
@@ -66,8 +68,14 @@ class VconSeal:
         return None
 
     def _jws(self, data: bytes, uuid: str | None) -> Json:
+        protected: Json = {"alg": self._signer.algorithm}
+        vcon = loads(data)
+        if not forms.is_signed(vcon):
+            # Reading puts the earlier time back, so that a later run finds the same content.
+            protected[jose.BEFORE_SIGNING] = {n: vcon[n] for n in vcon if n == "updated_at"}
+            data = dump_indented(vcon | {"updated_at": format_date(int(time.time()) * 1000)}, "  ")
         token = JWS(data)
-        token.add_signature(self._signer.key.jwk, protected=f'{{"alg":"{self._signer.algorithm}"}}')
+        token.add_signature(self._signer.key.jwk, protected=dumps(protected))
         flat = loads(token.serialize())
         header = {"x5c": self._signer.x5c} | ({"uuid": uuid} if uuid else {})
         entry = {"protected": flat["protected"], "header": header, "signature": flat["signature"]}
@@ -80,7 +88,7 @@ class VconSeal:
         ours = [s for s in jose.signatures_of(value) if _header(s).get("x5c") == self._signer.x5c]
         only_ours = {"payload": value["payload"], "signatures": ours}
         # With nobody trusted, a signature that matches is called untrusted.
-        return forms.check_signatures(only_ours, Options()).status == "untrusted"
+        return forms.check_signatures(only_ours, Options())[0].status == "untrusted"
 
     def _is_our_jwe(self, value: Json) -> bool:
         """Whether we signed a value and encrypted it for the same recipients, and it is intact."""

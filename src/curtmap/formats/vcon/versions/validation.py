@@ -29,6 +29,8 @@ _CLOSED_LISTS = {
 }
 _MEDIATYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+\s*(;.*)?", re.ASCII | re.DOTALL)
 _HTTPS_URL = re.compile(r"https://[^\s/?#]+\S*", re.IGNORECASE)
+_VERSION = re.compile(r"\d{1,4}(\.\d{1,4}){1,2}", re.ASCII)
+_DID = re.compile(r"did:[a-z0-9]+:[\w.%:-]*[\w.-]([/?#]\S*)?|.*__REDACTED_REF_\d.*", re.ASCII)
 _REQUIRED = re.compile(r"'(\w+)' is a (required property|dependency of)")
 _FORMATS = FormatChecker(["uuid"])
 
@@ -43,6 +45,11 @@ def faults(document: Json, *, any_version: bool = False) -> list[InputError]:
 
     With `any_version`, a vCon of an older syntax is judged as it would be once upgraded.
     """
+    stated = document.get("vcon")
+    is_older = steps.is_before(stated, _OLDEST_VALID_VERSION) and _VERSION.fullmatch(stated)
+    if is_older and not any_version:
+        reason = f"this is syntax {stated}, not {steps.latest()}; "
+        return [InputError(reason + "--any-version judges it as once upgraded", path="$.vcon")]
     document = _in_latest_syntax(document, any_version)
     validator = Draft202012Validator(members.vcon_schema(), format_checker=_FORMATS)
     found = [*map(_schema_fault, validator.iter_errors(document))]
@@ -56,6 +63,10 @@ def faults(document: Json, *, any_version: bool = False) -> list[InputError]:
         elif not extensions:
             reason = "expected only core parameters, since extensions lists nothing"
             found.append(InputError(reason, path=member.owner_path, found=describe(member.name)))
+    for index, dialog in numbered(document, "dialog"):
+        if not _has_shape_of(dialog.get("session_id"), dialog.get("parties")):
+            reason = "expected one object, or an array with an item for each of parties"
+            found.append(InputError(reason, path=f"$.dialog[{index}].session_id"))
     return [*found, *_channel_faults(document), *_undeclared_critical(document)]
 
 
@@ -132,6 +143,8 @@ def _value_faults(member: members.Member, extensions: list[Json]) -> Iterator[In
         return
     elif name == "url" and not _HTTPS_URL.fullmatch(value):
         yield InputError("expected an https URL", path=member.path)
+    elif name == "did" and not _DID.fullmatch(value):
+        yield InputError("expected a DID, as in did:method:identifier", path=member.path)
     elif name == "body" and member.owner.get("encoding") == "base64url":
         if not members.is_base64url(value):
             yield InputError("expected base64url with no padding", path=member.path)
@@ -149,13 +162,28 @@ def _is_unknown_token(member: members.Member, extensions: list[Json]) -> bool:
     return adding_nothing is not None and all(name in adding_nothing for name in extensions)
 
 
+def _has_shape_of(ids: Json, parties: Json) -> bool:
+    """Whether session ids line up with parties. One object serves all the parties in its place."""
+    if not isinstance(ids, list):
+        return True
+    if not isinstance(parties, list):
+        parties = [] if parties is None else [parties]
+    return len(ids) == len(parties) and all(map(_has_shape_of, ids, parties))
+
+
 def _channel_faults(document: Json) -> Iterator[InputError]:
     dialogs = dict(numbered(document, "dialog"))
     for index, event in numbered(document, "events"):
-        target = event.get("dialog")
-        is_about_channel = event.get("type") == "channel-contributors" and type(target) is int
-        if is_about_channel and dialogs.get(target, {}).get("type", "recording") != "recording":
+        if event.get("type") != "channel-contributors" or type(event.get("dialog")) is not int:
+            continue
+        dialog, channel = dialogs.get(event["dialog"], {}), event.get("channel")
+        parties = dialog.get("parties")
+        channels = max(len(parties), 1) if isinstance(parties, list) else 1
+        if dialog.get("type", "recording") != "recording":
             yield InputError("expected the index of a recording", path=f"$.events[{index}].dialog")
+        elif parties is not None and type(channel) is int and channel >= channels:
+            reason = f"expected less than {channels}, as the recording's parties show"
+            yield InputError(reason, path=f"$.events[{index}].channel", found=describe(channel))
 
 
 def _undeclared_critical(document: Json) -> Iterator[InputError]:
