@@ -20,8 +20,8 @@ from curtmap_models.curt import Envelope
 # An archive's file is named after the title, in a spelling that no rule would recognise.
 _TITLE_IN_NAME = re.compile(r"(?<=\d{4}-\d\d-\d\d )[^\s/\\]+(?= [^/\\]+\.\w+)")
 _OWN_NAMES = ("omitted", "earlierLosses")
-_NEVER_SHARED = (SET_ASIDE, OTHER_TEXTS, OTHER_VALUES)
-_WORKING_FOLDER = ("cwd", "directories")
+NEVER_SHARED = (SET_ASIDE, OTHER_TEXTS, OTHER_VALUES)
+WORKING_FOLDER = ("cwd", "directories")
 # Holds the withheld members during redacting. Unlike their own names, no rule can change it.
 _WITHHELD = "\0"
 
@@ -49,9 +49,9 @@ def _without_private_members(curt: Envelope, context: Context) -> tuple[Envelope
     value, withheld = unstructure(curt), []
     conversation = value["conversation"]
     messages = conversation["messages"]
-    folders = () if context.options.keep_private else _WORKING_FOLDER
+    folders = () if context.options.keep_private else WORKING_FOLDER
     for part in (value, conversation, *messages):
-        for name in _NEVER_SHARED + (folders if part is conversation else ()):
+        for name in NEVER_SHARED + (folders if part is conversation else ()):
             if name in part:
                 withheld.append(part.pop(name))
                 context.note("redactedFields", name=name)
@@ -74,7 +74,7 @@ def without_secrets(outcome: Any, options: Options) -> Any:
 
 def without_names(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
     """Remove the names from notices, since that of an unknown field can be a secret."""
-    ours = _NEVER_SHARED + _WORKING_FOLDER
+    ours = NEVER_SHARED + WORKING_FOLDER
     return tuple(
         n if n.code in _OWN_NAMES else evolve(n, names=tuple(filter(ours.__contains__, n.names)))
         for n in notices

@@ -26,7 +26,7 @@ from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap_models.curt import Envelope
 
-_NOTICE_CODES: dict[Kind, str] = {
+NOTICE_CODES: dict[Kind, str] = {
     "api-key": "keysRedacted",
     "password": "passwordsRedacted",
     "private-key": "privateKeysRedacted",
@@ -93,7 +93,7 @@ def redact(curt: Envelope, context: Context) -> Envelope:
         if conversation.get(key) != original.get(key):
             conversation[key] = _substitute_id(original[key])
     for kind, count in replacer.counts.items():
-        context.note(_NOTICE_CODES[kind], count)
+        context.note(NOTICE_CODES[kind], count)
     return structure(value, Envelope)
 
 
