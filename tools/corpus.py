@@ -21,6 +21,7 @@ from curtmap.options import VCON_VERSIONS
 from curtmap.wire.hooks import unstructure
 from tools import drift
 from tools.corpus_more import check_more
+from tools.corpus_redaction import check_redaction
 from tools.corpus_training import check_training
 from tools.corpus_usage import check_usage
 from tools.regen import run_module
@@ -211,6 +212,7 @@ CHECKS: list[Callable[[Path], Faults]] = [
     check_curt,
     check_vcon,
     check_upgrade,
+    check_redaction,
     check_drift,
     check_openclaw_reference,
     check_openclaw_stores,

@@ -42,6 +42,7 @@ from .formats.vcon.mapping.from_curt import Turn as Turn
 from .formats.vcon.mapping.from_curt import curt_to_vcon as curt_to_vcon
 from .formats.vcon.mapping.parties import Sender as Sender
 from .formats.vcon.mapping.to_curt import vcon_to_curt as vcon_to_curt
+from .formats.vcon.redaction.document import redact_vcon as redact_vcon
 from .importing.hooks import Imported as Imported
 from .importing.hooks import Mapped as Mapped
 from .inputs.json_reader import JsonReader as JsonReader

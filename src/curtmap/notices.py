@@ -74,6 +74,15 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "accountNumbersRedacted": (False, "card, bank and social security numbers redacted"),
     "personalValuesRedacted": (False, "names, addresses, phone numbers and IP addresses redacted"),
     "ownTextRedacted": (False, "texts of your own redacted"),
+    "partiesRedacted": (False, "parties left without what identifies them"),
+    "contentRedacted": (
+        False,
+        "recordings, images, URLs and other content that is not text removed",
+    ),
+    "structureDropped": (
+        False,
+        "vCons of which only the text is shared; --keep-structure keeps the rest",
+    ),
     "omitted": (False, "messages from which something was omitted, as you asked"),
     # Markdown
     "hiddenInComments": (

@@ -98,6 +98,8 @@ class Options:
     """Your own strings to remove as well, whatever their case. They imply `redact`."""
     allow_text: Sequence[str] = ()
     """Strings that `redact` must leave as they are."""
+    keep_structure: bool = False
+    """Writing vCon: redact the whole vCon, and not only its text. It implies `redact_personal`."""
     omit: Sequence[Literal["tools", "reasoning", "images"]] = ()
     """Make shared copies without these."""
     converters: Callable[[str], BaseConverter] | None = None
@@ -109,6 +111,8 @@ class Options:
     """
 
     def __attrs_post_init__(self) -> None:
+        if self.keep_structure:
+            object.__setattr__(self, "redact_personal", True)
         if self.keep_all:
             object.__setattr__(self, "keep_private", True)
             object.__setattr__(self, "archived", True)
@@ -148,6 +152,8 @@ def validate_options(options: Options) -> None:  # noqa: C901 (a flat list of ch
         raise UsageError("encrypting needs --sign, since the draft encrypts only signed vCons")
     if options.agent_events and (options.text_only or options.vcon_version != LATEST_VCON):
         raise UsageError(f"--agent-events needs syntax {LATEST_VCON}, and excludes --text-only")
+    if options.keep_structure and (options.text_only or options.omit or options.steps):
+        raise UsageError("--keep-structure excludes --text-only, --omit and steps")
     if not all(text.strip() for text in options.redact_text):
         raise UsageError("a text to redact cannot be empty")
     if not set(options.omit) <= set(OMITTABLE):

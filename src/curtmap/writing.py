@@ -95,6 +95,8 @@ class Writer:
         """Raise UsageError if this run cannot write the format."""
         if options.sign_key and not self.seal(options):
             raise UsageError("only a vCon can be signed")
+        if options.keep_structure and self.name != "vcon":
+            raise UsageError("only a vCon can keep its structure")
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         """Return the conversation's bytes. A bundle writer returns `b""` to skip it."""

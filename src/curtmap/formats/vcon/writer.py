@@ -51,6 +51,8 @@ class VconWriter(ArchiveWriter):
         if not context.options.keep_all:
             extras.remove_set_aside(original)
         _restate_protection(context, is_rewritten=True)
+        if context.options.keep_structure and original.vcon == context.options.vcon_version:
+            return vcon_bytes(original)  # Redacting has upgraded it.
         return vcon_bytes(in_version(original, context.options.vcon_version, context))
 
     def seal(self, options: Options) -> Seal | None:
