@@ -192,7 +192,7 @@ class Copier:
         return "\r\n".join([*lines, "Content-Transfer-Encoding: 8bit", "", self._payload(part)])
 
     def _payload(self, part: Message) -> str:
-        payload: Json = part.get_payload(decode=not part.is_multipart())
+        payload: Json = part.get_payload() if part.is_multipart() else part.get_payload(decode=True)
         if part.is_multipart():
             entities = [self._entity(inner) for inner in payload]
             if part.get_content_maintype() == "message":
