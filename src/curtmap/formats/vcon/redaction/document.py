@@ -7,7 +7,7 @@ from contextlib import suppress
 from attrs import evolve
 
 from curtmap.context import Context, take_notices, tally_of
-from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.conversation.naming import SHARED_SUFFIX, UUID
 from curtmap.errors import InputError
 from curtmap.formats.vcon.document import in_version, refuse_unsupported
 from curtmap.formats.vcon.mapping import extras, from_curt, to_curt
@@ -76,7 +76,9 @@ def _redacted(vcon: Vcon, context: Context) -> tuple[Vcon, str]:
     """Return the copy, and the conversation id from which its uuid is derived."""
     document = copied(unstructure(in_version(vcon, LATEST_VCON, context)))
     id_ = f"{document.get('uuid')}-whole{SHARED_SUFFIX}"
-    pointer = {"type": "UNSPECIFIED", "uuid": document.get("uuid")}
+    pointer = {"type": "UNSPECIFIED"}
+    if UUID.fullmatch(str(document.get("uuid"))):  # Any other id may be personal.
+        pointer["uuid"] = document["uuid"]
     document |= {"uuid": extras.uuid_for(id_), "redacted_from": pointer}
     context.note("redactedFields", bool(document.pop("amended_from", None)), name="amended_from")
     earlier = [e for e in objects(document, "redacted_strings") if type(e.get("ref")) is int]
