@@ -74,6 +74,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "accountNumbersRedacted": (False, "card, bank and social security numbers redacted"),
     "personalValuesRedacted": (False, "names, addresses, phone numbers and IP addresses redacted"),
     "ownTextRedacted": (False, "texts of your own redacted"),
+    "ownTextUnmatched": (False, "texts given with --redact-text that matched nothing"),
     "partiesRedacted": (False, "parties left without what identifies them"),
     "contentRedacted": (
         False,
@@ -84,6 +85,11 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         "vCons of which only the text is shared; --keep-structure keeps the rest",
     ),
     "omitted": (False, "messages from which something was omitted, as you asked"),
+    "plainPagesBeside": (
+        False,
+        "plain pages in the same folder as shared ones; "
+        "do not share the folder, or give -o a new one",
+    ),
     # Markdown
     "hiddenInComments": (
         False,
@@ -153,7 +159,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         "signatures that match, by signers not trusted; --trust names whom to trust",
     ),
     "signatureBroken": (True, "broken signatures; the content may have been changed"),
-    "signatureDropped": (True, "signatures lost by rewriting the vCon; --sign signs it anew"),
+    "signatureDropped": (True, "signatures of the input lost by rewriting the vCon"),
     "encryptionDropped": (False, "encrypted vCons written without encryption"),
     "unsignedKeysIgnored": (False, "keys beside a signed payload that differ from it, ignored"),
     # OpenClaw
@@ -204,7 +210,7 @@ _IDENTIFIER = re.compile(r"[A-Za-z_][\w./-]{0,39}", re.ASCII)
 _WORTH_A_LINE = frozenset(
     {"emptyStore", "newerVersionTaken", "titleChanged", "nameTaken", "keptFromArchive"}
     | {"parametersMissing", "encryptionDropped", "charactersReplaced", "omitted", "toolsMadeUp"}
-    | {"mergeRefused"}
+    | {"plainPagesBeside", "mergeRefused"}
 )
 _MOST_NAMES = 12
 # Further losses of one kind are only counted, so that a file of garbage costs little.

@@ -55,13 +55,16 @@ class Index(Protocol):
 
     def write(self, names: list[str], read: Callable[[str], bytes]) -> bytes: ...
 
+    def is_shared(self, page: bytes) -> bool | None:
+        """Whether a page shows a shared copy. None if it is no page of ours."""
+
     def with_links(self, page: bytes, index_name: str | None) -> bytes:
         """Return the page with no links but one to the index, if the index has a name."""
 
     def linked(
         self, names: list[str], read: Callable[[str], bytes], index_name: str | None
     ) -> Iterator[tuple[str, bytes]]:
-        """Yield each of our pages, with its links to the index and to related pages."""
+        """Yield each page whose links to the index or related pages have changed, with them."""
 
     def is_ours(self, data: bytes) -> bool:
         """Whether a file of that name is such an index, and so may be replaced."""

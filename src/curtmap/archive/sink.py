@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curtmap.archive.forgotten import Forgotten
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.destination import (
@@ -29,6 +30,8 @@ class ArchiveSink(Sink):
         super().__init__()
         self.destination, self.writer, self._options = destination, writer, options
         self._real = real(destination.path)
+        self.notices: list[Notice] = []
+        """What there is to say about the whole folder, once the sink is closed."""
         self._new_subagents: dict[str, list[tuple[str, str]]] = defaultdict(list)
         """For each leader, the ids and files of the subagents that this run has added."""
 
@@ -79,7 +82,8 @@ class ArchiveSink(Sink):
         if writer.index:
             from curtmap.archive.wrappers import LinkedStorage, write_index
 
-            on_success(self, partial(write_index, storage, writer.index, writer.extensions[0]))
+            finish = partial(write_index, storage, writer.index, writer.extensions[0])
+            on_success(self, lambda: self.notices.extend(finish()))
             storage = LinkedStorage(storage, writer.index)
         is_input = partial(self._is_input, storage)
         return Archive(storage, self.writer, self._options, is_input)

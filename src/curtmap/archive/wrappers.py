@@ -3,9 +3,12 @@
 An archive can then compare its files with fresh ones by their content.
 """
 
+import re
 from itertools import count
 from os.path import splitext
 
+from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.notices import Notice
 from curtmap.outputs.storage import Storage, WrappedStorage
 from curtmap.writing import Index, Seal
 
@@ -22,26 +25,39 @@ class LinkedStorage(WrappedStorage):
         return held and self._index.with_links(held, None)
 
     def write(self, name: str, data: bytes) -> None:
-        # Most pages need just this link, and so are written only once.
-        self._storage.write(name, self._index.with_links(data, self._index.name))
+        # Most pages need just this link, and so are written only once. A shared page must wait
+        # for its own, since this index may list plain pages.
+        index_name = None if self._index.is_shared(data) else self._index.name
+        self._storage.write(name, self._index.with_links(data, index_name))
 
 
-def write_index(storage: Storage, index: Index, extension: str) -> None:
-    """A lone page gets no index. Somebody else's file keeps its name."""
+def write_index(storage: Storage, index: Index, extension: str) -> tuple[Notice, ...]:
+    """Link and list the pages, the shared ones apart from the plain. Return a notice if both exist.
+
+    A lone page gets no index. Somebody else's file keeps its name.
+    """
 
     def read(name: str) -> bytes:
         return storage.read(name) or b""
 
     taken, stem = set(storage.names()), splitext(index.name)[0]
-    numbered = (f"{stem}-{n}{extension}" if n > 1 else index.name for n in count(1))
-    name = next(each for each in numbered if each not in taken or index.is_ours(read(each)))
-    pages = sorted(each for each in taken if each.endswith(extension) and each != name)
-    is_needed = len(pages) > 1 or name in taken
-    for page, data in index.linked(pages, read, name if is_needed else None):
-        if data != read(page):
+    pattern = re.compile(rf"{stem}({SHARED_SUFFIX})?(-\d+)?{re.escape(extension)}")
+    ours = {name for name in taken if pattern.fullmatch(name) and index.is_ours(read(name))}
+    kinds = {n: index.is_shared(read(n)) for n in sorted(taken - ours) if n.endswith(extension)}
+    plain, shared = ([n for n in kinds if kinds[n] is kind] for kind in (False, True))
+    groups = {stem: plain or shared} | ({stem + SHARED_SUFFIX: shared} if plain and shared else {})
+    is_needed = len(kinds) > 1 or bool(ours)
+    for start, pages in groups.items():
+        numbered = (f"{start}-{n}{extension}" if n > 1 else start + extension for n in count(1))
+        name = next(each for each in numbered if each not in taken or each in ours)
+        for page, data in index.linked(pages, read, name if is_needed else None):
             storage.write(page, data)
-    if is_needed and (data := index.write(pages, read)) != (read(name) if name in taken else None):
-        storage.write(name, data)
+        if is_needed and (data := index.write(pages, read)) != (name in ours and read(name)):
+            storage.write(name, data)
+        ours.discard(name)
+    for name in sorted(ours):  # No longer kept up, it would hold the text of forgotten pages.
+        storage.remove(name)
+    return (Notice("plainPagesBeside", len(plain)),) if plain and shared else ()
 
 
 class SealedStorage(WrappedStorage):

@@ -21,7 +21,7 @@ from curtmap.inputs.files import Stamp
 from curtmap.inputs.sources import CacheGroupMarker, CacheMarker, Job, Source, Work, effort_of
 from curtmap.inputs.walk import Input, Walk, label_of
 from curtmap.options import Options, makes_shared_copies, redacts, validate_options
-from curtmap.outcomes import Loaded, NoConversation
+from curtmap.outcomes import BatchNotices, Loaded, NoConversation
 from curtmap.outputs.sinks import Sink
 from curtmap.pipeline import Result
 
@@ -130,6 +130,8 @@ def convert_sources(sources: Iterator[Job], label: str | None, batch: Batch) -> 
             storer = Storer(sink, batch.observer, cache)
             for result in checks.at_most_one(results, options) if sink.holds_one else results:
                 storer.take(result)
+    if isinstance(sink, ArchiveSink) and sink.notices:
+        batch.observer.note(BatchNotices(label or "", tuple(sink.notices)))
     are_losses_shown = batch.show_report() if batch.show_report else True
     if cache and not batch.is_dry:
         cache.save(are_losses_shown=are_losses_shown)

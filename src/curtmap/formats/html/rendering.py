@@ -31,20 +31,20 @@ class Card(NamedTuple):
 
 
 def card_of(data: bytes) -> Card:
-    values = _meta(data, b"curtmap")
+    values = meta_in(data, b"curtmap")
     if not isinstance(values, list) or list(map(type, values)) != [str] * len(Card._fields):
         raise InputError("not a page of curtmap's")
     return Card(*values)
 
 
 def family_in(data: bytes) -> links.Family:
-    match _meta(data, b"curtmap-family"):
+    match meta_in(data, b"curtmap-family"):
         case [str(leader), list(keys)]:
             return links.Family(leader, list(map(str, keys)))
     return links.Family("", [])
 
 
-def _meta(data: bytes, name: bytes) -> Json:
+def meta_in(data: bytes, name: bytes) -> Json:
     found = re.search(rb'<meta name="%s" content="([^"]*)">' % name, data)
     return loads(html.unescape(found[1].decode(errors="replace"))) if found else None
 
@@ -53,9 +53,13 @@ def render(template: str, **values: object) -> bytes:
     return _UNENCODABLE.sub("\ufffd", _TEMPLATES.get_template(template).render(values)).encode()
 
 
-def _asset(name: str) -> tuple[Markup, str]:
-    """Return a style sheet or script, and the hash by which the page's policy allows it."""
-    text = files("curtmap.formats.html").joinpath("templates", name).read_text("utf-8")
+def _asset(*names: str) -> tuple[Markup, str]:
+    """Return style sheets or scripts as one, and the hash by which the page's policy allows it."""
+    folder = files("curtmap.formats.html").joinpath("templates")
+    first, *others = (folder.joinpath(name).read_text("utf-8") for name in names)
+    # In a block, the names of further scripts cannot clash with those of the first.
+    rest = "".join(others)
+    text = first + (f"{{\n{rest}}}\n" if names[0].endswith(".js") else rest)
     return Markup(text), f"sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
 
 
@@ -74,7 +78,9 @@ _TEMPLATES.filters |= {
 }
 _TEMPLATES.globals |= {
     "style": _asset("style.css"),
-    "page_script": _asset("page.js"),
-    "search_script": _asset("search.js"),
+    "page_script": _asset("page.js", "words.js", "arrival.js"),
+    "search_script": _asset("words.js", "search.js"),
+    "index_style": _asset("style.css", "index.css"),
+    "address_of": links.address_of,
     "slot": links.slot,
 }

@@ -3,9 +3,8 @@
 The index holds the text of the pages, so that it can search them from disk.
 """
 
-import html
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -14,9 +13,10 @@ from attrs import evolve
 from markupsafe import Markup
 
 from curtmap.context import Context, tally_of
-from curtmap.conversation.naming import name_parts
+from curtmap.conversation import fields
+from curtmap.conversation.naming import SHARED_SUFFIX, name_parts
 from curtmap.errors import InputError
-from curtmap.formats.html import links, view
+from curtmap.formats.html import links, listing, view
 from curtmap.formats.html.rendering import Card, card_of, family_in, render
 from curtmap.wire.times import format_minute
 from curtmap.wire.writing import dumps, encode_text
@@ -26,9 +26,7 @@ from curtmap_models.curt import Envelope
 _LEFT_OUT = re.compile(rb'<div class="left-out">.*?</div>\n', re.DOTALL)
 # Characters of text in the index. A browser loads and searches this many in about a second.
 _MOST_TEXT = 30_000_000
-_SECTION = re.compile(r"<!--text ([\w-]+)( aside)?-->(.*?)<!--/text-->", re.DOTALL)
-_INLINE_TAG = re.compile(r"</?(?:span|a|em|strong|code|s|m\w+)\b[^>]*>")
-_TAG = re.compile(r"<[^>]*>")
+_KINDS = ("prompts", "replies", "reasoning and tool use")
 
 Read = Callable[[str], bytes]
 
@@ -38,6 +36,11 @@ class IndexPage:
 
     def is_ours(self, data: bytes) -> bool:
         return b'<meta name="curtmap-index">' in data
+
+    def is_shared(self, page: bytes) -> bool | None:
+        with suppress(InputError):
+            return card_of(page).id.endswith(SHARED_SUFFIX)
+        return None
 
     def with_links(self, page: bytes, index_name: str | None) -> bytes:
         return links.filled(page, partial(_link_to_index, index_name))
@@ -53,37 +56,39 @@ class IndexPage:
         for name, family in families.items():
             followers[family.leader] += [name] * bool(family.leader)
         for name, card in cards.items():
-            by_key = {key: each for each in followers[card.id] for key in families[each].keys}
+            by_key: dict[str, list[str]] = defaultdict(list)
+            for each in followers[card.id]:
+                for key in set(families[each].keys):
+                    by_key[key].append(each)
             related: dict[str, Sequence[str | None]] = {
                 "subagents": followers[card.id],
                 "leader": [by_id.get(families[name].leader)],
             }
-            content = partial(_links_in_slot, index_name, cards, related, by_key)
-            yield name, links.filled(read(name), content)
+            content = partial(_links_in_slot, index_name, cards, related, by_key, name)
+            if (fresh := links.filled(held := read(name), content)) != held:
+                yield name, fresh
 
     def write(self, names: list[str], read: Read) -> bytes:
-        sizes = {
-            name: (card, sum(len(t) for _, _, t in _sections(data)))
-            for name, card, data in _pages(names, read)
-        }
-        share = _fair_share([size for _, size in sizes.values()])
-        rows, texts, shortened, incomplete = [], [], 0, 0
-        for name, (card, size) in sorted(
-            sizes.items(), key=lambda row: row[1][0].time, reverse=True
-        ):
-            data = read(name)
-            sections, is_complete = _fit_to_share(list(_sections(data)), share)
-            shortened += size > share
-            incomplete += not is_complete or b"<!--link index-->" not in data  # Or an older page.
-            rows.append((card, links.address_of(name)))
-            texts.append(dumps(sections).replace("<", "\\u003c"))
-        return render(
-            "index.html",
-            rows=rows,
-            texts=Markup(f"[{','.join(texts)}]"),
-            shortened=shortened,
-            incomplete=incomplete,
-        )
+        rows = [listing.Row(*page) for page in _pages(names, read)]
+        rows.sort(key=lambda row: row.card.time, reverse=True)
+        listing.discount_copies(rows)
+        listing.keep_telling_openings(rows)
+        # Tool output is not worth a page at the limit.
+        shares = listing.shares_of(rows, (_MOST_TEXT, _MOST_TEXT, _MOST_TEXT * 2 // 3))
+        texts, shortened, cut = [], Counter[str](), Counter[str]()
+        for row in rows:
+            page, kept = read(row.name), []
+            kinds = zip(_KINDS, listing.sections_of(page), row.sizes, shares, strict=True)
+            for kind, sections, size, share in kinds:
+                fitted, is_complete = listing.fitted(sections, size, share)
+                kept += fitted
+                if size > share:
+                    (shortened if is_complete else cut)[kind] += 1
+            if b"<!--link index-->" not in page:  # The first release marked no text.
+                cut["text"] += 1
+            texts.append(dumps([list(each[1:]) for each in sorted(kept)]).replace("<", "\\u003c"))
+        joined = Markup(f"[{','.join(texts)}]")
+        return render("index.html", rows=rows, texts=joined, shortened=shortened, cut=cut)
 
 
 class HtmlWriter(ArchiveWriter):
@@ -95,7 +100,10 @@ class HtmlWriter(ArchiveWriter):
     def write(self, curt: Envelope, context: Context) -> bytes:
         conversation = curt.conversation
         facts = " · ".join(view.overall_facts(conversation))
-        title, time = conversation.title or "Untitled", format_minute(conversation.created_at)
+        title, time = (
+            conversation.title or "Untitled",
+            format_minute(fields.start_time(conversation)),
+        )
         card = Card(conversation.id, *name_parts(conversation), title, time, facts)
         turns = view.turns(conversation)
         return render(
@@ -103,10 +111,12 @@ class HtmlWriter(ArchiveWriter):
             card=card,
             card_json=encode_text(dumps(list(card))).decode(),
             family_json=encode_text(dumps(list(links.family_of(conversation)))).decode(),
+            listing_json=encode_text(dumps(listing.listing_of(conversation))).decode(),
             fields=view.overall_fields(curt),
             turns=turns,
             failures=view.failures(turns),
             left_out=_left_out(context),
+            removed=view.removed(conversation, context),
         )
 
     def read_back(self, data: bytes) -> Archived:
@@ -142,56 +152,25 @@ def _links_in_slot(
     index_name: str | None,
     cards: Mapping[str, Card],
     related: Mapping[str, Sequence[str | None]],
-    by_key: Mapping[str, str],
+    by_key: Mapping[str, list[str]],
+    page: str,
     slot: list[str],
 ) -> str:
     if slot[0] == "call":
-        follower = next((by_key[key] for key in slot[1:] if key in by_key), None)
-        return links.link(follower, "Open the subagent") if follower else ""
+        # One call can start several subagents, but a task that several have tells none apart.
+        keys = (key for key in slot[1:] if key == slot[1] or len(by_key.get(key, ())) == 1)
+        return "".join(
+            f'<span id="{links.call_anchor(name)}">{links.link(name, "Open the subagent")}</span>'
+            for name in next(filter(None, map(by_key.get, keys)), ())
+        )
+    anchor = links.call_anchor(page) if slot[0] == "leader" else ""
     prefix = "↑ " if slot[0] == "leader" else "Subagent: "
     found = (
-        links.link(name, prefix + cards[name].title) for name in related.get(slot[0], ()) if name
+        links.link(name, prefix + cards[name].title, anchor)
+        for name in related.get(slot[0], ())
+        if name
     )
     return "".join(found) or _link_to_index(index_name, slot)
-
-
-def _sections(page: bytes) -> Iterator[tuple[str, bool, str]]:
-    """Yield each anchor of a page, whether it holds reasoning or tool output, and its text."""
-    for anchor, aside, markup in _SECTION.findall(page.decode(errors="replace")):
-        if text := " ".join(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", markup))).split()):
-            yield anchor, bool(aside), text
-
-
-def _fair_share(sizes: list[int]) -> int:
-    """Return the most text for one conversation. Long ones get what short ones leave."""
-    left = _MOST_TEXT
-    for done, size in enumerate(sorted(sizes)):
-        if size > (share := left // (len(sizes) - done)):
-            return share
-        left -= size
-    return _MOST_TEXT
-
-
-def _fit_to_share(
-    sections: list[tuple[str, bool, str]], share: int
-) -> tuple[list[list[str]], bool]:
-    """Return the anchors and texts that fit the share, and whether they have every word.
-
-    Half the share goes to whole texts, prompts and replies first. Of the rest, only new words stay.
-    """
-    if sum(len(text) for _, _, text in sections) <= share:
-        return [[anchor, text] for anchor, _, text in sections], True
-    seen: set[str] = set()
-    kept, used, is_complete = {}, 0, True
-    for position, (anchor, _, text) in sorted(enumerate(sections), key=lambda each: each[1][1]):
-        words = dict.fromkeys(text.split())
-        if used + len(text) > share // 2:
-            text = " … ".join(word for word in words if word not in seen)
-        is_complete &= used + len(text) <= share
-        if text := text[: share - used]:
-            kept[position], used = [anchor, text], used + len(text)
-            seen.update(words)
-    return [kept[position] for position in sorted(kept)], is_complete
 
 
 WRITER = HtmlWriter()
