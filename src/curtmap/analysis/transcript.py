@@ -2,13 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from attrs import field, frozen
 
-from curtmap.conversation import fields
+from curtmap.conversation import fields, results
 from curtmap.conversation.additions import additions_of
 from curtmap.errors import UsageError
 from curtmap.outcomes import Loaded
@@ -128,7 +127,7 @@ def _head(loaded: Loaded, versions: int) -> str:
         "id": conversation.id,
         "agent": loaded.source_format,
         "project": loaded.project,
-        "date": format_minute(conversation.created_at)[:10],
+        "date": format_minute(fields.start_time(conversation))[:10],
         "model": fields.main_model(conversation),
         "messages": str(len(conversation.messages)),
         "subagent of": fields.leader_id(conversation),
@@ -147,22 +146,16 @@ class _Body:
         self._has_cut = False
         self.turn_of: dict[int, int] = {}
         turns: list[list[list[str]]] = []
-        waiting: dict[str | None, deque[tuple[int, list[str]]]] = defaultdict(deque)
-        for number, message in enumerate(conversation.messages, 1):
-            calls = waiting[fields.answered_call(message)]
-            if message.role == "tool" and calls:
-                # Some providers reuse an id, so each result takes the next such call.
-                self.turn_of[number], lines = calls.popleft()
-                lines += self._result(number, message)
+        self._times = fields.own_times(conversation.messages)
+        for number, step in enumerate(results.steps(conversation.messages), 1):
+            if step.answers:
+                caller, position = step.answers
+                turn = self.turn_of[number] = self.turn_of[caller + 1]
+                turns[turn][position + 1] += self._result(number, step)
             else:
                 self.turn_of[number] = len(turns)
-                turns.append([list(self._message(number, message))])
-            own_calls = fields.tool_calls(message)
-            for call in own_calls:
-                waiting.pop(call.id, None)
-            for call in own_calls:
-                turns[-1].append(self._call(number, call))
-                waiting[call.id].append((len(turns) - 1, turns[-1][-1]))
+                turns.append([list(self._message(number, step))])
+                turns[-1] += [self._call(number, call) for call in step.calls]
         self.turns = ["".join(f"{line}\n" for part in turn for line in part) for turn in turns]
 
     def hints(self) -> Iterator[str]:
@@ -172,11 +165,12 @@ class _Body:
         if not self._view.reasoning and any(m.thinking for m in self._conversation.messages):
             yield f"Reasoning is left out: add {hint('reasoning')}"
 
-    def _message(self, number: int, message: Message) -> Iterator[str]:
+    def _message(self, number: int, step: results.Step) -> Iterator[str]:
+        message, time = step.message, self._times[number - 1]
         name = fields.speaker_name(message, self._conversation) or fields.tool_name(message)
         name = name or ("" if message.party is None else f"party {message.party}")
         speaker = message.role.title() + (f" ({_one_line(name)})" if name else "")
-        lines = self._result(number, message) if message.role == "tool" else []
+        lines = self._result(number, step) if message.role == "tool" else []
         if message.thinking and self._view.reasoning:
             lines += _quoted(f"Reasoning: {message.thinking.strip()}")
         if message.role != "tool":
@@ -187,7 +181,7 @@ class _Body:
         if lines or speaker != self._speaker or number == self._target:
             heading = [f"{number} {speaker}"]
             if message.role == "user":
-                heading.append(format_minute(message.timestamp))
+                heading.append("" if time is None else format_minute(time))
             elif message.model and message.model != self._model:
                 self._model = message.model
                 heading.append(_one_line(message.model))
@@ -211,11 +205,12 @@ class _Body:
         self._has_cut |= gist.endswith("…")
         return [line + f" [{number}]" * gist.endswith("…")]
 
-    def _result(self, number: int, message: Message) -> list[str]:
-        text = _COLOUR.sub("", _content(message))
+    def _result(self, number: int, step: results.Step) -> list[str]:
+        text = _content(step.message)
         if not self._is_whole(number):
-            text = _output_in(text)
-        lines = _quoted("(failed) " * fields.is_error(message) + (text or "(empty)"))
+            text = _BEFORE_OUTPUT.sub("", results.unwrapped(text)[0])
+        text = _COLOUR.sub("", text)
+        lines = _quoted("(failed) " * step.has_failed + (text or "(empty)"))
         if self._is_whole(number):
             return lines
         lines = [line for line in lines if line != QUOTE.rstrip()]
@@ -240,14 +235,6 @@ def _content(message: Message) -> str:
         message.error_message and f"[error: {message.error_message}]",
     ]
     return "\n".join(part for part in parts if isinstance(part, str) and part)
-
-
-def _output_in(result: str) -> str:
-    """Return a command's output without the bookkeeping that Codex puts around it."""
-    value = decoded(result) if result.startswith('{"output":') else None
-    if isinstance(value, dict) and isinstance(output := value.get("output"), str):
-        return output
-    return _BEFORE_OUTPUT.sub("", result)
 
 
 def _gist(arguments: Json) -> str:

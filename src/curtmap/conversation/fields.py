@@ -24,6 +24,8 @@ TOKEN_PARTS = (
     ("cacheWrite", "cache_creation_input_tokens"),
 )
 _COUNT_AS_TEXT = re.compile(r" *[0-9]{1,15}(\.[0-9]{1,15})? *")
+_TRANSCRIPT_TURN = re.compile(r"(dialog-\d+)-turn-\d+")
+_FEBRUARY_1970 = 31 * 24 * 60 * 60 * 1000
 _LARGEST_AMOUNT = 2**53
 _MORE_CONTENT = frozenset(
     {"thinking", "toolCalls", "tool_calls", "images", "nonTextContent", "files", "attachments"}
@@ -111,11 +113,35 @@ def files_in(members: dict[str, Json]) -> Iterator[File]:
 
 
 def speaker_name(message: Message, conversation: Conversation) -> str | None:
-    """Return the name of the message's party in a vCon, or else its sender's name."""
+    """Return the name or address of the message's party in a vCon, or else its sender's name."""
     party, parties = message.party, conversation.extras.get("vconParties")
     if party is not None and isinstance(parties, list) and 0 <= party < len(parties):
-        return _string_in(parties[party], "name")
-    return additions_of(message).sender_name
+        names = (_string_in(parties[party], key) for key in ("name", "mailto", "tel", "sip", "did"))
+        if name := next(filter(None, names), None):
+            return name.removeprefix("mailto:").removeprefix("tel:")
+    return _string(message.extras.get("senderName"))
+
+
+def own_times(messages: list[Message]) -> list[float | None]:
+    """Return each message's time, or None for a transcript's turn that has only the start."""
+    times: list[float | None] = [message.timestamp for message in messages]
+    transcripts: dict[str, dict[int, float]] = {}
+    for index, message in enumerate(messages):
+        if turn := _TRANSCRIPT_TURN.fullmatch(message.id):
+            transcripts.setdefault(turn[1], {})[index] = message.timestamp
+    for turns in transcripts.values():
+        start, end = min(turns.values()), max(turns.values())
+        # Of a transcript with times, the first turn may well be at the start.
+        for index in list(turns)[start < end :]:
+            times[index] = None if turns[index] == start else turns[index]
+    return times
+
+
+def start_time(conversation: Conversation) -> float:
+    """Return when the conversation began. A vCon can be made years after its mails."""
+    spoken = (m.timestamp for m in conversation.messages if m.party is not None)
+    # A transcript's mere offsets fall in January 1970.
+    return min([conversation.created_at, *(time for time in spoken if time > _FEBRUARY_1970)])
 
 
 def leader_id(conversation: Conversation) -> str | None:

@@ -1,9 +1,8 @@
-"""What a page shows of a tool call: its arguments, and whether it failed."""
+"""What a page shows of a tool call's arguments."""
 
-import re
 from collections.abc import Iterator
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from curtmap.formats.html import code
 from curtmap.wire.reading import decoded
@@ -17,13 +16,6 @@ _EDIT_NAMES = [
     ("old_str", "new_str"),
     ("old_text", "new_text"),
 ]
-_SHELL = re.compile(r"bash|shell|exec|terminal|command|process|\Ash\Z|write_stdin", re.IGNORECASE)
-# Few programs flag a command that failed. They say so in the first or last lines of its output.
-_FAILED_EXIT = re.compile(
-    r"""^\(?(?:(?:process|command) exited with (?:code|status)|exit (?:code|status)):? -?[1-9]"""
-    r"""|"(?:exit_code|exitCode)": ?-?[1-9]""",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 def parsed(arguments: Json) -> Json:
@@ -38,11 +30,6 @@ def gist(arguments: Json) -> str:
     )
     first = next((text for text in texts if isinstance(text, str)), "")
     return " ".join(code.without_terminal_codes(first)[:_LONGEST_GIST].split())
-
-
-def exited_badly(tool: str | None, output: str) -> bool:
-    ends = code.without_terminal_codes(f"{output[:200]}\n{output[-200:]}")
-    return bool(_SHELL.search(tool or "") and _FAILED_EXIT.search(ends))
 
 
 def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Markup]]:
@@ -65,7 +52,7 @@ def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Mark
         yield name, code.block(code.without_terminal_codes(arguments), "diff" * is_patch)
     elif name or arguments is not None:
         text = as_text(arguments)
-        yield name, Markup("<code>{}</code>").format(code.without_terminal_codes(text))
+        yield name, Markup(f"<code>{escape(code.without_terminal_codes(text))}</code>")
 
 
 def _has_lines(value: Json) -> bool:

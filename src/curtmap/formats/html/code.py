@@ -3,10 +3,11 @@
 import re
 from difflib import SequenceMatcher
 from functools import lru_cache
+from html import escape
 from itertools import groupby
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 # Past these, highlighting and comparing are too slow to be worth it.
 _LONGEST_HIGHLIGHTED = 20_000
@@ -35,19 +36,22 @@ def without_terminal_codes(text: str) -> str:
 def block(code: str, info: str = "") -> Markup:
     """Render a code block. `info` follows the fence: the language, and perhaps a file name."""
     language = "".join(info.split()[:1]).lower()
+    label, text = escape(" ".join(info.split())), _highlighted(code, language)
     return Markup(
-        '<div class="code"><p class="label">{}</p><pre><code>{}</code></pre></div>'
-    ).format(" ".join(info.split()), _highlighted(code, language))
+        f'<div class="code"><p class="label">{label}</p><pre><code>{text}</code></pre></div>'
+    )
 
 
 def _highlighted(code: str, language: str) -> str:
-    lexer = _lexer(language) if language and len(code) <= _LONGEST_HIGHLIGHTED else None
+    # A lexer would split a marker, and the page's script would miss it.
+    is_wanted = language and len(code) <= _LONGEST_HIGHLIGHTED and "[REDACTED:" not in code
+    lexer = _lexer(language) if is_wanted else None
     tokens = list(lexer.get_tokens(code)) if lexer else []
     if "".join(text for _, text in tokens) != code:
-        return code
+        return escape(code)
     runs = groupby(tokens, lambda token: _class_of(token[0]))
     texts = ((name, escape("".join(text for _, text in run))) for name, run in runs)
-    return Markup("".join(f'<span class="{n}">{text}</span>' if n else text for n, text in texts))
+    return "".join(f'<span class="{n}">{text}</span>' if n else text for n, text in texts)
 
 
 @lru_cache(maxsize=256)
@@ -75,17 +79,15 @@ def _class_of(kind: object) -> str:
 
 def diff(old: str, new: str) -> Markup:
     """Render every line of both texts, and mark the removed and the added ones."""
-    before, after = (text.split("\n") if text else [] for text in (old, new))
+    before, after = (escape(text).split("\n") if text else [] for text in (old, new))
     changes: list[Any] = [("replace", 0, len(before), 0, len(after))]
-    if max(len(before), len(after)) <= _MOST_LINES_COMPARED:
+    if max(len(before), len(after)) <= _MOST_LINES_COMPARED and not set(before).isdisjoint(after):
         changes = SequenceMatcher(None, before, after).get_opcodes()
     lines = []
     for change, *span in changes:
         if change == "equal":
-            lines += [escape(f"  {line}\n") for line in before[span[0] : span[1]]]
+            lines += [f"  {line}\n" for line in before[span[0] : span[1]]]
         else:
-            lines += [
-                Markup("<del>- {}\n</del>").format(line) for line in before[span[0] : span[1]]
-            ]
-            lines += [Markup("<ins>+ {}\n</ins>").format(line) for line in after[span[2] : span[3]]]
-    return Markup('<pre class="diff">{}</pre>').format(Markup().join(lines))
+            lines += [f"<del>- {line}\n</del>" for line in before[span[0] : span[1]]]
+            lines += [f"<ins>+ {line}\n</ins>" for line in after[span[2] : span[3]]]
+    return Markup(f'<pre class="diff">{"".join(lines)}</pre>')

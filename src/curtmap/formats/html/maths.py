@@ -22,6 +22,8 @@ _LOOKS_LIKE_MATHS = re.compile(r"[\\^_=+<>\n]|\A .* \Z")
 _ALIGNED = re.compile(r"(\\(?:begin|end))\{aligned\}")
 _GATHERED = re.compile(r"(\\(?:begin|end))\{gather(?:ed|\*)?\}")
 _ROW_SPACING = re.compile(r"(?<=\\\\)\[-?[\d.]+ ?(?:pt|em|ex|mm|cm)\]")
+# After a bare %, the converter drops the line. A marker must stay in one piece.
+_UNSAFE = re.compile(r"(?<!\\)%|\\(?:href|class|style|newc|def)|\[REDACTED:")
 # The converter copies commands such as \href and \text into its result, so only these get through.
 _TAGS = """
     math mrow mi mn mo mtext mspace msup msub msubsup mfrac msqrt mroot mover munder munderover
@@ -82,8 +84,7 @@ def rendered(latex: str, as_written: str, display: str) -> str:
     from latex2mathml.converter import convert_to_element
 
     try:
-        # After a bare %, the converter drops the line.
-        if len(latex) > _LONGEST or re.search(r"(?<!\\)%|\\(?:href|class|style|newc|def)", latex):
+        if len(latex) > _LONGEST or _UNSAFE.search(latex):
             raise ValueError("not safe to convert")
         latex = _GATHERED.sub(r"\1{matrix}", _ALIGNED.sub(r"\1{align*}", latex))
         mathml = "".join(_cleaned(convert_to_element(_ROW_SPACING.sub("", latex), display=display)))

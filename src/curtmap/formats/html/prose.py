@@ -29,6 +29,8 @@ _BAR = re.compile(r"(?<!\\)\|")
 _CODE_OR_MATHS = re.compile(
     r"(`++)[^`]{1,1000}+\1|\\\(.{1,300}?\\\)|\$(?![\s\d])[^$]{1,300}(?<!\s)\$"
 )
+# Lines that begin with a letter and hold no sign of Markdown, which is slow to parse.
+_PLAIN = re.compile(r"(?:[^\W\d_][^\n\0\\`*_\[<>&|$~]*+(?<!\s)(?:\n++|\Z))++")
 Tokens = Sequence[Token]
 
 
@@ -44,7 +46,7 @@ def pieces(content: str) -> list[Piece]:
     content = code.without_terminal_codes(content)
     if "](data:image/" in content:
         content = _MARKDOWN_IMAGE_LINE.sub(r"\1\n\2", content)
-    parts = _IMAGE_LINE.split(content)
+    parts = _IMAGE_LINE.split(content) if "data:image/" in content else [content]
     found = [Piece(image=p) if i % 2 else Piece(p.strip("\r\n")) for i, p in enumerate(parts)]
     return [piece for piece in found if piece.image or piece.text.strip()]
 
@@ -80,6 +82,9 @@ def _with_links(text: str) -> Markup:
 
 def as_markdown(text: str) -> Markup:
     text = re.sub(r"\r\n?", "\n", code.without_terminal_codes(text))
+    if _PLAIN.fullmatch(text) and "://" not in text:
+        paragraphs = re.split("\n\n+", text.rstrip().replace('"', "&quot;"))
+        return Markup("".join("<p>" + p.replace("\n", "<br>\n") + "</p>\n" for p in paragraphs))
     mended = _with_tables_mended(text) if "|" in text else text
     tokens = _MARKDOWN.parse(mended) if mended else _WITHOUT_TABLES.parse(text)
     if any(token.level >= _MARKDOWN.options.maxNesting - 1 for token in tokens):

@@ -1,13 +1,14 @@
 """What a page shows of a conversation, apart from how it looks."""
 
 import re
-from collections import defaultdict, deque
 
-from attrs import define, field
+from attrs import define, evolve, field
 from markupsafe import Markup
 
-from curtmap.conversation import document, fields
+from curtmap.context import Context, tally_of
+from curtmap.conversation import document, fields, results
 from curtmap.conversation.additions import additions_of
+from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.formats.html import calls, links
 from curtmap.formats.html.prose import Piece, pieces
 from curtmap.wire.times import date_milliseconds, format_date
@@ -19,6 +20,7 @@ _SPEAKERS = {"user": "User", "assistant": "Assistant", "system": "System", "tool
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+=*")
 _IMAGE_TYPE = re.compile(r"\Aimage/|\.(png|jpe?g|gif|webp)\Z")
 _COLOURS = 6
+_OMITTED = {"tools": "tool calls and their results", "reasoning": "reasoning", "images": "images"}
 
 
 @define
@@ -42,6 +44,10 @@ class Turn:
     """All that is not shown otherwise, as JSON."""
     calls: list["Call"] = field(factory=list)
 
+    @property
+    def has_image(self) -> bool:
+        return any(piece.image for piece in self.pieces)
+
 
 @define
 class Call:
@@ -59,7 +65,7 @@ class Call:
 
     @property
     def has_image(self) -> bool:
-        return any(piece.image for result in self.results for piece in result.pieces)
+        return any(result.has_image for result in self.results)
 
     @property
     def time(self) -> str:
@@ -72,29 +78,33 @@ class Call:
 
 def turns(conversation: Conversation) -> list[Turn]:
     """Return the turns to show. A result is within its call's turn, or else a turn of its own."""
-    found = []
-    calls_by_id: dict[str | None, deque[Call]] = defaultdict(deque)
+    found: dict[int, Turn] = {}
     colours: dict[object, int] = {}
-    for number, message in enumerate(conversation.messages, 1):
-        turn = _turn(f"m{number}", message, conversation)
-        if message.party is not None or additions_of(message).sender_name:
+    times = fields.own_times(conversation.messages)
+    for index, step in enumerate(results.steps(conversation.messages)):
+        message = step.message
+        turn = _turn(f"m{index + 1}", step, times[index], conversation)
+        if message.party is not None or fields.speaker_name(message, conversation):
             turn.colour = colours.setdefault((message.party, turn.speaker), len(colours) % _COLOURS)
-        own_calls = fields.tool_calls(message)
-        id_ = fields.answered_call(message) if message.role == "tool" and not own_calls else None
-        tool = turn.tool_name
-        if id_ and (waiting := calls_by_id[id_]):
-            # Some providers reuse an id, and some calls have several results.
-            while waiting[0].results and len(waiting) > 1:
-                waiting.popleft()
-            waiting[0].results.append(turn)
-            tool = waiting[0].name
+        if step.answers:
+            found[step.answers[0]].calls[step.answers[1]].results.append(turn)
         else:
-            found.append(turn)
-        turn.is_error |= message.role == "tool" and calls.exited_badly(tool, message.content)
-        for index, call in enumerate(own_calls, 1):
-            turn.calls.append(_call(f"{turn.anchor}-{index}", call, message.timestamp))
-            calls_by_id[call.id].append(turn.calls[-1])
-    return found
+            found[index] = turn
+        for number, call in enumerate(step.calls, 1):
+            turn.calls.append(_call(f"{turn.anchor}-{number}", call, message.timestamp))
+    return list(found.values())
+
+
+def removed(conversation: Conversation, context: Context) -> list[str] | None:
+    """Return what was taken out to make a shared copy, or None if the conversation is not one."""
+    if not conversation.id.endswith(SHARED_SUFFIX):
+        return None
+    lines = [f"{_OMITTED[what]} left out" for what in dict.fromkeys(context.options.omit)]
+    return lines + [
+        evolve(notice, names=()).message
+        for notice in tally_of(context).counter.notices()
+        if notice.code.endswith("Redacted") or notice.code in ("redactedFields", "structureDropped")
+    ]
 
 
 def failures(shown: list[Turn]) -> list[str]:
@@ -106,14 +116,20 @@ def failures(shown: list[Turn]) -> list[str]:
     return anchors
 
 
-def _turn(anchor: str, message: Message, conversation: Conversation) -> Turn:
+def _turn(anchor: str, step: results.Step, time: float | None, conversation: Conversation) -> Turn:
+    message = step.message
     members = document.optional_members(message, document.MESSAGE_CORE)
     if message.thinking:
         del members["thinking"]
-    shown = pieces(message.content)
+    text, around = message.content, None
+    if message.role == "tool":
+        text, around = results.unwrapped(text)
+    if around:
+        members["content"] = around
+    shown = pieces(text)
     if message.kind == "image" and _BASE64.fullmatch(message.content):
         shown = [Piece(image=f"data:image/png;base64,{message.content}")]
-    if displayed := additions_of(message).displayed_text:
+    if displayed := message.extras and additions_of(message).displayed_text:
         shown += pieces(displayed)
     shown += [Piece(image=image) for image in fields.take_inline_images(members)]
     # A mail or a call's transcript is no Markdown, whatever role its speaker was given.
@@ -124,13 +140,13 @@ def _turn(anchor: str, message: Message, conversation: Conversation) -> Turn:
         speaker=_speaker(message, conversation),
         colour=None,
         timestamp=message.timestamp,
-        time=_time_text(message.timestamp),
+        time="" if time is None else _time_text(time),
         is_markdown=is_markdown,
         pieces=shown,
         attachments=_attachments(members, sum(bool(piece.image) for piece in shown)),
         thinking=message.thinking,
         error=message.error_message,
-        is_error=fields.is_error(message),
+        is_error=step.has_failed,
         tool_name=fields.tool_name(message),
         facts=_facts(message.model, fields.message_tokens(message), fields.total([message.cost])),
         fields=_pretty({"id": message.id, "timestamp": message.timestamp} | members),

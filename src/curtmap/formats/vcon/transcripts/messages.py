@@ -66,6 +66,8 @@ def transcript_messages(
         # `--role` can still give the speaker by number.
         role = parties.chosen_role(Party(name=_name(turn.label)), mapper.context.options.roles)
         message = mapper.message(_dialog(mapper, index), id_, turn.text, time, sender, role)
+        if mapper.context.options.keep_private and sender in speakers.added_names:
+            message.extras.setdefault("senderName", speakers.added_names[sender])
         placed.append((place, message))
     return placed
 
@@ -208,6 +210,7 @@ class _SpeakerIndex:
         self._by_name: dict[str, set[int]] = defaultdict(set)
         self._by_word: dict[str, set[int]] = defaultdict(set)
         self._added: dict[tuple[int | None, str], int] = {}
+        self.added_names: dict[int | None, str] = {}
         for index, party in enumerate(mapper.vcon.parties or []):
             for name in parties.labels(party):
                 self._by_name[name].add(index)
@@ -226,4 +229,5 @@ class _SpeakerIndex:
         key = (transcript if is_numbered else None, label)
         if key not in self._added:
             self._added[key] = self._mapper.add_sender(Party(name=name))
+            self.added_names[self._added[key]] = name
         return self._added[key]
