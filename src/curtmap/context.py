@@ -6,6 +6,7 @@ from attrs import define, field
 
 from curtmap.notices import Notice, NoticeCounter
 from curtmap.options import Options
+from curtmap.removed import Removed
 
 Reason = Literal["branch", "hidden", "unknown", "damaged"]
 
@@ -40,8 +41,11 @@ class Tally:
     """The files that were looked for in a folder that many sources attach files from."""
     working_folders: dict[str, str] = field(factory=dict)
     """By conversation id. Selecting and listing know them even if `cwd` is withheld."""
+    project: str | None = None
+    """That of the conversation being written, for an index to list even if `cwd` is withheld."""
     parties: list[object] = field(factory=list)
     """Who took part, as in a vCon. Redacting knows them even if they are withheld."""
+    removed: Removed = field(factory=Removed)
 
 
 class Context:

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from curtmap.errors import InputError
 from curtmap.notices import Notice
+from curtmap.removed import Removed
 from curtmap_models.curt import Envelope
 
 
@@ -27,6 +28,7 @@ class Loaded(NamedTuple):
     """The last part of its working folder, also if `cwd` is withheld, but not if it is redacted."""
     cwd: str | None = None
     """The whole of that folder, for selecting. It is never shown."""
+    removed: Removed | None = None
 
 
 class Serialized(NamedTuple):
@@ -46,6 +48,7 @@ class Serialized(NamedTuple):
     is_rewritten: bool = False
     """Whether it was written from a model of the same format, and so may hold more than a .curt."""
     leader: str | None = None
+    removed: Removed | None = None
 
 
 Change = Literal["new", "grew"]
@@ -80,6 +83,7 @@ class Examined(NamedTuple):
     value: Any
     notices: tuple[Notice, ...]
     aliases: tuple[str, ...]
+    removed: Removed | None = None
 
 
 class Failure(NamedTuple):

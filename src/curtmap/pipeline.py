@@ -45,6 +45,7 @@ from curtmap.outcomes import (
     Skipped,
     Unchanged,
 )
+from curtmap.removed import Removed
 from curtmap.wire.hooks import unstructure
 from curtmap_models.curt import Envelope, Message
 
@@ -111,7 +112,7 @@ def examine(job: Job, look: Callable[[Loaded], object], options: Options) -> lis
 
     def examined(loaded: Loaded) -> Examined:
         loaded = _redact_outcome(loaded, options)
-        return Examined(loaded.source, look(loaded), loaded.notices, loaded.aliases)
+        return Examined(loaded.source, look(loaded), loaded.notices, loaded.aliases, loaded.removed)
 
     return _results(job, options, examined)
 
@@ -177,23 +178,28 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
             notices = (Notice("leftOutByStep", 1), *take_notices(context))
             return Skipped(source.label, notices, aliases)
         model, curt = None, checked_copy(changed)
+    removed = tally_of(context).removed = Removed()
     if options.keep_structure:
-        return _with_structure(source, read, aliases, context)
+        return _with_structure(source, read, aliases, cwd, context)._replace(removed=removed)
     if makes_shared_copies(options):
         from curtmap.sharing.shared_copy import shared_copy
 
-        model, curt = None, shared_copy(curt, context, original_uuid)
+        model, curt = None, shared_copy(curt, context, original_uuid, cwd)
     notices = take_notices(context)
     original_notices = notices if model is curt else read.original_notices
     cwd = fields.working_folder(curt.conversation) or (None if redacts(options) else cwd)
-    origin = fields.source_format(curt.conversation), project_of(cwd), cwd
+    origin = fields.source_format(curt.conversation), project_of(cwd), cwd, removed
     return Loaded(
         source.label, format_.name, curt, notices, aliases, model, original_notices, *origin
     )
 
 
 def _with_structure(
-    source: Source, read: ReadConversation, aliases: tuple[str, ...], context: Context
+    source: Source,
+    read: ReadConversation,
+    aliases: tuple[str, ...],
+    cwd: str | None,
+    context: Context,
 ) -> Loaded:
     """Redact a vCon in place. Any other input is mapped to one first."""
     from curtmap.formats.vcon.redaction.document import shared_vcon
@@ -201,7 +207,7 @@ def _with_structure(
     if source.format == "vcon":  # What mapping it to .curt lost is not lost.
         take_notices(context)
         tally_of(context).counter.extend(read.original_notices)
-    vcon, curt = shared_vcon(read.original, read.curt, context)
+    vcon, curt = shared_vcon(read.original, read.curt, context, cwd)
     notices = take_notices(context)
     return Loaded(source.label, source.format, curt, notices, aliases, vcon, notices)
 
@@ -226,6 +232,7 @@ def _came_out_empty(messages: list[Message], context: Context) -> bool:
 
 def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Result:
     context, writer = Context(options), registry.writer(target)
+    tally_of(context).project = None if makes_shared_copies(options) else loaded.project
     is_rewritten = options.keep_structure or (
         loaded.format == target and loaded.original is not None and writer.rewrites(options)
     )
@@ -256,6 +263,7 @@ def _write(loaded: Loaded, target: str, options: Options, may_merge: bool) -> Re
         unstructure(curt) if may_merge else None,
         is_rewritten and not (isinstance(loaded.original, Envelope) or options.keep_structure),
         fields.leader_id(conversation),
+        loaded.removed,
     )
 
 

@@ -35,7 +35,8 @@ def test_each_kind_has_its_marker_and_its_notice_only_counts(cli, kind, text):
     result = cli("curt", save("a", curt(text, text)), "--redact-text", "acme")
     first, second = texts(json.loads(result.stdout)["conversation"])
     assert (re.findall(r"\[REDACTED:(.*?)\]", first), second) == ([f"{kind}:1"], first)
-    assert re.fullmatch(r"note: [\w -]+ redacted: \d \[\w+Redacted\]\n", result.stderr)
+    stderr = re.sub(r".*\[ownTextUnmatched\]\n", "", result.stderr)
+    assert re.fullmatch(r"note: [\w -]+ redacted: \d \[\w+Redacted\]\n", stderr)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,10 @@ from typing import TypeVar
 
 from curtmap import selection
 from curtmap.errors import InputError, UsageError
+from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import (
+    BatchNotices,
     Examined,
     Failure,
     Loaded,
@@ -14,14 +16,31 @@ from curtmap.outcomes import (
     PassedOver,
     Serialized,
     Skipped,
+    Unchanged,
 )
 from curtmap.pipeline import Result
 from curtmap.wire.writing import dumps
 
+WHOLE_RUN = ""
+"""The source of notices that belong to no input."""
 Event = TypeVar("Event", Loaded | NoConversation, Result)
 
 
 def checked(outcomes: Iterable[Event], label: str | None, options: Options) -> Iterator[Event]:
+    """Apply the rules, and at the end note each text to redact that no conversation had."""
+    unmatched, is_known = set(options.redact_text), False
+    for outcome in _sampled(outcomes, label, options):
+        if isinstance(outcome, Unchanged):
+            unmatched.clear()  # It may have them, and the run that read it has told.
+        elif isinstance(outcome, Loaded | Serialized | Examined) and outcome.removed is not None:
+            unmatched, is_known = unmatched - outcome.removed.own_texts, True
+        yield outcome
+    if unmatched and is_known:
+        numbers = [f"no.{n}" for n, text in enumerate(options.redact_text, 1) if text in unmatched]
+        yield BatchNotices(WHOLE_RUN, (Notice("ownTextUnmatched", len(numbers), tuple(numbers)),))
+
+
+def _sampled(outcomes: Iterable[Event], label: str | None, options: Options) -> Iterator[Event]:
     """Stop at the sample's size. Fail if nothing was recognised, or a wanted id was not there."""
     unseen = dict.fromkeys(options.sessions)
     conversations, recognised = 0, False

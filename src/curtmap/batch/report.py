@@ -8,6 +8,7 @@ from attrs import define, field, frozen
 from curtmap.notices import Notice, NoticeCounter
 from curtmap.outcomes import BatchNotices, Failure, PassedOver, Skipped
 from curtmap.outputs.names import from_disk
+from curtmap.removed import Removed
 from curtmap.wire.values import Json
 
 Status = Literal["converted", "unchanged", "skipped", "failed"]
@@ -102,6 +103,9 @@ class Observer:
 
     def failure(self, message: str) -> None:
         """Take a failure's message, which may quote the input."""
+
+    def explain(self, source: str, removed: Removed) -> None:
+        """Take what was redacted from a conversation, which the report must never hold."""
 
     def note(self, outcome: Failure | PassedOver | Skipped | BatchNotices) -> None:
         if isinstance(outcome, Failure):

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 from curtmap.archive.forgotten import Forgotten
 from curtmap.archive.losses import without_kept_files
 from curtmap.archive.sink import ArchiveSink
+from curtmap.batch.checks import WHOLE_RUN
 from curtmap.batch.report import Item, Observer
 from curtmap.errors import InputError, OutputError
 from curtmap.inputs.sources import CacheMarker
 from curtmap.notices import Notice, combined
 from curtmap.outcomes import (
+    BatchNotices,
     Examined,
     Failure,
     PassedOver,
@@ -35,7 +37,9 @@ class Storer:
             self._store(result)
         elif isinstance(result, Unchanged):
             self._observer.add(self._unchanged(result))
-        elif isinstance(result, Failure):
+        elif isinstance(result, Failure) or (
+            isinstance(result, BatchNotices) and result.source == WHOLE_RUN
+        ):
             self._observer.note(result)
         elif isinstance(result, Skipped):
             id_ = result.aliases[0] if result.aliases else None
@@ -59,6 +63,8 @@ class Storer:
             self._observer.failure(f"{fresh.source}: {error}")
             item = Item(source=fresh.source, status="failed", id=fresh.id, error=str(error))
         else:
+            if fresh.removed:
+                self._observer.explain(fresh.source, fresh.removed)
             item = Item(
                 source=fresh.source,
                 status="converted" if stored.change else "unchanged",

@@ -89,6 +89,7 @@ def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
 def _reading_and_running() -> list[click.Parameter]:
     return [
         *flags.reading(),
+        flags.flag("--explain", "List each marker on stderr, with a hint of what it replaced."),
         click.Option(
             ["--report", "report_path"],
             type=click.Path(dir_okay=False, path_type=Path),

@@ -14,6 +14,7 @@ from curtmap.notices import needs_attention
 from curtmap.outcomes import BatchNotices, Examined
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.names import from_disk
+from curtmap.removed import Removed
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps, escaped
 
@@ -78,9 +79,11 @@ class _Terminal:
 class Console(Observer):
     """Shows a run: failures as they happen, progress on a terminal, and notices at the end."""
 
-    def __init__(self, *, quiet: bool, verbose: bool, keeps_items: bool = False) -> None:
+    def __init__(
+        self, *, quiet: bool, verbose: bool, keeps_items: bool = False, explains: bool = False
+    ) -> None:
         super().__init__(keeps_items=keeps_items)
-        self._quiet, self._verbose = quiet, verbose
+        self._quiet, self._verbose, self._explains = quiet, verbose, explains
         self.wants_total = not quiet and sys.stderr.isatty()
         self._bar: Any = None
         self._with_losses: dict[str, None] = {}
@@ -100,6 +103,13 @@ class Console(Observer):
     def failure(self, message: str) -> None:
         self._clear_bar()
         warn(message)
+
+    def explain(self, source: str, removed: Removed) -> None:
+        if self._explains and (lines := removed.lines()):
+            self._clear_bar()
+            warn(f"redacted in {source}:")
+            for line in lines:
+                warn(f"  {line}")
 
     def written(self, path: Path) -> None:
         if sys.stdout.isatty():

@@ -28,6 +28,7 @@ def convert(
     dry_run: bool,
     quiet: bool,
     verbose: bool,
+    explain: bool = False,
     **settings: Any,
 ) -> int:
     output = None if output == "-" else output
@@ -41,12 +42,16 @@ def convert(
     if report_path:
         _check_report_path(report_path, output, input_paths)
     options = Options(**settings)
-    console = Console(quiet=quiet, verbose=verbose, keeps_items=report_path is not None)
+    if explain and not redacts(options):
+        raise UsageError("--explain tells what was redacted, so it needs --redact")
+    console = Console(
+        quiet=quiet, verbose=verbose, keeps_items=report_path is not None, explains=explain
+    )
     if output:
         sink = path_sink(output, writer, options, input_paths, console.written, is_dry=dry_run)
     else:
         sink = stream_sink(stdout_stream(), writer, options, several=stdout)
-    cache = cache_for(sink, options, None, is_trusted=not full)
+    cache = cache_for(sink, options, None, is_trusted=not (full or explain))
     report = console.report
 
     def show_report() -> bool:

@@ -252,7 +252,7 @@ _SECTIONS = {
     "Choose conversations": "--session --since --until --during --agent --model --project --file "
     "--min-messages --no-subagents --match --sample --archived",
     "Share": "--redact --no-redact --redact-personal --redact-text "
-    "--allow-text --keep-structure --omit --keep-private",
+    "--allow-text --explain --keep-structure --omit --keep-private",
     "Read": "--local --from --max-size --transcripts --role --key --trust",
     "Run": "--dry-run --report --strict --full --jobs --quiet --verbose --help",
 }

@@ -189,7 +189,7 @@ class _History:
             return None
         if not makes_shared_copies(self._sharing):
             return found
-        curt = shared_copy(loaded.curt, Context(self._sharing), None)
+        curt = shared_copy(loaded.curt, Context(self._sharing), None, loaded.cwd)
         shown = curt.conversation
         shown.leader_id = shown.leader_id and shown.leader_id.removesuffix(SHARED_SUFFIX)
         if shown.id in (stored.id, stored.id + SHARED_SUFFIX):

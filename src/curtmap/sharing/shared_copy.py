@@ -5,16 +5,19 @@ from typing import Any
 
 from attrs import evolve
 
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.conversation.additions import OTHER_TEXTS, OTHER_VALUES, SET_ASIDE
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.notices import Notice
 from curtmap.options import Options, redacts
 from curtmap.outcomes import Failure, Skipped
+from curtmap.removed import Removed
 from curtmap.sharing.omit import omit
+from curtmap.sharing.redact.replace import MARKER
 from curtmap.sharing.redact.strings import redact, redact_label
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 from curtmap_models.curt import Envelope
 
 # An archive's file is named after the title, in a spelling that no rule would recognise.
@@ -22,18 +25,16 @@ _TITLE_IN_NAME = re.compile(r"(?<=\d{4}-\d\d-\d\d )[^\s/\\]+(?= [^/\\]+\.\w+)")
 _OWN_NAMES = ("omitted", "earlierLosses")
 NEVER_SHARED = (SET_ASIDE, OTHER_TEXTS, OTHER_VALUES)
 WORKING_FOLDER = ("cwd", "directories")
-# Holds the withheld members during redacting. Unlike their own names, no rule can change it.
-_WITHHELD = "\0"
 
 
-def shared_copy(curt: Envelope, context: Context, vcon_uuid: str | None) -> Envelope:
+def shared_copy(
+    curt: Envelope, context: Context, vcon_uuid: str | None, cwd: str | None
+) -> Envelope:
     """Redact and then omit: a tool's output can show what is a secret in a reply."""
     options = context.options
     curt, withheld = _without_private_members(curt, context)
     if redacts(options):
-        curt.extras[_WITHHELD] = withheld  # They too can show what is a secret elsewhere.
-        curt = redact(curt, context)
-        del curt.extras[_WITHHELD]
+        curt = redact(curt, context, [*withheld, cwd])
     curt = omit(curt, context) if options.omit else curt
     conversation = curt.conversation
     if vcon_uuid == conversation.id:  # The original is another program's vCon.
@@ -41,7 +42,18 @@ def shared_copy(curt: Envelope, context: Context, vcon_uuid: str | None) -> Enve
     conversation.id = conversation.id.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
     if conversation.leader_id:
         conversation.leader_id = conversation.leader_id.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
+    if removed := tally_of(context).removed:
+        _locate_markers(unstructure(curt), removed)
     return curt
+
+
+def _locate_markers(value: Json, removed: Removed) -> None:
+    members = dict(value["conversation"])
+    messages = [(f"message {n}", m) for n, m in enumerate(members.pop("messages"), 1)]
+    outer = ("the envelope", value | {"conversation": None})
+    for place, part in (*messages, *((k, {k: v}) for k, v in members.items()), outer):
+        for marker in MARKER.finditer(dumps(part)):
+            removed.locate(marker[0], place)
 
 
 def _without_private_members(curt: Envelope, context: Context) -> tuple[Envelope, list[Json]]:

@@ -9,6 +9,8 @@ from curtmap.sharing.redact.filter import CONTEXT_LENGTH, ends_in_harmless_name
 
 _SHORTEST_RUN, _LONGEST_RUN = 28, 1000
 _RUN = re.compile(rf"[A-Za-z0-9+/_-]{{{_SHORTEST_RUN},}}+={{0,2}}")
+_END_OF_HOST_AND_FOLDERS = re.compile(r"(?<=\w\.)[a-z]{2,12}/(?:[a-z]{1,20}/|v?\d/)*+")
+_REST_OF_RUN = re.compile(r"[A-Za-z0-9+/_-]{20,}+={0,2}")
 # Maps each character of a run to `a` and any other to a space, so that `find` can look for runs.
 _RUN_MASK = bytes(97 if re.match(rb"[a-z0-9+/_-]", bytes([code])) else 32 for code in range(256))
 
@@ -26,7 +28,7 @@ _HARMLESS_START = re.compile(
 )
 _ENDS_IN_LABEL_OF_ID_OR_DIGEST = re.compile(
     r"(?:sha\d{1,3}|md5|h1|(?:\b|_)id|(?-i:Id|[a-z]ID)|etag|hash|sum|digest|integrity|nonce|cursor"
-    r"|fingerprint|ssh-\w{1,9}|nistp\d{3}|base64|/d|/folders)[\"'\\ \t:=,/]{0,8}\Z",
+    r"|fingerprint|ssh-\w{1,9}|nistp\d{3}|base64|/d|/d/e|/folders)[\"'\\ \t:=,/]{0,8}\Z",
     re.IGNORECASE,
 )
 _PREFIX_AND_HEX = re.compile(r"[A-Za-z]{2,12}(?:[_-][a-z0-9]{1,8})?[_-][0-9a-f]{32,}")
@@ -44,6 +46,8 @@ def random_runs(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
         if text[start - 1 : start + 1] in ("\\n", "\\r", "\\t"):
             start += 1  # The letter belongs to the escape.
         run = _RUN.match(text, start) if end - start <= _LONGEST_RUN else None
+        if run and (path := _END_OF_HOST_AND_FOLDERS.match(text, start, end)):
+            start, run = path.end(), _REST_OF_RUN.match(text, path.end())
         if run and _is_likely_key(run[0], text[max(start - CONTEXT_LENGTH, 0) : start]):
             yield run.span()
 

@@ -4,6 +4,7 @@ Throughout, `before` is the text just before the value, which usually ends in it
 """
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from curtmap.sharing.redact.rules import NAME, NOT_VALUES, SHARED_ACCOUNTS, Kind, Syntax
@@ -26,6 +27,7 @@ _ENDS_IN_HARMLESS_NAME = re.compile(
     # Keys that are public, or that only identify something
     r"|(?:public|pub|publishable|primary|foreign|sort|partition|cache|idempotency|object|s3|host"
     r"|gpg|site|project|issue|storage|routing|lock|row)[ _.-]?keys?"
+    r"|cache[\"':\s]{1,20}keys?|restore-keys|cache (?:hit|miss|restored|saved|not found)[a-z ,]{0,30}keys?"
     # The working folder, and words that happen to end in "pass"
     r"|(?-i:\b(?:OLD)?PWD)|bypass|compass|askpass)"
     r"[\"'\\\] \t:=]{0,12}\Z",
@@ -36,6 +38,14 @@ _NAME_THAT_ALLOWS_DIGITS = re.compile(r"pass|pw|pin|secret", re.IGNORECASE)
 # As in `DB_PASS=`, `SECRET: `, `--token=` and `&token=`, which program code seldom has.
 _ENDS_IN_SETTING = re.compile(r"(?:[A-Z]{2}=|(?:PASS|SECRET)\w*: +|--[\w-]+=|[;?&]\w+=)\Z")
 _ENDS_IN_PASSWORD_ASSIGNMENT = re.compile(r"(?:pass|secret)\w*(?:: +|=| = )\Z", re.IGNORECASE)
+
+_NAMING_KEY = re.compile(
+    r"\w*(?:name|key|label|selector)|id|type|field|element|placeholder|locator|target",
+    re.IGNORECASE,
+)
+_VALUE_KEY = re.compile(r"\w{0,12}value|val|text", re.IGNORECASE)
+# What follows the name in "Password input field" or `input[type="password"]`.
+_WIDGET = re.compile(r"(?:[ _-]?(?:field|input|text|box|entry)|[\"'\]):* ])+\Z", re.IGNORECASE)
 
 # Values that are no secret
 
@@ -59,6 +69,11 @@ _PATH_OR_ADDRESS = re.compile(
 _VERSION_DATE_OR_DURATION = re.compile(
     r"(?:HTTP/|[\^~<>=v]{0,2})\d+(?:\.[\dx]+)+[\w.-]*|\d{4}-\d\d-\d\d.*|\d+[a-z]{1,3}"
 )
+_ALGORITHM = re.compile(
+    r"(?:argon2(?:id?|d)|pbkdf2|hmac|(?:aes|sha|rsa)-?(?:1|128|256|512|2048|4096)|utf-?8)"
+    r"(?:[-_](?:hmac|sha\d{1,3}|gcm|cbc))*",
+    re.IGNORECASE,
+)
 _NOT_A_PERSONS_ADDRESS = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|js|css|py|service|socket|timer|target|patch)\Z"  # icon@2x.png
     r"|\A(?:git|no-?reply)@|@example\.(?:com|org|net)\Z"
@@ -76,6 +91,8 @@ _EXPRESSION = re.compile(
 )
 _PLAINLY_CODE = re.compile(
     r"(?:self|this|exports|process\.env)\.[\w.]+"  # a member of a well-known object
+    r"|(?:[\w$]+\??\.)*env(?:iron)?\??\.\w+!?"  # a variable of the environment
+    r"|(?:realm|error\w*|scope|charset|resource\w*|authorization_uri)=.*"  # an HTTP challenge
     r"|[a-z_]+(?:\.[a-z_]+)+\(.*"  # a method's call
     r"|[\w.]*(?:Private|Public)Key"  # a type
     r"|[A-Z]+\d?(?:_[A-Z]+){2,}"  # a constant
@@ -110,6 +127,25 @@ def is_secret_name(name: str) -> bool:
     if len(name) >= 100:
         return False
     return bool(_ENDS_IN_NAME_OR_HEADER.search(name)) and not ends_in_harmless_name(name)
+
+
+def named_by_siblings(members: Mapping[str, object]) -> dict[str, str]:
+    """Return the keys whose values another member calls a credential, each with that name.
+
+    Such are `{"Name": "/db/password", "Value": ...}` and `{"element": "Password", "text": ...}`.
+    """
+    keys = _value_keys(tuple(members))
+    for key, member in members.items() if keys else ():
+        if isinstance(member, str) and len(member) < 100 and _NAMING_KEY.fullmatch(key):
+            name = "secret" if member == "SecureString" else _WIDGET.sub("", member)
+            if is_secret_name(name):
+                return {k: name for k in keys if k.lower() != "text" or "passw" in name.lower()}
+    return {}
+
+
+@lru_cache(maxsize=256)
+def _value_keys(keys: tuple[str, ...]) -> list[str]:
+    return list(filter(_VALUE_KEY.fullmatch, keys))
 
 
 def secret_part(value: str, before: str, kind: Kind, syntax: Syntax) -> str:
@@ -174,7 +210,7 @@ def _without_punctuation(value: str, marks: str) -> str:
 
 def _is_ordinary_prose(value: str, before: str) -> bool:
     """Whether a value is a word or a piece of code, such as a sentence about passwords has."""
-    if len(value) < 6:
+    if len(value) < 6 or _ALGORITHM.fullmatch(value):
         return True
     if value.isdigit() or _PASSPHRASE.fullmatch(value):
         return False

@@ -37,7 +37,7 @@ class Replacer:
         self.counts: Counter[Kind] = Counter()
         """How many different values of each kind have been replaced."""
         self._allowed = [text for text in allowed if text]
-        self._markers: dict[str, str] = {}
+        self.markers: dict[str, str] = {}
         self._spellings: dict[str, str] = {}
         self._lengths: dict[str, set[int]] = defaultdict(set)
         self._long_lengths: dict[str, set[int]] = defaultdict(set)
@@ -75,18 +75,21 @@ class Replacer:
         """Where the texts of `--redact-text` are."""
         return [(*m.span(), own) for pattern, own in self._own for m in pattern.finditer(text)]
 
+    def own_texts_in(self, text: str) -> set[str]:
+        return {own for pattern, own in self._own if pattern.search(text)}
+
     def may_occur_in(self, text: str) -> bool:
         if self._own or len(self._spellings) > _FEW:
             return True
         return any(map(text.__contains__, self._spellings))
 
     def marker(self, value: str) -> str:
-        if value not in self._markers:
+        if value not in self.markers:
             kind = self.kinds[value]
             self._last_number[kind] += 1
             self.counts[kind] += 1
-            self._markers[value] = f"[REDACTED:{kind}:{self._last_number[kind]}]"
-        return self._markers[value]
+            self.markers[value] = f"[REDACTED:{kind}:{self._last_number[kind]}]"
+        return self.markers[value]
 
     def replaced(self, text: str, found: Sequence[Span] = ()) -> str:
         """The text with a marker for each span that was found in it, and for each known secret."""

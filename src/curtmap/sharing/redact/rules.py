@@ -73,7 +73,7 @@ NAME = (
     r"|account|app|application|auth|client|consumer|subscription|service|role|session|shared"
     r"|storage|admin|write|read|deploy|server|hmac|aes|jwt|unseal|recovery|routing|integration"
     r"|ingest|ingestion|functions|developer|webhook|agent|product|activation|secondary)[ _.-]?keys?"
-    r"|(?-i:[A-Z0-9]_KEY)|masterauth|community|kennwort|contraseña|senha|seed[ _-]?phrase"
+    r"|(?-i:[A-Z0-9]_KEYS?)|masterauth|community|kennwort|contraseña|senha|seed[ _-]?phrase"
     r"|(?:recovery|backup|auth|access)[ _-]?codes?)"
     r"(?:[_.-]?(?:base|data|value|string|b64|base64|hex|hash|plain|text|old|new|prod|dev|test"
     r"|live|staging|confirm|confirmation|v?\d{1,2}))?"
@@ -86,6 +86,11 @@ _TYPE = (
 )
 # What can wrap a string in code, as in `Secret("...")`, `String::from("...")` or `["..."]`.
 _WRAPPER = r"(?:(?!require|import)(?:new |String::|\[\])?\w{1,20}\(|\[)?"
+# Up to four other members of the same object or tag, none of which names something else.
+_SIBLINGS = (
+    r"""(?:[\s,]{1,60}+\\?["']?(?!name|key)\w{1,30}+\\?["']?[ ]?[:=][ ]?"""
+    r"""(?:\\?["'][^"'\n\0]{0,200}+["']|[\w.:/-]{1,200}+)){0,4}?[\s,]{1,60}+\\?["']?"""
+)
 _B62, _B64 = "[A-Za-z0-9]", "[A-Za-z0-9_-]"
 
 
@@ -166,6 +171,8 @@ RULES = [
     Rule("password", " password", rf"(?<!\S){WORD} (?:as|is|for) (?:the|my|your|our) (?:\w{{1,20}} ){{0,2}}password", "Use {} as the password", "prose"),
     Rule("password", "wifi.begin(|pdo(|mysqli(|jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(", rf"\b(?:(?:wifi\.begin|jwt\.\w{{4,6}})\(|(?:pdo|mysqli)\([^()\n,]{{1,200}},)[^()\n,]{{1,200}},[ ]?{QUOTED}", 'WiFi.begin("Shop", "{}")', "prose"),
     Rule("password", "bcrypt.", rf"\bbcrypt\.(?:hash|compare|checkpw)\w{{0,4}}\({QUOTED}", 'bcrypt.hash("{}", 10)', "prose"),
+    Rule("password", "password", rf"\b(?:typ|enter|fill|past|put)\w{{0,3}} (?:in )?(?:text )?{WORD} (?:in|into|in to) (?:the |element )?[\"'#]?(?:\w{{1,20}} )?password[\"']?(?: (?:field|box|input|textbox|prompt)|(?<=[\"'])|$)", 'Typed "{}" into the Password field', "prose"),
+    Rule("secret", "value", rf"value\\?[\"']?[ ]?[:=][ ]?{QUOTED}{_SIBLINGS}(?:name|key|type)\\?[\"']?[ ]?[:=][ ]?\\?[\"'][\w./-]{{0,80}}?(?:password|secret|api_?key)\\?[\"']", "{'Value': '{}', 'Name': '/db/password'}", "prose", 4),
     # People
     Rule("email", "@|%40", r"(?:(?<=\\[nrt])|(?<![\w.+\\-]))(\w[\w.+-]{0,63}+(?:@|%40)(?:[a-z0-9][\w-]{0,62}+\.){1,6}[a-z]{2,24}+)(?![\w(]|:[\w~/])", "ada@mail.test", "shape"),
     Rule("user", "home|users|documents and", r"(?:(?<![\w.])|(?<=\\[nrt])|(?<=/mnt/\w)|(?<=/\w)|(?<=/var)|(?<=/export)|(?<=/Data)|(?<=\s-\w))(?:/|\\/|%2F)(?-i:home|Users)(?:/|\\/|%2F)([^\W\d][\w.-]{0,39}(?<!\.))", "/home/{8:a}/shop", "shape"),
@@ -193,6 +200,8 @@ NAMED_RULES = [
     NamedRule(r"(?:(?<=password)|(?<=secret)):\r?\n[ ]{0,9}(?:\d{1,7}[\t→])?[ ]{1,40}+([^\s:]{6,400}+)\r?$", "password:\n  {}", "prose"),
     NamedRule(rf"(?:(?<=password)|(?<=/pass)|(?<=-token)|(?<=-key)):(?![:/]){_ODD}{WORD}", "PRIVATE-TOKEN:{20}", "prose"),
     NamedRule(rf"(?:[\"']\]?[\"']?\))?(?:\.(?:equals|fill|type|send_?keys)\(| \{{ ){QUOTED}", 'page.getByLabel("Password").fill("{}")', "prose"),
+    NamedRule(rf"\\?[\"']?{_SIBLINGS}\w{{0,9}}value\\?[\"']?[ ]?[:=][ ]?(?:{QUOTED}|([^\s\"'\\]{{1,400}}+)\r?$)", "Name: /db/password\nType: SecureString\nValue: {}", "prose", before=r"(?:name|key|type|id)\\?[\"']?[ ]?[:=][ ]?\\?[\"']?"),
+    NamedRule(rf"(?<=password)[\"']?(?: (?:field|box|input|textbox)[\"']?(?: with|:|, text:)|(?: \[[\w=]{{1,20}}\]){{1,3}}:| ?\}}\)\.(?:fill|type)\() ?{WORD}", 'textbox "Password" [ref=e3]: {}', "prose"),
     # Commands and SQL
     NamedRule(rf"(?:[ \t]{{1,9}}|\\?[\"'],[ ]?(?=\\?[\"']))(?:pass:)?{WORD}", "deploy --db-password {}", "value", before=r"(?<![\w-])--?"),
     NamedRule(rf"[\"']?{THEN}--value[ =]{WORD}", "put-parameter --name /db/password --value {}", before=r"--name[ =][\"']?"),

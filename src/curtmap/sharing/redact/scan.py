@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from curtmap.sharing.redact import entropy, filter
+from curtmap.sharing.redact import entropy, filter, prose
 from curtmap.sharing.redact.rules import (
     NAME,
     NAME_WORDS,
@@ -53,6 +53,21 @@ _HEADER_WORD = re.compile(rf"(?:{NAME})\W*\Z", re.IGNORECASE)
 _LONGEST_LINE = 2000
 _MOST_ROWS = 1000
 
+# Lists: in brackets, with commas, or an item to a line
+_LIST_START = re.compile(
+    r"""["'`*\]]{0,3}(?:: ?[\w\[\]<>]{1,20})? ?[:=]{1,2}\s{0,9}(?:\[\]string|\w{1,9}\.\w{2,6})?[\[({]"""
+    r"""|(?<=[sS])["'`*]{0,2}(?: [\w-]{1,20}){0,5}?(?: ?[:=]\*{0,2}| are:?| were)(?: ?["'](?=[^"'\s]{1,400},))?"""
+)
+_BULLET = r"\s{0,80}+(?:\d{1,7}[\t→]\s{0,80}+)?(?:(?:[-*•]|\d{1,3}[.)]) )?"
+_ITEM = re.compile(
+    rf"""{_BULLET}["'`]?([^\s\0"'`,;:=\\\[\]()]{{1,400}}+={{0,2}})["'`]?"""
+    r"""(?:(?:[,;]|,? (?:and|or)(?= ))(?: {0,9}(?:#|//) [^\n\0]{0,80})?"""
+    r"""|(?: {1,9}[#(][^\n\0]{0,80})?\r?(?=\n\s{0,80}+(?:\d{1,7}[\t→]\s{0,80}+)?(?:[-*•"']|\d{1,3}[.)]))"""
+    r"""|(?P<last>(?=[\s\])}]|\Z)))"""
+)
+_NAME_OF_A_RESOURCE = re.compile(r"[a-z]+(?:[-_/.](?:[a-z]+\d?|v?\d{1,4}))+|[\d.]+")
+_MOST_ITEMS = 200
+
 # What `Decoded` can decode
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 # The escapes of JSON that is cut short or quoted in other text, however often it was escaped.
@@ -80,6 +95,7 @@ def scan(text: str, *, guesses: bool = True) -> Iterator[Finding]:
     vocabulary = b" ".join(set(lowered.split()))
     yield from _rule_matches(text, lowered, vocabulary)
     yield from _named_values(text, lowered, vocabulary)
+    yield from (Finding(*span, "password") for span in prose.foreign_passwords(text, vocabulary))
     if guesses:
         for start, end in entropy.random_runs(text, lowered):
             yield Finding(start, end, "secret", is_guess=True)
@@ -128,6 +144,7 @@ def _after_name(text: str, end: int) -> Iterator[Finding]:
     if not filter.ends_in_name(" ".join(line[-40:].split(" ")[-2:])):
         return
     yield from (Finding(*span, "password") for span in _column_below(text, end))
+    yield from _list_after(text, end)
     for rule, pattern in _named_patterns():
         match = pattern.match(text, end)
         if match and (not rule.before or _compiled(rule.before + r"[\w./:-]{1,80}\Z").search(line)):
@@ -194,6 +211,25 @@ def _private_keys(text: str) -> Iterator[Finding]:
         if "-----BEGIN" not in head:
             for run in _FULL_KEY_LINE.finditer(head):
                 yield Finding(offset + run.start(), offset + run.end(), "private-key")
+
+
+def _list_after(text: str, name_end: int) -> Iterator[Finding]:
+    """Yield the secret items of the list that a credential's name introduces, if it does."""
+    start = _LIST_START.match(text, name_end)
+    name = text[max(name_end - filter.CONTEXT_LENGTH, 0) : name_end]
+    if not start or filter.ends_in_harmless_name(name):
+        return
+    position, is_password = start.end(), "pass" in name[-12:].lower()
+    for _ in range(_MOST_ITEMS):
+        if not (item := _ITEM.match(text, position)):
+            return
+        value = filter.secret_part(item[1], "", "secret", "prose")
+        if len(value) >= 8 and not _NAME_OF_A_RESOURCE.fullmatch(value):
+            first = item.start(1)
+            yield Finding(first, first + len(value), "password" if is_password else "secret")
+        if item["last"] is not None:
+            return
+        position = item.end()
 
 
 def _column_below(text: str, name_end: int) -> Iterator[tuple[int, int]]:

@@ -58,30 +58,39 @@ class Span(NamedTuple):
 
 
 def find_spans(
-    texts: Sequence[str], options: Options, known: Mapping[str, str] = {}
+    texts: Sequence[str],
+    options: Options,
+    known: Mapping[str, str] = {},
+    own_found: set[str] | None = None,
 ) -> list[list[Span]]:
     """Find what is sensitive in each text, in order and without overlaps.
 
     `known` gives the kinds of stated values. A `name` is also found by each of its words, and a
-    `phone` by its digits.
+    `phone` by its digits. The texts of `--redact-text` that occur are added to `own_found`.
     """
     collector = Collector()
     for text in texts:
         collector.visit(text)
     replacer = collector.find_secrets(set(), options, known)
+    if own_found is not None:
+        own_found |= collector.own_found
     found = (replacer.spans_in(text, collector.spans.get(text, ())) for text in texts)
     return [[Span(a, b, replacer.kinds[value]) for a, b, value in spans] for spans in found]
 
 
-def redact(curt: Envelope, context: Context) -> Envelope:
+def redact(curt: Envelope, context: Context, withheld: Json = None) -> Envelope:
+    """Return the redacted copy. What is `withheld` from it can show what is a secret in it."""
     value = unstructure(curt)
     original = value["conversation"]
     collector = Collector()
     collector.visit(value)
+    collector.visit(withheld)
     ids = {original["id"], *_link_ids(original["messages"])}
     parties = {"parties": tally_of(context).parties}
-    known = stated_in([value, parties]) if context.options.redact_personal else {}
+    known = stated_in([value, parties, withheld]) if context.options.redact_personal else {}
     replacer = collector.find_secrets(ids, context.options, known)
+    removed = tally_of(context).removed
+    removed.own_texts |= collector.own_found
     if not (collector.spans or collector.named):
         return curt
     value = Rewriter(replacer, collector.spans, collector.named, collector.json_texts).envelope(
@@ -92,6 +101,8 @@ def redact(curt: Envelope, context: Context) -> Envelope:
     for key in ("id", "leaderId"):
         if conversation.get(key) != original.get(key):
             conversation[key] = _substitute_id(original[key])
+    for secret, marker in replacer.markers.items():
+        removed.add(marker, replacer.kinds[secret], secret)
     for kind, count in replacer.counts.items():
         context.note(NOTICE_CODES[kind], count)
     return structure(value, Envelope)
@@ -130,6 +141,8 @@ class Collector:
         """The values that their keys give away, by key and value."""
         self.spans: dict[str, list[replace.Span]] = {}
         """The strings that may have to change, each with the secrets that were found in it."""
+        self.own_found: set[str] = set()
+        """The texts of `--redact-text` that occur."""
         self._texts: dict[str, None] = {}
         self._coloured: set[str] = set()
         self._views: dict[str, list[Decoded | Joined]] = defaultdict(list)
@@ -157,6 +170,7 @@ class Collector:
         texts = list(self._texts)
         everything, joined = SEPARATOR.join(map(self._scannable, texts)), Joined(texts, SEPARATOR)
         replacer = Replacer(options.redact_text, options.allow_text, everything)
+        self.own_found = replacer.own_texts_in(everything)
         for start, end, kind, is_guess in scan(everything):
             for text, first, last in joined.sources(start, end):
                 value = text[first:last]
@@ -196,16 +210,14 @@ class Collector:
                 self._mark(source, (first, last, value))
 
     def _visit_object(self, members: dict[str, Json], depth: int) -> None:
+        for key, name in filter.named_by_siblings(members).items():
+            self._add_named(key, name, members[key])
         for key, member in members.items():
             if key not in self._is_secret_key:
                 self._texts[key] = None
                 self._is_secret_key[key] = filter.is_secret_name(key)
             if self._is_secret_key[key]:
                 self._add_named(key, key, member)
-            elif key in ("value", "Value"):  # As in {"name": "DB_PASSWORD", "value": ...}
-                name = members.get("name") or members.get("key") or members.get("Name")
-                if isinstance(name, str) and filter.is_secret_name(name):
-                    self._add_named(key, name, member)
             if isinstance(member, str | dict | list):
                 self.visit(member, depth)
 

@@ -12,7 +12,7 @@ from functools import cache
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.vcon.redaction.markers import MARKER, Markers, Place
+from curtmap.formats.vcon.redaction.markers import KEY_PRESSES, MARKER, Markers, Place
 from curtmap.formats.vcon.security.jose import decode_base64url, encode_base64url
 from curtmap.formats.vcon.versions.members import is_date, vcon_schema
 from curtmap.sharing.redact import filter
@@ -84,9 +84,10 @@ class Copier:
         return copy if body is None else copy | {"body": body}
 
     def _members(self, members: Json) -> Json:
+        names = filter.named_by_siblings(members)
         return {
             key if key in _vocabulary() else self._markers.masked(key): self._member(
-                members, key, key
+                members, key, names.get(key, key)
             )
             for key in members
         }
@@ -119,7 +120,7 @@ class Copier:
         if is_token or is_date(text) or MARKER.fullmatch(text):
             return text
         if key == "button":  # Key presses spell PINs, which no rule could tell.
-            return markers.marker("key presses", "secret")
+            return markers.marker(KEY_PRESSES, "secret")
         if key in _SPEAKER_KEYS and not is_only_a_role(text):
             markers.known.setdefault(text, "name")
         is_named = filter.is_secret_name(key) and filter.is_credential(text)

@@ -60,19 +60,21 @@ def redact_vcon(
     return result
 
 
-def shared_vcon(original: object, curt: Envelope, context: Context) -> tuple[Vcon, Envelope]:
+def shared_vcon(
+    original: object, curt: Envelope, context: Context, cwd: str | None
+) -> tuple[Vcon, Envelope]:
     """Return the redacted vCon of any input, and the conversation that names its file."""
     if not isinstance(original, Vcon):
         mapping = Context(evolve(context.options, vcon_version=LATEST_VCON))
         original = from_curt.map_curt(curt, mapping)
         tally_of(context).counter.extend(take_notices(mapping))
-    vcon, id_ = _redacted(original, context)
+    vcon, id_ = _redacted(original, context, cwd)
     curt = to_curt.map_vcon(vcon, Context(context.options))
     curt.conversation.id = id_
     return vcon, curt
 
 
-def _redacted(vcon: Vcon, context: Context) -> tuple[Vcon, str]:
+def _redacted(vcon: Vcon, context: Context, cwd: str | None = None) -> tuple[Vcon, str]:
     """Return the copy, and the conversation id from which its uuid is derived."""
     document = copied(unstructure(in_version(vcon, LATEST_VCON, context)))
     id_ = f"{document.get('uuid')}-whole{SHARED_SUFFIX}"
@@ -84,7 +86,8 @@ def _redacted(vcon: Vcon, context: Context) -> tuple[Vcon, str]:
     earlier = [e for e in objects(document, "redacted_strings") if type(e.get("ref")) is int]
     document.pop("redacted_strings", None)
     refs = [*(e["ref"] for e in earlier), *map(int, MARKER.findall(dumps(document)))]
-    markers = Markers(context.options, max(refs, default=0))
+    markers = Markers(context.options, max(refs, default=0), tally_of(context).removed)
+    markers.masked(cwd or "")  # Though withheld, it tells the name of the user.
     markers.known |= {e["orig"]: "secret" for e in earlier if isinstance(e.get("orig"), str)}
     markers.known |= stated_in(document) | dict(_stated(document.get("parties"), ""))
     if isinstance(parties := document.get("parties"), list):
@@ -93,9 +96,9 @@ def _redacted(vcon: Vcon, context: Context) -> tuple[Vcon, str]:
     for entry in objects(document, "analysis"):
         if entry.get("vendor") == extras.EXTRAS_VENDOR:
             _withhold_private(entry, markers, context)
-    _copy(document, Copier(markers, Context()))  # A value can recur before it is stated.
+    _copy(document, markers, Context())  # A value can recur before it is stated.
     markers.search()
-    result = _copy(document, Copier(markers, context))
+    result = _copy(document, markers, context)
     entries = [{name: e[name] for name in ("ref", "type") if name in e} for e in earlier]
     if entries or markers.entries:
         result["redacted_strings"] = entries + markers.entries
@@ -105,17 +108,23 @@ def _redacted(vcon: Vcon, context: Context) -> tuple[Vcon, str]:
     return structure(result, Vcon), id_
 
 
-def _copy(document: Json, copier: Copier) -> Json:
-    copy = {}
+def _copy(document: Json, markers: Markers, context: Context) -> Json:
+    copier = Copier(markers, context)
+    copy: Json = {}
     for name, value in document.items():
         if name in _UNCHANGED:
             copy[name] = value
         elif name in _CONTENT and isinstance(value, list):
-            copy[name] = [
-                (copier.content if isinstance(v, dict) else copier.value)(v) for v in value
-            ]
+            copy[name] = []
+            for index, item in enumerate(value):
+                copy[name].append(
+                    (copier.content if isinstance(item, dict) else copier.value)(item)
+                )
+                markers.locate(f"{name}[{index}]")
         else:
-            copy |= copier.value({name: value})
+            member = copier.value({name: value})
+            copy |= member
+            markers.locate(next(iter(member)))
     return copy
 
 
@@ -158,7 +167,10 @@ def _withhold_private(entry: Json, markers: Markers, context: Context) -> None:
     while pending:
         part = pending.pop()
         for name in (*NEVER_SHARED, *WORKING_FOLDER, "vconParties"):
-            context.note("redactedFields", part.pop(name, None) is not None, name=name)
+            withheld = part.pop(name, None)
+            context.note("redactedFields", withheld is not None, name=name)
+            if withheld and name in WORKING_FOLDER:
+                markers.masked(dumps(withheld))
         inner = (part.get(name) for name in ("base", "envelope", "conversation", "fields"))
         pending += [*objects(part, "messages", "entries"), *(p for p in inner if type(p) is dict)]
     entry["body"] = dumps(body) if isinstance(entry["body"], str) else body

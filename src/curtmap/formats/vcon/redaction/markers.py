@@ -9,10 +9,12 @@ from itertools import accumulate
 from urllib.parse import unquote
 
 from curtmap.options import Options
+from curtmap.removed import Removed
 from curtmap.sharing.redact import strings
 from curtmap.wire.values import Json
 
 MARKER = re.compile(r"__REDACTED_REF_(\d{1,5})")
+KEY_PRESSES = "key presses"
 _LAST_REF = 99999
 _TYPES = {
     "AUTH_DATA": ("api-key", "password", "private-key", "secret"),
@@ -37,7 +39,9 @@ Place = tuple[int, int, str, str]
 class Markers:
     """Is given every text twice: it gathers them until `search` is called, and then masks them."""
 
-    def __init__(self, options: Options, last_ref: int) -> None:
+    def __init__(self, options: Options, last_ref: int, removed: Removed) -> None:
+        self._removed = removed
+        self._used: dict[str, None] = {}
         self.known: dict[str, str] = {}
         """The values that the vCon states, each with its kind."""
         self.entries: list[Json] = []
@@ -49,7 +53,7 @@ class Markers:
 
     def search(self) -> None:
         texts = list(self._found)
-        found = strings.find_spans(texts, self._options, self.known)
+        found = strings.find_spans(texts, self._options, self.known, self._removed.own_texts)
         for text, spans in zip(texts, found, strict=True):
             self._found[text] = [(s.start, s.end, s.kind, text[s.start : s.end]) for s in spans]
         self._is_gathering = False
@@ -64,7 +68,16 @@ class Markers:
                 type_ = _TYPE_OF.get(kind, "UNSPECIFIED")
                 self.entries.append({"ref": self._last_ref, "type": type_})
             self._refs[value] = self._last_ref
-        return f"__REDACTED_REF_{self._refs[value]}"
+        marker = f"__REDACTED_REF_{self._refs[value]}"
+        self._removed.add(marker, kind, "" if value == KEY_PRESSES else value)
+        self._used[marker] = None
+        return marker
+
+    def locate(self, place: str) -> None:
+        """Record the place of the markers that were given out since the last call."""
+        for marker in self._used:
+            self._removed.locate(marker, place)
+        self._used.clear()
 
     def masked(self, text: str, spread: Sequence[Place] = ()) -> str:
         """Return the text with markers. `spread` is what `across` found in it."""
