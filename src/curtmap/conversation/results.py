@@ -58,8 +58,11 @@ def steps(messages: Sequence[Message]) -> Iterator[Step]:
 def unwrapped(result: str) -> tuple[str, dict[str, Json]]:
     """Return a command's output, and the other members of the JSON that older Codex put it in."""
     value = decoded(result) if result.startswith('{"output":') else None
-    is_wrapper = isinstance(value, dict) and value.keys() <= {"output", "metadata"}
-    if is_wrapper and isinstance(value["output"], str):
+    if (
+        isinstance(value, dict)
+        and value.keys() <= {"output", "metadata"}
+        and isinstance(value["output"], str)
+    ):
         return value.pop("output"), value
     return result, {}
 

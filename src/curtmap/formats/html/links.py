@@ -37,7 +37,7 @@ def family_of(conversation: Conversation) -> Family:
         leader = leader.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
     task = next((m.content for m in conversation.messages if m.role == "user"), "")
     call_id = additions_of(conversation).leader_tool_call_id
-    return Family(leader, _keys([call_id] if call_id else [title_from(task), conversation.title]))
+    return Family(leader, _keys([call_id] if call_id else [*_forms(task), conversation.title]))
 
 
 def slot(name: str) -> Markup:
@@ -48,8 +48,13 @@ def slot_for_call(call_id: str | None, arguments: Json) -> Markup:
     # OpenClaw can call a tool by way of `tool_call`, which puts its arguments one level down.
     places = [arguments, *arguments.values()] if isinstance(arguments, dict) else []
     tasks = [place.get(name) for place in places if isinstance(place, dict) for name in _TASK_NAMES]
-    keys = _keys([call_id, *(title_from(task) for task in tasks if isinstance(task, str))])
+    keys = _keys([call_id, *(f for task in tasks if isinstance(task, str) for f in _forms(task))])
     return slot(" ".join(["call", *keys]))
+
+
+def _forms(task: str) -> list[str]:
+    """Return a task whole, and its beginning, since an agent may add to what it passes on."""
+    return [task.strip(), title_from(task)]
 
 
 def _keys(texts: list[object]) -> list[str]:
@@ -72,5 +77,10 @@ def address_of(name: str) -> str:
     return "./" + quote(name, safe="", errors="replace")
 
 
-def link(name: str, text: str) -> str:
-    return Markup('<a href="{}">{}</a> ').format(address_of(name), text)
+def link(name: str, text: str, anchor: str = "") -> str:
+    return Markup('<a href="{}">{}</a> ').format(address_of(name) + (anchor and f"#{anchor}"), text)
+
+
+def call_anchor(follower: str) -> str:
+    """Return the anchor, on a leader's page, of the call that started the subagent of this page."""
+    return f"call-{_keys([follower])[0]}"
