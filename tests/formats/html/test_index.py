@@ -113,3 +113,13 @@ def test_shared_pages_have_their_own_index_until_they_are_forgotten(here, cli):
         assert not (is_shared and (b"swordfish" in data or b"red fox" in data))
     cli("forget", "secret", "-o", "out", "--yes")
     assert "index-redacted.html" not in contents("out")
+
+
+@pytest.mark.parametrize("omit", [(), ("reasoning",)])
+def test_only_a_plain_page_names_the_project_of_a_withheld_folder(here, omit):
+    line = {"type": "user", "uuid": "u", "parentUuid": None, "sessionId": "s", "cwd": "/w/bakery"}
+    line |= {"timestamp": "2026-01-01T10:00:00Z", "message": {"role": "user", "content": "Hi"}}
+    options = curtmap.Options(omit=omit)
+    (item,) = curtmap.convert(save("s.jsonl", line), "html", "out", options=options).items
+    page = item.output.read_bytes()
+    assert (b"bakery" in page, b"/w/" in page) == (not omit, False)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
-from curtmap.conversation.files import project_of
 from curtmap.conversation.naming import is_positional
 from curtmap.formats.html.rendering import Card, meta_in
 from curtmap.wire.values import Json
@@ -41,12 +40,13 @@ class Row:
 
     def __init__(self, name: str, card: Card, page: bytes) -> None:
         self.name, self.card, self.month = name, card, card.time[:7]
-        self.agent = self.project = ""
+        project = meta_in(page, b"curtmap-project")
+        self.agent, self.project = "", project if isinstance(project, str) else ""
         self.age: tuple[bool, str, float] = False, card.time, 0
         self.requests: list[tuple[str, float, float]] = []
         match meta_in(page, b"curtmap-listing"):
-            case [str(agent), str(project), bool(is_fork), int(end) | float(end), list(requests)]:
-                self.agent, self.project, self.age = agent, project, (is_fork, card.time, end)
+            case [str(agent), bool(is_fork), int(end) | float(end), list(requests)]:
+                self.agent, self.age = agent, (is_fork, card.time, end)
                 self.requests = list(_well_formed(requests))
         self.amounts: dict[str, float] = {"message": 0, "token": 0, "cost": 0}
         self.models = []
@@ -81,8 +81,7 @@ def listing_of(conversation: Conversation) -> list[Json]:
             is_fork |= bool(copied)
             id_ = (copied and copied.message_id) or message.id
             requests.append([_key(id_, tokens, message, conversation), tokens, cost])
-    agent, project = fields.source_format(conversation), fields.working_folder(conversation)
-    return [agent or "", project_of(project) or "", is_fork, conversation.updated_at, requests]
+    return [fields.source_format(conversation) or "", is_fork, conversation.updated_at, requests]
 
 
 def _key(id_: str, tokens: float, message: Message, conversation: Conversation) -> str:

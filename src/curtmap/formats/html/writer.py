@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from curtmap.context import Context, tally_of
 from curtmap.conversation import fields
+from curtmap.conversation.files import project_of
 from curtmap.conversation.naming import SHARED_SUFFIX, name_parts
 from curtmap.errors import InputError
 from curtmap.formats.html import links, listing, view
@@ -23,7 +24,9 @@ from curtmap.wire.writing import dumps, encode_text
 from curtmap.writing import Archived, ArchiveWriter
 from curtmap_models.curt import Envelope
 
-_LEFT_OUT = re.compile(rb'<div class="left-out">.*?</div>\n', re.DOTALL)
+_LEFT_OUT = re.compile(
+    rb'<div class="left-out">.*?</div>\n|<meta name="curtmap-project".*?>', re.DOTALL
+)
 # Characters of text in the index. A browser loads and searches this many in about a second.
 _MOST_TEXT = 30_000_000
 _KINDS = ("prompts", "replies", "reasoning and tool use")
@@ -105,12 +108,14 @@ class HtmlWriter(ArchiveWriter):
             format_minute(fields.start_time(conversation)),
         )
         card = Card(conversation.id, *name_parts(conversation), title, time, facts)
+        project = tally_of(context).project or project_of(fields.working_folder(conversation))
         turns = view.turns(conversation)
         return render(
             "page.html",
             card=card,
             card_json=encode_text(dumps(list(card))).decode(),
             family_json=encode_text(dumps(list(links.family_of(conversation)))).decode(),
+            project_json=encode_text(dumps(project)).decode(),
             listing_json=encode_text(dumps(listing.listing_of(conversation))).decode(),
             fields=view.overall_fields(curt),
             turns=turns,
@@ -125,7 +130,7 @@ class HtmlWriter(ArchiveWriter):
         return Archived(data, None, card.id, parts, card.id, leader=family_in(data).leader)
 
     def is_all_in(self, part: Archived, whole: Archived) -> bool:
-        """Compare two pages without their lists of losses, which an archive's page lacks."""
+        """Compare two pages without their losses and projects, which an archive's page lacks."""
         return _LEFT_OUT.sub(b"", part.data) == _LEFT_OUT.sub(b"", whole.data)
 
 
