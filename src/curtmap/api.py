@@ -17,7 +17,6 @@ from curtmap.batch.run import Batch, Inputs, cache_for, convert_all, convert_sou
 from curtmap.context import Context
 from curtmap.conversation.document import checked_copy
 from curtmap.errors import InputError, UsageError
-from curtmap.formats.vcon.api import load_given_vcon
 from curtmap.inputs.local import archive_or_local, default_archive, with_local
 from curtmap.inputs.sources import ReadConversation, Source
 from curtmap.notices import NoticeCounter, OnNotice
@@ -94,6 +93,7 @@ def write(
 
 
 def _given(label: str, model: "Envelope | Conversation | Vcon") -> Source:
+    from curtmap.formats.vcon.api import load_given_vcon
     from curtmap_models.vcon import Vcon
 
     if isinstance(model, Vcon):

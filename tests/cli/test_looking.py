@@ -49,7 +49,7 @@ def test_validate_holds_curt_to_the_three_rules_only(cli):
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
-        ({"vcon": "0.4.0"}, '$.vcon: expected "0.5.0"'),
+        ({"vcon": "0.4.0"}, "--any-version"),
         ({"created_at": "2026-01-01T00:00:00"}, "$.created_at: expected a valid date-time"),
         ({"parties": []}, "$.dialog[0].parties[0]: index out of range"),
         ({"critical": ["x"]}, "$.critical[0]: a critical extension must also be listed"),

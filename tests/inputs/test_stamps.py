@@ -168,11 +168,11 @@ def test_an_array_that_breaks_off_fails_within_its_unit():
     assert inside == [Loaded, Failure]
 
 
-def test_a_skipped_curt_file_is_read_only_at_its_start(bytes_read):
+def test_a_skipped_curt_file_is_not_read(bytes_read):
     save("in/line.curt", curt("a" * 50_000))
     save("in/indented.curt", json.dumps(curt("a" * 50_000), indent=2))
     assert len(stamps("in")) == 2
-    assert bytes_read == {"line.curt": 8192, "indented.curt": 8192}
+    assert bytes_read == {}
 
 
 @pytest.mark.parametrize("name", ["chat.json", "chats.json", "wrapped.json"])
