@@ -4,6 +4,7 @@ Parsing is cached by a file's content, so a long-running program sees a renewed 
 """
 
 import os
+import warnings
 from base64 import b64decode, b64encode
 from functools import lru_cache
 from pathlib import Path
@@ -27,6 +28,9 @@ _PASSPHRASE_VARIABLE = "CURTMAP_KEY_PASSPHRASE"
 _ALGORITHM_OF_CURVE = {"secp256r1": "ES256", "secp384r1": "ES384", "secp521r1": "ES512"}
 _KEY_OF_EDDSA = {"Ed25519": ed25519.Ed25519PublicKey, "Ed448": ed448.Ed448PublicKey}
 _CERTIFICATE_ERRORS = (ValueError, UnsupportedAlgorithm, x509.InvalidVersion)
+
+# Such a key is refused, with a message that says which kinds will do.
+warnings.filterwarnings("ignore", "DSA is deprecated", module=r"curtmap\.")
 
 PublicKey = rsa.RSAPublicKey | ec.EllipticCurvePublicKey
 
