@@ -79,7 +79,7 @@ def test_a_shared_copy_spares_the_original_and_a_stricter_run_replaces_it(cli, t
     original.pop("index.html", None)
     cli(to, "a", "-o", "out", "--redact")
     cli(to, "a", "-o", "out", "--redact-text", "acme")
-    (copy,) = (i for i in contents("out").items() - original.items() if i[0] != "index.html")
+    (copy,) = (i for i in contents("out").items() - original.items() if "index" not in i[0])
     assert "acme" not in str(copy).lower()
     assert original.items() < contents("out").items()
 
