@@ -20,8 +20,8 @@ def test_search_works_from_disk_and_asks_no_host(tab, site):
     tab.set_viewport_size({"width": 1300, "height": 800})
     tab.goto((site / "index.html").as_uri())
     tab.click(".md-search__button")
-    tab.locator("input[type=text]:visible, input[role=combobox]").first.fill("crontab")
-    tab.locator("a[href*='archives.html']", has_text="crontab").first.wait_for(timeout=10_000)
+    tab.locator("input[type=text]:visible, input[role=combobox]").first.fill("launchd")
+    tab.locator("a[href*='archives.html']", has_text="launchd").first.wait_for(timeout=10_000)
     assert all(url.startswith(("file:", "data:")) for url in requests)
 
 
