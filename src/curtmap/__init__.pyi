@@ -10,6 +10,7 @@ from .api import update_archive as update_archive
 from .api import write as write
 from .batch.report import Item as Item
 from .batch.report import Report as Report
+from .batch.resuming import Resumed as Resumed
 from .context import Context as Context
 from .conversation.additions import ConversationAdditions as ConversationAdditions
 from .conversation.additions import MessageAdditions as MessageAdditions
@@ -50,6 +51,7 @@ from .inputs.local import default_archive as default_archive
 from .notices import Notice as Notice
 from .options import Options as Options
 from .options import Role as Role
+from .queries import resume as resume
 from .queries import search as search
 from .queries import show as show
 from .queries import stats as stats

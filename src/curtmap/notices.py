@@ -104,12 +104,20 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "callsDropped": (True, "tool calls left out that have no result or are not in a reply"),
     "resultsDropped": (True, "tool results without a call left out"),
     "tooManyTools": (True, "calls of tools beyond the first 128 left out, with their results"),
-    "imagesDropped": (True, "images that a training line cannot hold left out"),
+    "imagesDropped": (True, "images that a model would refuse left out"),
     "messagesJoined": (False, "messages joined to an earlier one of the same role"),
     "resultsMoved": (False, "tool results moved up to follow their call"),
-    "toolsRenamed": (False, "tools renamed, because fine-tuning refuses their names"),
+    "toolsRenamed": (False, "tools renamed, because providers refuse their names"),
     "argumentsWrapped": (False, "tool arguments that are no JSON object, wrapped in one"),
     "toolsMadeUp": (False, "tool definitions made up, without parameters; put in the real ones"),
+    # Resuming
+    "resultsMadeUp": (False, "calls without a result, given one that says so"),
+    "resultsShortened": (True, "tool results shortened to fit; --max-chars sets the limit"),
+    "turnsLeftOut": (True, "old messages left out to fit; --max-chars sets the limit"),
+    "textsShortened": (
+        True,
+        "texts and tool arguments shortened to fit; --max-chars sets the limit",
+    ),
     # Writing vCon
     "extrasCarried": (
         False,

@@ -1,10 +1,10 @@
-"""Search, show and sum up any input, from Python."""
+"""Search, show, resume and sum up any input, from Python."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, tzinfo
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, Literal
 
 from attrs import evolve
 
@@ -15,11 +15,12 @@ from curtmap.analysis.usage import usage_of
 from curtmap.api import Place, check_jobs, listed_inputs, reported
 from curtmap.batch.finding import fitting, newest
 from curtmap.batch.recall import USAGE
+from curtmap.batch.resuming import Resumed, write_session
 from curtmap.batch.run import examine_all
 from curtmap.batch.searching import searched
 from curtmap.errors import InputError
-from curtmap.notices import OnNotice
-from curtmap.options import Options, period_of, validate_options
+from curtmap.notices import NoticeCounter, OnNotice
+from curtmap.options import Options, StrPath, period_of, validate_options
 from curtmap.outcomes import Examined
 from curtmap.wire.times import from_datetime
 
@@ -82,6 +83,37 @@ def show(
     if not (chosen := newest(id, _values(outcomes, on_notice, on_error))):
         raise InputError("no conversation has the wanted id")
     return render(chosen[0], view, chosen[1])
+
+
+def resume(
+    id: str,
+    inputs: Place | Iterable[Place],
+    to: Literal["claude-code", "codex"],
+    *,
+    cwd: StrPath | None = None,
+    output: StrPath | None = None,
+    max_chars: int | None = None,
+    dry_run: bool = False,
+    options: Options | None = None,
+    on_notice: OnNotice | None = None,
+    on_error: Callable[[InputError], object] | None = None,
+) -> Resumed:
+    """Write one conversation as a new session of the agent `to`, which is not started.
+
+    The session belongs to `cwd`, by default the current folder. `output` stands in for the agent's
+    own folder. Past `max_chars`, by default 400,000, the conversation is shortened. The other
+    arguments are those of `show`.
+
+    Raises what `show` does, UsageError for another agent or a `cwd` that is no folder, InputError
+    if there is no prompt or reply, and OutputError if the session cannot be written.
+    """
+    options = options or Options()
+    outcomes = fitting(id, listed_inputs(inputs), options, jobs=1)
+    if not (chosen := newest(id, _values(outcomes, on_notice, on_error))):
+        raise InputError("no conversation has the wanted id")
+    session = write_session(*chosen, options, to, cwd, output, max_chars, dry_run)
+    NoticeCounter(session.notices).send(on_notice)
+    return session
 
 
 def stats(

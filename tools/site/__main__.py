@@ -15,7 +15,17 @@ from tools.site.schema_pages import fidelity_page, fidelity_title, fields_page, 
 SITE = ROOT / "site"
 # The pages of docs/, by section. `api` is generated.
 MANUAL = {
-    "Tasks": ["index", "archives", "searching", "mcp", "sharing", "tables", "recipes", "plug-ins"],
+    "Tasks": [
+        "index",
+        "archives",
+        "searching",
+        "resume",
+        "mcp",
+        "sharing",
+        "tables",
+        "recipes",
+        "plug-ins",
+    ],
     "Formats": [
         *("curt", "vcon", "vcon-security", "vcon-agents", "markdown"),
         *("openclaw", "claude-code", "codex", "gemini-cli", "hermes"),

@@ -18,7 +18,7 @@ from curtmap.cli.flags import Command, write_sections
 from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
-_KEEPING = ("archive", "forget", "index")
+_KEEPING = ("archive", "forget", "index", "resume")
 _CHECKING = ("validate", "verify", "schema")
 _INPUT_HELP = (
     "INPUT is a file, a folder, a zip, a gzip file, a store or - for stdin. "
@@ -237,6 +237,35 @@ def _others() -> list[click.Command]:
             callback=_work("showing", "show"),
             help="Print one conversation as text.\n\n"
             f"ID is its id, or a unique beginning or end of that. {_OPTIONAL_HELP}",
+        ),
+        Command(
+            "resume",
+            params=[
+                click.Argument(["id"]),
+                *flags.inputs(optional=True),
+                click.Option(
+                    ["--in", "target"],
+                    type=click.Choice(["claude-code", "codex"]),
+                    required=True,
+                    help="The agent to go on in.",
+                ),
+                click.Option(
+                    ["--cwd"], metavar="DIR", help="Its working folder. Default: this one."
+                ),
+                click.Option(
+                    ["-o", "--output", "folder"],
+                    metavar="DIR",
+                    help="Write here, in place of ~/.claude or ~/.codex.",
+                ),
+                number(["--max-chars"], help="Shorten it to N characters. Default: 400000."),
+                flags.flag("--dry-run", "Tell what would be written, and write nothing."),
+                *(flag for flag in flags.reading() if flag.name not in ("sessions", "sample")),
+                *flags.output_level(),
+            ],
+            callback=_work("showing", "resume"),
+            help="Continue a conversation in Claude Code or Codex.\n\n"
+            "It writes one new session where the agent looks for it, and prints the command that "
+            f"continues it. ID is as for `show`. {_OPTIONAL_HELP}",
         ),
         Command(
             "stats",

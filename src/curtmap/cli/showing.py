@@ -1,4 +1,4 @@
-"""The `show`, `view` and `schema` commands."""
+"""The `show`, `resume`, `view` and `schema` commands."""
 
 import os
 import sys
@@ -15,10 +15,12 @@ from curtmap import registry
 from curtmap.analysis.transcript import CALL, HEADING, QUOTE, View, render
 from curtmap.batch.choose_sink import path_sink
 from curtmap.batch.finding import fitting, newest
+from curtmap.batch.resuming import write_session
 from curtmap.batch.run import Batch, Inputs, convert_all
 from curtmap.cli.console import Console, printable, say, warn, write_stdout
 from curtmap.errors import UsageError
 from curtmap.options import Options
+from curtmap.outcomes import BatchNotices
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import InputPaths
 from curtmap.outputs.names import from_disk
@@ -34,6 +36,25 @@ def show(id: str, inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -
     if found:
         text = render(found[0], view, found[1])
         _page(text) if sys.stdout.isatty() else write_stdout(text.encode())
+    elif not console.report.failed:
+        warn("curtmap: that conversation is empty, or the flags leave it out")
+    console.show_notices()
+    return 1 if console.report.failed or not found else 0
+
+
+def resume(id: str, inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
+    names = ("target", "cwd", "folder", "max_chars", "dry_run")
+    asked = {name: settings.pop(name) for name in names}
+    console, options = Console(quiet=quiet, verbose=verbose), Options(**settings)
+    if found := newest(id, console.values(fitting(id, inputs, options, None))):
+        session = write_session(*found, options, **asked)
+        console.note(BatchNotices(found[0].source, session.notices))
+        if not quiet:
+            warn(f"{'would write' if asked['dry_run'] else 'wrote'} {from_disk(session.path)}")
+        if sys.stdout.isatty():
+            say(session.command)
+        else:  # A shell needs the path's own bytes.
+            write_stdout(os.fsencode(f"{session.command}\n"))
     elif not console.report.failed:
         warn("curtmap: that conversation is empty, or the flags leave it out")
     console.show_notices()

@@ -86,6 +86,11 @@ def default_archive() -> Path:
     return Path(os.path.expanduser(os.environ.get(ARCHIVE_VARIABLE) or "~/curtmap-archive"))
 
 
+def own_folder(agent: Agent) -> Path:
+    """Return the folder in which an agent would start a session now. It need not exist."""
+    return Path(os.path.expanduser(os.environ.get(agent.variable) or f"~/{agent.defaults[0]}"))
+
+
 def archive_or_local(only: str | None, tell: Tell, warn: Tell) -> tuple[str, ...]:
     """Return the user's archive, or every agent's history if there is none, and tell which."""
     archive = default_archive()

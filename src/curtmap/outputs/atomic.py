@@ -26,7 +26,7 @@ def writing_errors(place: object) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path, *, only_new: bool = False) -> Iterator[IO[bytes]]:
     """A stream whose bytes take the path's place if the block succeeds."""
     draft = path.with_name(f"{_PREFIX}{os.urandom(8).hex()}{_SUFFIX}")
     with writing_errors(path):
@@ -42,11 +42,22 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                     stream.flush()
                     os.fsync(stream.fileno())
                     draft.chmod(mode)
-            os.replace(draft, path)
+            (_move_unless_taken if only_new else os.replace)(draft, path)
         except BaseException:
             with suppress(OSError):
                 draft.unlink()
             raise
+
+
+def _move_unless_taken(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)
+    except OSError:
+        if os.path.lexists(path):
+            raise
+        draft.rename(path)  # The file system has no hard links.
+    else:
+        draft.unlink()
 
 
 def prepare_folder(folder: Path) -> None:

@@ -138,7 +138,7 @@ def _add_turns(
         time = builder.time_or_previous(parse_date(turn.timestamp), turn, "timestamp")
         for suffix, source in _sources(turn, find_output, context):
             turn_id = turn.uuid or f"{id_}-{len(builder.messages)}"
-            original = _original(fork, suffix) if fork else None
+            original = turn.curtmap_copied_from or (_original(fork, suffix) if fork else None)
             if message := builder.add(source, turn_id + suffix, time, copy_of=original):
                 tool_names |= {call.id: call.name for call in message.tool_calls or ()}
                 if message.tool_call_id:

@@ -32,7 +32,8 @@ def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envel
     builder = ConversationBuilder("codex", context, start=start)
     for turn, time in zip(turns, times, strict=True):
         known_time = builder.time_or_previous(time, turn.line, "timestamp")
-        builder.add(turn, turn.id, known_time, copy_of=turn.inherited_from)
+        original = turn.line.curtmap_copied_from or turn.inherited_from
+        builder.add(turn, turn.id, known_time, copy_of=original)
     for reply, reason in unshown:
         if not reply.inherited_from:
             time, tokens = parse_date(reply.line.timestamp), tokens_in(reply.usage).to_json()

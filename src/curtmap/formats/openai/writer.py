@@ -7,8 +7,17 @@ from curtmap.context import Context
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
 from curtmap.conversation.losses import count_dropped, count_dropped_ids, without_surrogates
-from curtmap.formats.openai.tools import as_object, definitions, valid_names
-from curtmap.formats.openai.turns import Call, Piece, Turn, pieces_of, turns_of, weight_of
+from curtmap.conversation.turns import (
+    Call,
+    Piece,
+    Turn,
+    as_object,
+    pieces_of,
+    valid_names,
+    weight_of,
+)
+from curtmap.formats.openai.tools import definitions
+from curtmap.formats.openai.turns import turns_of
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_line, dumps
