@@ -70,7 +70,7 @@ def corpus(session: nox.Session) -> None:
 
 @nox.session
 def agents(session: nox.Session) -> None:
-    """Check the readers against the newest Claude Code and Codex, which talk to a mock model."""
+    """Check reading and resuming with the newest Claude Code and Codex, against a mock model."""
     session.install("-e", ".[mcp]")
     session.run("python", "-m", "tools.agents", *session.posargs)
 

@@ -6,12 +6,15 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 
 from tools.agents.compare import Faults, archive_faults, total_faults
 from tools.agents.mcp_tools import mcp_faults
 from tools.agents.mock import Mock
+from tools.agents.pasts import PASTS
 from tools.agents.programs import CLAUDE_CODE, CODEX, ProgramError, install, loopback_only
+from tools.agents.resume import AGENTS, resume_faults
 from tools.agents.scenarios import SCENARIOS, Scenario
 
 
@@ -36,18 +39,26 @@ def faults_of(scenario: Scenario, home: Path) -> Faults:
 
 
 def check(folder: Path) -> int:
+    def new_home(name: str) -> Path:
+        return Path(tempfile.mkdtemp(prefix=f"{name}-", dir=folder)).resolve()
+
     status = 0
     for name, make_scenario in SCENARIOS.items():
-        home = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=folder)).resolve()
+        home = new_home(name)
         scenario = make_scenario(home)
-        faults = list(faults_of(scenario, home))
-        print(
-            f"{name} {scenario.program.version}: {'FAILED' if faults else 'ok'}", *faults, sep="\n"
-        )
-        status |= bool(faults)
-    faults = list(mcp_faults(Path(tempfile.mkdtemp(prefix="mcp-", dir=folder)).resolve()))
-    print(f"mcp in claude-code: {'FAILED' if faults else 'ok'}", *faults, sep="\n")
-    return status | bool(faults)
+        status |= report(f"{name} {scenario.program.version}", faults_of(scenario, home))
+    for agent, source in product(AGENTS, PASTS):
+        if source != agent:
+            home = new_home(f"{source}-in-{agent}")
+            status |= report(f"resume {source} in {agent}", resume_faults(source, agent, home))
+    return status | report("mcp in claude-code", mcp_faults(new_home("mcp")))
+
+
+def report(name: str, faults: Faults) -> bool:
+    """Print the outcome of one check, and return whether it failed."""
+    found = list(faults)
+    print(f"{name}: {'FAILED' if found else 'ok'}", *found, sep="\n", flush=True)
+    return bool(found)
 
 
 def main() -> int:

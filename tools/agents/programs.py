@@ -5,9 +5,12 @@ import os
 import shutil
 import signal
 import subprocess
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 FOLDER = Path(__file__).resolve().parents[2] / ".cache" / "agents"
 _KEY = "dummy-key-for-the-mock"
@@ -86,6 +89,37 @@ def run(program: Program, arguments: Sequence[str], home: Path, mock_url: str) -
 
     The caller and its mock must have been started under `loopback_only`.
     """
+    with _started(program, arguments, home, mock_url) as process:
+        output, errors = process.communicate()
+    if process.returncode:
+        raise ProgramError(f"{program.package} exited with {process.returncode}\n{output}{errors}")
+    return output
+
+
+def codex_threads(home: Path, mock_url: str) -> list[dict[str, Any]]:
+    """Return the project's sessions as Codex's app server lists them."""
+    client = {"clientInfo": {"name": "check", "version": "1"}}
+    requests = [
+        {"id": 1, "method": "initialize", "params": client},
+        {"method": "initialized"},
+        {"id": 2, "method": "thread/list", "params": {"cwd": str(home / "project")}},
+    ]
+    with _started(CODEX, ["app-server"], home, mock_url) as process:
+        assert process.stdin
+        assert process.stdout
+        # The server stops at the end of its input, so that stays open until the answer is here.
+        print(*map(json.dumps, requests), sep="\n", file=process.stdin, flush=True)
+        answer: Any = next((a for a in map(json.loads, process.stdout) if a.get("id") == 2), {})
+        _, errors = process.communicate()
+    if "result" not in answer:
+        raise ProgramError(f"{CODEX.package} listed no sessions: {answer}\n{errors}")
+    return list(answer["result"]["data"])
+
+
+@contextmanager
+def _started(
+    program: Program, arguments: Sequence[str], home: Path, mock_url: str
+) -> Iterator[subprocess.Popen[str]]:
     links = json.loads(subprocess.check_output([_find("ip"), "-json", "link", "show", "up"]))
     if others := {link["ifname"] for link in links if link} - {"lo"}:
         _refuse(f"this process can use {', '.join(sorted(others))}")
@@ -96,20 +130,23 @@ def run(program: Program, arguments: Sequence[str], home: Path, mock_url: str) -
         [_find("node"), program.folder / program.launcher, *arguments],
         cwd=home / "project",
         env=_environment(home, mock_url),
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
         start_new_session=True,
     ) as process:
+        stop = partial(os.killpg, process.pid, signal.SIGKILL)  # The launcher's children too.
+        timer = threading.Timer(_TIMEOUT, stop)
+        timer.start()
         try:
-            output, errors = process.communicate(timeout=_TIMEOUT)
-        except (subprocess.TimeoutExpired, KeyboardInterrupt) as error:
-            os.killpg(process.pid, signal.SIGKILL)  # The launcher's children too.
-            raise ProgramError(f"{program.package} did not finish") from error
-    if process.returncode:
-        raise ProgramError(f"{program.package} exited with {process.returncode}\n{output}{errors}")
-    return output
+            yield process
+        finally:
+            timer.cancel()
+            if process.poll() is None:
+                stop()
+    if process.returncode == -signal.SIGKILL:
+        raise ProgramError(f"{program.package} did not finish")
 
 
 def _environment(home: Path, mock_url: str) -> dict[str, str]:
