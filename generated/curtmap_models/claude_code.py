@@ -9,28 +9,6 @@ from curtmap_models.curt import CopiedFrom as CopiedFrom
 
 
 @define(kw_only=True, repr=False)
-class CurtmapCopiedFrom:
-    """
-    The original of a copied message.
-    """
-
-    conversation_id: str | None = field(default=None, metadata={"wire": "conversationId"})
-    """
-    Its conversation.
-    """
-    message_id: str | None = field(default=None, metadata={"wire": "messageId"})
-    """
-    Its id there.
-    """
-    extras: dict[str, Any] = field(factory=dict)
-    """Members that are unknown, null or of another type, under their wire names."""
-    key_order: tuple[str, ...] = field(default=(), eq=False, repr=False)
-    """The wire names in the order in which they were read."""
-
-    __repr__ = _compact_repr
-
-
-@define(kw_only=True, repr=False)
 class ForkedFrom:
     """
     A line of the session that this one was forked from.
@@ -430,11 +408,11 @@ class Link:
     """
     The line that this one is a copy of.
     """
-    curtmap_copied_from: CurtmapCopiedFrom | None = field(
+    curtmap_copied_from: CopiedFrom | None = field(
         default=None, metadata={"wire": "curtmapCopiedFrom"}
     )
     """
-    The original of a copied message.
+    The original, if the source marks this message as a copy, as in a fork.
     """
     extras: dict[str, Any] = field(factory=dict)
     """Members that are unknown, null or of another type, under their wire names."""

@@ -101,6 +101,8 @@ def objects_in(schema, value, node, name=None):
 
 
 def marker_for(schema, node):
+    if node.get("$ref", "").startswith("/schemas/curt/"):
+        return marker_for(SCHEMAS["curt"], {"$ref": "#" + node["$ref"].partition("#")[2]})
     _, node = alternatives(schema, node)[0]
     kind = node.get("type")
     kind = kind[0] if isinstance(kind, list) else kind

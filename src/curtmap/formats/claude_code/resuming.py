@@ -45,7 +45,7 @@ def lines_of(session: Session) -> Iterator[Link]:
 
 
 def _lines(said: Said) -> Iterator[Link]:
-    blocks = list(map(_block, said.pieces))
+    blocks: list[Block] = list(map(_block, said.pieces))
     if said.role == "assistant":
         blocks += [
             ToolUse(type="tool_use", id=c.id, name=c.tool, input=c.arguments) for c in said.calls
@@ -72,7 +72,7 @@ def _lines(said: Said) -> Iterator[Link]:
         yield UserLine(type="user", message=prompt, curtmap_copied_from=call.original)
 
 
-def _block(piece: Piece) -> Block:
+def _block(piece: Piece) -> TextBlock | ImageBlock:
     if not piece.is_image:
         return TextBlock(type="text", text=piece.value)
     head, _, data = piece.value.removeprefix("data:").partition(",")
