@@ -105,6 +105,8 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "resultsDropped": (True, "tool results without a call left out"),
     "tooManyTools": (True, "calls of tools beyond the first 128 left out, with their results"),
     "imagesDropped": (True, "images that a model would refuse left out"),
+    "repeatsSkipped": (False, "conversations that another input holds too, written once"),
+    "housekeepingDropped": (False, "failed replies and housekeeping commands left out"),
     "messagesJoined": (False, "messages joined to an earlier one of the same role"),
     "resultsMoved": (False, "tool results moved up to follow their call"),
     "toolsRenamed": (False, "tools renamed, because providers refuse their names"),

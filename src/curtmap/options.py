@@ -90,6 +90,8 @@ class Options:
     """Of the private keys. The default is the environment's `CURTMAP_KEY_PASSPHRASE`."""
     arguments: ArgumentsSpelling = "string"
     """Writing `openai`: a call's arguments as JSON text, or as the object that templates want."""
+    with_ids: bool = False
+    """Writing `openai`: give each line the `id` of its conversation."""
     redact: bool = False
     """Make shared copies, without secrets, e-mail addresses and the user names in home paths."""
     redact_personal: bool = False

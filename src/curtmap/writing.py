@@ -10,9 +10,11 @@ from curtmap_models.curt import Envelope
 
 
 class Packer(Protocol):
-    """Makes a binary file of the pieces, for a format in which they cannot simply be joined."""
+    """Joins the pieces of a bundle in the main process, where it sees all conversations."""
 
-    def write(self, data: bytes) -> None: ...
+    def write(self, data: bytes, conversation_id: str) -> bool:
+        """Take a piece. Return False if it only repeats, or replaces, an earlier one."""
+
     def close(self) -> None: ...
 
 
@@ -26,6 +28,7 @@ class Bundle(NamedTuple):
     separator: bytes = b""
     closing: bytes = b""
     packer: Callable[[IO[bytes]], Packer] | None = None
+    is_binary: bool = False
 
 
 class Archived(NamedTuple):

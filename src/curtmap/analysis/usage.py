@@ -5,7 +5,6 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 import zstandard
@@ -13,7 +12,7 @@ import zstandard
 from curtmap.analysis.prices import Request, estimated_cost
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
-from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
+from curtmap.conversation.copies import identity_by_contents, identity_of, original_id, stable_hash
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
 from curtmap.wire.times import date_milliseconds
@@ -79,18 +78,18 @@ def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
     usages = [usage(message, "turn") for message in conversation.messages]
     if not any(each.tokens for each in usages):  # Some writers count only for the conversation.
         for model, counts in fields.totals_by_model(conversation).items():
-            id_ = f"all of {_original_id(conversation)}"
+            id_ = f"all of {original_id(conversation)}"
             time = conversation.updated_at
             whole = Message(id=id_, role="system", content="", timestamp=time, tokens=counts)
             whole.model = model or conversation.model
             # Every version of the conversation has these totals, as far as they had grown by then.
-            identity = _stable_hash(id_, model, date_milliseconds(conversation.created_at))
+            identity = stable_hash(id_, model, date_milliseconds(conversation.created_at))
             usages.append(usage(whole, "total")._replace(identity=identity))
     for request in fields.other_requests(conversation):
         other = usage(request, "other")
         # As a turn it would be known by its id, or where ids are positions by its time and counts.
         is_unique = len(request.id) >= _SHORTEST_UNIQUE_ID
-        by_contents = _by_contents(request, other.tokens)
+        by_contents = identity_by_contents(request, other.tokens)
         lineage = other.lineage if is_unique else other.identity
         usages.append(other._replace(identity=by_contents, lineage=lineage))
     times = [each.time for each in usages] or [0]
@@ -151,8 +150,8 @@ def _usage(message: Message, kind: Kind, conversation: Conversation, estimate: b
     original = copied and copied.message_id
     return Usage(
         "copy" if original else kind,
-        _identity(message, conversation, counts),
-        _stable_hash(original or message.id),
+        identity_of(message, conversation, counts),
+        stable_hash(original or message.id),
         message.timestamp,
         message.model,
         tuple(call.name for call in fields.tool_calls(message)) if has_calls else (),
@@ -162,36 +161,6 @@ def _usage(message: Message, kind: Kind, conversation: Conversation, estimate: b
         estimated,
         unpriced,
     )
-
-
-def _identity(message: Message, conversation: Conversation, counts: tuple[float, ...]) -> int:
-    if not (time := _time_of(message)):  # Ids such as `m1` recur in unrelated conversations.
-        return _stable_hash(_original_id(conversation), message.id, message.content[:200])
-    if not is_positional(message.id, _original_id(conversation)):
-        return _stable_hash(message.id, time)
-    return _by_contents(message, counts)  # A fork numbers its copies afresh.
-
-
-def _by_contents(message: Message, counts: tuple[float, ...]) -> int:
-    contents = (
-        counts[:4] if any(counts[:4]) else (message.content[:200], message.tool_call_id, counts)
-    )
-    return _stable_hash(message.role, _time_of(message), message.model, *contents)
-
-
-def _time_of(message: Message) -> float:
-    return float(message.timestamp) if abs(message.timestamp) < 1e18 else 0
-
-
-def _original_id(conversation: Conversation) -> str:
-    """Return the conversation's id, or for a shared copy the id of its original."""
-    return conversation.id.removesuffix(SHARED_SUFFIX)
-
-
-def _stable_hash(*parts: object) -> int:
-    """Hash the parts. Unlike `hash`, the result is the same in every process."""
-    data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
-    return int.from_bytes(blake2b(data, digest_size=8).digest())
 
 
 def without_copies(

@@ -37,7 +37,7 @@ def convert(
         raise UsageError("-o and --stdout exclude each other")
     if dry_run and not output:
         raise UsageError("--dry-run tells which files would be written, so it needs -o")
-    if not output and writer.bundle and writer.bundle.packer and sys.stdout.isatty():
+    if not output and writer.bundle and writer.bundle.is_binary and sys.stdout.isatty():
         raise UsageError(f"{target} is binary, so name a file with -o")
     if report_path:
         _check_report_path(report_path, output, input_paths)

@@ -226,7 +226,8 @@ def writing_openai() -> list[click.Parameter]:
             default=Options().arguments,
             show_default=True,
             help="How to write a call's arguments. Hugging Face templates want an object.",
-        )
+        ),
+        flag("--with-ids", "Give each line the id of its conversation."),
     ]
 
 

@@ -7,9 +7,12 @@ import re
 from importlib.util import find_spec
 from typing import IO, Literal
 
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.conversation import fields
+from curtmap.conversation.additions import additions_of
+from curtmap.conversation.copies import identity_of
 from curtmap.conversation.losses import count_dropped, without_surrogates
+from curtmap.conversation.results import Step, steps
 from curtmap.conversation.tokens import Tokens, tokens_of
 from curtmap.errors import MIB, UsageError
 from curtmap.options import Options
@@ -42,12 +45,20 @@ COLUMNS: dict[str, Type] = {
     "output_tokens": "integer",
     "total_tokens": "integer",
     "cost": "number",
+    "is_copy": "boolean",
+    "source_format": "text",
+    "project": "text",
+    "leader_id": "text",
 }
 _MEMBERS_KEPT = (
     *("model", "provider", "thinking", "toolCalls", "toolCallId", "toolName", "isError"),
     *("tokens", "usage", "cost", "tool_calls", "tool_call_id", "tool_name", "tool_error"),
 )
+_OWN_KEPT = ("sourceFormat", "leaderId")
 _CSV_HEADER = f"{','.join(COLUMNS)}\r\n".encode()
+_IS_COPY, _TOTAL = map(list(COLUMNS).index, ("is_copy", "total_tokens"))
+# All releases have the columns before `is_copy`.
+_HEADER_START = _CSV_HEADER.partition(b",is_copy")[0]
 # A spreadsheet runs a cell that begins so.
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@\uff1d\uff0b\uff0d\uff20-]")
 _GROUP_SIZE = 8 * MIB
@@ -55,17 +66,38 @@ _PARQUET_MARK = b"curtmap-messages"
 
 
 def _rows(curt: Envelope, context: Context) -> list[list[Json]]:
-    """Return a row for each message. Times are in epoch milliseconds."""
+    """Return a row for each message. Times are in epoch milliseconds.
+
+    `is_copy` is true for a marked copy. Else it holds the message's identity, for `_Copies`.
+    """
     conversation = curt.conversation
-    count_dropped(curt, conversation.messages, _MEMBERS_KEPT, context)
-    rows = (_row(conversation, *numbered) for numbered in enumerate(conversation.messages))
+    count_dropped(
+        curt, conversation.messages, _MEMBERS_KEPT, context, conversation_fields=_OWN_KEPT
+    )
+    origin = (
+        fields.source_format(conversation),
+        tally_of(context).project,
+        fields.leader_id(conversation),
+    )
+    every = list(steps(conversation.messages))
+    rows = (
+        [*_row(conversation, position, step.message, _tool_of(step, every)), *origin]
+        for position, step in enumerate(every)
+    )
     return [
         [without_surrogates(cell, context) if isinstance(cell, str) else cell for cell in row]
         for row in rows
     ]
 
 
-def _row(conversation: Conversation, position: int, message: Message) -> list[Json]:
+def _tool_of(step: Step, every: list[Step]) -> str | None:
+    called = every[step.answers[0]].calls[step.answers[1]].name if step.answers else None
+    return fields.tool_name(step.message) or called
+
+
+def _row(
+    conversation: Conversation, position: int, message: Message, tool: str | None
+) -> list[Json]:
     tokens = tokens_of(message) or Tokens()
     counts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
     calls = [call._asdict() for call in fields.tool_calls(message)]
@@ -84,37 +116,72 @@ def _row(conversation: Conversation, position: int, message: Message) -> list[Js
         message.thinking,
         dumps(calls) if calls else None,
         fields.answered_call(message),
-        fields.tool_name(message),
+        tool,
         fields.is_error(message),
         *(None if count is None else round(count) for count in counts),
         None if cost is None else float(cost),
+        bool(additions_of(message).copied_from)
+        or identity_of(message, conversation, tuple(count or 0 for count in counts)),
     ]
+
+
+class _Copies:
+    """Fills in `is_copy`, which depends on the rows of all earlier conversations."""
+
+    def __init__(self) -> None:
+        self._has_tokens: dict[int, bool] = {}
+
+    def marked_rows(self, data: bytes) -> list[list[Json]]:
+        rows, new = json.loads(data), {}
+        for row in rows:
+            if (identity := row[_IS_COPY]) is not True:
+                # A copy without tokens must not hide those of its original.
+                earlier, has_tokens = self._has_tokens.get(identity), bool(row[_TOTAL])
+                row[_IS_COPY] = earlier is not None and earlier >= has_tokens
+                new[identity] = has_tokens or bool(earlier)
+        self._has_tokens |= new
+        return list(rows)
+
+
+class _CsvPacker:
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self._copies = stream, _Copies()
+
+    def write(self, data: bytes, conversation_id: str) -> bool:
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [str(cell).lower() if isinstance(cell, bool) else cell for cell in row]
+            for row in self._copies.marked_rows(data)
+        )
+        self._stream.write(text.getvalue().encode())
+        return True
+
+    def close(self) -> None:
+        """Do nothing, since each piece was written at once."""
 
 
 class CsvWriter(Writer):
     name = "csv"
     extensions = (".csv",)
     bundle = Bundle(
-        "messages.csv", is_ours=lambda held: held.startswith(_CSV_HEADER), opening=_CSV_HEADER
+        "messages.csv",
+        is_ours=lambda held: held.startswith(_HEADER_START),
+        opening=_CSV_HEADER,
+        packer=_CsvPacker,
     )
 
     def write(self, curt: Envelope, context: Context) -> bytes:
-        text = io.StringIO()
-        csv.writer(text).writerows(
-            [
-                _csv_cell(value, type_, context)
-                for value, type_ in zip(row, COLUMNS.values(), strict=True)
-            ]
+        types = COLUMNS.values()
+        rows = [
+            [_csv_cell(value, type_, context) for value, type_ in zip(row, types, strict=True)]
             for row in _rows(curt, context)
-        )
-        return text.getvalue().encode()
+        ]
+        return json.dumps(rows, ensure_ascii=False).encode() if rows else b""
 
 
 def _csv_cell(value: Json, type_: Type, context: Context) -> Json:
-    if value is None or type_ in ("integer", "number"):
+    if value is None or type_ in ("integer", "number", "boolean"):
         return value
-    if type_ == "boolean":
-        return "true" if value else "false"
     if type_ == "time":  # With one spelling for all, pandas takes the column for times.
         date = format_date(value)
         return date if value % 1000 else date.replace("Z", ".000Z")
@@ -145,13 +212,14 @@ class _ParquetPacker:
         self._schema = pyarrow.schema(columns, {_PARQUET_MARK: b"1"})
         self._writer = parquet.ParquetWriter(stream, self._schema, compression="zstd")
         self._rows: list[Json] = []
-        self._size = 0
+        self._size, self._copies = 0, _Copies()
 
-    def write(self, data: bytes) -> None:
-        self._rows += json.loads(data)
+    def write(self, data: bytes, conversation_id: str) -> bool:
+        self._rows += self._copies.marked_rows(data)
         self._size += len(data)
         if self._size >= _GROUP_SIZE:
             self._write_group()
+        return True
 
     def _write_group(self) -> None:
         import pyarrow
@@ -170,7 +238,10 @@ class ParquetWriter(Writer):
     name = "parquet"
     extensions = (".parquet",)
     bundle = Bundle(
-        "messages.parquet", is_ours=lambda held: _PARQUET_MARK in held, packer=_ParquetPacker
+        "messages.parquet",
+        is_ours=lambda held: _PARQUET_MARK in held,
+        packer=_ParquetPacker,
+        is_binary=True,
     )
 
     def check(self, options: Options) -> None:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import IO
 
+from curtmap.notices import Notice
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import (
@@ -70,7 +71,11 @@ class BundleSink(Sink):
             on_success(self, self._finish)
             if self._bundle.packer:
                 self._packer = self.enter_context(closing(self._bundle.packer(self._stream)))
-        (self._packer or self._stream).write(joint + conversation.data)
+        self._stream.write(joint)
+        if not self._packer:
+            self._stream.write(conversation.data)
+        elif not self._packer.write(conversation.data, conversation.id):
+            return Stored(self.output, None, (Notice("repeatsSkipped", 1),))
         return Stored(self.output)
 
     def _finish(self) -> None:

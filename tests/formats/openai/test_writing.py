@@ -301,3 +301,38 @@ def test_a_conversation_s_own_tool_definitions_are_used():
         {"name": "other", "parameters": {"type": "object", "properties": {}}},
     ]
     assert counts(report.notices).items() >= {"toolsMadeUp": 1, "extrasDropped": 1}.items()
+
+
+def lines_of(*inputs, **options):
+    output = io.BytesIO()
+    paths = [save(f"{n}.curt", each) for n, each in enumerate(inputs)]
+    report = curtmap.convert(paths, "openai", output, options=curtmap.Options(**options))
+    return list(map(json.loads, output.getvalue().splitlines())), report.counts
+
+
+def exchange(*texts, **members):
+    roles = ("user", "assistant")
+    return curt(*(message(t, roles[n % 2], id=f"m{n}") for n, t in enumerate(texts)), **members)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_conversation_that_two_inputs_hold_is_written_once_and_whole(here, step):
+    inputs = [exchange(*"ab"), exchange(*"abcd"), exchange(*"abcd")][::step]
+    lines, noted = lines_of(*inputs, exchange(*"ax"), exchange(*"ab", id="other"), with_ids=True)
+    said = [(line["id"], "".join(m["content"] for m in line["messages"])) for line in lines]
+    assert said == [("conv_1", "abcd"), ("conv_1", "ax"), ("other", "ab")]
+    assert noted["repeatsSkipped"] == 2
+
+
+@pytest.mark.parametrize(
+    ("texts", "kept"),
+    [
+        (["/model opus", "Model set", "a", "b", "/clear", "Cleared"], ["a", "b"]),
+        (["a", "b", "c", "[assistant turn failed before producing content]"], ["a", "b"]),
+        (["/etc/hosts is empty", "b", "/review the cart", "d"], None),
+    ],
+)
+def test_failed_replies_and_housekeeping_are_no_targets(here, texts, kept):
+    (line,), noted = lines_of(exchange(*texts))
+    assert [each["content"] for each in line["messages"]] == (kept or texts)
+    assert ("housekeepingDropped" in noted) == bool(kept)

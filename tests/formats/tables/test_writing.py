@@ -53,3 +53,22 @@ def test_parquet_is_typed_and_written_in_groups(here, monkeypatch):
         2,
     )
     assert row["conversation_created_at"].isoformat() == "2026-01-01T00:00:00+00:00"
+
+
+@pytest.mark.parametrize("to", ["csv", "parquet"])
+def test_the_rows_that_are_no_copies_add_up_as_stats_does(here, to):
+    call = message(
+        "", "assistant", id="a", toolCalls=[{"id": "c", "name": "ls"}], tokens={"input": 5}
+    )
+    result = message("x", "tool", id="b", toolCallId="c")
+    marked = call | {"id": "z", "copiedFrom": {"conversationId": "conv_1", "messageId": "a"}}
+    save("in/1.curt", curt(call, result, sourceFormat="codex", cwd="/src/shop"))
+    save("in/2.curt", curt(call, marked, id="fork", leaderId="conv_1"))
+    curtmap.convert("in", to, f"t.{to}")
+    columns = "is_copy, source_format, project, leader_id, tool_name, total_tokens"
+    assert duckdb.sql(f"select {columns} from 't.{to}'").fetchall() == [
+        (False, "codex", "shop", None, None, curtmap.stats("in").total.tokens),
+        (False, "codex", "shop", None, "ls", None),
+        (True, None, None, "conv_1", None, 5),
+        (True, None, None, "conv_1", None, 5),
+    ]

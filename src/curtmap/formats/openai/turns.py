@@ -1,11 +1,52 @@
 """Choose the turns of a training line."""
 
+import re
 from collections.abc import Iterable
 
 from curtmap.context import Context
+from curtmap.conversation import fields
 from curtmap.conversation.turns import Call, Turn, paired_turns
 from curtmap.formats.openai.tools import MOST_TOOLS
-from curtmap_models.curt import Message
+from curtmap_models.curt import Conversation, Message
+
+_FAILED_TEXT = "[assistant turn failed before producing content]"
+# Commands for the agent's program, which no model was asked to answer.
+_HOUSEKEEPING = re.compile(
+    r"/(?:(?:clear|new|reset|exit|quit|help|status|cost|usage|stats|context|login|logout|config"
+    r"|doctor|stop|undo|rewind|mcp|permissions|hooks|agents|memory|theme|models)"
+    r"|(?:model|compact|compress|resume|rename|effort|think|reasoning|verbose)(?: .*)?)"
+)
+# In a data set, such a prompt is somebody's example.
+_DATA_SETS = ("messages", "wildchat")
+
+
+def without_housekeeping(conversation: Conversation, context: Context) -> list[Message]:
+    """Leave out failed replies, and housekeeping commands with the program's answers to them."""
+    kept: list[Message] = []
+    awaits_reply = follows_command = False
+    has_commands = fields.source_format(conversation) not in _DATA_SETS
+    for message in conversation.messages:
+        is_prompt, has_calls = message.role == "user", bool(fields.tool_calls(message))
+        if is_prompt or has_calls:
+            follows_command = (
+                is_prompt
+                and has_commands
+                and bool(_HOUSEKEEPING.fullmatch(message.content.strip()))
+            )
+        # A command that is typed during a reply does not end that reply.
+        is_junk = follows_command and (is_prompt or message.role == "system" or not awaits_reply)
+        if is_junk or (message.role == "assistant" and not has_calls and _has_failed(message)):
+            context.note("housekeepingDropped", name=message.role)
+            continue
+        kept.append(message)
+        if message.role != "system":
+            awaits_reply = message.role != "assistant" or has_calls
+    return kept
+
+
+def _has_failed(reply: Message) -> bool:
+    is_made_up = reply.model == "<synthetic>" or reply.content.strip() == _FAILED_TEXT
+    return is_made_up or reply.stop_reason == "error" or fields.is_error(reply)
 
 
 def turns_of(messages: list[Message], context: Context) -> list[Turn]:

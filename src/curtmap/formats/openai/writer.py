@@ -1,7 +1,10 @@
 """One training example a line, in OpenAI's chat format."""
 
+import json
 import re
-from itertools import count
+from itertools import accumulate, count
+from tempfile import TemporaryFile
+from typing import IO
 
 from curtmap.context import Context
 from curtmap.conversation import fields
@@ -17,7 +20,7 @@ from curtmap.conversation.turns import (
     weight_of,
 )
 from curtmap.formats.openai.tools import definitions
-from curtmap.formats.openai.turns import turns_of
+from curtmap.formats.openai.turns import turns_of, without_housekeeping
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_line, dumps
@@ -31,10 +34,43 @@ _MEMBERS_USED = (
 )
 
 
+class _EachOnce:
+    """Holds the lines back, since a later input may have more of the same conversation.
+
+    Two lines are one conversation if they have one id, and one begins with the other's messages.
+    """
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self._spool = stream, TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        self._spans: list[tuple[int, int]] = []
+        self._line_ending_at: dict[int, int] = {}
+        self._beginnings: set[int] = set()
+
+    def write(self, data: bytes, conversation_id: str) -> bool:
+        texts = (json.dumps(message) for message in json.loads(data)["messages"])
+        _, *beginnings = accumulate(texts, lambda *both: hash(both), initial=hash(conversation_id))
+        if beginnings[-1] in self._beginnings:
+            return False
+        self._beginnings.update(beginnings)
+        shorter = [self._line_ending_at.pop(b) for b in beginnings if b in self._line_ending_at]
+        line = shorter[0] if shorter else len(self._spans)
+        self._spans[line : line + 1] = [(self._spool.tell(), self._spool.write(data))]
+        self._line_ending_at[beginnings[-1]] = line
+        return not shorter
+
+    def close(self) -> None:
+        with self._spool:
+            for start, size in self._spans:
+                self._spool.seek(start)
+                self._stream.write(self._spool.read(size))
+
+
 class OpenAIWriter(Writer):
     name = "openai"
     extensions = (".jsonl",)
-    bundle = Bundle("openai.jsonl", is_ours=lambda start: bool(_OUR_LINE.match(start)))
+    bundle = Bundle(
+        "openai.jsonl", is_ours=lambda start: bool(_OUR_LINE.match(start)), packer=_EachOnce
+    )
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         messages = curt.conversation.messages
@@ -43,11 +79,12 @@ class OpenAIWriter(Writer):
             context.note("extrasDropped", _has_unusable_weight(message), "weight")
             for name in fields.unread_call_members(message):
                 context.note("extrasDropped", name=name)
-        if not (turns := turns_of(messages, context)):
+        if not (turns := turns_of(without_housekeeping(curt.conversation, context), context)):
             return b""
         count_dropped_ids(messages, context)
         own_tools = fields.offered_tools(curt.conversation)
-        return as_line(without_surrogates(dumps(_line(turns, own_tools, context)), context))
+        named = {"id": curt.conversation.id} if context.options.with_ids else {}
+        return as_line(without_surrogates(dumps(_line(turns, own_tools, context) | named), context))
 
 
 def _line(turns: list[Turn], own_tools: list[Json], context: Context) -> Json:

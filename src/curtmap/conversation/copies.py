@@ -1,0 +1,37 @@
+"""Recognise one message in all its copies: in forks, versions and shared copies."""
+
+from hashlib import blake2b
+
+from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
+from curtmap_models.curt import Conversation, Message
+
+
+def identity_of(message: Message, conversation: Conversation, counts: tuple[float, ...]) -> int:
+    """Return a hash that a message shares with its copies. `counts` are its token counts."""
+    if not (time := _time_of(message)):  # Ids such as `m1` recur in unrelated conversations.
+        return stable_hash(original_id(conversation), message.id, message.content[:200])
+    if not is_positional(message.id, original_id(conversation)):
+        return stable_hash(message.id, time)
+    return identity_by_contents(message, counts)  # A fork numbers its copies afresh.
+
+
+def identity_by_contents(message: Message, counts: tuple[float, ...]) -> int:
+    contents = (
+        counts[:4] if any(counts[:4]) else (message.content[:200], message.tool_call_id, counts)
+    )
+    return stable_hash(message.role, _time_of(message), message.model, *contents)
+
+
+def _time_of(message: Message) -> float:
+    return float(message.timestamp) if abs(message.timestamp) < 1e18 else 0
+
+
+def original_id(conversation: Conversation) -> str:
+    """Return the conversation's id, or for a shared copy the id of its original."""
+    return conversation.id.removesuffix(SHARED_SUFFIX)
+
+
+def stable_hash(*parts: object) -> int:
+    """Hash the parts. Unlike `hash`, the result is the same in every process."""
+    data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
+    return int.from_bytes(blake2b(data, digest_size=8).digest())
