@@ -1207,6 +1207,10 @@ class ConversationFields:
     """
     Present once the session was compacted.
     """
+    pi_compactions: Compactions | None = field(default=None, metadata={"wire": "piCompactions"})
+    """
+    The same, for a session of Pi.
+    """
     openclaw_names: list[str] | None = field(default=None, metadata={"wire": "openclawNames"})
     """
     The session's names. Only with --keep-private.

@@ -43,6 +43,8 @@ class Format:
     """JSON or front matter with such text near its start must be valid, or it is a failure."""
     never_open: str = ""
     """A pattern for the names of account and settings files, which a walk must not open."""
+    names_files: bool = False
+    """Whether a document names other files to read, so that the cache must not skip it."""
     is_history: bool = False
     """Whether a program logs to it, as opposed to its being a document that people may edit."""
     ids_last: bool = True
@@ -86,6 +88,15 @@ BUILT_IN = [
         magic=(b"---",),
         markers=("curtis: conversation",),
     ),
+    Format(
+        name="atif",
+        title="ATIF trajectories, for evaluating agents",
+        reader="curtmap.formats.atif.reader:READER",
+        writer="curtmap.formats.atif.writer:WRITER",
+        keys=("schema_version",),
+        markers=('"ATIF-v',),
+        names_files=True,
+    ),
     # Before OpenClaw, which also has `sessions` folders, compressed lines and databases.
     Format(
         name="codex",
@@ -114,6 +125,17 @@ BUILT_IN = [
         is_history=True,
         ids_last=False,  # An id is a hash of the turns up to it.
         placeholders=(r"\A\[Old tool output cleared to save context space\]\Z",),
+    ),
+    # Before OpenClaw, which has the same lines and takes whatever is not clearly Pi's.
+    Format(
+        name="pi",
+        title="Pi sessions",
+        reader="curtmap.formats.openclaw.pi.reader:READER",
+        keys=("type",),
+        magic=(b'{"type":"session"',),
+        names=r"\.pi|agent|sessions",
+        never_open=r"mcp-auth\.json",
+        is_history=True,
     ),
     Format(
         name="openclaw",

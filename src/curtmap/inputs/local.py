@@ -75,6 +75,8 @@ AGENTS = [
         ),
         app_data="hermes",
     ),
+    Agent("Pi", "pi", "PI_CODING_AGENT_DIR", (".pi/agent",), ("sessions",)),
+    Agent("Pi", "pi", "PI_CODING_AGENT_SESSION_DIR", (), ("*",), needs_whole_folder=True),
 ]
 
 
@@ -125,7 +127,7 @@ def with_local(
                 taken.add(os.path.realpath(path))
                 inputs += (str(path),)
     if not inputs:
-        titles = only or ", ".join(agent.title for agent in AGENTS)
+        titles = only or ", ".join(dict.fromkeys(agent.title for agent in AGENTS))
         raise CurtmapError(f"curtmap: --local found no history of any of these: {titles}")
     return inputs
 

@@ -62,7 +62,7 @@ def fields_of(
         openclaw_subagent=Subagent(
             spawn_depth=record.spawn_depth, spawned_by=spawner, subagent_role=record.subagent_role
         ),
-        openclaw_compactions=_compactions(branch, record),
+        openclaw_compactions=compactions(branch, record),
         leader_tool_call_id=facts.spawning_call if spawner else None,
         openclaw_joined_at=list(facts.joined_at),
     )
@@ -115,7 +115,7 @@ def _is_a_model(provider: str | None, model: str | None) -> bool:
     return provider != "openclaw" and model not in ("gateway-injected", "delivery-mirror")
 
 
-def _compactions(branch: list[Link], record: IndexEntry) -> Compactions | None:
+def compactions(branch: list[Link], record: IndexEntry) -> Compactions | None:
     entries = [entry for entry in branch if isinstance(entry, Compaction)]
     count = max(len(entries), record.compaction_count or 0)
     sizes = [entry.tokens_before for entry in entries if entry.tokens_before is not None]

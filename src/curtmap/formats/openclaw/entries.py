@@ -82,10 +82,11 @@ def split_at_resets(entries: Iterable[Link]) -> list[list[Link]]:
     return parts
 
 
-def live_branch(entries: Sequence[Link]) -> list[Link]:
+def live_branch(entries: Sequence[Link], *, any_kind_leads: bool = False) -> list[Link]:
     """Return the entries from the root to the current leaf.
 
-    An id can refer only to an earlier entry, so no input can make a cycle.
+    An id can refer only to an earlier entry, so no input can make a cycle. With `any_kind_leads`,
+    an entry of an unknown kind can be the leaf, if it has an id.
     """
     positions: dict[object, int] = {None: _ROOT}
     parents = [_ROOT] * len(entries)
@@ -105,7 +106,7 @@ def live_branch(entries: Sequence[Link]) -> list[Link]:
             is_side = entry.append_mode == "side"
             goes_on = parent == append_point and not is_side
             parents[position] = cursor if goes_on else positions.get(parent, cursor)
-            if not is_side and not is_of_unknown_kind(entry):
+            if not is_side and ((any_kind_leads and entry.id) or not is_of_unknown_kind(entry)):
                 cursor = position
             stands_for, append_point = position, entry.id or _NO_LINK
         if entry.id is not None:

@@ -1,7 +1,7 @@
 """Make sources of a store's sessions, and load each with its images."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache, cached_property, partial
 from itertools import chain, islice
@@ -41,6 +41,7 @@ from curtmap.outcomes import Skipped
 from curtmap.wire.reading import loads
 from curtmap.wire.times import parse_time
 from curtmap.wire.writing import dumps
+from curtmap_models.curt import Envelope
 from curtmap_models.openclaw import (
     AssistantMessage,
     Header,
@@ -107,13 +108,16 @@ class _Spawner:
 
 
 def session_source(
-    session: Session, options: Options, spawner: _Spawner | None = None
+    session: Session,
+    options: Options,
+    spawner: _Spawner | None = None,
+    to_curt: Callable[..., Envelope] = part_to_curt,
 ) -> CachedGroup | Skipped:
     if session.is_archived and not options.archived:
         return Skipped.because("archivedSessions", session.source, _aliases(session))
     source = Source(
         session.source,
-        partial(_load, session, spawner),
+        partial(_load, session, spawner, to_curt),
         session.size,
         session.portable and (not spawner or spawner.session.portable),
         id=None if session.id_is_a_guess else session.id,
@@ -146,7 +150,7 @@ def _conversation_id(session_id: str, resets: int) -> str:
 
 
 def _load(
-    session: Session, spawner: _Spawner | None, context: Context
+    session: Session, spawner: _Spawner | None, to_curt: Callable[..., Envelope], context: Context
 ) -> Iterator[ReadConversation]:
     options = context.options
     sessions, left_out = _sessions_and_left_out(session.transcript, context)
@@ -173,9 +177,7 @@ def _load(
                 tally_of(context).left_out += left_out.pop(id(line), ())
             id_ = _conversation_id(session_id, resets)
             # The id of the session, which may be known only now, finds all its conversations.
-            yield ReadConversation(
-                part_to_curt(id_, part, facts, find_image, context), (session_id,)
-            )
+            yield ReadConversation(to_curt(id_, part, facts, find_image, context), (session_id,))
 
 
 def _sessions_and_left_out(

@@ -1,6 +1,6 @@
 """The mapping from one part of a transcript, between resets, to a conversation."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from curtmap.context import Context, Reason
@@ -24,6 +24,7 @@ from curtmap_models.openclaw import (
     CustomEntry,
     CustomMessage,
     CustomMessageEntry,
+    Header,
     ImageBlock,
     Label,
     Link,
@@ -43,20 +44,11 @@ def part_to_curt(
     context: Context,
 ) -> Envelope:
     branch = live_branch(entries)
-    _count_entries(entries, branch, context)
-    shown = without_mirrored_replies(list(_shown(branch, context)), context)
-    builder = ConversationBuilder("openclaw", context, drop_if=_is_empty_prompt)
+    count_entries(entries, branch, context)
+    shown = without_mirrored_replies(list(shown_in(branch, context)), context)
+    builder = new_builder("openclaw", context)
     messages = builder.messages
-    for entry, source in shown:
-        time = time_of(entry)
-        if not time:
-            written = source.timestamp or entry.timestamp
-            context.note("unreadableTimes", bool(written), about=[entry.id, written])
-            time = parse_time(facts.header.timestamp) or (messages[-1].timestamp if messages else 0)
-        images = _attached(source, find_image)
-        is_kept = builder.add(source, f"{id_}-{len(messages) + 1}", time, images=images)
-        if not is_kept and (source.extras or has_words(source)):
-            context.set_aside("hidden", entry, count=0)
+    add_turns(builder, id_, shown, facts.header, find_image, context)
     prompts = [text_of(m) for _, m in shown if isinstance(m, UserMessage) and _is_from_person(m)]
     # A conversation without messages is written if it has something set aside.
     times = chain((entry.timestamp for entry in entries), [facts.header.timestamp])
@@ -81,6 +73,34 @@ def part_to_curt(
     return envelope
 
 
+def new_builder(format_name: str, context: Context) -> ConversationBuilder:
+    return ConversationBuilder(format_name, context, drop_if=_is_empty_prompt)
+
+
+def add_turns(
+    builder: ConversationBuilder,
+    id_: str,
+    shown: Iterable[tuple[Link, Shown]],
+    header: Header,
+    find_image: Callable[[str], str | None],
+    context: Context,
+) -> list[tuple[Link, Message]]:
+    """Map the messages, and return those that are kept, each with its entry."""
+    messages, turns = builder.messages, []
+    for entry, source in shown:
+        time = time_of(entry)
+        if not time:
+            written = source.timestamp or entry.timestamp
+            context.note("unreadableTimes", bool(written), about=[entry.id, written])
+            time = parse_time(header.timestamp) or (messages[-1].timestamp if messages else 0)
+        images = _attached(source, find_image)
+        if message := builder.add(source, f"{id_}-{len(messages) + 1}", time, images=images):
+            turns.append((entry, message))
+        elif source.extras or has_words(source):
+            context.set_aside("hidden", entry, count=0)
+    return turns
+
+
 def _attached(source: Shown, find_image: Callable[[str], str | None]) -> list[str | None]:
     """Return a data URI for each attached file, or None if it is missing or no image."""
     if isinstance(source, BashExecution) or not (paths := attached_paths(source)):
@@ -90,7 +110,7 @@ def _attached(source: Shown, find_image: Callable[[str], str | None]) -> list[st
     return [uri for uri in map(find_image, paths) if uri not in inline]
 
 
-def _count_entries(entries: Sequence[Link], branch: list[Link], context: Context) -> None:
+def count_entries(entries: Sequence[Link], branch: list[Link], context: Context) -> None:
     """Count what is left out of the entries, and set aside those that cannot be shown."""
     live = set(map(id, branch))
     for entry in entries:
@@ -118,7 +138,7 @@ def _says_something(entry: Link, is_live: bool) -> bool:
     return isinstance(entry, Compaction | BranchSummary | Label) or has_words(entry)
 
 
-def _shown(branch: list[Link], context: Context) -> Iterator[tuple[Link, Shown]]:
+def shown_in(branch: list[Link], context: Context) -> Iterator[tuple[Link, Shown]]:
     """Yield each message to keep, with its entry, and set the others aside."""
     for entry in branch:
         if not isinstance(entry, MessageEntry | CustomMessageEntry):

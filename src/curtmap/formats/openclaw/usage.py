@@ -49,15 +49,19 @@ def other_usage(entries: Sequence[Link], branch: list[Link], start: float) -> It
             continue
         seen.add((entry.id, entry.timestamp))
         if isinstance(usage := unstructure(usage), dict):
-            counts, cost = tokens_and_cost(usage)
-            yield OtherUsage(
-                id=entry.id,
-                timestamp=time_of(entry) or start,
-                model=by if isinstance(by, str) else None,
-                tokens=_without_plain_total(counts or {}),
-                cost=cost,
-                reason=reason,
-            )
+            yield request_of(usage, entry.id, time_of(entry) or start, by, reason)
+
+
+def request_of(usage: Json, id_: str | None, time: float, model: object, reason: str) -> OtherUsage:
+    counts, cost = tokens_and_cost(usage)
+    return OtherUsage(
+        id=id_,
+        timestamp=time,
+        model=model if isinstance(model, str) else None,
+        tokens=_without_plain_total(counts or {}),
+        cost=cost,
+        reason=reason,
+    )
 
 
 def _is_reply(entry: Link) -> bool:

@@ -1,0 +1,1 @@
+"""Pi, the coding agent whose lines OpenClaw took over. Only what differs is here."""
