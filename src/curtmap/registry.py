@@ -97,6 +97,16 @@ BUILT_IN = [
         markers=('"ATIF-v',),
         names_files=True,
     ),
+    Format(
+        name="copilot-cli",
+        title="GitHub Copilot CLI sessions",
+        reader="curtmap.formats.copilot_cli.reader:READER",
+        keys=("data",),
+        names=r"\.copilot|session-state|events\.jsonl",
+        never_open=r"mcp-config\.json|mcp-oauth-config|mcp-secrets",
+        markers=('"copilotVersion"',),
+        is_history=True,
+    ),
     # Before OpenClaw, which also has `sessions` folders, compressed lines and databases.
     Format(
         name="codex",

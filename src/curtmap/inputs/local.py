@@ -62,6 +62,7 @@ AGENTS = [
         ("tmp",),
         home_variable="GEMINI_CLI_HOME",
     ),
+    Agent("Copilot CLI", "copilot-cli", "COPILOT_HOME", (".copilot",), ("session-state",)),
     Agent(
         "Hermes",
         "hermes",
