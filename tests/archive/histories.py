@@ -2,8 +2,10 @@
 
 import json
 from datetime import UTC, datetime
+from pathlib import Path
 
 from tests.formats.codex import lines as codex
+from tests.formats.copilot_cli import lines as copilot
 from tests.formats.hermes import stores as hermes
 from tests.formats.openclaw import lines as openclaw
 from tests.support import TIME, save, save_lines
@@ -64,6 +66,12 @@ def as_openclaw(turns):
     return save_lines("in/s.jsonl", [openclaw.header(SESSION), *map(line, turns)])
 
 
+def as_pi(turns):
+    path = Path("in/--project--/s.jsonl")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return Path(as_openclaw(turns)).replace(path)
+
+
 def as_claude_code(turns):
     def line(turn, parent):
         role = turn["role"].replace("tool", "user")
@@ -104,6 +112,19 @@ def as_gemini_cli(turns):
             records.append(record | {"type": turn["role"].replace("assistant", "gemini")})
     head = {"sessionId": SESSION, "projectHash": "p", "startTime": date({"second": 0})}
     return save("in/session-2026-01-01T00-00-0a1b2c3d.json", head | {"messages": records})
+
+
+def as_copilot_cli(turns):
+    def line(turn):
+        if turn["role"] == "user":
+            return copilot.prompt(turn["text"])
+        if turn["role"] == "tool":
+            return copilot.result(call_of(turn), turn["text"])
+        calls = [copilot.call(call_of(turn), "f", turn["arguments"])] if "arguments" in turn else []
+        return copilot.reply(turn["text"], toolRequests=calls)
+
+    lines = [line(turn) | {"id": id_of(turn), "timestamp": date(turn)} for turn in turns]
+    return copilot.log([copilot.start(SESSION), *lines], "in")
 
 
 def as_hermes(turns):
@@ -162,9 +183,11 @@ def as_messages(turns):
 # By format: how to save it, and whether it has tool calls.
 HISTORIES = {
     "openclaw": (as_openclaw, True),
+    "pi": (as_pi, True),
     "claude-code": (as_claude_code, True),
     "codex": (as_codex, True),
     "gemini-cli": (as_gemini_cli, True),
+    "copilot-cli": (as_copilot_cli, True),
     "hermes": (as_hermes, True),
     "chatgpt": (as_chatgpt, False),
     "claude-ai": (as_claude_ai, True),

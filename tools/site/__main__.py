@@ -27,8 +27,9 @@ MANUAL = {
         "plug-ins",
     ],
     "Formats": [
-        *("curt", "vcon", "vcon-security", "vcon-agents", "markdown"),
-        *("openclaw", "claude-code", "codex", "gemini-cli", "hermes"),
+        *("curt", "vcon", "vcon-security", "vcon-agents", "markdown", "atif"),
+        *("openclaw", "pi", "claude-code", "codex", "gemini-cli", "hermes"),
+        "copilot-cli",
         *("chatgpt", "claude-ai", "open-webui", "wildchat"),
         *("messages", "openai", "jsonl", "html"),
     ],

@@ -86,8 +86,9 @@ def _reply(reply: Reply, content: Content) -> Message:
 def _result(result: Result, content: Content) -> Message:
     for part in filter(None, (result.result, result.error)):
         _count(part, content)
-    texts = (result.result and result.result.content, result.error and result.error.message)
-    content.texts += dict.fromkeys(texts)
+    output = result.result.content if result.result else None
+    error = result.error.message if result.error else None
+    content.texts += dict.fromkeys([output, error])
     role: Role = "system" if result.is_user_requested else "tool"
     message = content.to_message(role, _add_files(result, content))
     message.tool_call_id = None if result.is_user_requested else result.tool_call_id
