@@ -84,6 +84,7 @@ def seeds(folder):
     yield from map(as_bytes, [*documents, *specimens.CHATGPT, specimens.CHATGPT])
     for specimen in (*specimens.OPENCLAW, *specimens.CLAUDE_CODE):
         yield b"\n".join(map(as_bytes, specimen["lines"]))
+    yield b"\n".join(map(as_bytes, specimens.PI))
     for module in own_modules.MODULES.values():
         yield from module.SEEDS
     yield (ROOT / "tests/released/keys-1.md").read_bytes()

@@ -23,6 +23,15 @@ def check_more(corpus: Path, prefixes: tuple[str, ...] = ("",)) -> Iterator[str]
                 yield from (f"{name}: {fault}" for fault in faults)
 
 
+def check_agents(corpus: Path) -> Iterator[str]:
+    for listing in sorted(corpus.glob("agents/*/expected.json")):
+        for expected in json.loads(listing.read_bytes()):
+            path = listing.parent / expected["input"]
+            with tempfile.TemporaryDirectory() as scratch:
+                faults = _faults(_copied(path, Path(scratch)), expected)
+                yield from (f"{path.relative_to(corpus)}: {fault}" for fault in faults)
+
+
 def _copied(path: Path, folder: Path) -> Path:
     """Even a read-only open leaves files beside a database."""
     if path.is_dir():

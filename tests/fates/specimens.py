@@ -101,6 +101,13 @@ _OPENCLAW_LINES = [
     said("user", "last", link={"parentId": "rewound"}),
     said("user", "side", link={"appendMode": "side"}),
 ]
+_RUN = {"agent": "a", "usage": {"turns": 1, "cost": 1}, "messages": [{"usage": {"input": 1}}]}
+PI = [
+    header(timestamp=2, parentSession="/--app--/a.jsonl"),
+    said("system", "", "s", sections={}),
+    said("toolResult", "done", details={"results": [_RUN]}),
+    entry("session_info", "n", name="Named"),
+]
 OPENCLAW = [
     {"lines": _OPENCLAW_LINES, "index": {"k": {"sessionFile": "t.jsonl"}}},
     {

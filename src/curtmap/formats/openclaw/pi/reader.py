@@ -85,7 +85,7 @@ def _is_session(probe: Probe) -> bool:
         return False
     if folder and (_PROJECT.fullmatch(folder.name) or _is_within_pi(folder)):
         return True
-    header = next((line for line in probe.lines if line.get("type") == "session"), {})
+    header: Json = next((line for line in probe.lines if line.get("type") == "session"), {})
     parent = str(header.get("parentSession") or "")
     if _GATEWAY_PATH.search(f"{header.get('cwd')} {parent}") or any(map(_is_marked, probe.lines)):
         return False
