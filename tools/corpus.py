@@ -20,7 +20,8 @@ from curtmap.formats.vcon.versions.members import label_of
 from curtmap.options import VCON_VERSIONS
 from curtmap.wire.hooks import unstructure
 from tools import drift
-from tools.corpus_more import check_more
+from tools.corpus_atif import check_atif
+from tools.corpus_more import check_agents, check_more
 from tools.corpus_redaction import check_redaction
 from tools.corpus_training import check_training
 from tools.corpus_usage import check_usage
@@ -218,8 +219,10 @@ CHECKS: list[Callable[[Path], Faults]] = [
     check_openclaw_stores,
     check_imports,
     check_more,
+    check_agents,
     check_usage,
     check_training,
+    check_atif,
 ]
 
 

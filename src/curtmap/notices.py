@@ -183,6 +183,7 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
         False,
         "session indexes or entries that are missing or broken; sessions are read without them",
     ),
+    "trajectoriesMissing": (True, "continuations or subagents whose file could not be read"),
     "transcriptsMissing": (False, "sessions in the index that have no transcript"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
     # Hermes

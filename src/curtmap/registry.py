@@ -124,6 +124,18 @@ BUILT_IN = [
         placeholders=(r"…\d{1,12} (?:chars|tokens) truncated…",),
     ),
     Format(
+        name="opencode",
+        title="OpenCode's database and exports",
+        reader="curtmap.formats.opencode.reader:READER",
+        keys=("info",),
+        magic=(b"SQLite format 3\0",),
+        names=r"opencode(-.+)?\.db|storage|message",
+        markers=('"id": "ses_', '{"info":{"id":"ses_'),
+        never_open=r"opencode\.jsonc?|(service|mcp-auth)\.json",
+        is_history=True,
+        placeholders=(r"\A\[Old tool result content cleared\]\Z",),
+    ),
+    Format(
         name="hermes",
         title="Hermes Agent's database and exports",
         reader="curtmap.formats.hermes.reader:READER",

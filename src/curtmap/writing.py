@@ -1,5 +1,6 @@
 """What a format's writer gives the pipeline and the archive."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from typing import IO, Any, NamedTuple, Protocol
 
@@ -88,6 +89,18 @@ class Seal(Protocol):
         """Return the content of a file that is plain or has our seal, or else None."""
 
 
+class Beside(Protocol):
+    """The files that a format keeps beside a conversation's own. `write` gives them inline."""
+
+    names: re.Pattern[str]
+
+    def detached(self, data: bytes) -> tuple[bytes, dict[str, bytes]]:
+        """Return the conversation with names in place of the files, and the files by name."""
+
+    def attached(self, data: bytes, read: Callable[[str], bytes | None]) -> bytes:
+        """Undo `detached`, for each file that can be read."""
+
+
 class Writer:
     """Writes a format. A writer either has a `bundle`, or is an `ArchiveWriter`."""
 
@@ -96,6 +109,7 @@ class Writer:
     """The first is the one that we write."""
     bundle: Bundle | None = None
     """If the format holds many conversations, `write` gives one piece of its file."""
+    beside: Beside | None = None
 
     def check(self, options: Options) -> None:
         """Raise UsageError if this run cannot write the format."""

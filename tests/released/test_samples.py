@@ -11,7 +11,7 @@ from tests.support import json_of
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("name", ["extras-1.vcon", "extras-2.vcon", "keys-1.md"])
+@pytest.mark.parametrize("name", ["extras-1.vcon", "extras-2.vcon", "keys-1.md", "atif-1.json"])
 def test_a_sample_opens_whole(name):
     notices = []
     (found,) = curtmap.read(HERE / name, on_notice=notices.append)

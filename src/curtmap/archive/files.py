@@ -12,6 +12,7 @@ from itertools import count
 from typing import NamedTuple
 
 from curtmap import registry
+from curtmap.archive.beside import BesideStorage
 from curtmap.archive.merge.conversations import Merged, merge
 from curtmap.archive.merge.rules import Facts
 from curtmap.archive.repairs import repaired
@@ -54,6 +55,8 @@ class Archive:
     ) -> None:
         if seal := writer.seal(options):
             storage = SealedStorage(storage, seal)
+        if writer.beside:
+            storage = BesideStorage(storage, writer.beside, writer.extensions[0])
         self.storage, self._writer, self._options = storage, writer, options
         self._is_input, self._extension = is_input, writer.extensions[0]
         listed, index_name = storage.names(), writer.index and writer.index.name

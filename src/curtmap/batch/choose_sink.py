@@ -70,7 +70,7 @@ def path_sink(
     if isinstance(writer, ArchiveWriter) and not is_file:
         return ArchiveSink(destination, writer, options)
     if not (bundle := writer.bundle):
-        return FileSink(destination, writer.seal(options))
+        return FileSink(destination, writer.seal(options), writer.beside)
     if destination.is_zip:
         return BundleSink(bundle, path, lambda s: destination.open_zip_entry(s, bundle.file_name))
     if is_file and path.name == bundle.file_name and not _may_replace(path, bundle):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from curtmap import registry, selection
 from curtmap.archive import index
+from curtmap.archive.beside import BesideStorage
 from curtmap.archive.forgotten import Forgotten
 from curtmap.archive.wrappers import write_index
 from curtmap.batch.indexing import keep_index
@@ -79,6 +80,8 @@ def _remove_traces(storage: Storage) -> None:
     This runs even if no file was deleted, so that it finishes an interrupted run.
     """
     for extension, writer in _writers().items():
+        if writer.beside:
+            BesideStorage(storage, writer.beside, extension).remove_unused()
         pages = (storage.read(name) or b"" for name in storage.names() if name.endswith(extension))
         if writer.index and any(map(writer.index.is_ours, pages)):
             write_index(storage, writer.index, extension)
@@ -112,7 +115,8 @@ def _read(storage: Storage) -> tuple[list[Held], dict[str, ArchiveWriter | None]
                 found = writer.read_back(data)
                 files.append(Held(name, writer, found.id, found.identity, found.leader))
                 continue
-        unread[name] = writer
+        if not any(w.beside and w.beside.names.fullmatch(name) for w in writers.values()):
+            unread[name] = writer
     return files, unread
 
 

@@ -75,6 +75,8 @@ def looks_like_document(probe: Probe) -> bool:
 
 def document_stamp(probe: Probe) -> Stamp | None:
     """Stamp all that any format may read for a document, whose own format is not yet known."""
+    if any(m in probe.text for f in registry.BUILT_IN if f.names_files for m in f.markers):
+        return None
     file, has_downloads = probe.file, False
     if file.folder and not probe.named:
         has_downloads = refusals.has_downloads(file.folder)
@@ -152,6 +154,8 @@ def open_document(document: Document, options: Options) -> list[Source | NoConve
     by_suffix = (f.name for f in registry.readable(only) if has_suffix(file.name, f))
     name = name or (only if named else None) or next(by_suffix, None)
     if name and (reader := value_reader(name)):
+        if not named and reader.is_read_with_another(file):
+            return []
         return [reader.source_maker(file)(file.label, value)._replace(format=name, file=file)]
     if named:
         first = format_of(value[0], None) if isinstance(value, list) and value else None

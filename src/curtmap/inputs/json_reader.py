@@ -52,6 +52,10 @@ class ValueReader(Reader):
         """The id that the conversation will have, if the value shows it."""
         return None
 
+    def is_read_with_another(self, file: File) -> bool:
+        """Whether a document is read as part of one beside it, so that a walk must skip it."""
+        return False
+
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:
         """Find the sources of a file of many values. A single document is left to a worker."""
         if not (isinstance(entry, Probe) and self.comes_in_bulk and entry.first_values):

@@ -14,7 +14,7 @@ from curtmap.outputs.destination import (
     on_success,
     real,
 )
-from curtmap.writing import Bundle, Packer, Seal
+from curtmap.writing import Beside, Bundle, Packer, Seal
 
 _GENERATOR = re.compile(rb'generator\\?": ?\\?"[^"\\]*')
 
@@ -91,16 +91,24 @@ class BundleSink(Sink):
 class FileSink(Sink):
     holds_one = True
 
-    def __init__(self, destination: Destination, seal: Seal | None) -> None:
+    def __init__(self, destination: Destination, seal: Seal | None, beside: Beside | None) -> None:
         super().__init__()
+        self._beside = beside
         self._destination, self._seal, self.output = destination, seal, destination.path
 
     def put(self, conversation: Serialized) -> Stored:
         path = self._destination.path
-        if self._already_holds(conversation.data):
+        data, files = conversation.data, dict[str, bytes]()
+        if self._beside:
+            data, files = self._beside.detached(data)
+        for name, content in files.items():
+            if not (file := path.with_name(name)).exists():
+                with ExitStack() as stack:
+                    self._destination._replace(path=file).open_file(stack).write(content)
+        if self._already_holds(data):
             return Stored(path, None)
         with ExitStack() as stack:
-            data = self._seal.applied(conversation.data) if self._seal else conversation.data
+            data = self._seal.applied(data) if self._seal else data
             self._destination.open_file(stack).write(data)
         return Stored(path)
 
