@@ -32,6 +32,8 @@ def temporary_home(tmp_path_factory, monkeypatch):
     for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home / "cache"))
     monkeypatch.delenv("COLUMNS", raising=False)  # It would narrow the tables.
+    for name in ("XDG_DATA_HOME", "OPENCODE_DB"):
+        monkeypatch.delenv(name, raising=False)
     for agent in AGENTS:
         for name in filter(None, (agent.variable, agent.home_variable)):
             monkeypatch.delenv(name, raising=False)

@@ -11,13 +11,13 @@ from typing import Any
 
 import curtmap
 
-_NOT_READ = ("opencode/",)
+_NOT_READ = ("opencode/1.1",)
 
 
 def check_more(corpus: Path, prefixes: tuple[str, ...] = ("",)) -> Iterator[str]:
     for expected in json.loads((corpus / "more/expected.json").read_bytes()):
         name = expected["input"]
-        if name.startswith(prefixes) and not name.startswith(_NOT_READ):
+        if name.startswith(prefixes) and name not in _NOT_READ:
             with tempfile.TemporaryDirectory() as scratch:
                 faults = _faults(_copied(corpus / "more" / name, Path(scratch)), expected)
                 yield from (f"{name}: {fault}" for fault in faults)

@@ -132,6 +132,27 @@ def as_hermes(turns):
     return hermes.save_export("in/sessions.jsonl", hermes.session(rows, SESSION))
 
 
+def as_opencode(turns):
+    records = []
+    for turn in turns:
+        record = {
+            "id": id_of(turn),
+            "type": turn["role"],
+            "time": {"created": seconds(turn) * 1000},
+        }
+        content = [{"type": "text", "text": turn["text"]}]
+        if turn["role"] == "tool":
+            call = records[-1]["content"][-1]
+            call["state"] |= {"status": "completed", "content": content}
+            call["time"] = {"completed": seconds(turn) * 1000}
+            continue
+        if "arguments" in turn:
+            state = {"status": "running", "input": turn["arguments"]}
+            content.append({"type": "tool", "id": call_of(turn), "name": "f", "state": state})
+        records.append(record | {"content": content})
+    return save("in/export.json", {"info": {"id": f"ses_{SESSION}"}, "messages": records})
+
+
 def as_chatgpt(turns):
     def node(turn, parent):
         content = {"content_type": "text", "parts": [turn["text"]]}
@@ -189,6 +210,7 @@ HISTORIES = {
     "gemini-cli": (as_gemini_cli, True),
     "copilot-cli": (as_copilot_cli, True),
     "hermes": (as_hermes, True),
+    "opencode": (as_opencode, True),
     "chatgpt": (as_chatgpt, False),
     "claude-ai": (as_claude_ai, True),
     "open-webui": (as_open_webui, False),

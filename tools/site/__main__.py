@@ -30,6 +30,7 @@ MANUAL = {
         *("curt", "vcon", "vcon-security", "vcon-agents", "markdown", "atif"),
         *("openclaw", "pi", "claude-code", "codex", "gemini-cli", "hermes"),
         "copilot-cli",
+        "opencode",
         *("chatgpt", "claude-ai", "open-webui", "wildchat"),
         *("messages", "openai", "jsonl", "html"),
     ],

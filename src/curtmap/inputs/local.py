@@ -9,6 +9,7 @@ from typing import NamedTuple
 from curtmap.errors import CurtmapError
 
 ARCHIVE_VARIABLE = "CURTMAP_ARCHIVE"
+_DATA_HOME = ".local/share/"
 Tell = Callable[[str], object]
 
 
@@ -27,6 +28,8 @@ class Agent(NamedTuple):
     """The environment variable that stands for the home folder."""
     app_data: str = ""
     """Its folder within `%LOCALAPPDATA%`, on Windows."""
+    file_variable: str = ""
+    """The environment variable that names one more file, by itself or within its folder."""
 
 
 AGENTS = [
@@ -63,6 +66,14 @@ AGENTS = [
         home_variable="GEMINI_CLI_HOME",
     ),
     Agent("Copilot CLI", "copilot-cli", "COPILOT_HOME", (".copilot",), ("session-state",)),
+    Agent(
+        "OpenCode",
+        "opencode",
+        "",
+        (f"{_DATA_HOME}opencode",),
+        ("opencode.db", "opencode-*.db"),
+        file_variable="OPENCODE_DB",
+    ),
     Agent(
         "Hermes",
         "hermes",
@@ -135,6 +146,10 @@ def with_local(
 
 def _history_of(agent: Agent, warn: Tell) -> Iterator[tuple[Path, Path]]:
     """Pairs of one of the agent's folders, and a path to read in it."""
+    named = os.path.expanduser(os.environ.get(agent.file_variable, ""))
+    if os.path.isabs(named) and os.path.lexists(named):
+        yield Path(named), Path(named)
+    history = (*agent.history, named) if named and not os.path.isabs(named) else agent.history
     # A dead link stays in, since it may lead to a disk that is not mounted tonight.
     for folder in filterfalse(os.path.isfile, _folders_of(agent, warn)):
         if not os.access(folder, os.R_OK | os.X_OK):
@@ -143,7 +158,7 @@ def _history_of(agent: Agent, warn: Tell) -> Iterator[tuple[Path, Path]]:
         elif found := dict.fromkeys(
             # Given the folder, Hermes's reader leaves out the sessions that its database has.
             path.parent if path.match("session_*.json") else path
-            for pattern in agent.history
+            for pattern in history
             for path in _matches(folder, pattern)
         ):
             yield from ((folder, x) for x in ([folder] if agent.needs_whole_folder else found))
@@ -158,6 +173,10 @@ def _folders_of(agent: Agent, warn: Tell) -> list[Path]:
     if variable == agent.variable:
         return [base]
     folders = [path for pattern in agent.defaults for path in _matches(base, pattern)]
+    if data_home := os.environ.get("XDG_DATA_HOME"):
+        moved = (p.removeprefix(_DATA_HOME) for p in agent.defaults if p.startswith(_DATA_HOME))
+        found = [path for pattern in moved for path in _matches(Path(data_home), pattern)]
+        folders = found or folders
     app_data = Path(os.environ.get("LOCALAPPDATA") or base / "AppData/Local")
     return folders + (_matches(app_data, agent.app_data) if agent.app_data else [])
 
