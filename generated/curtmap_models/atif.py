@@ -105,15 +105,15 @@ class Metrics:
     What one step used.
     """
 
-    prompt_tokens: int | None = field(default=None, metadata={"wire": "prompt_tokens"})
+    prompt_tokens: float | None = field(default=None, metadata={"wire": "prompt_tokens"})
     """
     The prompt's tokens, with the cached ones.
     """
-    completion_tokens: int | None = field(default=None, metadata={"wire": "completion_tokens"})
+    completion_tokens: float | None = field(default=None, metadata={"wire": "completion_tokens"})
     """
     The reply's tokens.
     """
-    cached_tokens: int | None = field(default=None, metadata={"wire": "cached_tokens"})
+    cached_tokens: float | None = field(default=None, metadata={"wire": "cached_tokens"})
     """
     The tokens read from the cache.
     """

@@ -75,7 +75,8 @@ def looks_like_document(probe: Probe) -> bool:
 
 def document_stamp(probe: Probe) -> Stamp | None:
     """Stamp all that any format may read for a document, whose own format is not yet known."""
-    if any(m in probe.text for f in registry.BUILT_IN if f.names_files for m in f.markers):
+    markers = (m for f in registry.BUILT_IN if f.names_files for m in f.markers)
+    if not probe.file.name.endswith(".curt") and any(m in probe.text for m in markers):
         return None
     file, has_downloads = probe.file, False
     if file.folder and not probe.named:
