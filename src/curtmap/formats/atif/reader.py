@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from curtmap_models.atif import Trajectory
-
 from curtmap.context import Context
 from curtmap.conversation.fields import is_inline_image
 from curtmap.errors import DEFAULT_MAX_SIZE, InputError, UnsupportedError
@@ -24,6 +22,7 @@ from curtmap.inputs.sources import ReadConversation, Source
 from curtmap.inputs.stamps import once_per_folder
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
+from curtmap_models.atif import Trajectory
 
 _NAMES_A_FILE = re.compile(rb'"(continued_trajectory_ref|trajectory_path)":\s*"')
 

@@ -4,16 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from attrs import evolve
-from curtmap_models.atif import (
-    ConversationFields,
-    Kept,
-    MessageFields,
-    Metrics,
-    Part,
-    Result,
-    Step,
-    Trajectory,
-)
 
 from curtmap.context import Context
 from curtmap.conversation.additions import SOURCE_FORMAT
@@ -30,6 +20,16 @@ from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.times import parse_date
 from curtmap.wire.writing import digest
+from curtmap_models.atif import (
+    ConversationFields,
+    Kept,
+    MessageFields,
+    Metrics,
+    Part,
+    Result,
+    Step,
+    Trajectory,
+)
 from curtmap_models.curt import Conversation, Envelope, Message
 
 ROLES: dict[str, Role] = {"system": "system", "user": "user", "agent": "assistant"}
