@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
@@ -11,6 +11,7 @@ from urllib.parse import quote
 from curtmap.errors import InputError
 from curtmap.inputs.files import DiskFolder, File, Stamp, on_disk
 from curtmap.inputs.stamps import stamp_of
+from curtmap.wire.writing import digest
 
 MAGIC = b"SQLite format 3\0"
 _ALLOWED_ACTIONS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_TRANSACTION)
@@ -127,3 +128,18 @@ def _begin(path: Path, mode: str, tables: Collection[str]) -> sqlite3.Connection
 def _authorize(tables: set[str], action: int, table: str | None, *_: str | None) -> int:
     may_read = action == sqlite3.SQLITE_READ and table in tables
     return sqlite3.SQLITE_OK if may_read or action in _ALLOWED_ACTIONS else sqlite3.SQLITE_DENY
+
+
+def session_stamp(whole: Stamp | None, id_: object, read: Callable[[], object]) -> Stamp | None:
+    """Stamp one session: by its database, or if that has changed by the rows that `read` gives."""
+    if not whole:
+        return None
+    key = f"{whole.key}#{id_}"
+    return whole._replace(key=key, make_exact=partial(_stamp_of_rows, key, read))
+
+
+def _stamp_of_rows(key: str, read: Callable[[], object]) -> Stamp | None:
+    try:
+        return Stamp(key, digest(ascii(read())))
+    except InputError:
+        return None

@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from hashlib import blake2b
 from pathlib import Path
 
 from curtmap.context import Context
@@ -14,7 +13,7 @@ from curtmap.formats.hermes import layout
 from curtmap.formats.hermes.lineage import inherits_turns
 from curtmap.formats.hermes.to_curt import session_to_curt
 from curtmap.inputs import sqlite
-from curtmap.inputs.files import File, Stamp
+from curtmap.inputs.files import File
 from curtmap.inputs.json_reader import Items, string_at
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import CachedGroup, Found, ReadConversation, Source, cached
@@ -71,7 +70,8 @@ def of_database(probe: Probe, context: Context) -> Iterator[CachedGroup]:
         for id_, rows in row_counts.items():
             label, load = f"{file.label}#{id_}", partial(_load_from_database, copy.path, id_)
             source = Source(label, load, rows * _TYPICAL_ROW_SIZE, copy.portable, id=str(id_))
-            yield cached(source, partial(_stamp, whole, copy.path, id_, limit))
+            read = partial(_session_and_parent, copy.path, id_, limit)
+            yield cached(source, partial(sqlite.session_stamp, whole, id_, read))
 
 
 def _row_counts(path: Path) -> dict[Json, int]:
@@ -82,22 +82,6 @@ def _row_counts(path: Path) -> dict[Json, int]:
         listed = connection.execute("SELECT id, 0 FROM sessions ORDER BY started_at, id")
         counted = connection.execute("SELECT session_id, count(*) FROM messages GROUP BY 1")
         return dict(listed) | dict(counted)
-
-
-def _stamp(whole: Stamp | None, path: Path, id_: Json, limit: int) -> Stamp | None:
-    if not whole:
-        return None
-    key = f"{whole.key}#{id_}"
-    return whole._replace(key=key, make_exact=partial(_exact_stamp, key, path, id_, limit))
-
-
-def _exact_stamp(key: str, path: Path, id_: Json, limit: int) -> Stamp | None:
-    """Stamp a session by the content of its rows, since Hermes changes them in place."""
-    try:
-        values = _session_and_parent(path, id_, limit)
-    except InputError:
-        return None
-    return Stamp(key, blake2b(ascii(values).encode(), digest_size=16).hexdigest())
 
 
 def _load_from_database(path: Path, id_: Json, context: Context) -> list[ReadConversation]:

@@ -13,13 +13,11 @@ from curtmap.errors import InputError, too_large
 from curtmap.formats.opencode.to_curt import Relatives, created_at, session_to_curt
 from curtmap.importing.content import image_uri
 from curtmap.inputs import sqlite
-from curtmap.inputs.files import Stamp
 from curtmap.inputs.json_reader import string_at
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import CachedGroup, ReadConversation, Source, cached
 from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
-from curtmap.wire.writing import digest
 
 # SQLite refuses to read any other table, and several of those hold credentials.
 _TABLES = ("session", "message", "part", "session_v2", "session_message", "session_part", "blob")
@@ -39,26 +37,13 @@ def sources_of(probe: Probe, context: Context) -> Iterator[CachedGroup]:
         for id_ in ids:
             label, load = f"{file.label}#{id_}", partial(_load, copy.path, id_)
             source = Source(label, load, _TYPICAL_SESSION_SIZE, copy.portable, id=str(id_))
-            yield cached(source, partial(_stamp, whole, copy.path, id_, limit))
+            read = partial(_read, copy.path, id_, limit)
+            yield cached(source, partial(sqlite.session_stamp, whole, id_, read))
 
 
 def _load(path: Path, id_: Json, context: Context) -> list[ReadConversation]:
     session, relatives = _read(path, id_, context.options.max_size)
     return [ReadConversation(session_to_curt(session, context, relatives))]
-
-
-def _stamp(whole: Stamp | None, path: Path, id_: Json, limit: int) -> Stamp | None:
-    if not whole:
-        return None
-    key = f"{whole.key}#{id_}"
-    return whole._replace(key=key, make_exact=partial(_exact_stamp, key, path, id_, limit))
-
-
-def _exact_stamp(key: str, path: Path, id_: Json, limit: int) -> Stamp | None:
-    try:
-        return Stamp(key, digest(ascii(_read(path, id_, limit))))
-    except InputError:
-        return None
 
 
 def _read(path: Path, id_: Json, limit: int) -> tuple[Json, Relatives]:
