@@ -2,6 +2,11 @@
 
 The cache holds digests, notice codes and counts: no text and no path. Without it, a run writes
 the same files, and reports every loss as new.
+
+A source is skipped if it, its attached files, its archived file, the flags, curtmap and its
+plug-ins are unchanged, and it is over two seconds old. An export is judged whole, and a SQLite
+store by session once its file or -wal file has changed. If two inputs hold one conversation with
+different details and only one changes, the cache can affect whose details win, or delay a version.
 """
 
 import hashlib

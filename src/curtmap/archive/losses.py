@@ -2,6 +2,9 @@
 
 A loss is known by its conversation and its digest, so it stays old when its source is renamed or
 exported again. Losses that have the same digest are told apart by their number.
+
+An attached file that has left the source is no loss while the archive has it. A cache from before
+version 0.3 records no losses, so they are reported once more.
 """
 
 from collections import Counter, defaultdict

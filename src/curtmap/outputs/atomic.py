@@ -1,4 +1,8 @@
-"""Files that appear whole or not at all, even if the process is killed."""
+"""Files that appear whole or not at all, even if the process is killed.
+
+A draft, `.curtmap-*.tmp`, is renamed into place, and is synced first if it replaces a file.
+The next run removes leftover drafts.
+"""
 
 import os
 import stat

@@ -1,4 +1,8 @@
-"""File names that are safe on Linux, macOS and Windows, whatever the data holds."""
+"""File names that are safe on Linux, macOS and Windows, whatever the data holds.
+
+Separators, `..`, control characters and those that Windows forbids become `_`. A name stays under
+255 bytes, and names that differ only in case count as the same.
+"""
 
 import os
 import re
