@@ -18,6 +18,17 @@ def get_converter(mapping: str) -> BaseConverter:
     A mapping is `curt-to-vcon`, or `FORMAT-to-curt` for a format that is read, such as
     `vcon-to-curt` or `openclaw-to-curt`. `wire` is the one between JSON values and models.
 
+    A reader's `Message` hook gets an `Imported` of one of these:
+
+    - openclaw, pi: `UserMessage`, `AssistantMessage`, `ToolResultMessage`, `CustomMessage`,
+      `CustomMessageEntry` or `BashExecution`
+    - claude-code: `UserLine`, `AssistantLine` or `ToolResult`
+    - chatgpt, wildchat: `Turn`; claude-ai, messages: also `ToolResult`
+    - open-webui: `Turn` or `FunctionOutput`
+    - codex: one message's `role`, first `line`, `parts` and `items`
+    - copilot-cli: `Prompt`, `Reply`, `Result`, `Command` or `Problem`
+    - gemini-cli: `Record` or `Call`; hermes: `Row`; opencode: `Record`, or a result's `Part`
+
     Raises UsageError for a mapping that does not exist or has no hooks.
     """
     if mapping == "wire":
