@@ -20,45 +20,56 @@ from typing import NamedTuple
 
 HERE = Path(__file__).parent
 CURTMAP = [sys.executable, "-m", "curtmap"]
+# The baseline of a job that is all start-up.
+IMPORTS = "import attrs, cattrs"
 
 
 class Job(NamedTuple):
+    name: str
     arguments: str
     floor: str
-    """The input of the baseline."""
-    other_size: str
+    """The input of the baseline, or `IMPORTS`."""
+    mark: float | None = None
+    """The highest ratio to the baseline that is aimed at."""
+    other_size: str = ""
     """The folder with the same job at another size."""
-    is_rerun: bool = False
+    after: str = ""
+    """The job that writes the `out` which this one needs."""
 
 
 JOBS = [
-    Job("vcon tiny.curt", "tiny.curt", ""),
-    Job("vcon --text-only large.curt", "large.curt", "tenth"),
-    Job("vcon large.curt", "large.curt", "tenth"),
-    Job("vcon images.curt", "images.curt", "tenth"),
-    Job("curt large.vcon", "large.vcon", "tenth"),
-    Job("curt store -o out", "store", "tenfold"),
-    Job("curt store -o out", "store", "tenfold", is_rerun=True),
-    Job("search migration out", "store", "", is_rerun=True),
-    Job("search zebra out", "store", "", is_rerun=True),
-    Job("stats out", "store", "", is_rerun=True),
-    Job("curt store --redact -o out", "store", ""),
-    Job("curt sqlite -o out", "store", "tenfold"),
-    Job("curt sqlite -o out", "store", "tenfold", is_rerun=True),
-    Job("archive year/.claude -o out", "year", "tenfold"),
-    Job("archive year/.claude -o out", "year", "", is_rerun=True),
-    Job("search {rare[word]} out", "year", "tenfold", is_rerun=True),
-    Job("search --words {commonWord} --limit 20 out", "year", "", is_rerun=True),
-    Job("list out", "year", "", is_rerun=True),
-    Job("show {rare[session]} out", "year", "tenfold", is_rerun=True),
-    Job("stats --estimate out", "year", "", is_rerun=True),
+    Job("tiny", "vcon tiny.curt", IMPORTS, 1.5),
+    Job("text-only", "vcon --text-only large.curt", "large.curt", 1.3, "tenth"),
+    Job("lossless", "vcon large.curt", "large.curt", 1.9, "tenth"),
+    Job("images", "vcon images.curt", "images.curt", 0.7, "tenth"),
+    Job("back", "curt large.vcon", "large.vcon", 2.5, "tenth"),
+    Job("store", "curt store -o out", "store", 1.3, "tenfold"),
+    Job("store-again", "curt store -o out", "store", None, "tenfold", after="store"),
+    Job("store-common", "search migration out", "store", after="store"),
+    Job("store-absent", "search zebra out", "store", after="store"),
+    Job("store-stats", "stats out", "store", after="store"),
+    Job("redact", "curt store --redact -o out", "store", 4),
+    Job("sqlite", "curt sqlite -o out", "store", None, "tenfold"),
+    Job("sqlite-again", "curt sqlite -o out", "store", None, "tenfold", after="sqlite"),
+    Job("archive", "archive year/.claude -o out", "year", 2.0, "tenfold"),
+    Job("night", "archive year/.claude -o out", "year", 0.09, after="archive"),
+    Job("rare", "search {rare[word]} out", "year", 0.06, "tenfold", after="archive"),
+    Job("words", "search --words {commonWord} --limit 20 out", "year", 0.10, after="archive"),
+    Job("list", "list out", "year", 0.07, after="archive"),
+    Job("show", "show {rare[session]} out", "year", 0.06, "tenfold", after="archive"),
+    Job("estimate", "stats --estimate out", "year", 0.10, after="archive"),
+    Job("html", "html out -o pages", "year", 3.5, after="archive"),
 ]
+BY_NAME = {job.name: job for job in JOBS}
+# The marks of the jobs on a year of history, apart from their ratios.
+MOST_MIB, MOST_GROWTH, LARGEST_INDEX = 100, 4, 1 / 3
 
 
 def measure(command, folder):
     """Wall seconds, and the peak MiB of the largest process."""
     began = time.perf_counter()
     environment = os.environ | {"HOME": str(folder), "XDG_CACHE_HOME": str(folder / "cache")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each run might compile all it imports.
     process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
@@ -69,8 +80,8 @@ def measure(command, folder):
 
 
 def run_job(job, folder):
-    if not job.is_rerun:
-        shutil.rmtree(folder / "out", ignore_errors=True)
+    for output in ["pages"] if job.after else ["pages", "out", "cache"]:
+        shutil.rmtree(folder / output, ignore_errors=True)
     truth = json.loads((folder / "year/truth.json").read_bytes()) if job.floor == "year" else {}
     return measure([*CURTMAP, *job.arguments.format(**truth).split(), "-q"], folder)
 
@@ -117,34 +128,58 @@ def store_to_sqlite(folder):
                 )
 
 
-def report(root, runs, with_sizes):
-    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, medians of {runs} runs\n")
-    print(
-        "| Job | Seconds | Ratio to the floor | Peak MiB | At another size |\n|---|--:|--:|--:|---|"
-    )
+def against(value, mark):
+    return "" if mark is None else f"{mark:.3g}{', missed' * (value > mark)}"
+
+
+def row(job, root, runs, with_sizes):
+    """The cells of a job's line in the table."""
+    base, is_short = root / "base", job.floor == IMPORTS
+    floor = [sys.executable, *(["-c"] if is_short else [HERE / "floor.py"]), job.floor]
+    # One short run is easily doubled by whatever else the machine does.
+    turns = range(runs * 8 if is_short else runs)
+    pairs = [(run_job(job, base), measure(floor, base)) for _ in turns]
+    seconds = statistics.median(ours[0] for ours, _ in pairs)
+    ratio = statistics.median(ours[0] / theirs[0] for ours, theirs in pairs)
+    peak, other = max(ours[1] for ours, _ in pairs), ""
+    memory = f"{peak:.0f}"
+    if job.floor == "year" and job.name != "html":
+        memory += f" (mark {against(peak, MOST_MIB)})"
+    if with_sizes and job.other_size:
+        other_seconds, other_peak = run_job(job, root / job.other_size)
+        other = f"{job.other_size}: {other_seconds:.2f} s, {other_peak:.0f} MiB"
+        if job.after == "archive":
+            growth = other_seconds / seconds
+            other += f", {growth:.1f} times as long (mark {against(growth, MOST_GROWTH)})"
+    cells = [f"{seconds:.2f}", f"{ratio:.3g}", against(ratio, job.mark), memory, other]
+    return [job.name, f"`{job.arguments}`", *cells]
+
+
+def report(root, names, runs, with_sizes):
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, medians of {runs} runs")
+    print(f"The floor of `tiny` is `python -c '{IMPORTS}'`.\n")
+    print("| Job | Command | Seconds | Ratio to the floor | Mark | Peak MiB | At another size |")
+    print("|---|---|--:|--:|---|--:|---|")
+    needed = {BY_NAME[name].after for name in names}
     for job in JOBS:
-        floor = [sys.executable, HERE / "floor.py", job.floor]
-        # One short run is easily doubled by whatever else the machine does.
-        turns = range(runs * 8 if job.floor == "tiny.curt" else runs)
-        pairs = [(run_job(job, root / "base"), measure(floor, root / "base")) for _ in turns]
-        seconds = statistics.median(ours[0] for ours, _ in pairs)
-        ratio = statistics.median(ours[0] / theirs[0] for ours, theirs in pairs)
-        peak, other = max(ours[1] for ours, _ in pairs), ""
-        if with_sizes and job.other_size:
-            other = "{}: {:.2f} s, {:.0f} MiB".format(
-                job.other_size, *run_job(job, root / job.other_size)
-            )
-        name = f"`{job.arguments}`{', again' * (job.is_rerun and ' -o ' in job.arguments)}"
-        print(f"| {name} | {seconds:.2f} | {ratio:.2f} | {peak:.0f} | {other} |", flush=True)
-    index, archive = (
-        sum(file.stat().st_size for file in root.glob(f"base/{pattern}")) >> 20
-        for pattern in ("cache/**/*.index", "out/*")
-    )
-    print(f"\nThe index has {index} MiB, and its archive {archive} MiB.")
+        if job.name in names:
+            print("|", " | ".join(row(job, root, runs, with_sizes)), "|", flush=True)
+        elif job.name in needed:
+            for size in ["base", job.other_size] if with_sizes else ["base"]:
+                run_job(job, root / size)
+    if "archive" in {*names, *needed}:
+        index, archive = (
+            sum(file.stat().st_size for file in root.glob(f"base/{pattern}")) / (1 << 20)
+            for pattern in ("cache/**/*.index", "out/*")
+        )
+        share = f"{index / archive:.2f} of it (mark {against(index / archive, LARGEST_INDEX)})"
+        print(f"\nThe archive has {archive:.0f} MiB, and its index {index:.0f} MiB: {share}.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", help=f"all, or any of: {', '.join(BY_NAME)}")
+    parser.add_argument("--marked", action="store_true", help="only the jobs that have a mark")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--sizes", action="store_true", help="also a tenth and ten times the size")
     parser.add_argument("--inputs", type=Path, help="keep the inputs here, and reuse them")
@@ -153,13 +188,16 @@ def main():
     if arguments.to_sqlite:
         store_to_sqlite(arguments.to_sqlite)
         return
+    if unknown := set(arguments.jobs) - set(BY_NAME):
+        parser.error(f"no such job: {', '.join(sorted(unknown))}")
+    names = [n for n in arguments.jobs or BY_NAME if BY_NAME[n].mark or not arguments.marked]
     with tempfile.TemporaryDirectory() as scratch:
         root = (arguments.inputs or Path(scratch)).absolute()
         make_inputs(root / "base", 1, files=True, store=True)
         if arguments.sizes:
             make_inputs(root / "tenth", 0.1, files=True, store=False)
             make_inputs(root / "tenfold", 10, files=False, store=True)
-        report(root, arguments.runs, arguments.sizes)
+        report(root, names, arguments.runs, arguments.sizes)
 
 
 if __name__ == "__main__":
