@@ -10,6 +10,7 @@ import curtmap
 from curtmap.notices import CATALOGUE
 from tests.released.surface import surface
 from tests.support import EXAMPLES, ROOT
+from tools.site.notices_page import notices_page
 
 LINES = Path(__file__).with_name("surface.txt").read_text().splitlines()
 RELEASED = {name: words.split() for name, _, words in (line.partition(":") for line in LINES)}
@@ -41,9 +42,10 @@ def test_the_report_keeps_its_fields(here):
 
 
 def test_the_manual_lists_each_notice_code_and_whether_it_is_a_loss():
-    rows = re.findall(
-        r"^\| `(\w+)` \| (\w*) \|", (ROOT / "docs/notices.md").read_text("utf-8"), re.M
-    )
+    page = (ROOT / "docs/notices.md").read_text("utf-8")
+    losses = re.findall(r"`(\w+)`", page.partition("## Losses")[2].partition("##")[0])
+    assert set(losses) == {code for code, (lost, _) in CATALOGUE.items() if lost}
+    rows = re.findall(r"^\| `(\w+)` \| (\w*) \|", notices_page(page), re.M)
     assert {code: bool(lost) for code, lost in rows} == {
         c: lost for c, (lost, _) in CATALOGUE.items()
     }

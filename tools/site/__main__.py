@@ -10,6 +10,7 @@ from pathlib import Path
 from tools.schemas import ROOT, SCHEMAS, SUFFIX, load_all
 from tools.site.api_page import api_page
 from tools.site.links import broken_links
+from tools.site.notices_page import notices_page
 from tools.site.schema_pages import fidelity_page, fidelity_title, fields_page, schema_page
 
 SITE = ROOT / "site"
@@ -49,6 +50,7 @@ def write_sources(folder: Path) -> Navigation:
     for name in ("site.css", _WORKER_SHIM):
         shutil.copy(Path(__file__).with_name(name), folder)
     _write(folder / "api.md", api_page())
+    _write(folder / "notices.md", notices_page((folder / "notices.md").read_text("utf-8")))
     schemas = load_all()
     fidelity: list[str | dict[str, str]] = []
     reference: list[str | dict[str, str]] = []
