@@ -1,4 +1,8 @@
-"""Map a vCon's text dialogs to messages, and find their times and order."""
+"""Map a vCon's text dialogs to messages, and find their times and order.
+
+A vCon that curtmap wrote keeps its order. Without an extras entry, two signs identify one: its
+`uuid` is of version 5, and every dialog is text with a `message_id` and the encoding `none`.
+"""
 
 import re
 from math import inf

@@ -1,4 +1,10 @@
-"""Choose among a vCon's transcripts, match speakers to parties, and place the turns by time."""
+"""Choose among a vCon's transcripts, match speakers to parties, and place the turns by time.
+
+Of one dialog's transcripts, take one that tells the speakers apart, or merge those of one speaker
+each. Speaker 0 need not be party 0: a link needs a name or role, a segment's `parties`, a table in
+`speakers` or `metadata.speakers`, a channel, or a lone party and speaker. Other speakers are
+numbered after the last party.
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,8 @@
-"""Find the transcripts among a vCon's analyses and attachments, and parse what was said."""
+"""Find the transcripts among a vCon's analyses and attachments, and parse what was said.
+
+An entry not typed as a transcript is known by its shape, unless its type names something else, such
+as a summary. It is used if its dialog has no other text, and is otherwise reported as lost.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,9 @@
-"""Fill in what the draft requires and the rest of a vCon implies. Valid values stay as they are."""
+"""Fill in what the draft requires and the rest of a vCon implies. Valid values stay as they are.
+
+`encoding` and `mediatype` follow from the body, dialog type or file name, and `created_at` is the
+earliest time. An attachment defaults to its dialog's start, else `created_at`, and to every
+session.
+"""
 
 import re
 from datetime import UTC, datetime

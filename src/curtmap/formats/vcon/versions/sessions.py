@@ -1,4 +1,9 @@
-"""The step to syntax 0.5.0 and back. It moved receivers and transfers to sessions and events."""
+"""The step to syntax 0.5.0 and back. It moved receivers and transfers to sessions and events.
+
+Each group of parties who exchanged text gets a session, as does each recording, recording set and
+incomplete call. A text without receivers is for all who took part in the texts. A transfer or
+recording set leaves a placeholder.
+"""
 
 from curtmap.context import Context
 from curtmap.formats.vcon.versions.members import earliest, indices, numbered, objects, time_of
@@ -36,7 +41,9 @@ def move_into_sessions(document: Json, is_older: bool, context: Context) -> None
             _event_from_transfer(document, index, session_of, context)
         elif index in session_of:
             session = document["sessions"][session_of[index]]
+            ids = _ids_by_party(dialog)
             _move_parties(dialog, session, is_older or not had_sessions, context)
+            _move_session_ids(document, index, ids, context)
             _events_from_history(document, dialog, session_of[index], context)
     needs_one = any(document.get(name) for name in ("dialog", "events")) or any(
         "dialog" not in attachment for attachment in objects(document, "attachments")
@@ -105,6 +112,35 @@ def _move_parties(dialog: Json, session: Json, lists_receivers: bool, context: C
     if dialog.get("type") == "text" or session.get("originator", receivers[0]) == named[0]:
         context.note("parametersUpgraded", "originator" in dialog, "dialog.originator")
         dialog.pop("originator", None)
+
+
+def _ids_by_party(dialog: Json) -> list[tuple[int, Json]]:
+    """Pair each party with its item of `session_id`, if that is a flat array which lines up."""
+    ids, parties = dialog.get("session_id"), dialog.get("parties")
+    parties = parties if isinstance(parties, list) else [parties]
+    if not isinstance(ids, list) or len(ids) != len(parties):
+        return []
+    is_flat = all(type(p) is int for p in parties) and all(type(id_) is dict for id_ in ids)
+    return list(zip(parties, ids, strict=True)) if is_flat else []
+
+
+def _move_session_ids(
+    document: Json, index: int, ids: list[tuple[int, Json]], context: Context
+) -> None:
+    """Leave a text with its sender's id. Each other id becomes a session with its receiver."""
+    dialog = document["dialog"][index]
+    if not ids or indices(dialog["parties"]) == [party for party, _ in ids]:
+        return
+    if dialog.get("type") != "text" or len(indices(dialog["parties"])) != 1:
+        return
+    [sender] = indices(dialog["parties"])
+    own = next((id_ for party, id_ in ids if party == sender), {})
+    dialog["session_id"] = [own]
+    for party, id_ in ids:
+        leg = {"parties": indices([sender, party]), "session_id": id_, "dialog": [index]}
+        if id_ and (party, id_) != (sender, own) and leg not in document["sessions"]:
+            document["sessions"].append(leg)
+    context.note("parametersUpgraded", name="dialog.session_id")
 
 
 def _events_from_history(document: Json, dialog: Json, session: int, context: Context) -> None:
@@ -185,7 +221,12 @@ def move_out_of_sessions(document: Json, context: Context) -> None:
     for number, session in sessions.items():
         receivers = indices([session.get("originator"), session.get("parties")])
         for dialog in members[number]:
+            ids = dict(_ids_by_party(dialog))
             _list_receivers(dialog, receivers, is_whole_session=len(members[number]) == 1)
+            if ids and dialog.get("type") == "text":
+                if len(receivers) == 2 and not ids.get(receivers[1]):
+                    ids[receivers[1]] = session.get("session_id", {})
+                dialog["session_id"] = [ids.get(party, {}) for party in indices(dialog["parties"])]
     for attachment in objects(document, "attachments"):
         about = indices(
             [sessions.get(n, {}).get("dialog") for n in indices(attachment.get("session"))]
