@@ -1,4 +1,8 @@
-"""Read the events that hold a tool call, a result or reasoning, and order them among dialogs."""
+"""Read the events that hold a tool call, a result or reasoning, and order them among dialogs.
+
+Events are placed by time, but after their `parent_id`. In a tie the order is reasoning, dialog,
+call, result. The session's key may be `session` or `sessions`.
+"""
 
 from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush

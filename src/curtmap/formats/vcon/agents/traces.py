@@ -1,4 +1,8 @@
-"""Read tool calls, results and reasoning from the traces of the `agent_session` extension."""
+"""Read tool calls, results and reasoning from the traces of the `agent_session` extension.
+
+A body is an object or JSON text, with `entries` under `session`, `session-trace`, or
+`verifiable-agent-record` and then `session-trace`.
+"""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
