@@ -1,6 +1,9 @@
 """Find a valid path from a signer's certificate to a trusted one, by section 6 of RFC 5280.
 
 cryptography's own verifier follows the web's rules, which refuse Ed25519 and much else.
+
+Chains are judged as by `openssl verify -partial_chain -auth_level 2`. Also refused are a root
+without `basicConstraints`, a required explicit policy, and critical policy mappings.
 """
 
 from collections.abc import Iterator

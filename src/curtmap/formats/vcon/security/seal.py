@@ -1,4 +1,9 @@
-"""Sign and encrypt an output, and recognise a file that already is. This needs the extra `jose`."""
+"""Sign and encrypt an output, and recognise a file that already is. This needs the extra `jose`.
+
+Signing sets `updated_at`, and saves the old value as the protected header `curtmap_before_signing`.
+A JWE has `curtmap_signer_mac` and `curtmap_content_mac` in `unprotected`: HMACs keyed by the
+signing key, by which a later run recognises an unchanged conversation without the decryption key.
+"""
 
 import hmac
 import time
