@@ -1,4 +1,8 @@
-"""Curtis markdown as an output. What its own keys cannot hold goes under the key `curtmap`."""
+"""Curtis markdown as an output. What its own keys cannot hold goes under the key `curtmap`.
+
+Its version `v` is 2 only where needed: for tool calls or tokens respelled for the app, or a message
+with over 1,000 unwritable characters.
+"""
 
 import re
 from typing import TypeVar
