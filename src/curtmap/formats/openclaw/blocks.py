@@ -1,4 +1,7 @@
-"""Find what a message holds: in `content`, in a tool's block, or only on display."""
+"""Find what a message holds: in `content`, in a tool's block, or only on display.
+
+A `toolResult` block of the Codex runtime gives its output once, as the `tool` message's text.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""A conversation's metadata, copied by allow-list from its index entry, header and branch."""
+"""A conversation's metadata, copied by allow-list from its index entry, header and branch.
+
+`createdAt` and `updatedAt` span the messages' times and the index's `startedAt` and `endedAt`. The
+model is the index's, else the last switch's, and never that of a reply that the gateway wrote.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
