@@ -1,4 +1,8 @@
-"""Choose a conversation's title."""
+"""Choose a conversation's title.
+
+The session's own wins, then the first prompt, slash command or scheduled task's name. Housekeeping
+such as `/clear` and other agents' messages give none.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
