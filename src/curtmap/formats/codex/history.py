@@ -1,4 +1,9 @@
-"""Join a thread's files into one list of lines, and tell which lines it inherited."""
+"""Join a thread's files into one list of lines, and tell which lines it inherited.
+
+Older versions do not mark the end of the lines that a fork copied, so the two files are compared.
+Without the parent's, the copy ends at the last reply before the first pause of over a second, and a
+subagent keeps it.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

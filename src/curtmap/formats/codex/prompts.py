@@ -1,4 +1,8 @@
-"""Tell what the person typed from what Codex sent to the model under their role."""
+"""Tell what the person typed from what Codex sent to the model under their role.
+
+A typed prompt stays, whatever tag opens it. In files without events, such as those of 0.27, a
+prompt that is only one of Codex's own elements is taken for context.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

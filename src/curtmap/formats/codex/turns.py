@@ -1,4 +1,8 @@
-"""Gather a thread's lines into turns: a prompt, a whole reply, or a tool's result each."""
+"""Gather a thread's lines into turns: a prompt, a whole reply, or a tool's result each.
+
+For a rewind, as in Codex, a review or an agent's message is a turn, and a `!` command or goal is
+not.
+"""
 
 from collections.abc import Sequence
 
