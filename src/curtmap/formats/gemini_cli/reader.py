@@ -1,4 +1,7 @@
-"""Gemini CLI as an input: its home, any folder of sessions within it, or one session."""
+"""Gemini CLI as an input: its home, any folder of sessions within it, or one session.
+
+`cwd` comes from `.project_root` or `projects.json`, or else is the first workspace folder.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
