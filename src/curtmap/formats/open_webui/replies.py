@@ -1,4 +1,8 @@
-"""Split a reply, which holds a whole tool loop, into the pieces that become messages."""
+"""Split a reply, which holds a whole tool loop, into the pieces that become messages.
+
+`output` wins over `content`, unless the reply was edited or only `content` has text. A `content`
+that differs otherwise is kept in `nonTextContent`.
+"""
 
 from collections.abc import Iterable, Iterator
 
