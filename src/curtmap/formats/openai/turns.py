@@ -1,4 +1,8 @@
-"""Choose the turns of a training line."""
+"""Choose the turns of a training line.
+
+A result without an id answers the first open call of the latest reply with calls, since the last
+prompt. If it names a tool that the reply called, it answers a call of that tool.
+"""
 
 import re
 from collections.abc import Iterable
