@@ -181,3 +181,19 @@ def test_a_damaged_file_is_upgraded_or_refused_and_never_faulty_in_silence(versi
     if version == LATEST_VCON:
         assert bool(faults(result)) == ("parametersMissing" in notices)
         assert converted(result)[0] == result
+
+
+@pytest.mark.parametrize("sender", [0, 1])
+def test_the_session_ids_of_a_text_follow_its_parties(sender):
+    ids = [{"local": letter * 32} for letter in "abc"]
+    dialog = text([0, 1, 2], originator=sender, session_id=ids)
+    document = old(dialog | {"mediatype": "text/plain", "encoding": "none"}, vcon="0.4.0")
+    new = converted(document)[0]
+    assert faults(new) == []
+    assert new["dialog"][0]["session_id"] == [ids[sender]]
+    legs = {leg["parties"][-1]: leg["session_id"] for leg in new["sessions"][1:]}
+    assert legs == {party: id_ for party, id_ in enumerate(ids) if party != sender}
+    back = converted(new, "0.4.0")[0]
+    assert back["dialog"][0]["session_id"] == [ids[p] for p in back["dialog"][0]["parties"]]
+    assert converted(back)[0]["sessions"] == new["sessions"]
+    assert len(from_vcon(new)[0]["conversation"]["messages"]) == 1
