@@ -148,3 +148,23 @@ def test_another_input_is_mapped_first_and_its_private_members_stay_behind(tmp_p
     assert not any(word in text for word in ("earlier draft", "plums"))
     with pytest.raises(curtmap.UsageError):
         curtmap.convert(source, "curt", tmp_path / "b.curt", options=Options(keep_structure=True))
+
+
+def test_all_that_a_party_states_is_masked_where_it_recurs():
+    card = [["fn", {}, "text", "Ivo Brandt"], ["adr", {}, "text", ["", "9 Wexford Road"]]]
+    parties = [
+        {"org": "Zorblax Bank", "id": "C-99812", "civicaddress": {"hno": "417", "rd": "Larkspur"}},
+        {"jcard": ["vcard", card]},
+    ]
+    text = "Zorblax Bank; C-99812; 417 Larkspur; Brandt; 9 Wexford Road; a bank has 417 desks"
+    body = redacted(call(said(text), parties=parties))["dialog"][0]["body"]
+    assert body == "".join(f"__REDACTED_REF_{n}; " for n in range(1, 6)) + "a bank has 417 desks"
+
+
+def test_sensitive_json_numbers_are_masked_and_others_stay():
+    secret = {"password": 98127364, "card": 4111111111111111.0, "zip": 35401, "party": 12025550143}
+    harmless = {"end": 35401, "passed": 120, "max_tokens": 4096, "score": 0.5}
+    parties = [PARTIES[0] | {"civicaddress": {"pc": "35401"}}, {}]
+    document = call(said(secret | harmless, "application/json", "json"), parties=parties)
+    body = redacted(document)["dialog"][0]["body"]
+    assert [name for name in body if str(body[name]).startswith("__REDACTED")] == list(secret)

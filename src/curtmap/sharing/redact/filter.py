@@ -122,6 +122,9 @@ def ends_in_harmless_name(text: str) -> bool:
     return bool(_ENDS_IN_HARMLESS_NAME.search(text))
 
 
+NAME_OF_A_PASSWORD = re.compile("pass|pw|pin", re.IGNORECASE)
+
+
 def is_secret_name(name: str) -> bool:
     """Whether a key of a JSON object is one that holds a credential."""
     if len(name) >= 100:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 
 from curtmap.sharing.redact.numbers import Found, find_numbers
-from curtmap.sharing.redact.rules import Kind
 from curtmap.wire.values import Json
 
 _PEOPLE = frozenset({"vconParties", "parties", "author", "committer"})
 _NAMES = frozenset({"senderName", "speaker", "author", "committer", "authorName", "author_name"})
-_OF_A_PARTY: dict[str, Kind] = {"name": "name", "tel": "phone", "mailto": "email"}
-_OF_A_PARTY |= dict.fromkeys(("sip", "did", "gmlpos", "civicaddress", "email"), "address")
+_OF_A_PARTY = {"name": "name", "fn": "name", "org": "org", "tel": "phone", "mailto": "email"}
+_OF_A_PARTY |= dict.fromkeys(("sip", "did", "gmlpos", "civicaddress", "email", "adr"), "address")
 _GIT_AUTHOR = re.compile(
     r"(?:Author:|Commit:|-[bB]y:|\nauthor|\ncommitter|--author[= ][\"']) *([^<>\n\0\\\"]{2,80}?) <"
     r"|user\.name(?:=| [\"'])([^\n\0\\\"']{2,80})"
@@ -30,18 +29,23 @@ _EVERYDAY = re.compile(
 )
 
 
-def stated_in(value: Json, key: str = "", is_party: bool = False) -> dict[str, Kind]:
+def stated_in(value: Json, key: str = "", is_party: bool = False) -> dict[str, str]:
     """Return what a JSON value says of its parties, speakers and authors, with each one's kind."""
     if isinstance(value, str):
         kind = "name" if key in _NAMES else _OF_A_PARTY.get(key) if is_party else None
         return {value: kind} if kind else {}
-    found: dict[str, Kind] = {}
+    found: dict[str, str] = {}
     if isinstance(value, list):
+        if key == "jcard" and len(value) > 3 and isinstance(value[0], str):
+            key, value = value[0], value[3:]  # A name, parameters, a type, and then the values.
         for item in value:
             found |= stated_in(item, key, is_party)
     elif isinstance(value, dict):
+        if key == "civicaddress" and (number := value.get("hno")):  # Alone, it is too short.
+            for street in filter(None, map(value.get, ("rd", "a6"))):
+                found |= dict.fromkeys((f"{number} {street}", f"{street} {number}"), "address")
         for name, member in value.items():
-            if name != "country":
+            if name != "country" and (name, value.get("type")) != ("org", "bot"):
                 inner = key if key == "civicaddress" else name
                 found |= stated_in(member, inner, key in _PEOPLE or key == "civicaddress")
     return found
@@ -58,6 +62,8 @@ def find_personal(text: str, known: Mapping[str, str], personal: bool) -> Iterat
         if kind == "name":
             words = [word for word in _WORD.findall(value) if not _NOT_NAMES.fullmatch(word)]
             terms |= dict.fromkeys([value, *words] if words else [], kind)
+        elif kind == "org":  # Its words, such as "Bank", name nobody.
+            terms |= {value: "name"} if value and not _NOT_NAMES.fullmatch(value) else {}
         elif len(value) >= (5 if value.isdigit() else 4):
             terms[value] = kind
     for term, kind in terms.items():

@@ -45,7 +45,6 @@ NOTICE_CODES: dict[Kind, str] = {
 _ID_KEYS = ("id", "toolCallId", "tool_call_id", "leaderId", "agentId", "leaderToolCallId")
 
 _MOST_DECODINGS = 5
-_NAME_OF_A_PASSWORD = re.compile("pass|pw|pin", re.IGNORECASE)
 _LINE_OF_A_KEY = re.compile(r"[A-Za-z0-9+/]{40,}")
 _GLUED_TEXT = re.compile(r"(?:(?<==)|(?=[_.-]))[^\s\0\"')]{6,400}")
 _LONGEST_GLUED_PREFIX = 12
@@ -248,7 +247,7 @@ class Collector:
         """Take the member under `key` for a secret, since `name` is that of a credential."""
         if isinstance(member, dict):  # As in Terraform's {"db_password": {"value": ...}}
             key, member = "value", member.get("value")
-        is_password = bool(_NAME_OF_A_PASSWORD.search(name))
+        is_password = bool(filter.NAME_OF_A_PASSWORD.search(name))
         for item in member if isinstance(member, list) else [member]:
             if isinstance(item, str) and name.lower().endswith(("authorization", "cookie")):
                 header = f"{name}: {item}"  # Only a part is secret, which the rules can tell.

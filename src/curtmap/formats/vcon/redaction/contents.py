@@ -27,6 +27,7 @@ _TEXTUAL = re.compile(r"text/(?!rtf)|.*(?:json|xml|yaml|jsonl|sdp|subrip|urlenco
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _BASE64 = re.compile(r"[\w+/-]{8,}(?:\r?\n[\w+/-]+)*={0,2}\s*", re.ASCII)
 _URL = re.compile(r"(?:https?|s3|gs|s?ftp|file)://\S+", re.IGNORECASE)
+_POSTCODE = re.compile("zip|post", re.IGNORECASE)
 _LONGEST_ID = 200
 _ROLE = re.compile(
     r"(?:(?:user|assistant|system|tool|agent|customer|caller|callee|bot|ai|ivr|human|client|support"
@@ -63,9 +64,11 @@ class Copier:
             return [self._member(value, index, key) for index in range(len(value))]
         if isinstance(value, str):
             return self._string(value, key, spread or [])
-        if type(value) is int and value > 999_999 and not _is_a_measure(key):
-            masked = self._markers.masked(str(value))
-            return value if masked == str(value) else masked
+        is_whole = type(value) is int or (type(value) is float and value < 1e19 and value % 1 == 0)
+        if is_whole and _may_be_sensitive(value, key):
+            digits = str(int(value))
+            masked = self._string(digits, key if filter.NAME_OF_A_PASSWORD.search(key) else "", [])
+            return value if masked == digits else masked
         return value
 
     def content(self, holder: Json) -> Json:
@@ -207,8 +210,12 @@ class Copier:
         return self._text(text, [])
 
 
-def _is_a_measure(key: str) -> bool:
-    return key in _vocabulary() - {"tel", "body"} or key.endswith(("stamp", "At", "_at", "okens"))
+def _may_be_sensitive(number: float, key: str) -> bool:
+    """Whether a number is more than a count, an index or a time."""
+    if number <= 999_999:
+        return bool(filter.NAME_OF_A_PASSWORD.search(key) or _POSTCODE.search(key))
+    is_measure = key in _vocabulary() - {"tel", "body", "party", "parties"}
+    return not (is_measure or key.endswith(("stamp", "At", "_at", "okens")))
 
 
 def _plain_type(header: Message, *, is_utf8: bool) -> str:

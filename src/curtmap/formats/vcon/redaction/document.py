@@ -33,7 +33,9 @@ _KINDS = {
     "email": re.compile("mail", re.IGNORECASE),
     "phone": re.compile("^tel|phone|mobile|fax|number", re.IGNORECASE),
     "name": re.compile("^(?:|first|last|full|given|family|display|user|sur)_?name$", re.IGNORECASE),
-    "address": re.compile("^(?:sip|did|stir|uuid|gmlpos|nam|lmk|loc|pc|a[3-6]|rd)$|addr|street"),
+    "address": re.compile(
+        "^(?:sip|did|stir|(?:uu)?id|gmlpos|nam|lmk|loc|pc|a[3-6]|rd)$|addr|street"
+    ),
 }
 
 
