@@ -145,3 +145,10 @@ def test_bytes_in_a_model_are_refused_clearly(vcon, body, copies):
         with pytest.raises(InputError, match=r"bytes.*base64url"):
             call(vcon)
     assert curtmap.write(vcon, "vcon", io.BytesIO()).failed == 1
+
+
+def test_a_duration_in_bare_seconds_is_refused():
+    builder = curtmap.VconBuilder()
+    parties, start = [builder.party()], datetime.now(UTC)
+    with pytest.raises(curtmap.InputError, match="timedelta"):
+        builder.recording(parties, b"x", start=start, mediatype="audio/x-wav", duration=3)

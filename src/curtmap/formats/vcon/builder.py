@@ -114,6 +114,8 @@ class VconBuilder:
         `parties` has an item for each channel: a party, a list of them, or None. `duration`, `url`
         and `filename` are optional.
         """
+        if not isinstance(duration, timedelta | None):
+            raise InputError("expected a timedelta", path="duration", found=type(duration).__name__)
         seconds = None if duration is None else duration.total_seconds()
         content = _content(body, mediatype, url, filename)
         return self._dialog("recording", parties, start, duration=seconds, **content)
