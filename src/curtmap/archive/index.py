@@ -22,8 +22,9 @@ from curtmap.archive.cache import default_folder, digest
 from curtmap.archive.settings import settings_of
 from curtmap.conversation.text_search import folded
 from curtmap.errors import OutputError
+from curtmap.inputs.disk import patiently, state_of
 from curtmap.options import Options, StrPath
-from curtmap.outputs.atomic import writing_errors
+from curtmap.outputs.atomic import remove_file, writing_errors
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -103,21 +104,28 @@ def remove(folder: StrPath) -> bool:
     files = sorted(path.parent.glob(f"{path.name}*"), reverse=True)
     with writing_errors(path):
         for file in [*files, path] if files else ():  # A draft may just have been renamed.
-            file.unlink(missing_ok=True)
+            remove_file(file)
     return bool(files)
 
 
 def _version() -> str:
     prices = find_spec("genai_prices")
-    return digest(settings_of(Options()), prices and os.stat(prices.origin or "").st_ctime_ns)
+    file = prices and prices.origin
+    return digest(settings_of(Options()), file and state_of(file, os.stat(file)))
+
+
+def _connect(path: Path, mode: str) -> "Connection":
+    import sqlite3
+
+    from curtmap.inputs.sqlite import uri_of
+
+    return sqlite3.connect(f"{uri_of(path.absolute())}?{mode}", uri=True)
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator["Connection"]:
     changed_at = path.stat().st_mtime
-    import sqlite3
-
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as database:
+    with closing(_connect(path, "immutable=1")) as database:
         # SQLite has no checksums. The file states its own time of change, which any write moves.
         (sealed_at,) = database.execute("pragma user_version").fetchone()
         (version,) = database.execute("select code from version").fetchone()
@@ -180,14 +188,14 @@ class Update:
 
     def _writable(self) -> "Connection":
         if not self._database:
-            import sqlite3
-
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             for draft in self._path.parent.glob(f"{self._path.name}-*"):
-                draft.unlink(missing_ok=True)  # Its run was killed, or now gives way to this one.
+                # Its run was killed, or now gives way. On Windows a live one keeps it, and goes on.
+                with suppress(FileNotFoundError, PermissionError):
+                    draft.unlink()
             self._draft.touch(0o600, exist_ok=False)
             self._has_draft = True
-            self._database = sqlite3.connect(f"{self._draft.absolute().as_uri()}?mode=rw", uri=True)
+            self._database = _connect(self._draft, "mode=rw")
             if self._has_earlier:
                 with self._path.open("rb") as earlier, self._draft.open("r+b") as copy:
                     shutil.copyfileobj(earlier, copy)
@@ -196,7 +204,7 @@ class Update:
                 self._database.executescript(_TABLES)
                 self._database.execute("insert into version values (?, null)", [_version()])
             elif self._database.execute("select state from version").fetchone() != (self._earlier,):
-                self._draft.unlink()
+                self.close()
                 raise OSError("another update came first")
         return self._database
 
@@ -213,7 +221,7 @@ class Update:
         database.commit()
         database.close()
         os.utime(self._draft, (sealed_at * 2, sealed_at * 2))
-        self._draft.replace(self._path)
+        patiently(self._draft.replace, self._path)
 
     def close(self) -> None:
         if self._database:

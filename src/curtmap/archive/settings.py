@@ -10,6 +10,7 @@ from attrs import asdict, evolve
 
 import curtmap
 from curtmap import registry
+from curtmap.inputs.disk import state_of
 from curtmap.options import Options
 
 
@@ -30,8 +31,7 @@ def settings_of(options: Options) -> object:
 
 def _state(file: str | os.PathLike[str]) -> object:
     with suppress(OSError, ValueError):
-        status = os.stat(file)
-        return os.fspath(file), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return os.fspath(file), state_of(file, os.stat(file))
     return None
 
 

@@ -10,6 +10,7 @@ from typing import IO
 from curtmap import registry
 from curtmap.archive.sink import ArchiveSink
 from curtmap.errors import OutputError, UsageError
+from curtmap.inputs.disk import reachable
 from curtmap.inputs.local import default_archive
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
@@ -51,7 +52,7 @@ def path_sink(
     *,
     is_dry: bool = False,
 ) -> Sink:
-    path = Path(output)
+    path = reachable(output)
     if isinstance(writer, ArchiveWriter) and writer.index:
         on_written = cache(on_written)  # A page can be written again for its links.
     is_readable = bool(registry.named(writer.name).reader)

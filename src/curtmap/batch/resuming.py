@@ -16,6 +16,7 @@ from curtmap.conversation.losses import without_set_aside, without_surrogates
 from curtmap.converters import wire_converter
 from curtmap.errors import InputError, UsageError
 from curtmap.importing.builder import UNTITLED
+from curtmap.inputs.disk import reachable
 from curtmap.inputs.local import AGENTS, own_folder
 from curtmap.notices import Notice
 from curtmap.options import Options, StrPath, redacts
@@ -77,8 +78,8 @@ def write_session(
     path = home / module.path_of(session)
     if not dry_run:
         with writing_errors(path.parent):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with replacing(path, only_new=True) as stream:
+            reachable(path).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(reachable(path), only_new=True) as stream:
             stream.write(data)
     # The variable may have been set for this run alone.
     variables = {agent.variable: str(home)} if folder or os.environ.get(agent.variable) else {}

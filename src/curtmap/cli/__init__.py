@@ -1,9 +1,12 @@
 """The command line: arguments, progress, summary and exit codes."""
 
+import errno
 import gc
+import io
 import os
 import signal
 import sys
+from typing import Any
 
 
 def main() -> None:
@@ -13,6 +16,9 @@ def main() -> None:
     # Exiting in order removes drafts and temporary copies of the input.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     _replace_closed_streams()
+    if sys.platform == "win32":
+        _use_utf8_and_plain_pipes()
+        _allow_colours()
     try:
         from curtmap.cli.commands import run
 
@@ -30,6 +36,39 @@ def _replace_closed_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDONLY), mode))
+
+
+class _Pipe(io.FileIO):
+    """Redirected output on Windows, which calls a closed pipe an invalid argument."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno != errno.EINVAL:
+                raise
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+
+
+def _use_utf8_and_plain_pipes() -> None:
+    """Make redirected output behave as on other systems. A console takes UTF-8 already."""
+    for name in ("stdout", "stderr"):
+        if not (stream := getattr(sys, name)).isatty():
+            pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+            text = io.TextIOWrapper(pipe, "utf-8", "backslashreplace", "\n", line_buffering=True)
+            setattr(sys, name, text)
+
+
+def _allow_colours() -> None:
+    """Have the older Windows console act on colour codes, which it would print."""
+    if sys.platform == "win32" and sys.stdout.isatty():
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+        if kernel.GetConsoleMode(console, ctypes.byref(mode)):
+            kernel.SetConsoleMode(console, mode.value | 4)  # ENABLE_VIRTUAL_TERMINAL_PROCESSING
 
 
 def _flush_streams() -> None:

@@ -92,7 +92,7 @@ def _reading_and_running() -> list[click.Parameter]:
         flags.flag("--explain", "List each marker on stderr, with a hint of what it replaced."),
         click.Option(
             ["--report", "report_path"],
-            type=click.Path(dir_okay=False, path_type=Path),
+            type=flags.ExpandedPath(dir_okay=False, path_type=Path),
             help="Write what became of each conversation, as JSON.",
         ),
         flags.flag("--strict", "Exit with 1 if any content was lost."),
@@ -113,6 +113,7 @@ def _conversion(name: str) -> click.Command:
         *flags.inputs(),
         click.Option(
             ["-o", "--output", "--out"],
+            type=flags.expanded,
             metavar="PATH",
             help="A file with the format's extension, a .zip, or else a folder. Default: stdout.",
         ),
@@ -154,6 +155,7 @@ def _others() -> list[click.Command]:
     number = partial(click.Option, type=int, metavar="N")
     archive = click.Option(
         ["-o", "--output"],
+        type=flags.expanded,
         metavar="ARCHIVE",
         help="A folder or a .zip. Default: CURTMAP_ARCHIVE, or else ~/curtmap-archive.",
     )
@@ -181,7 +183,7 @@ def _others() -> list[click.Command]:
         Command(
             "index",
             params=[
-                click.Argument(["folder"], type=click.Path(exists=True, file_okay=False)),
+                click.Argument(["folder"], type=flags.ExpandedPath(exists=True, file_okay=False)),
                 flags.quiet(),
             ],
             callback=_work("indexing", "index"),
@@ -250,10 +252,14 @@ def _others() -> list[click.Command]:
                     help="The agent to go on in.",
                 ),
                 click.Option(
-                    ["--cwd"], metavar="DIR", help="Its working folder. Default: this one."
+                    ["--cwd"],
+                    type=flags.expanded,
+                    metavar="DIR",
+                    help="Its working folder. Default: this one.",
                 ),
                 click.Option(
                     ["-o", "--output", "folder"],
+                    type=flags.expanded,
                     metavar="DIR",
                     help="Write here, in place of ~/.claude or ~/.codex.",
                 ),
@@ -371,4 +377,5 @@ def _show_warning(message: object, *_: object, **__: object) -> None:
 
 def run() -> None:
     warnings.showwarning = _show_warning
-    curtmap(prog_name="curtmap")
+    # click would expand every argument on Windows, even the secret given to --redact-text.
+    curtmap(prog_name="curtmap", windows_expand_args=False)

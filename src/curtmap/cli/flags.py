@@ -1,15 +1,17 @@
 """The flags that several commands share, and the help pages that group them by purpose."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
 from curtmap import registry
 from curtmap.errors import DEFAULT_MAX_SIZE, MIB, UsageError
+from curtmap.inputs import disk
 from curtmap.options import (
     OMITTABLE,
     ROLES,
@@ -21,10 +23,34 @@ from curtmap.options import (
 )
 from curtmap.registry import Format
 
-_pem = partial(click.Option, type=click.Path(exists=True, dir_okay=False, resolve_path=True))
 _MONTH = re.compile(r"\d{4}-\d\d")
 _DAYS_AGO = re.compile(r"\d+d")
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?([KMG]?)(?:i?B)?", re.IGNORECASE)
+
+
+def expanded(path: str) -> str:
+    """Expand `~` and `%NAME%` on Windows, whose shells may not, unless the path exists as typed."""
+    if not disk.ON_WINDOWS or os.path.lexists(disk.extended(path)):
+        return path
+    return re.sub(r"%(\w+)%", lambda name: os.getenv(name[1], name[0]), os.path.expanduser(path))
+
+
+def _matching(typed: str) -> list[str]:
+    """Expand an input's `*` and `?` too. Brackets are a plain part of a name on Windows."""
+    path = expanded(typed)
+    if not disk.ON_WINDOWS or os.path.lexists(disk.extended(path)):
+        return [path]
+    from glob import glob
+
+    return sorted(glob(path.replace("[", "[[]"), recursive=True)) or [path]
+
+
+class ExpandedPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(expanded(value), param, ctx)
+
+
+_pem = partial(click.Option, type=ExpandedPath(exists=True, dir_okay=False, resolve_path=True))
 
 
 class FormatChoice(click.ParamType):  # type: ignore[type-arg]  # It is generic in newer versions only.
@@ -91,9 +117,9 @@ def _roles(_: object, __: object, pairs: tuple[str, ...]) -> dict[str, Role]:
 
 def inputs(*, optional: bool = False) -> list[click.Parameter]:
     """INPUT and `--local`. A command that is given neither reads the user's archive, if it may."""
-    metavar, check = ("[INPUT...]", None) if optional else ("INPUT...", _unless_local)
+    metavar = "[INPUT...]" if optional else "INPUT..."
     return [
-        click.Argument(["inputs"], nargs=-1, metavar=metavar, callback=check),
+        click.Argument(["inputs"], nargs=-1, metavar=metavar, callback=partial(_paths, optional)),
         click.Option(
             ["--local"],
             is_flag=True,
@@ -103,12 +129,12 @@ def inputs(*, optional: bool = False) -> list[click.Parameter]:
     ]
 
 
-def _unless_local(
-    ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
+def _paths(
+    optional: bool, ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
 ) -> tuple[str, ...]:
-    if not given and not ctx.params["local"]:
+    if not (given or optional or ctx.params["local"]):
         raise click.MissingParameter(ctx=ctx, param=param)
-    return given
+    return tuple(path for typed in given for path in _matching(typed))
 
 
 def flag(name: str, help: str) -> click.Option:

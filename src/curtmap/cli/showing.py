@@ -19,6 +19,7 @@ from curtmap.batch.resuming import write_session
 from curtmap.batch.run import Batch, Inputs, convert_all
 from curtmap.cli.console import Console, printable, say, warn, write_stdout
 from curtmap.errors import UsageError
+from curtmap.inputs import disk
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices
 from curtmap.outputs.atomic import writing_errors
@@ -68,7 +69,8 @@ def _page(text: str) -> None:
     is_long = sum(len(line) // columns + 1 for line in lines) >= rows
     if not os.environ.get("NO_COLOR"):
         lines = [click.style(lines[0], bold=True), *map(_styled, lines[1:])]
-    if is_long:
+    # The pager that Windows has, `more`, garbles UTF-8.
+    if is_long and (os.environ.get("PAGER") or not disk.ON_WINDOWS):
         click.echo_via_pager("\n".join(lines))
     else:
         write_stdout("".join(f"{line}\n" for line in lines).encode())

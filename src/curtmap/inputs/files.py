@@ -13,6 +13,7 @@ from typing import IO, NamedTuple, cast
 from attrs import evolve, frozen
 
 from curtmap.errors import MIB, InputError, too_large
+from curtmap.inputs.disk import extended, patiently, state_of
 
 # A file that holds many conversations may pass the size limit, but a copy of it must end somewhere.
 _CONVERSATIONS_IN_A_COPY = 32
@@ -128,13 +129,14 @@ class DiskFolder(Folder):
 
     def names(self) -> list[str]:
         with reading_errors():
-            os.lstat(os.path.join(self.path, os.curdir))  # Some can be listed, but not entered.
-            return sorted(os.listdir(self.path))
+            # Some can be listed, but not entered.
+            os.lstat(extended(os.path.join(self.path, os.curdir)))
+            return sorted(os.listdir(extended(str(self.path))))
 
     def entries(self, name: str) -> list[File | Folder]:
         if name in ("", os.curdir, os.pardir) or name != os.path.basename(name):
             return []
-        path = os.path.join(self.path, name)
+        path = extended(os.path.join(self.path, name))
         try:
             status = os.lstat(path)
             is_link = stat.S_ISLNK(status.st_mode)
@@ -149,7 +151,6 @@ class DiskFolder(Folder):
 
     def file_with_status(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
         path = self.path / name
-        state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         return File(
             label=self._label_prefix + name,
             name=name,
@@ -158,7 +159,7 @@ class DiskFolder(Folder):
             folder=self,
             path=path,
             is_link=is_link,
-            stamp=Stamp(self._key_prefix + name, state, status.st_mtime),
+            stamp=Stamp(self._key_prefix + name, state_of(path, status), status.st_mtime),
         )
 
 
@@ -190,7 +191,7 @@ def on_disk(*files: File, limit: int) -> Iterator[File]:
 
 
 def open_binary(path: Path) -> IO[bytes]:
-    return path.open("rb")
+    return patiently(open, extended(str(path)), "rb")
 
 
 def base_name(path: str) -> str:

@@ -13,6 +13,7 @@ from curtmap import registry
 from curtmap.context import Context, take_notices
 from curtmap.errors import InputError, LimitError, out_of_memory
 from curtmap.inputs import detect
+from curtmap.inputs.disk import extended, real_path
 from curtmap.inputs.files import (
     GZIP_MAGIC,
     DiskFolder,
@@ -82,7 +83,7 @@ class Walk:
             yield from self._stream(label, lambda: nullcontext(sys.stdin.buffer))
             return
         with reading_errors():
-            path, status = Path(given), os.stat(given)
+            path, status = Path(given), os.stat(extended(os.fspath(given)))
         if stat.S_ISDIR(status.st_mode):
             yield from self._named_folder(DiskFolder(path), 0)
         elif stat.S_ISREG(status.st_mode):
@@ -117,7 +118,7 @@ class Walk:
 
     def _folder(self, folder: Folder, wrappings: int) -> Iterator[Job]:
         if folder.path:  # Links can lead in a circle.
-            if (real := os.path.realpath(folder.path)) in self._walked:
+            if (real := real_path(folder.path)) in self._walked:
                 return
             self._walked.add(real)
         if claim := detect.claim_folder(folder, self._context):

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from curtmap.errors import OutputError
+from curtmap.inputs.disk import patiently
 
 _PREFIX, _SUFFIX = ".curtmap-", ".tmp"
 _LONGEST_WAIT = 600  # seconds
@@ -46,11 +47,16 @@ def replacing(path: Path, *, only_new: bool = False) -> Iterator[IO[bytes]]:
                     stream.flush()
                     os.fsync(stream.fileno())
                     draft.chmod(mode)
-            (_move_unless_taken if only_new else os.replace)(draft, path)
+            patiently(_move_unless_taken if only_new else os.replace, draft, path)
         except BaseException:
             with suppress(OSError):
-                draft.unlink()
+                remove_file(draft)
             raise
+
+
+def remove_file(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        patiently(path.unlink)
 
 
 def _move_unless_taken(draft: Path, path: Path) -> None:
@@ -61,7 +67,8 @@ def _move_unless_taken(draft: Path, path: Path) -> None:
             raise
         draft.rename(path)  # The file system has no hard links.
     else:
-        draft.unlink()
+        with suppress(OSError):  # The file is in its place, so the write must not count as failed.
+            remove_file(draft)
 
 
 def prepare_folder(folder: Path) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from curtmap.errors import OutputError
+from curtmap.inputs.disk import reachable, real_path
 from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
 
 if TYPE_CHECKING:
@@ -36,12 +37,12 @@ class InputPaths:
 
 
 def real(path: str | os.PathLike[str]) -> Path:
-    return Path(os.path.realpath(path))
+    return Path(real_path(path))
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
     try:
-        status = path.stat()
+        status = reachable(path).stat()
     except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino
@@ -67,7 +68,7 @@ class Destination(NamedTuple):
         if self.is_dry:
             return stack.enter_context(Path(os.devnull).open("wb"))
         prepare_folder(self.path.parent)
-        return stack.enter_context(replacing(real(self.path)))
+        return stack.enter_context(replacing(reachable(real(self.path))))
 
     def open_storage(self, stack: ExitStack) -> "Storage":
         from curtmap.outputs.storage import folder_storage, zip_storage

@@ -1,14 +1,20 @@
 """The storage of a dry run, which looks as if it were written to and changes nothing."""
 
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.storage import FolderStorage, OnWritten, Storage, ZipStorage, zip_errors
+from curtmap.outputs.storage import (
+    FolderStorage,
+    OnWritten,
+    Storage,
+    ZipStorage,
+    open_old_zip,
+    zip_errors,
+)
 
 
 class _DryStorage:
@@ -54,7 +60,5 @@ def dry_storage(path: Path, on_written: OnWritten, *, is_zip: bool) -> Iterator[
         real: Storage = FolderStorage(path, on_written)
         if is_zip:
             with zip_errors(path):
-                has_entries = path.exists() and path.stat().st_size
-                old = stack.enter_context(zipfile.ZipFile(path)) if has_entries else None
-            real = ZipStorage(path, old, scratch)
+                real = ZipStorage(path, open_old_zip(path, stack), scratch)
         yield _DryStorage(real, scratch, on_written)

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import IO
 
+from curtmap.inputs.disk import patiently, reachable
 from curtmap.notices import Notice
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
@@ -102,7 +103,7 @@ class FileSink(Sink):
         if self._beside:
             data, files = self._beside.detached(data)
         for name, content in files.items():
-            if not (file := path.with_name(name)).exists():
+            if not (file := reachable(path.with_name(name))).exists():
                 with ExitStack() as stack:
                     self._destination._replace(path=file).open_file(stack).write(content)
         if self._already_holds(data):
@@ -115,7 +116,7 @@ class FileSink(Sink):
     def _already_holds(self, data: bytes) -> bool:
         """Whether the file has these bytes, apart from the version of curtmap that wrote it."""
         try:
-            held = self._destination.path.read_bytes()
+            held = patiently(self._destination.path.read_bytes)
         except OSError:
             return False
         if self._seal:

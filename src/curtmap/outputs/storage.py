@@ -15,8 +15,15 @@ from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from curtmap.errors import OutputError
+from curtmap.inputs.disk import patiently, reachable, state_of
 from curtmap.inputs.zips import UTF8_FLAG, true_name
-from curtmap.outputs.atomic import prepare_folder, replacing, sole_writer, writing_errors
+from curtmap.outputs.atomic import (
+    prepare_folder,
+    remove_file,
+    replacing,
+    sole_writer,
+    writing_errors,
+)
 from curtmap.outputs.names import from_disk, to_disk
 
 OnWritten = Callable[[Path], object]
@@ -69,36 +76,37 @@ class FolderStorage:
 
     def names(self) -> list[str]:
         with writing_errors(self.path):
-            return sorted(map(from_disk, os.listdir(self.path)))
+            return sorted(map(from_disk, os.listdir(reachable(self.path))))
 
     def read(self, name: str) -> bytes | None:
-        file = self.path_of(name)
+        file = self._file(name)
         try:
-            return file.read_bytes() if file.is_file() and not file.is_symlink() else None
+            return patiently(file.read_bytes) if file.is_file() and not file.is_symlink() else None
         except OSError:
             return None
 
     def write(self, name: str, data: bytes) -> None:
-        with replacing(self.path_of(name)) as stream:
+        with replacing(self._file(name)) as stream:
             stream.write(data)
         self._on_written(self.path_of(name))
 
     def rename(self, old: str, new: str) -> None:
         with writing_errors(self.path_of(new)):
-            os.rename(self.path_of(old), self.path_of(new))
+            patiently(os.rename, self._file(old), self._file(new))
 
     def remove(self, name: str) -> None:
         with writing_errors(self.path_of(name)):
-            self.path_of(name).unlink(missing_ok=True)
+            remove_file(self._file(name))
 
     def stamp(self, name: str) -> str | None:
         try:
-            status = self.path_of(name).lstat()
+            status = (file := self._file(name)).lstat()
         except OSError:
             return None
-        if not stat.S_ISREG(status.st_mode):
-            return None
-        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        return state_of(file, status) if stat.S_ISREG(status.st_mode) else None
+
+    def _file(self, name: str) -> Path:
+        return reachable(self.path_of(name))
 
     def path_of(self, name: str) -> Path:
         return self.path / to_disk(name)
@@ -228,7 +236,7 @@ def zip_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
     prepare_folder(path.parent)
     with sole_writer(path.parent), writing_errors(path), ExitStack() as stack:
         with zip_errors(path):
-            old = stack.enter_context(zipfile.ZipFile(path)) if _has_content(path) else None
+            old = open_old_zip(path, stack)
             storage = ZipStorage(path, old, stack.enter_context(tempfile.TemporaryFile()))
         yield storage
         if storage.changed:
@@ -238,8 +246,9 @@ def zip_storage(path: Path, on_written: OnWritten) -> Iterator[Storage]:
             on_written(path)
 
 
-def _has_content(path: Path) -> bool:
-    return path.exists() and path.stat().st_size > 0
+def open_old_zip(path: Path, stack: ExitStack) -> zipfile.ZipFile | None:
+    has_content = path.exists() and path.stat().st_size > 0
+    return stack.enter_context(patiently(zipfile.ZipFile, path)) if has_content else None
 
 
 @contextmanager
