@@ -134,7 +134,7 @@ def _move_session_ids(
     if dialog.get("type") != "text" or len(indices(dialog["parties"])) != 1:
         return
     [sender] = indices(dialog["parties"])
-    own = next((id_ for party, id_ in ids if party == sender), {})
+    own: Json = next((id_ for party, id_ in ids if party == sender), {})
     dialog["session_id"] = [own]
     for party, id_ in ids:
         leg = {"parties": indices([sender, party]), "session_id": id_, "dialog": [index]}
