@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -40,6 +41,20 @@ def temporary_home(tmp_path_factory, monkeypatch):
     monkeypatch.delenv(ARCHIVE_VARIABLE, raising=False)
     monkeypatch.setenv("LOCALAPPDATA", str(home / "AppData/Local"))
     return home
+
+
+@pytest.fixture(autouse=os.name == "nt")
+def links_if_possible(monkeypatch):
+    """Skip a test at its first link. Windows wants a privilege for one, and Wine makes none."""
+    symlink = os.symlink
+
+    def link(target, path, *others, **keywords):
+        with suppress(OSError):
+            symlink(target, path, *others, **keywords)
+        if not os.path.islink(path):
+            pytest.skip("needs links")
+
+    monkeypatch.setattr(os, "symlink", link)
 
 
 @pytest.fixture

@@ -102,6 +102,7 @@ def contents(folder):
 
 def run_process(*arguments, **keywords):
     keywords = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | keywords
+    keywords.setdefault("encoding", "utf-8" if keywords["text"] else None)
     return subprocess.run([*COMMAND, *map(str, arguments)], check=False, timeout=120, **keywords)
 
 

@@ -110,7 +110,7 @@ def test_a_damaged_zip_is_left_as_it_is(here):
     save("out.zip", "PK damaged")
     with pytest.raises(curtmap.OutputError, match="left as it is"):
         curtmap.convert(save("a.curt", curt()), "curt", "out.zip")
-    assert Path("out.zip").read_text() == "PK damaged"
+    assert Path("out.zip").read_text("utf-8") == "PK damaged"
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,9 @@ def test_the_cache_is_not_trusted_after(cli, loads, temporary_home, event):
     (item,) = json.loads(Path("report.json").read_bytes())["items"]
     (cache,) = (path for path in temporary_home.rglob("*.json"))
     assert (len(loads), item["status"], item["id"]) == (1, "unchanged", "PRIVATE")
-    assert not any(word in cache.read_text().lower() for word in ("private", "state", "jsonl"))
+    assert not any(
+        word in cache.read_text("utf-8").lower() for word in ("private", "state", "jsonl")
+    )
     if event == "recent":
         (sessions / "s.jsonl").touch()
         cli("curt", "state", "-o", "out")
@@ -140,7 +142,9 @@ def test_the_cache_has_no_word_of_a_loss_or_of_a_photos_name(cli, temporary_home
     save("state/media/inbound/PRIVATE.png", PNG)
     assert cron(cli)[0] == 1
     (cache,) = temporary_home.rglob("*.json")
-    assert not any(word in cache.read_text().lower() for word in ("private", "inbound", "png"))
+    assert not any(
+        word in cache.read_text("utf-8").lower() for word in ("private", "inbound", "png")
+    )
 
 
 def test_an_export_is_skipped_or_read_as_a_whole(cli, loads):
@@ -195,7 +199,7 @@ from curtmap_models.curt import Conversation
 def convert(value, context):
     print("LOADED")
     words = [import_module(name).WORD for name in ("acme.inner.words", "acme_words")]
-    words.append(Path(__file__).with_name("word.txt").read_text())
+    words.append(Path(__file__).with_name("word.txt").read_text("utf-8"))
     return Conversation(id="c", title=" ".join(words), created_at=1, updated_at=1, messages=[])
 
 READER = curtmap.JsonReader(dict, matches=lambda value: "acme" in value, convert=convert)

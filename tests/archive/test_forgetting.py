@@ -164,7 +164,7 @@ def test_each_archive_forgets_for_itself(cli, archived):
     shutil.copytree("out", "other")
     curtmap.forget(GONE, "out")
     cli("archive", "out", "-o", "other", "--report", "report.json")
-    assert json.loads(Path("report.json").read_text())["skipped"] == 0
+    assert json.loads(Path("report.json").read_text("utf-8"))["skipped"] == 0
     assert (len(ids("other")), list(Path("other").glob(".f*"))) == (4, [])
 
 

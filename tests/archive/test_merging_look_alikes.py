@@ -281,7 +281,7 @@ def test_a_documents_last_reply_can_grow(here):
 
 def test_a_title_that_a_person_gave_a_renamed_file_is_kept(here):
     (item,) = night([at(1, "a")]).items
-    save("out/mine.curt", item.output.read_text().replace('"title": "a"', '"title": "Mine"'))
+    save("out/mine.curt", item.output.read_text("utf-8").replace('"title": "a"', '"title": "Mine"'))
     item.output.unlink()
     reports = [night([at(1, "a")]) for _ in range(2)]
     assert (archived()["otherValues"], reports[1].unchanged) == ({"title": ["Mine"]}, 1)

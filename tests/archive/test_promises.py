@@ -71,7 +71,7 @@ def in_json(change):
 )
 def test_a_file_grows_with_what_a_person_added(to, edit):
     path = archive_history(to, "first", "second")
-    save(path, edit(path.read_text()))
+    save(path, edit(path.read_text("utf-8")))
     archive_history(to, "first", "second", "third")
     (held,) = contents("out").values()
     assert (b"MINE" in held, b"third" in held) == (True, True)
@@ -79,7 +79,7 @@ def test_a_file_grows_with_what_a_person_added(to, edit):
 
 def test_a_note_below_a_turn_of_a_document_makes_a_second_version():
     (item,) = curtmap.convert(save("a", curt("first")), "markdown", "out").items
-    save(item.output, item.output.read_text().replace("\nfirst\n", "\nfirst\n\nMINE\n"))
+    save(item.output, item.output.read_text("utf-8").replace("\nfirst\n", "\nfirst\n\nMINE\n"))
     curtmap.convert(save("a", curt("first", "second")), "markdown", "out")
     assert sorted(map(texts, read("out")[0])) == [["first", "second"], ["first\n\nMINE"]]
 
@@ -97,7 +97,7 @@ def test_a_note_below_a_turn_of_a_document_makes_a_second_version():
 )
 def test_a_file_with_an_addition_that_cannot_be_written_again_is_left_alone(to, edit):
     path = archive_history(to, "first")
-    edited = save(path, edit(path.read_text())).read_bytes()
+    edited = save(path, edit(path.read_text("utf-8"))).read_bytes()
     numbered = archive_history(to, "first", "second")
     assert (b"MINE" in edited, path.read_bytes()) == (True, edited)
     assert (numbered.stem, texts(read(numbered)[0][0])) == (f"{path.stem}-2", ["first", "second"])

@@ -111,7 +111,7 @@ def test_the_report_has_counts_and_places_but_no_content(cli):
     save("in/b.curt", curt(message(timestamp="SECRET")))
     for _ in range(2):
         cli("vcon", "in", "-o", "out", "--report", "in/report.json")
-    text = Path("in/report.json").read_text()
+    text = Path("in/report.json").read_text("utf-8")
     report = json.loads(text)
     assert "SECRET" not in text
     assert [report[key] for key in ("converted", "unchanged", "failed")] == [0, 1, 1]

@@ -89,7 +89,7 @@ def test_an_archived_session_is_its_own_and_counts_nothing_twice(cli, agent):
         "conversations": 2
     }
     *_, last = (
-        json.loads(line) for line in session.path.read_text().splitlines() if "Done" in line
+        json.loads(line) for line in session.path.read_text("utf-8").splitlines() if "Done" in line
     )
     prompt = {"type": "message", "role": "user", "content": [{"type": "text", "text": "More"}]}
     line = {"type": "user", "uuid": "new", "parentUuid": last.get("uuid"), "message": prompt}
@@ -135,7 +135,7 @@ def test_the_command_is_quoted_and_the_flags_work(cli, here, agent):
     words = shlex.split(printed)
     assert words[-1] == path.stem[-36:]
     assert words[:3] == ["cd", str(cwd), "&&"] or words[1] == "-LiteralPath"
-    assert not re.search("fastmail|dalle|base64", path.read_text())
+    assert not re.search("fastmail|dalle|base64", path.read_text("utf-8"))
     with pytest.raises(curtmap.OutputError), replacing(path, only_new=True):
         pass
     assert sent(path)[0] == ("user", "Look")

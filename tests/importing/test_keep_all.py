@@ -189,7 +189,7 @@ def test_a_conversation_with_only_lines_set_aside_is_written():
     curtmap.convert("in.jsonl", "curt", "whole", options=Options(keep_all=True))
     [file] = Path("whole").iterdir()
     assert file.name.startswith("2026-01-01")
-    assert WORDS in file.read_text()
+    assert WORDS in file.read_text("utf-8")
 
 
 @pytest.mark.parametrize("keep_all", [False, True])
@@ -203,7 +203,7 @@ def test_which_outputs_carry_it(source, target, keep_all):
     report = curtmap.convert("in", target, "out", options=Options(keep_all=keep_all))
     is_carried = target == "curt" or (keep_all and target in ("vcon", "markdown"))
     assert report.converted == 1
-    assert any(WORDS in file.read_text() for file in Path("out").iterdir()) == is_carried
+    assert any(WORDS in file.read_text("utf-8") for file in Path("out").iterdir()) == is_carried
     assert any("setAside" in notice.names for notice in report.notices) != is_carried
     if is_carried:
         assert read("out")[0][0]["setAside"] == ASIDE
@@ -218,8 +218,8 @@ def test_a_vcon_that_is_rewritten_loses_nothing_else(agent_events):
         return json.loads(curtmap.serialize_vcon(made))
 
     curtmap.convert(save("in.vcon", vcon(setAside=ASIDE)), "vcon", "out.vcon")
-    assert WORDS in Path("in.vcon").read_text()
-    assert json.loads(Path("out.vcon").read_text()) == vcon()
+    assert WORDS in Path("in.vcon").read_text("utf-8")
+    assert json.loads(Path("out.vcon").read_text("utf-8")) == vcon()
 
 
 def test_curt_to_vcon_leaves_it_out_by_default():

@@ -12,7 +12,7 @@ from tests.released.surface import surface
 from tests.support import EXAMPLES, ROOT
 from tools.site.notices_page import notices_page
 
-LINES = Path(__file__).with_name("surface.txt").read_text().splitlines()
+LINES = Path(__file__).with_name("surface.txt").read_text("utf-8").splitlines()
 RELEASED = {name: words.split() for name, _, words in (line.partition(":") for line in LINES)}
 
 

@@ -166,4 +166,4 @@ def test_the_manual_has_the_benchmarks_figures(tmp_path_factory, maker, row):
     (secrets, missed), (personal, left), (harmless, changed) = totals
     cells = [(secrets - missed, secrets), (personal - left, personal), (changed, harmless)]
     line = " | ".join([row, *(f"{part} of {whole}" for part, whole in cells)])
-    assert line in (ROOT / "docs/sharing.md").read_text()
+    assert line in (ROOT / "docs/sharing.md").read_text("utf-8")

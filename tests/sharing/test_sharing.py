@@ -91,7 +91,7 @@ def test_names_notices_errors_and_the_report_hold_nothing(cli):
     flags = ["--redact", "--redact-text", "marta"]
     result = cli("html", "home/marta/in", "-o", "out", "--report", "r.json", *flags)
     listed = cli("list", "home/marta/in", "--json", *flags)
-    everything = (result.output + listed.output + Path("r.json").read_text()).lower()
+    everything = (result.output + listed.output + Path("r.json").read_text("utf-8")).lower()
     assert "keysredacted" in everything
     assert not any(text in everything for text in (KEY[4:30].lower(), "marta"))
 

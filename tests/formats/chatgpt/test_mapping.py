@@ -176,7 +176,7 @@ def test_what_we_write_is_one_chain_that_our_reader_takes_back(cli):
     save("in/a.curt", curt(*messages))
     save("in/b.curt", curt("b", id="b", createdAt=1e300))
     report = curtmap.convert("in", "chatgpt", "out")
-    text = report.items[0].output.read_text()
+    text = report.items[0].output.read_text("utf-8")
     first, _ = json.loads(text)
     assert text == json.dumps(json.loads(text), indent="\t") == cli("chatgpt", "in").stdout[:-1]
     assert (list(first["mapping"]), first["current_node"]) == (

@@ -172,7 +172,7 @@ def test_numeric_ids_are_no_keys_and_read_back():
     for _ in range(2):  # The second run must know the file as its own.
         output = curtmap.convert("a.curt", "chatgpt", "out/").items[0].output
     assert output.name == "conversations.json"
-    assert list(json.loads(output.read_text())[0]["mapping"]) == [
+    assert list(json.loads(output.read_text("utf-8"))[0]["mapping"]) == [
         "root",
         "node-2",
         "node-2-1",

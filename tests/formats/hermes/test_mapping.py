@@ -215,7 +215,9 @@ def test_a_session_that_continues_a_compacted_one_also_in_an_export_of_the_linea
     rows = at(100, [*chat("A", SUMMARY, "C"), row("assistant", "D", 0)])
     found, _ = from_both(parent, child(rows))
     assert ["copiedFrom" in m for m in found[1]["messages"]] == [True, False, True, False]
-    segments = [json.loads(line) for line in (here / "e.jsonl").read_text().splitlines()][::-1]
+    segments = [json.loads(line) for line in (here / "e.jsonl").read_text("utf-8").splitlines()][
+        ::-1
+    ]
     lineage = json.dumps(segments[1] | {"segments": segments}, indent=1)
     assert read(save("lineage.json", lineage))[0] == found
 

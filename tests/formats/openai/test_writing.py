@@ -214,7 +214,7 @@ def test_a_second_run_with_other_arguments_replaces_the_file(cli):
     save("in/a.curt", curt("Hi", reply(call(arguments={"q": 1}))))
     for spelling, wanted in {"string": r'"{\"q\":1}"', "object": '{"q":1}'}.items():
         assert cli("openai", "in", "-o", "out", "--arguments", spelling, "--strict").exit_code == 0
-        assert f'"arguments":{wanted}' in Path("out/openai.jsonl").read_text()
+        assert f'"arguments":{wanted}' in Path("out/openai.jsonl").read_text("utf-8")
     with pytest.raises(curtmap.UsageError, match="arguments takes"):
         written("Hi", arguments="text")
 

@@ -127,7 +127,7 @@ def test_a_folder_keeps_the_original_and_one_copy(tmp_path):
     (copy,) = set(folder.glob("*.vcon")) - {original}
     assert original.read_bytes() == before
     assert "marta" not in copy.name.lower()
-    assert "plums" not in copy.read_text()
+    assert "plums" not in copy.read_text("utf-8")
 
 
 def test_without_the_flag_a_note_names_it(tmp_path):
@@ -143,7 +143,7 @@ def test_another_input_is_mapped_first_and_its_private_members_stay_behind(tmp_p
     (source := tmp_path / "a.curt").write_text(curtmap.serialize_curt(curt))
     output = tmp_path / "out.vcon"
     curtmap.convert(source, "vcon", output, options=Options(keep_structure=True))
-    text = output.read_text()
+    text = output.read_text("utf-8")
     assert "card __REDACTED_REF_1" in text
     assert not any(word in text for word in ("earlier draft", "plums"))
     with pytest.raises(curtmap.UsageError):
