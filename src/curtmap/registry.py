@@ -1,9 +1,13 @@
 """The formats: ours, and those that other packages add. No reader is imported until it is used."""
 
+import os
+import sys
 import warnings
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from importlib.machinery import PathFinder
 from typing import Any
 
 from attrs import field, frozen
@@ -288,6 +292,8 @@ def formats() -> Iterator[Format]:
 @cache
 def plug_ins() -> list[Format]:
     """The formats of other packages. One that cannot be loaded costs a warning."""
+    if not _may_have_plug_ins():
+        return []
     from importlib.metadata import entry_points
 
     found: list[Format] = []
@@ -298,6 +304,23 @@ def plug_ins() -> list[Format]:
             cause = f"{type(error).__name__}: {error}"
             warnings.warn(f"the plug-in {entry_point.name} was not loaded: {cause}", stacklevel=1)
     return found
+
+
+def _may_have_plug_ins() -> bool:
+    """Rule plug-ins out without `importlib.metadata`, whose import is a fifth of a short run."""
+    if any(f is not PathFinder and hasattr(f, "find_distributions") for f in sys.meta_path):
+        return True
+    try:
+        for folder in filter(os.path.exists, (entry or "." for entry in sys.path)):
+            for name in os.listdir(folder):
+                if name.lower().endswith(("dist-info", "egg-info")):
+                    path = os.path.join(folder, name, "entry_points.txt")
+                    with suppress(FileNotFoundError, NotADirectoryError), open(path, "rb") as file:
+                        if ENTRY_POINT.encode() in file.read():
+                            return True
+    except OSError:  # Such as a zip on the path.
+        return True
+    return False
 
 
 def _checked(format_: Format, others: list[Format]) -> Format:
@@ -348,9 +371,12 @@ def writer(name: str) -> Writer:
 
 def check_agent(name: str) -> None:
     """Raise UsageError unless the name is one that `sourceFormat` can have."""
-    if not any(format_.is_history and format_.name == name for format_ in formats()):
-        histories = (format_ for format_ in formats() if format_.is_history)
-        raise UsageError(f"no agent is called {name!r}; choose from {_names(histories)}")
+
+    def agents() -> Iterator[Format]:  # ATIF is a document, but its reader names the source too.
+        return (format_ for format_ in formats() if format_.is_history or format_.name == "atif")
+
+    if not any(format_.name == name for format_ in agents()):
+        raise UsageError(f"no agent is called {name!r}; choose from {_names(agents())}")
 
 
 def _names(listed: Iterator[Format]) -> str:

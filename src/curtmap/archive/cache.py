@@ -17,9 +17,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
-from curtmap.archive.files import Archive
 from curtmap.archive.losses import LossRecord, ReportedLosses
 from curtmap.archive.settings import is_repeatable, settings_of
 from curtmap.errors import OutputError
@@ -31,6 +30,9 @@ from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Failure, PassedOver, Skipped, Unchanged
 from curtmap.outputs.atomic import prepare_folder, replacing
 from curtmap.outputs.destination import real
+
+if TYPE_CHECKING:
+    from curtmap.archive.files import Archive
 
 T = TypeVar("T")
 
@@ -103,7 +105,7 @@ class Cache:
         self._rows: list[Row] = []
         self._shared_files: list[str] = []
 
-    def use(self, archive: Archive) -> None:
+    def use(self, archive: "Archive") -> None:
         self._archive = archive
         self._names = {digest(name): name for name in archive.storage.names()}
 
@@ -146,7 +148,7 @@ class Cache:
         name = self._names.get(row.output)
         return bool(name and self._archive and self._stamp(self._archive, name) == row.output_stamp)
 
-    def _stamp(self, archive: Archive, name: str) -> str:
+    def _stamp(self, archive: "Archive", name: str) -> str:
         return digest(archive.storage.stamp(name))
 
     def _outcome(
@@ -201,7 +203,7 @@ class Cache:
             self._losses.read_anew(key, id_)
         return self._losses.news(key, id_ or key, notices, kept_files)
 
-    def record_output(self, archive: Archive, name: str) -> None:
+    def record_output(self, archive: "Archive", name: str) -> None:
         """Add its file to the conversation that was recorded last."""
         if self._open:
             stamp = self._stamp(archive, name)

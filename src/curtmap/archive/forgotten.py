@@ -8,14 +8,16 @@ for the id that took this one along, so that `--undo` can follow it. The names a
 import hashlib
 import os
 import re
-import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import UsageError
-from curtmap.outputs.storage import Storage
+
+if TYPE_CHECKING:
+    from curtmap.outputs.storage import Storage
 
 _MARKER = re.compile(r"\.forgotten-([0-9a-f]{24})-([0-9a-f]{24})")
 
@@ -38,11 +40,13 @@ class Forgotten:
     @classmethod
     def beside(cls, output: Path | None) -> "Forgotten":
         """Read the markers of the zip that is the output, or of the folder that holds it."""
-        with suppress(OSError, zipfile.BadZipFile):  # Writing the output reports these.
+        with suppress(OSError):  # Writing the output reports these errors.
             if output and output.suffix.lower() == ".zip":
-                with zipfile.ZipFile(output) as held:
+                import zipfile
+
+                with suppress(zipfile.BadZipFile), zipfile.ZipFile(output) as held:
                     return cls(held.namelist())
-            if output:
+            elif output:
                 return cls(os.listdir(output.parent))
         return cls(())
 
@@ -66,7 +70,7 @@ class Forgotten:
             self._unsaved.append(f".forgotten-{_digest(id_)}-{_digest(cause)}")
             self._markers[_digest(id_)] = {_digest(cause): self._unsaved[-1]}
 
-    def save(self, storage: Storage) -> None:
+    def save(self, storage: "Storage") -> None:
         while self._unsaved:
             storage.write(self._unsaved.pop(0), b"")
 

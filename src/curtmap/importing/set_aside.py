@@ -1,9 +1,10 @@
 """Set aside what a reader leaves out, and keep or count it once the conversation is built."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import attrs
@@ -143,8 +144,10 @@ def _keep(left_out: list[LeftOut], conversation: Conversation, context: Context)
 
 
 def _texts_of(message: Message) -> list[str | None]:
-    arguments = _strings_in([call.arguments for call in message.tool_calls or ()])
-    names = (call.name for call in message.tool_calls or ())
+    if not message.tool_calls:
+        return [message.content, message.thinking]
+    arguments = _strings_in([call.arguments for call in message.tool_calls])
+    names = (call.name for call in message.tool_calls)
     return [message.content, message.thinking, *names, *(text for _, text in arguments)]
 
 
@@ -213,14 +216,15 @@ def _strings_in(value: object, *, decode: bool = True) -> list[tuple[str, str]]:
                 waiting.append((key, inner))
             else:
                 found.append(member)
+        elif read := _reader_of(value.__class__):
+            values = read[1](value)
+            waiting += compress(zip(read[0], values, strict=False), values)
         elif isinstance(value, dict):
             waiting += value.items()
             # A question can be the name of its answer.
             found += [("", name) for name in value if name and _is_sentence(name)]
         elif isinstance(value, list):
             waiting += [(key, item) for item in value]
-        elif names := _attributes(value.__class__):
-            waiting += [(name, each) for name in names if (each := getattr(value, name))]
     return found
 
 
@@ -230,7 +234,9 @@ def _is_sentence(key: str) -> bool:
 
 
 @cache
-def _attributes(model: Any) -> tuple[str, ...]:
-    """Return the attributes that hold what a model's mapping reads."""
+def _reader_of(model: Any) -> tuple[list[str], Callable[[Any], Any]] | None:
+    """Return the attributes that hold what a model's mapping reads, and what gets their values."""
     fields = attrs.fields(model) if attrs.has(model) else ()
-    return tuple(f.name for f in fields if f.name != "key_order" and "left_out" not in f.metadata)
+    names = [f.name for f in fields if f.name != "key_order" and "left_out" not in f.metadata]
+    # The spare name makes the result a tuple even for one attribute.
+    return (names, attrgetter(*names, "__class__")) if names else None

@@ -15,7 +15,7 @@ from curtmap.formats.html import code, links, prose
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 
-_UNENCODABLE = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Card(NamedTuple):
@@ -50,7 +50,11 @@ def meta_in(data: bytes, name: bytes) -> Json:
 
 
 def render(template: str, **values: object) -> bytes:
-    return _UNENCODABLE.sub("\ufffd", _TEMPLATES.get_template(template).render(values)).encode()
+    text = _TEMPLATES.get_template(template).render(values).replace("\0", "\ufffd")
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text).encode()
 
 
 def _asset(*names: str) -> tuple[Markup, str]:

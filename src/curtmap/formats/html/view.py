@@ -11,6 +11,7 @@ from curtmap.conversation.additions import additions_of
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.formats.html import calls, links
 from curtmap.formats.html.prose import Piece, pieces
+from curtmap.wire import fast
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
@@ -210,4 +211,6 @@ def overall_fields(curt: Envelope) -> str:
 
 
 def _pretty(value: Json) -> str:
-    return value if isinstance(value, str) else dumps(value, indent="  ")
+    if isinstance(value, str):
+        return value
+    return data.decode() if (data := fast.dump(value, "  ")) else dumps(value, indent="  ")
