@@ -121,6 +121,8 @@ class Options:
         # Now, since a cache must see that `.` has become another folder.
         if isinstance(self.project, str) and re.match(r"(\.\.?|~)([/\\]|$)", self.project):
             object.__setattr__(self, "project", os.path.abspath(os.path.expanduser(self.project)))
+        if isinstance(self.file, str) and re.match(r"\.\.[/\\]", self.file):  # No path ends so.
+            object.__setattr__(self, "file", os.path.abspath(self.file))
 
 
 def period_of(text: str) -> tuple[datetime, datetime]:

@@ -60,6 +60,24 @@ def test_a_document_is_given_no_source_format(cli, via):
     assert [row["sourceFormat"] for row in listed(cli)] == [None]
 
 
+def test_the_agent_that_is_listed_for_a_trajectory_selects_it(cli):
+    steps = [{"step_id": 1, "source": "user", "message": "Hi"}]
+    agent = {"name": "other", "version": "1"}
+    trajectory = {"schema_version": "ATIF-v1.6", "session_id": "a", "agent": agent, "steps": steps}
+    save("in/a.json", trajectory)
+    (row,) = listed(cli)
+    assert listed(cli, "--agent", row["sourceFormat"]) == [row]
+
+
+def test_a_file_can_be_named_from_the_folder_above(cli):
+    def wrote(id_, folder):
+        call = {"id": "c", "name": "Write", "arguments": {"file_path": str(folder / "cart.py")}}
+        return curt("Hi", message(role="assistant", toolCalls=[call]), id=id_)
+
+    save_all(wrote("a", Path.cwd().parent), wrote("b", Path.cwd()))
+    assert ids(cli, "--file", "../cart.py") == "a"
+
+
 def test_an_archive_gains_both_in_the_same_file(cli):
     save_lines("in/a.jsonl", [user("Hi", cwd="/home/sam/shop")])
     cli("curt", "in", "-o", "out")
