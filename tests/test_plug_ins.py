@@ -70,3 +70,13 @@ def test_a_folder_with_one_curt_imports_no_other_reader(here):
     assert [name for name in modules if name.startswith("curtmap.formats.")] == [
         "curtmap.formats.curt"
     ]
+
+
+def test_a_plug_in_is_found_in_a_zip(installed, here, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", shutil.make_archive(str(here / "site"), "zip", installed))
+    assert run_process("vcon", SAMPLE, "--from", "acme").returncode == 0
+
+
+def test_finding_no_plug_in_does_not_import_the_slow_finder():
+    code = "import sys, curtmap.registry as r; print(r.plug_ins(), 'email' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[] False"

@@ -172,6 +172,15 @@ def summed(
     return Stats(by[0], _in_order(list(rows.values()), by), total, estimate, second_by, models)
 
 
+def total_of(conversations: Iterable[ConversationUsage]) -> StatsRow:
+    """Add up the tokens and costs alone, which is much less work than making rows."""
+    total = StatsRow()
+    for _, usages, _ in without_copies(conversations, lambda _: False):
+        for usage in usages:
+            _add(total, usage)
+    return total
+
+
 def _keys(
     by: By, conversation: ConversationUsage, usage: Usage | None, zone: tzinfo
 ) -> tuple[Key, ...]:

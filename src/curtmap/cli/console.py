@@ -182,9 +182,11 @@ _LONGEST_TITLE = 50
 def say_table(rows: Sequence[Sequence[str]], right_aligned: Container[int]) -> None:
     shown = [[printable(cell) for cell in row] for row in rows]
     widths = column_widths(rows)
+    lines = []
     for cells in shown:
-        padded = (_padded(cell, widths[i], i in right_aligned) for i, cell in enumerate(cells))
-        say("  ".join(padded).rstrip())
+        padded = [_padded(cell, widths[i], i in right_aligned) for i, cell in enumerate(cells)]
+        lines.append("  ".join(padded).rstrip() + "\n")
+    write_stdout("".join(lines).encode())
 
 
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
@@ -208,7 +210,7 @@ def _padded(cell: str, width: int, to_the_right: bool) -> str:
 
 
 def _width(text: str) -> int:
-    if text.replace("…", "").isascii():
+    if text.isascii() or text.replace("…", "").isascii():
         return len(text)
     from wcwidth import wcswidth
 

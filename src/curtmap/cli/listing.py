@@ -5,7 +5,7 @@ from shutil import get_terminal_size
 from typing import Any
 
 from curtmap import selection
-from curtmap.analysis.stats import Grouping, StatsRow, summed
+from curtmap.analysis.stats import StatsRow, total_of
 from curtmap.analysis.summary import Summary, summarise
 from curtmap.analysis.usage import ConversationUsage, usage_of
 from curtmap.batch.recall import SUMMARY_AND_USAGE
@@ -49,7 +49,7 @@ def list_conversations(
             first_with.setdefault(summary.fingerprint, summary.id)
             yield usage
 
-    total = summed(usages(), Grouping(("conversation",))).total
+    total = total_of(usages())
     if as_json:
         say_json([_row_json(summary, twin) for summary, twin in rows])
     elif rows:

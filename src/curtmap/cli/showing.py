@@ -2,9 +2,6 @@
 
 import os
 import sys
-import tempfile
-import webbrowser
-from importlib.resources import files
 from pathlib import Path
 from shutil import get_terminal_size
 from typing import Any
@@ -15,7 +12,6 @@ from curtmap import registry
 from curtmap.analysis.transcript import CALL, HEADING, QUOTE, View, render
 from curtmap.batch.choose_sink import path_sink
 from curtmap.batch.finding import fitting, newest
-from curtmap.batch.resuming import write_session
 from curtmap.batch.run import Batch, Inputs, convert_all
 from curtmap.cli.console import Console, printable, say, warn, write_stdout
 from curtmap.errors import UsageError
@@ -44,6 +40,8 @@ def show(id: str, inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -
 
 
 def resume(id: str, inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
+    from curtmap.batch.resuming import write_session
+
     names = ("target", "cwd", "folder", "max_chars", "dry_run")
     asked = {name: settings.pop(name) for name in names}
     console, options = Console(quiet=quiet, verbose=verbose), Options(**settings)
@@ -86,6 +84,9 @@ def _styled(line: str) -> str:
 
 def view(inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
     """Write pages to a temporary folder and open them. The folder stays, for the browser."""
+    import tempfile
+    import webbrowser
+
     with writing_errors("the temporary folder"):
         folder = Path(tempfile.mkdtemp(prefix="curtmap-view-"))
     console = Console(quiet=quiet, verbose=verbose)
@@ -106,6 +107,8 @@ def view(inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
 
 
 def schema(name: str) -> int:
+    from importlib.resources import files
+
     bundled = files("curtmap_models").joinpath("schemas").iterdir()
     by_name = {file.name.removesuffix(_SCHEMA_SUFFIX): file for file in bundled}
     if name not in by_name:

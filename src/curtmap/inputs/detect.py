@@ -31,13 +31,15 @@ from curtmap.wire.values import Json
 # A format's name, which is empty if no reader claims the input, and what was found.
 Claim = tuple[str, Found]
 
+_NEVER_OPEN = "|".join(f.never_open for f in registry.BUILT_IN if f.never_open)
 _BUNDLE_HEAD_SIZE = 256
 _BUNDLE_NUMBER = re.compile(r"-\d+$")
 
 
 def must_not_open(name: str) -> bool:
     """Whether the name is that of some program's account or settings file."""
-    return any(re.fullmatch(f.never_open, name) for f in registry.formats() if f.never_open)
+    patterns = [_NEVER_OPEN, *(f.never_open for f in registry.plug_ins() if f.never_open)]
+    return any(re.fullmatch(pattern, name) for pattern in patterns)
 
 
 def claim_folder(folder: Folder, context: Context) -> Claim | None:
