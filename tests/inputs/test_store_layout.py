@@ -136,7 +136,9 @@ def test_a_transcript_that_its_program_moves_during_the_walk_is_no_failure(monke
     make()
     moved, listdir = Path(top, file).absolute(), os.listdir
     monkeypatch.setattr(
-        os, "listdir", lambda folder: listdir(folder) + [moved.name] * (folder == moved.parent)
+        os,
+        "listdir",
+        lambda path: listdir(path) + [moved.name] * (Path(path) == moved.parent),
     )
     report = curtmap.convert(top, "curt", "out")
     assert (report.converted, report.failed, report.counts["storeFilesUnread"]) == (1, 0, 2)

@@ -50,4 +50,5 @@ def test_the_examples_pass_their_schemas():
 
 
 def test_every_format_that_can_lose_fields_states_their_fates():
-    assert {name for name in READABLE if "x-converts-to" not in SCHEMAS[name]} == {"markdown"}
+    schemas = SCHEMAS | {"pi": SCHEMAS["openclaw"]}  # OpenClaw writes Pi's lines.
+    assert {name for name in READABLE if "x-converts-to" not in schemas[name]} == {"markdown"}
