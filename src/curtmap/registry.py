@@ -48,7 +48,7 @@ class Format:
     never_open: str = ""
     """A pattern for the names of account and settings files, which a walk must not open."""
     names_files: bool = False
-    """Whether a document names other files to read, so that the cache must not skip it."""
+    """Whether a document names other files to read, which its reader's `stamp` then covers."""
     is_history: bool = False
     """Whether a program logs to it, as opposed to its being a document that people may edit."""
     ids_last: bool = True

@@ -77,13 +77,17 @@ def looks_like_document(probe: Probe) -> bool:
 
 def document_stamp(probe: Probe) -> Stamp | None:
     """Stamp all that any format may read for a document, whose own format is not yet known."""
-    markers = (m for f in registry.BUILT_IN if f.names_files for m in f.markers)
-    if not probe.file.name.endswith(".curt") and any(m in probe.text for m in markers):
-        return None
     file, has_downloads = probe.file, False
     if file.folder and not probe.named:
         has_downloads = refusals.has_downloads(file.folder)
-    return stamp_of(exports.stamp_with_assets(file), values=has_downloads)
+    stamp = stamp_of(exports.stamp_with_assets(file), values=has_downloads)
+    for format_ in () if file.name.endswith(".curt") else registry.BUILT_IN:
+        is_likely = format_.names_files and any(m in probe.text for m in format_.markers)
+        if is_likely and (reader := value_reader(format_.name)):
+            if reader.is_read_with_another(file):
+                return None if probe.named else stamp_of(stamp, values="read with another")
+            stamp = stamp_of(stamp, reader.stamp(file))
+    return stamp
 
 
 def _likely_formats(probe: Probe, only: str | None) -> Iterator[Format]:

@@ -76,6 +76,8 @@ class Folder:
     label: str
     name: str
     path: Path | None = None
+    walked_from: "Folder | None" = None
+    """Its parent, if the walk reads that folder's files too."""
 
     @property
     def parent(self) -> "Folder | None":

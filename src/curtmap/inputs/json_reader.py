@@ -53,7 +53,7 @@ class ValueReader(Reader):
         return None
 
     def is_read_with_another(self, file: File) -> bool:
-        """Whether a document is read as part of one beside it, so that a walk must skip it."""
+        """Whether a document is read as part of another one, so that a walk must skip it."""
         return False
 
     def find(self, entry: Probe | Folder, context: Context) -> Found | None:

@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import IO
@@ -131,7 +131,9 @@ class Walk:
             entries = folder.entries(name)
             if not entries and folder.path and not name.startswith("."):
                 yield _out_of_reach(folder.path / name, os.path.join(folder.label, name))
-            for entry in entries if name != "__MACOSX" else ():
+            for entry in () if name == "__MACOSX" or _is_database_log(name, folder) else entries:
+                if isinstance(entry, Folder):
+                    entry.walked_from = folder
                 if name.startswith("."):
                     yield from self._hidden(entry, wrappings)
                 else:
@@ -245,6 +247,14 @@ class Walk:
     def _reader_notices(self, label: str) -> list[BatchNotices]:
         notices = take_notices(self._context)
         return [BatchNotices(label, notices)] if notices else []
+
+
+def _is_database_log(name: str, folder: Folder) -> bool:
+    """Whether SQLite keeps the file beside a database. Merely reading a database leaves two."""
+    database = folder.file(name[:-4]) if name.endswith(("-wal", "-shm")) else None
+    with suppress(InputError):
+        return bool(database and folder.file(name) and database.head(6) == b"SQLite")
+    return False
 
 
 def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:

@@ -11,8 +11,10 @@ from hypothesis import given
 
 import curtmap
 from curtmap.batch.forgetting import forget
+from curtmap.formats.atif import reader
 from tests import strategies
-from tests.support import PNG, PNG_URI, json_of, save
+from tests.archive.nights import cron
+from tests.support import PNG, PNG_URI, json_of, save, save_zip
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -143,3 +145,47 @@ def test_files_that_continue_each_other_are_read_once():
     save("in/a.json", trajectory(said("A"), continued_trajectory_ref="b.json"))
     save("in/b.json", trajectory(said("B"), continued_trajectory_ref="a.json"))
     assert list(map(texts, read("in")[0])) == [["A", "B"]]
+
+
+def leader_of(path):
+    result = {"content": "Ran", "subagent_trajectory_ref": [{"trajectory_path": path}]}
+    return trajectory(said("Go", "agent", observation={"results": [result]}))
+
+
+def test_a_subagent_in_a_subfolder_is_read_once():
+    files = {"run/t.json": leader_of("a/b/sub.json"), "run/a/b/sub.json": trajectory(said("Task"))}
+    for name, value in files.items():
+        save(f"in/{name}", value)
+    save_zip("in.zip", files)
+    for given_ in ("in", "in.zip"):
+        assert list(map(texts, read(given_)[0])) == [["Go", "Ran"], ["Task"]]
+    assert curtmap.convert("in", "curt", "out", jobs=2).unchanged == 0
+
+
+@pytest.mark.parametrize("given_", ["in/a", "in/a/sub.json"])
+def test_a_subagent_is_read_alone_if_its_leader_is_above_the_input(given_):
+    save("in/t.json", leader_of("a/sub.json"))
+    save("in/a/sub.json", trajectory(said("Task")))
+    assert list(map(texts, read(given_)[0])) == [["Task"]]
+
+
+def test_a_trajectory_is_skipped_until_a_file_that_it_leads_to_changes(cli, monkeypatch):
+    def is_read():
+        opened.clear()
+        cron(cli)
+        return bool(opened)
+
+    opened, load = [], reader._load
+    monkeypatch.setattr(reader, "_load", lambda *given_: opened.append(1) or load(*given_))
+    image = {"type": "image", "source": {"media_type": "image/png", "path": "i.png"}}
+    leader = save("state/t.json", leader_of("a/sub.json"))
+    assert (is_read(), is_read()) == (True, False)
+    for name, value in [
+        ("sub.json", trajectory(said("Task"), continued_trajectory_ref="next.json")),
+        ("next.json", trajectory(said([image]))),
+        ("i.png", PNG),
+    ]:
+        save(f"state/a/{name}", value)
+        assert (is_read(), is_read()) == (True, False)
+    leader.unlink()
+    assert (is_read(), is_read()) == (True, False)

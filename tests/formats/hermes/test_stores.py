@@ -238,3 +238,11 @@ def test_side_tasks_are_other_usage_and_fallback_models_are_shares(here):
         "compaction",
         {"input": 7},
     )
+
+
+def test_the_side_files_that_reading_leaves_belong_to_the_database(cli):
+    with closing(sqlite3.connect(save_database("in/state.db", SESSION))) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+    save("in/notes-wal", "text")
+    for _ in range(2):
+        assert "passed over: 1 " in cli("curt", "in", "-o", "out", "-v").stderr

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -16,15 +16,15 @@ from curtmap.formats.atif.kept import kept_in
 from curtmap.formats.atif.to_curt import chain_to_curt, id_of
 from curtmap.importing.content import image_from
 from curtmap.inputs.detect import must_not_open
-from curtmap.inputs.files import File, Folder
+from curtmap.inputs.files import File, Folder, Stamp
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at
 from curtmap.inputs.sources import ReadConversation, Source
-from curtmap.inputs.stamps import once_per_folder
+from curtmap.inputs.stamps import once_per_folder, stamp_of
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap_models.atif import Trajectory
 
-_NAMES_A_FILE = re.compile(rb'"(continued_trajectory_ref|trajectory_path)":\s*"')
+_NAMES_A_FILE = re.compile(rb'"(?:continued_trajectory_ref|trajectory_path|path)"\s*:\s*"')
 
 
 class AtifReader(ValueReader):
@@ -39,6 +39,21 @@ class AtifReader(ValueReader):
 
     def is_read_with_another(self, file: File) -> bool:
         return _first_file(file) is not file
+
+    def stamp(self, file: File) -> Stamp | None:
+        """Stamp a trajectory with all the files that reading it comes to."""
+        files, images, seen = [file], list[File](), {_key(file)}
+        for each in files:
+            if each.size > DEFAULT_MAX_SIZE:
+                return None
+            for trajectory in _trajectories_in(each):
+                paths = (media["path"] for media in media_in(trajectory))
+                images += _files_within(each.folder, (p for p in paths if not is_inline_image(p)))
+                for other in _files_within(each.folder, _paths(trajectory)):
+                    if _key(other) not in seen:
+                        seen.add(_key(other))
+                        files.append(other)
+        return stamp_of(*files, *images)
 
 
 def _is_trajectory(value: Json) -> bool:
@@ -126,6 +141,10 @@ def _file_within(folder: Folder | None, path: str) -> File | None:
     return folder.file_named_by_input(name) if folder and not must_not_open(name) else None
 
 
+def _files_within(folder: Folder | None, paths: Iterable[str]) -> list[File]:
+    return [file for path in paths if (file := _file_within(folder, path))]
+
+
 def _first_file(file: File) -> File:
     """Return the trajectory from which reading comes to this file, or else the file itself."""
     trail = {_key(file): file}
@@ -136,7 +155,13 @@ def _first_file(file: File) -> File:
 
 
 def _naming(file: File) -> File | None:
-    return _named_by(file.folder).get(_key(file)) if file.folder else None
+    """Find a trajectory that names the file, beside it or higher up within the input."""
+    folder = file.folder
+    while folder:
+        if name := _named_by(folder).get(_key(file)):
+            return folder.file(name)
+        folder = folder.walked_from
+    return None
 
 
 def _key(file: File) -> str:
@@ -144,24 +169,34 @@ def _key(file: File) -> str:
 
 
 @once_per_folder
-def _named_by(folder: Folder) -> dict[str, File]:
-    """For each file that a trajectory in the folder names, that trajectory."""
-    found: dict[str, File] = {}
-    for name in folder.names_if_readable():
-        file = _file_within(folder, name) if name.endswith(".json") and name[0] != "." else None
+def _named_by(folder: Folder) -> dict[str, str]:
+    """For each file that a trajectory in the folder names, the name of that trajectory's file."""
+    found: dict[str, str] = {}
+    names = (name for name in folder.names_if_readable() if re.fullmatch(r"[^.].*\.json", name))
+    for file in _files_within(folder, names):
         with suppress(InputError):
-            data = file.read(DEFAULT_MAX_SIZE) if file and b"ATIF-v" in file.head(8192) else b""
-            if file and _NAMES_A_FILE.search(data) and _is_trajectory(value := loads(data)):
-                for other in filter(None, map(partial(_file_within, folder), _paths(value))):
-                    found.setdefault(_key(other), file)
+            for trajectory in _trajectories_in(file) if b"ATIF-v" in file.head(8192) else ():
+                for other in _files_within(folder, _paths(trajectory)):
+                    found.setdefault(_key(other), file.name)
+    return found
+
+
+def _trajectories_in(file: File) -> list[Json]:
+    """Return a file's trajectory and those embedded in it, unless it plainly names no file."""
+    found = []
+    with suppress(InputError):
+        data = file.read(DEFAULT_MAX_SIZE)
+        if _NAMES_A_FILE.search(data) and _is_trajectory(value := loads(data)):
+            found.append(value)
+    for trajectory in found:
+        found += objects_at(trajectory, "subagent_trajectories")
     return found
 
 
 def _paths(trajectory: Json) -> Iterator[str]:
+    """Yield the paths of a trajectory's continuation and subagents."""
     paths = (string_at(reference, "trajectory_path") for reference, _ in _references(trajectory))
-    yield from filter(None, (string_at(trajectory, "continued_trajectory_ref"), *paths))
-    for inner in objects_at(trajectory, "subagent_trajectories"):
-        yield from _paths(inner)
+    return filter(None, (string_at(trajectory, "continued_trajectory_ref"), *paths))
 
 
 READER = AtifReader()
