@@ -1,11 +1,14 @@
 import gzip
 import os
+import pickle
+import subprocess
 import sys
 import zipfile
 
 import pytest
 
 import curtmap
+from curtmap.inputs.files import DiskFolder
 from tests.support import as_bytes, curt, read, save, save_zip, vcon_of
 
 
@@ -145,3 +148,37 @@ def test_from_finds_its_files_within_the_store_of_another_format(here):
     save(".claude/settings.json", curt(id="never opened"))
     assert ids(".claude", from_format="curt") == ["a", "b"]
     assert errors(".claude", from_format="curt") == []
+
+
+@pytest.mark.parametrize("archive", ["archive", "archive.zip"])
+def test_an_archive_that_forget_has_emptied_says_so(here, archive):
+    curtmap.update_archive([save("a.curt", curt(id="a"))], archive)
+    curtmap.forget("a", archive)
+    assert errors(archive) == [f"{archive}: this archive is empty, after `curtmap forget`"]
+    assert errors([archive, "a.curt"]) == []
+
+
+def test_an_archive_as_its_own_input_says_so_and_an_empty_one_can_be_indexed(cli):
+    cli("archive", str(save("a.curt", curt(id="a"))), "-o", "archive")
+    result = cli("archive", "archive", "-o", "archive")
+    assert (result.exit_code, "this run's own output" in result.stderr) == (1, True)
+    cli("forget", "a", "-o", "archive", "--yes")
+    assert cli("index", "archive").exit_code == 0
+
+
+def test_a_worker_in_another_working_folder_finds_what_lies_around_a_folder(here, monkeypatch):
+    save("in/sessions/inner/a.txt", "a")
+    save("in/media/b.txt", "b")
+    sent = pickle.dumps(DiskFolder("in/sessions"))
+    monkeypatch.chdir(here / "in/media")
+    folder = pickle.loads(sent)
+    assert folder.folder("inner").file("a.txt").read(1) == b"a"
+    assert folder.parent.folder("media").file("b.txt").label == os.path.join("in", "media", "b.txt")
+
+
+def test_converting_one_file_imports_nothing_of_stores_or_the_cache(here):
+    save("a.curt", curt())
+    command = [sys.executable, "-X", "importtime", "-m", "curtmap", "vcon", "a.curt"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    unused = ("exports", "sqlite", "stamps", "store_layout", "zips")
+    assert {f"curtmap.inputs.{name}" for name in unused}.isdisjoint(imported)

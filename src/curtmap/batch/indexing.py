@@ -40,7 +40,7 @@ def update_index(folder: StrPath, observer: Observer, jobs: int | None = None) -
             return chain([CacheGroupMarker(key, (), label)], contents, [CacheGroupMarker()])
 
         work = partial(pipeline.examine, look=_entry, options=options)
-        sources = Walk(options, None, skip).sources([folder])
+        sources = Walk(options, None, skip).sources([folder], may_be_empty=True)
         group = CacheGroupMarker()
         with closing(results_of(sources, work, options, observer, jobs, None)) as results:
             for result in results:

@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 from curtmap import registry
 from curtmap.context import Context
 from curtmap.errors import InputError, LimitError
-from curtmap.inputs import exports, refusals
+from curtmap.inputs import refusals
 from curtmap.inputs.files import File, Folder, Stamp
 from curtmap.inputs.json_reader import (
     ValueReader,
@@ -20,7 +20,6 @@ from curtmap.inputs.json_reader import (
 )
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import Document, Found, Source, cached
-from curtmap.inputs.stamps import stamp_of
 from curtmap.options import Options
 from curtmap.outcomes import NoConversation, PassedOver
 from curtmap.registry import Format
@@ -31,20 +30,25 @@ from curtmap.wire.values import Json
 # A format's name, which is empty if no reader claims the input, and what was found.
 Claim = tuple[str, Found]
 
-_NEVER_OPEN = "|".join(f.never_open for f in registry.BUILT_IN if f.never_open)
 _BUNDLE_HEAD_SIZE = 256
-_BUNDLE_NUMBER = re.compile(r"-\d+$")
 
 
 def must_not_open(name: str) -> bool:
     """Whether the name is that of some program's account or settings file."""
-    patterns = [_NEVER_OPEN, *(f.never_open for f in registry.plug_ins() if f.never_open)]
-    return any(re.fullmatch(pattern, name) for pattern in patterns)
+    if _never_opened_by_built_ins().fullmatch(name):
+        return True
+    return any(f.never_open and re.fullmatch(f.never_open, name) for f in registry.plug_ins())
+
+
+@cache
+def _never_opened_by_built_ins() -> re.Pattern[str]:
+    return re.compile("|".join(f.never_open for f in registry.BUILT_IN if f.never_open))
 
 
 def claim_folder(folder: Folder, context: Context) -> Claim | None:
     """Find the format that owns a store or an export. No other reader may look into it."""
-    names = [folder.name, *folder.names_if_readable()]
+    # An archive has thousands of .curt files, and they are the sign of no store.
+    names = [folder.name, *(n for n in folder.names_if_readable() if not n.endswith(".curt"))]
     for format_ in registry.readable():
         if format_.names and any(map(re.compile(format_.names).fullmatch, names)):
             found = registry.reader(format_.name).find(folder, context)
@@ -71,16 +75,19 @@ def claim_file(probe: Probe, context: Context) -> Claim:
 
 def looks_like_document(probe: Probe) -> bool:
     """Whether its name and head show a .curt or a vCon. Making sure can take the whole file."""
+    if probe.file.name.endswith(".curt"):
+        return True
     is_named_so = any(has_suffix(probe.file.name, format_) for format_ in registry.BUILT_IN)
     return is_named_so and probe.start.startswith(b"{") and b"\n{" not in probe.start
 
 
 def document_stamp(probe: Probe) -> Stamp | None:
     """Stamp all that any format may read for a document, whose own format is not yet known."""
-    file, has_downloads = probe.file, False
-    if file.folder and not probe.named:
-        has_downloads = refusals.has_downloads(file.folder)
-    stamp = stamp_of(exports.stamp_with_assets(file), values=has_downloads)
+    from curtmap.inputs.exports import stamp_with_assets
+    from curtmap.inputs.stamps import stamp_of
+
+    file = probe.file
+    stamp = stamp_with_assets(file)
     for format_ in () if file.name.endswith(".curt") else registry.BUILT_IN:
         is_likely = format_.names_files and any(m in probe.text for m in format_.markers)
         if is_likely and (reader := value_reader(format_.name)):
@@ -93,16 +100,7 @@ def document_stamp(probe: Probe) -> Stamp | None:
 def _likely_formats(probe: Probe, only: str | None) -> Iterator[Format]:
     if probe.is_forced:
         yield from registry.readable(only)
-    elif streams.opens_array(probe.text) and not probe.items:
-        # The probe sees no object in an array of bare message lists, or in an empty ShareGPT row.
-        yield from _formats_by_signs(probe, only)
-        if only in (None, registry.ASKED_LAST):
-            yield registry.named(registry.ASKED_LAST)
-    else:
-        yield from _formats_by_signs(probe, only)
-
-
-def _formats_by_signs(probe: Probe, only: str | None) -> Iterator[Format]:
+        return
     if probe.first_values or not probe.text.lstrip().startswith("{"):
         for format_ in registry.readable(only):
             if (
@@ -111,6 +109,9 @@ def _formats_by_signs(probe: Probe, only: str | None) -> Iterator[Format]:
                 or (format_.names and re.fullmatch(format_.names, probe.file.name))
             ):
                 yield format_
+    # The probe sees no object in an array of bare message lists, or in an empty ShareGPT row.
+    if streams.opens_array(probe.text) and not probe.items and only in (None, registry.ASKED_LAST):
+        yield registry.named(registry.ASKED_LAST)
 
 
 def claimed_format(probe: Probe, only: str | None) -> str | None:
@@ -153,10 +154,13 @@ def open_document(document: Document, options: Options) -> list[Source | NoConve
             raise
         return [PassedOver(file.label)]
     name = format_of(value, only)
-    if not name and (wrapped := _wrapped_sources(value, file, only)):
-        return wrapped
-    if not name and (refusal := refusals.of_download_manifest(value, file, named)):
-        raise refusal
+    if not name:
+        from curtmap.inputs.exports import manifest_refusal
+
+        if wrapped := _wrapped_sources(value, file, only):
+            return wrapped
+        if refusal := manifest_refusal(value, file, named):
+            raise refusal
     # The reader that the user or the file's name calls for gives the useful error.
     by_suffix = (f.name for f in registry.readable(only) if has_suffix(file.name, f))
     name = name or (only if named else None) or next(by_suffix, None)
@@ -192,7 +196,7 @@ def is_our_chat_lines(file: File) -> bool:
     stem, extension = os.path.splitext(file.name)
     if extension != ".jsonl":
         return False
-    name = _BUNDLE_NUMBER.sub("", stem) + extension
+    name = re.sub(r"-\d+$", "", stem) + extension
     bundles = (registry.writer(format_).bundle for format_ in registry.READ_BACK_AS)
     return any(
         b and b.file_name == name and b.is_ours(file.head(_BUNDLE_HEAD_SIZE)) for b in bundles

@@ -1,28 +1,25 @@
 """The folder of a data export, where account files lie beside the conversations."""
 
-import copyreg
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 
 from attrs import evolve
 
 from curtmap.context import Context
-from curtmap.errors import InputError
-from curtmap.inputs.files import GZIP_MAGIC, DiskFolder, File, Folder, Stamp, gunzipped
+from curtmap.errors import MIB, InputError
+from curtmap.inputs.files import GZIP_MAGIC, File, Folder, Stamp, gunzipped
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import Found
 from curtmap.inputs.stamps import once_per_folder, shared_stamp, stamp_of
-from curtmap.inputs.store_layout import (
-    ANY_FOLDER,
-    Row,
-    StoreLayout,
-)
+from curtmap.inputs.store_layout import ANY_FOLDER, Row, StoreLayout
 from curtmap.outcomes import Failure
+from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps
 
 _CONVERSATIONS = re.compile(r"conversations(-\d+)?( copy)?( ?\(\d+\)| \d+)?\.(json|json\.gz|zip)")
+_CHATS_ZIP = re.compile(r"conversations-\d+\.zip")
 _CONVERSATION_KEYS = ("mapping", "chat_messages")
 ASSET_ID = re.compile(r"file[-_][A-Za-z0-9]+")
 LIBRARY = "library_files.json"
@@ -97,27 +94,31 @@ def asset_files(folder: Folder, depth: int = 0) -> Iterator[tuple[str, File]]:
 
 
 def stamp_with_assets(file: File) -> Stamp | None:
-    """Stamp a file that is, or may turn out to be, part of a ChatGPT export."""
-    return stamp_of(file, _assets_stamp(file.folder)) if file.folder else file.stamp
+    """Stamp a file that is, or may turn out to be, part of an export or the manifest of one."""
+    return stamp_of(file, _surroundings_stamp(file.folder)) if file.folder else file.stamp
 
 
 @once_per_folder
-def _assets_stamp(folder: Folder) -> Stamp | None:
-    return shared_stamp(file for _, file in asset_files(folder))
+def _surroundings_stamp(folder: Folder) -> Stamp | None:
+    return shared_stamp((file for _, file in asset_files(folder)), _has_downloads(folder))
 
 
 @once_per_folder
-def _identity(_: Folder) -> bytes:
-    return os.urandom(16)
+def _has_downloads(folder: Folder) -> bool:
+    """Whether the chats that a manifest lists seem to have been downloaded to this folder."""
+    return any(name.startswith("conversations") for name in folder.names_if_readable())
 
 
-@lru_cache(maxsize=16)
-def _folder_with_identity(_: bytes) -> DiskFolder:
-    return DiskFolder.__new__(DiskFolder)
-
-
-# A worker is sent a folder again with each of its files. It must get the same object each time,
-# or `once_per_folder` would list the folder's assets for every one.
-copyreg.pickle(
-    DiskFolder, lambda folder: (_folder_with_identity, (_identity(folder),), vars(folder))
-)
+def manifest_refusal(value: Json, file: File, named: bool) -> InputError | None:
+    """The error for Claude.ai's list of downloads. Its links are secret, so none is repeated."""
+    text = dumps(value) if file.size < MIB else ""
+    is_named_so = file.name.startswith("manifest-") and "conversations" in text
+    if "https://" not in text or not (is_named_so or _CHATS_ZIP.search(text)):
+        return None
+    if not named and file.folder and _has_downloads(file.folder):
+        return None
+    zips = ", ".join(sorted(set(_CHATS_ZIP.findall(text)))) or "conversations-000.zip"
+    return InputError(
+        f"the manifest of a Claude.ai export, which holds no chats; download {zips} "
+        "by its links, and convert that"
+    )

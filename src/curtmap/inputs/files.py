@@ -3,10 +3,9 @@
 import io
 import os
 import stat
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
@@ -44,26 +43,33 @@ class File:
     """How messages name it."""
     name: str
     size: int
-    opener: Callable[[], AbstractContextManager[IO[bytes]]]
+    opener: Callable[[], AbstractContextManager[IO[bytes]]] | None = None
+    """What opens it, if it has no `place`."""
     folder: "Folder | None" = None
-    path: Path | None = None
-    """Its place on disk, if its bytes are there as they are."""
+    place: str | None = None
+    """Its path on disk, if its bytes are there as they are."""
     portable: bool = True
     """Whether another process can open it too."""
     is_link: bool = False
     stamp: Stamp | None = None
     """A fingerprint of its bytes. A pipe has none."""
 
+    @property
+    def path(self) -> Path | None:
+        """Its `place`. Making a `Path` for every file would be half of the cost of a walk."""
+        return Path(self.place) if self.place else None
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        with reading_errors(), self.opener() as stream:
+        opener = self.opener or partial(open_binary, Path(self.place or ""))
+        with reading_errors(), opener() as stream:
             yield stream
 
     def read(self, limit: int) -> bytes:
         if self.size > limit:
             raise too_large(limit)
         with self.open() as stream:
-            return stream.read() if self.path else read_limited(stream, limit)
+            return stream.read() if self.place else read_limited(stream, limit)
 
     def head(self, size: int) -> bytes:
         with self.open() as stream:
@@ -98,10 +104,16 @@ class Folder:
         raise NotImplementedError
 
     def file(self, name: str) -> File | None:
-        return next((entry for entry in self.entries(name) if isinstance(entry, File)), None)
+        for entry in self.entries(name):
+            if isinstance(entry, File):
+                return entry
+        return None
 
     def folder(self, name: str) -> "Folder | None":
-        return next((entry for entry in self.entries(name) if isinstance(entry, Folder)), None)
+        for entry in self.entries(name):
+            if isinstance(entry, Folder):
+                return entry
+        return None
 
     def subfolders(self) -> "Iterator[Folder]":
         return filter(None, map(self.folder, self.names_if_readable()))
@@ -117,28 +129,38 @@ class DiskFolder(Folder):
 
     path: Path
 
-    def __init__(self, given: Path) -> None:
-        self._given, self.path, self.label = given, given.absolute(), str(given)
+    def __init__(self, given: str | Path, place: str = "") -> None:
+        self.label = os.fspath(given)
+        self.path = Path(place) if place else Path(given).absolute()
         normal = os.path.normpath(self.path)
         self.name = os.path.basename(normal)
-        # Joining with pathlib would be most of what it costs to walk past a file.
-        self._label_prefix = str(given / "x").removesuffix("x")
+        self._label_prefix = "" if self.label == os.curdir else os.path.join(self.label, "")
+        self._place_prefix = os.path.join(self.path, "")
         self._key_prefix = os.path.join(normal, "")
 
-    @property
+    def __reduce__(self) -> tuple[object, ...]:
+        arguments = self.label, self._place_prefix, self._identity
+        return _received_folder, arguments, {"walked_from": self.walked_from}
+
+    @cached_property
+    def _identity(self) -> bytes:
+        return os.urandom(16)
+
+    @cached_property
     def parent(self) -> Folder:
-        return DiskFolder(Path(os.path.normpath(self._given / os.pardir)))
+        label = os.path.normpath(self._label_prefix + os.pardir)
+        return DiskFolder(label, os.path.normpath(self._place_prefix + os.pardir))
 
     def names(self) -> list[str]:
         with reading_errors():
             # Some can be listed, but not entered.
-            os.lstat(extended(os.path.join(self.path, os.curdir)))
+            os.lstat(extended(self._place_prefix + os.curdir))
             return sorted(os.listdir(extended(str(self.path))))
 
     def entries(self, name: str) -> list[File | Folder]:
         if name in ("", os.curdir, os.pardir) or name != os.path.basename(name):
             return []
-        path = extended(os.path.join(self.path, name))
+        path = extended(self._place_prefix + name)
         try:
             status = os.lstat(path)
             is_link = stat.S_ISLNK(status.st_mode)
@@ -146,23 +168,31 @@ class DiskFolder(Folder):
         except (OSError, ValueError):
             return []
         if stat.S_ISDIR(status.st_mode):
-            return [DiskFolder(self._given / name)]
-        return (
-            [self.file_with_status(name, status, is_link)] if stat.S_ISREG(status.st_mode) else []
-        )
+            return [DiskFolder(self._label_prefix + name, self._place_prefix + name)]
+        if stat.S_ISREG(status.st_mode):
+            return [self.file_with_status(name, status, is_link)]
+        return []
 
     def file_with_status(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
-        path = self.path / name
+        place = self._place_prefix + name
         return File(
             label=self._label_prefix + name,
             name=name,
             size=status.st_size,
-            opener=partial(open_binary, path),
             folder=self,
-            path=path,
+            place=place,
             is_link=is_link,
-            stamp=Stamp(self._key_prefix + name, state_of(path, status), status.st_mtime),
+            stamp=Stamp(self._key_prefix + name, state_of(place, status), status.st_mtime),
         )
+
+
+@lru_cache(maxsize=16)
+def _received_folder(label: str, place: str, _identity: bytes) -> DiskFolder:
+    """Unpickle a folder, which a worker is sent again with each of its files.
+
+    It must be the same object each time, or `once_per_folder` would work once for each file.
+    """
+    return DiskFolder(label, place)
 
 
 def below(folder: Folder | None, *names: str) -> Folder | None:
@@ -175,7 +205,7 @@ def below(folder: Folder | None, *names: str) -> Folder | None:
 @contextmanager
 def on_disk(*files: File, limit: int) -> Iterator[File]:
     """Give the first file a place on disk, with the others beside it, for code that must seek."""
-    if files[0].path:
+    if files[0].place:
         yield files[0]
         return
     import tempfile
@@ -187,9 +217,9 @@ def on_disk(*files: File, limit: int) -> Iterator[File]:
         paths = [Path(scratch.name, "file" + file.name[len(files[0].name) :]) for file in files]
         for file, path in zip(files, paths, strict=True):
             with file.open() as stream, path.open("wb") as copy:
-                copy_limited(stream, copy, limit * _CONVERSATIONS_IN_A_COPY)
-        opener, size = partial(open_binary, paths[0]), paths[0].stat().st_size
-        yield evolve(files[0], path=paths[0], opener=opener, size=size, portable=False)
+                _copy_limited(stream, copy, limit * _CONVERSATIONS_IN_A_COPY)
+        size = paths[0].stat().st_size
+        yield evolve(files[0], place=str(paths[0]), opener=None, size=size, portable=False)
 
 
 def open_binary(path: Path) -> IO[bytes]:
@@ -204,11 +234,11 @@ def base_name(path: str) -> str:
 def read_limited(stream: IO[bytes], limit: int) -> bytes:
     """Read a stream of unknown length, and give up as soon as it passes the limit."""
     collected = io.BytesIO()
-    copy_limited(stream, collected, limit)
+    _copy_limited(stream, collected, limit)
     return collected.getvalue()
 
 
-def copy_limited(stream: IO[bytes], target: IO[bytes], limit: int) -> None:
+def _copy_limited(stream: IO[bytes], target: IO[bytes], limit: int) -> None:
     copied = 0
     while chunk := stream.read(MIB):
         copied += len(chunk)
@@ -228,20 +258,31 @@ def reading_errors() -> Iterator[None]:
         yield
     except OSError as error:
         raise unreadable(error) from None
-    except (EOFError, zlib.error) as error:
-        raise InputError(f"damaged compressed data: {error}") from None
+    except (EOFError, _zlib_error()) as error:
+        raise damaged(error) from None
+
+
+def _zlib_error() -> type[Exception]:
+    """Import zlib only once something has failed."""
+    import zlib
+
+    return zlib.error
+
+
+def damaged(cause: object) -> InputError:
+    return InputError(f"damaged compressed data: {cause}")
 
 
 def gunzipped(file: File) -> File:
     name, opener = file.name.removesuffix(".gz"), partial(_gunzip, file)
-    return evolve(file, name=name, opener=opener, path=None)
+    return evolve(file, name=name, opener=opener, place=None)
 
 
 @contextmanager
 def _gunzip(file: File) -> Iterator[IO[bytes]]:
     import gzip
 
-    with file.opener() as stream, gzip.GzipFile(fileobj=stream, mode="rb") as unzipped:
+    with file.open() as stream, gzip.GzipFile(fileobj=stream, mode="rb") as unzipped:
         yield cast("IO[bytes]", unzipped)
 
 
@@ -249,7 +290,7 @@ def unzstd_for_peeking(file: File) -> File:
     """Return the file without any Zstandard, for a look at its start. A lost end goes unseen."""
     if file.head(len(ZSTD_MAGIC)) != ZSTD_MAGIC:
         return file
-    return evolve(file, opener=partial(_open_zstd, file), path=None)
+    return evolve(file, opener=partial(_open_zstd, file), place=None)
 
 
 @contextmanager
@@ -257,11 +298,11 @@ def _open_zstd(file: File) -> Iterator[IO[bytes]]:
     import zstandard
 
     try:
-        with file.opener() as stream:
+        with file.open() as stream:
             reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
             yield io.BufferedReader(cast("io.RawIOBase", reader))
     except zstandard.ZstdError as error:
-        raise InputError(f"damaged compressed data: {error}") from None
+        raise damaged(error) from None
 
 
 def decompress_zstd(data: bytes, limit: int) -> bytes:
@@ -281,7 +322,7 @@ def decompress_zstd(data: bytes, limit: int) -> bytes:
             rest = rest[len(piece) - len(frame.unused_data) :]
             frame = None if frame.eof else frame
     except zstandard.ZstdError as error:
-        raise InputError(f"damaged compressed data: {error}") from None
+        raise damaged(error) from None
     if frame:
-        raise InputError("damaged compressed data: it is cut short")
+        raise damaged("it is cut short")
     return b"".join(pieces)

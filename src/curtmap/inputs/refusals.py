@@ -2,12 +2,9 @@
 
 import re
 
-from curtmap.errors import MIB, InputError, UnsupportedError
-from curtmap.inputs.files import File, Folder
+from curtmap.errors import InputError, UnsupportedError
 from curtmap.inputs.probe import Probe
-from curtmap.inputs.stamps import once_per_folder
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
 
 _UNPACK = "unpack it, and name the folder"
 # Where a container's signature is, what it is, and the way out.
@@ -20,8 +17,7 @@ _CONTAINERS = [
     (0, b"7z\xbc\xaf", "a 7z archive", _UNPACK),
     (0, b"Rar!\x1a", "a RAR archive", _UNPACK),
 ]
-_CHATS_ZIP = re.compile(r"conversations-\d+\.zip")
-_MESSAGE_LIST = re.compile(r'"(messages|conversations)"\s*:\s*\[\s*\{\s*"(role|from|content)"')
+_MESSAGE_LIST = r'"(messages|conversations)"\s*:\s*\[\s*\{\s*"(role|from|content)"'
 
 
 def of_other_container(probe: Probe) -> InputError | None:
@@ -67,25 +63,4 @@ def is_damaged_message_list(probe: Probe) -> bool:
     """Whether a file that is no valid JSON begins as a message list, so must not be passed over."""
     if probe.lines or not probe.start.startswith((b"{", b"[")):
         return False
-    return bool(_MESSAGE_LIST.search(probe.text))
-
-
-@once_per_folder
-def has_downloads(folder: Folder) -> bool:
-    """Whether the chats that a manifest lists seem to have been downloaded to this folder."""
-    return any(name.startswith("conversations") for name in folder.names())
-
-
-def of_download_manifest(value: Json, file: File, named: bool) -> InputError | None:
-    """The error for Claude.ai's list of downloads. Its links are secret, so none is repeated."""
-    text = dumps(value) if file.size < MIB else ""
-    is_named_so = file.name.startswith("manifest-") and "conversations" in text
-    if "https://" not in text or not (is_named_so or _CHATS_ZIP.search(text)):
-        return None
-    if not named and file.folder and has_downloads(file.folder):
-        return None
-    zips = ", ".join(sorted(set(_CHATS_ZIP.findall(text)))) or "conversations-000.zip"
-    return InputError(
-        f"the manifest of a Claude.ai export, which holds no chats; download {zips} "
-        "by its links, and convert that"
-    )
+    return bool(re.search(_MESSAGE_LIST, probe.text))

@@ -5,7 +5,10 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial, wraps
+from hashlib import blake2b
+from operator import attrgetter
 from typing import TypeVar
+from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from curtmap.context import Context, tally_of
@@ -17,6 +20,7 @@ T = TypeVar("T")
 
 # A file can change again within one tick of its file system's clock, which on FAT is this long.
 _SETTLING_SECONDS = 2
+_time_of_change = attrgetter("changed_at")
 
 
 def stamp_of(
@@ -27,16 +31,15 @@ def stamp_of(
     None stands for something that has no stamp, and then the whole has none. So leave out a file
     that does not exist. `values` must have the same `repr` in every run.
     """
-    from hashlib import blake2b
-
-    parts = [part.stamp if isinstance(part, File) else part for part in (main, *others)]
-    stamps = list(filter(None, parts))
-    if len(stamps) < len(parts):
-        return None
-    text = repr(([(stamp.key, stamp.state) for stamp in stamps], values))
-    state = blake2b(text.encode(), digest_size=16).hexdigest()
-    changed_at = max(stamp.changed_at for stamp in stamps)
-    is_exact = not any(stamp.make_exact for stamp in stamps)
+    stamps, states, is_exact = [], [], True
+    for part in (main, *others):
+        if not (stamp := part.stamp if isinstance(part, File) else part):
+            return None
+        stamps.append(stamp)
+        states.append((stamp.key, stamp.state))
+        is_exact = is_exact and not stamp.make_exact
+    state = blake2b(repr((states, values)).encode(), digest_size=16).hexdigest()
+    changed_at = max(map(_time_of_change, stamps))
     make_exact = None if is_exact else partial(_exact_stamp_of, stamps, values)
     return Stamp(stamps[0].key, state, changed_at, stamps[0].shared_files, make_exact)
 
@@ -88,9 +91,6 @@ def shared_file(folder: Folder | None, path: str, context: Context) -> File | No
 
 def _shared_key(name: str) -> str:
     """Hash the name, in a form that all its spellings share on any file system."""
-    from hashlib import blake2b
-    from unicodedata import normalize
-
     return blake2b(ascii(normalize("NFC", name).casefold()).encode(), digest_size=8).hexdigest()
 
 
@@ -100,8 +100,9 @@ def once_per_folder(function: Callable[[Folder], T]) -> Callable[[Folder], T]:
 
     @wraps(function)
     def remembering(folder: Folder) -> T:
-        if folder not in results:
-            results[folder] = function(folder)
-        return results[folder]
+        try:
+            return results[folder]
+        except KeyError:
+            return results.setdefault(folder, function(folder))
 
     return remembering

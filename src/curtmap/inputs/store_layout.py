@@ -11,6 +11,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from curtmap.context import Context
@@ -42,6 +43,9 @@ class Row(NamedTuple):
     """A further test of the file or folder. If it raises InputError, the entry fails."""
 
 
+_CompiledRow = tuple[Callable[[str], object], Row]
+
+
 class Listed(NamedTuple):
     action: Action
     entry: File | Folder | None = None
@@ -54,12 +58,18 @@ class StoreLayout:
     def __init__(self, *rows: Row, otherwise: Action = "never open", deepest: int = 6) -> None:
         self.rows = [row._replace(layout=row.layout or self) for row in rows]
         self._otherwise, self._deepest = otherwise, deepest
-        self._for_files = [(_matcher(r), r) for r in self.rows if not r.pattern.endswith("/")]
-        self._for_folders = [(_matcher(r), r) for r in self.rows if r.pattern.endswith(("/", "/?"))]
         self.may_hold_conversations: bool = otherwise == "pass on" or any(
             row.layout.may_hold_conversations if row.layout else row.action in ("read", "pass on")
             for row in rows
         )
+
+    @cached_property
+    def _for_files(self) -> list[_CompiledRow]:
+        return [_compiled(row) for row in self.rows if not row.pattern.endswith("/")]
+
+    @cached_property
+    def _for_folders(self) -> list[_CompiledRow]:
+        return [_compiled(row) for row in self.rows if row.pattern.endswith(("/", "/?"))]
 
     def entries(
         self, folder: Folder, context: Context, read: Callable[[File], T] | None = None
@@ -129,8 +139,8 @@ class StoreLayout:
         return self._otherwise == "pass on" and bool(re.fullmatch(KEPT_CONVERSATIONS, name))
 
 
-def _matcher(row: Row) -> Callable[[str], object]:
-    return re.compile(row.pattern.removesuffix("/?").removesuffix("/"), re.DOTALL).fullmatch
+def _compiled(row: Row) -> _CompiledRow:
+    return re.compile(row.pattern.removesuffix("/?").removesuffix("/"), re.DOTALL).fullmatch, row
 
 
 def _why_out_of_reach(folder: Folder, name: str) -> InputError | None:

@@ -12,19 +12,9 @@ from typing import IO
 from curtmap import registry
 from curtmap.context import Context, take_notices
 from curtmap.errors import InputError, LimitError, out_of_memory
-from curtmap.inputs import detect
+from curtmap.inputs import detect, files
 from curtmap.inputs.disk import extended, real_path
-from curtmap.inputs.files import (
-    GZIP_MAGIC,
-    DiskFolder,
-    File,
-    Folder,
-    gunzipped,
-    on_disk,
-    open_binary,
-    reading_errors,
-    unreadable,
-)
+from curtmap.inputs.files import DiskFolder, File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import (
     CachedGroup,
@@ -34,7 +24,6 @@ from curtmap.inputs.sources import (
     SkipIfUnchanged,
     Source,
 )
-from curtmap.inputs.stamps import stamp_of
 from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices, Failure, PassedOver
@@ -43,6 +32,7 @@ Input = str | os.PathLike[str] | IO[bytes]
 
 STDIN = "-"
 _MOST_WRAPPINGS = 4
+_FORGOTTEN_MARKER = ".forgotten-"
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 
 
@@ -64,15 +54,22 @@ class Walk:
         self._options, self._context = options, Context(options)
         self._is_output, self._skip_if_unchanged = is_output, skip_if_unchanged
         self._walked: set[str] = set()
-        self._has_one_input = False
+        self._has_one_input = self._has_found = False
+        self._why_empty = ""
         # Files named from one folder share it, so that what lies beside them is stamped once.
         self._disk_folder = cache(DiskFolder)
 
-    def sources(self, inputs: Iterable[Input]) -> Iterator[Job]:
+    def sources(self, inputs: Iterable[Input], *, may_be_empty: bool = False) -> Iterator[Job]:
+        """Yield the jobs. If there are none for a cause that the walk has seen, yield a failure."""
         inputs = list(inputs)
         self._has_one_input = len(inputs) == 1
         for given in inputs:
-            yield from _guarded(label_of(given), self._named(given))
+            for job in _guarded(label_of(given), self._named(given)):
+                self._has_found = self._has_found or not isinstance(job, PassedOver)
+                yield job
+        if self._why_empty and not (self._has_found or may_be_empty):
+            label = label_of(inputs[0]) if self._has_one_input else "the inputs"
+            yield Failure(label, InputError(self._why_empty))
 
     def _named(self, given: Input) -> Iterator[Job]:
         label = label_of(given)
@@ -82,26 +79,26 @@ class Walk:
         if given == STDIN:
             yield from self._stream(label, lambda: nullcontext(sys.stdin.buffer))
             return
-        with reading_errors():
+        with files.reading_errors():
             path, status = Path(given), os.stat(extended(os.fspath(given)))
         if stat.S_ISDIR(status.st_mode):
             yield from self._named_folder(DiskFolder(path), 0)
         elif stat.S_ISREG(status.st_mode):
             yield from self.file(self._disk_folder(path.parent).file_with_status(path.name, status))
         else:
-            yield from self._stream(label, partial(open_binary, path))
+            yield from self._stream(label, partial(files.open_binary, path))
 
     def _stream(
         self, label: str, opener: Callable[[], AbstractContextManager[IO[bytes]]]
     ) -> Iterator[Job]:
         """Walk a copy of a pipe, since telling its format takes more than one look."""
         pipe = File(label=label, name="", size=0, opener=opener, portable=False)
-        with on_disk(pipe, limit=self._options.max_size) as copy:
+        with files.on_disk(pipe, limit=self._options.max_size) as copy:
             yield from self.file(copy)
 
     def _entry(self, entry: File | Folder, wrappings: int) -> Iterator[Job]:
         """Walk a file or folder that the user did not name."""
-        if entry.path and self._is_output and self._is_output(entry.path):
+        if self._is_own_output(entry):
             return iter(())
         if detect.must_not_open(entry.name):
             return iter([PassedOver(entry.label)])
@@ -109,10 +106,16 @@ class Walk:
             return _guarded(entry.label, self._folder(entry, wrappings))
         return _guarded(entry.label, self.file(entry, named=False, wrappings=wrappings))
 
+    def _is_own_output(self, entry: File | Folder) -> bool:
+        if self._is_output and (path := entry.path) and self._is_output(path):
+            self._why_empty = "nothing here to read but this run's own output; give another -o"
+            return True
+        return False
+
     def _named_folder(self, folder: Folder, wrappings: int) -> Iterator[Job]:
         """Walk a folder that the user named. Our own chat lines are read if they are all of it."""
         file = detect.lone_chat_lines(folder) if self._has_one_input else None
-        if file and not (file.path and self._is_output and self._is_output(file.path)):
+        if file and not self._is_own_output(file):
             return _guarded(file.label, self.file(file, wrappings=wrappings))
         return self._folder(folder, wrappings)
 
@@ -161,6 +164,8 @@ class Walk:
 
     def _hidden(self, entry: File | Folder, wrappings: int) -> Iterator[Job]:
         """Pass over a hidden entry, with a notice if it is a store, as stores often are."""
+        if entry.name.startswith(_FORGOTTEN_MARKER) and not self._options.from_format:
+            self._why_empty = self._why_empty or "this archive is empty, after `curtmap forget`"
         if not (isinstance(entry, Folder) and detect.claim_folder(entry, Context(self._options))):
             return
         if entry.path:
@@ -172,21 +177,18 @@ class Walk:
         options = self._options
         is_forced = named and bool(options.from_format)
         probe = Probe(file, named=named, is_forced=is_forced, limit=options.max_size)
-        if self._skip_if_unchanged and file.name.endswith(".curt"):
-            # An archive has thousands, and an unchanged one need not even be opened.
-            def jobs() -> Iterator[Job]:
-                yield from Walk(options, self._is_output).file(
-                    file, named=named, wrappings=wrappings
-                )
-
-            group = CachedGroup(file.label, partial(detect.document_stamp, probe), jobs())
-            yield from self._group(group, "", named=named, may_skip=True)
-        elif not probe.head.startswith((GZIP_MAGIC, *_ZIP_MAGIC)):
+        # An archive has thousands of documents. An unchanged .curt need not even be opened, and
+        # the others are spared detection, which reads a document that is one line to its end.
+        if self._skip_if_unchanged and detect.looks_like_document(probe):
+            jobs = self._without_cache(probe, wrappings)
+            group = CachedGroup(file.label, partial(detect.document_stamp, probe), jobs)
+            yield from self._group(group, "", named)
+        elif not probe.head.startswith((files.GZIP_MAGIC, *_ZIP_MAGIC)):
             yield from self._plain_file(probe, wrappings)
         elif wrappings == _MOST_WRAPPINGS:
             raise LimitError(f"archives are nested past the limit of {_MOST_WRAPPINGS} levels")
-        elif probe.head.startswith(GZIP_MAGIC):
-            yield from self.file(gunzipped(file), named=named, wrappings=wrappings + 1)
+        elif probe.head.startswith(files.GZIP_MAGIC):
+            yield from self.file(files.gunzipped(file), named=named, wrappings=wrappings + 1)
         else:
             from curtmap.inputs.zips import open_zip
 
@@ -194,55 +196,43 @@ class Walk:
                 walk = self._named_folder if named else self._folder
                 yield from walk(root, wrappings + 1)
 
+    def _without_cache(self, probe: Probe, wrappings: int) -> Iterator[Job]:
+        walk = Walk(self._options, self._is_output)
+        yield from walk.file(probe.file, named=probe.named, wrappings=wrappings)
+
     def _plain_file(self, probe: Probe, wrappings: int) -> Iterator[Job]:
-        def detected(*, may_skip: bool) -> Iterator[Job]:
-            claim = detect.claim_file(probe, self._context)
-            return self._claimed(label, claim, wrappings, named=probe.named, may_skip=may_skip)
-
-        label = probe.file.label
-        if self._skip_if_unchanged and detect.looks_like_document(probe):
-            # Detection reads a document that is one line to its end, so it waits for a miss too.
-            def sources() -> Iterator[Job]:
-                yield from detected(may_skip=False)
-
-            group = CachedGroup(label, partial(detect.document_stamp, probe), sources())
-            return self._group(group, "", named=probe.named, may_skip=True)
-        return detected(may_skip=True)
+        claim = detect.claim_file(probe, self._context)
+        yield from self._claimed(probe.file.label, claim, wrappings, named=probe.named)
 
     def _claimed(
-        self,
-        label: str,
-        claim: detect.Claim,
-        wrappings: int,
-        *,
-        named: bool = False,
-        may_skip: bool = True,
+        self, label: str, claim: detect.Claim, wrappings: int, *, named: bool = False
     ) -> Iterator[Job]:
         format_, found = claim
         for item in found:
             yield from self._reader_notices(label)
-            if isinstance(item, File | Folder):
+            if isinstance(item, CachedGroup):
+                yield from self._group(item, format_, named)
+            elif isinstance(item, File | Folder):
                 yield from self._entry(item, wrappings)
             elif isinstance(item, Probe):
                 yield from _guarded(item.file.label, self._plain_file(item, wrappings))
-            elif isinstance(item, CachedGroup):
-                yield from self._group(item, format_, named=named, may_skip=may_skip)
             else:
                 yield item
         yield from self._reader_notices(label)
 
-    def _group(
-        self, group: CachedGroup, format_: str, *, named: bool, may_skip: bool
-    ) -> Iterator[Job]:
-        skip = self._skip_if_unchanged if may_skip else None
-        stamp = stamp_of(group.make_stamp(), values=(format_, named)) if skip else None
+    def _group(self, group: CachedGroup, format_: str, named: bool) -> Iterable[Job]:
         tagged = (
             job._replace(format=format_) if format_ and isinstance(job, Source) else job
             for job in group.contents
         )
         # A file that breaks off fails within its group, or the part before would pass for all.
         jobs = list(tagged) if isinstance(group.contents, list) else _guarded(group.label, tagged)
-        yield from skip(group.label, stamp, jobs) if skip and stamp else jobs
+        if not self._skip_if_unchanged:
+            return jobs
+        from curtmap.inputs.stamps import stamp_of
+
+        stamp = stamp_of(group.make_stamp(), values=(format_, named))
+        return self._skip_if_unchanged(group.label, stamp, jobs) if stamp else jobs
 
     def _reader_notices(self, label: str) -> list[BatchNotices]:
         notices = take_notices(self._context)
@@ -264,7 +254,7 @@ def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:
     except OSError as error:
         is_ours = any(detect.has_suffix(path.name, format_) for format_ in registry.formats())
         if is_ours or isinstance(error, PermissionError):
-            return Failure(label, unreadable(error))
+            return Failure(label, files.unreadable(error))
     return PassedOver(label)
 
 
