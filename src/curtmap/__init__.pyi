@@ -32,7 +32,6 @@ from .formats.vcon.api import SignatureVerdict as SignatureVerdict
 from .formats.vcon.builder import VconBuilder as VconBuilder
 from .formats.vcon.builder import VconHandle as VconHandle
 from .formats.vcon.document import parse_vcon as parse_vcon
-from .formats.vcon.document import serialize_vcon as serialize_vcon
 from .formats.vcon.document import sign_vcon as sign_vcon
 from .formats.vcon.document import upgrade_vcon as upgrade_vcon
 from .formats.vcon.document import validate_vcon as validate_vcon
@@ -44,6 +43,7 @@ from .formats.vcon.mapping.from_curt import curt_to_vcon as curt_to_vcon
 from .formats.vcon.mapping.parties import Sender as Sender
 from .formats.vcon.mapping.to_curt import vcon_to_curt as vcon_to_curt
 from .formats.vcon.redaction.document import redact_vcon as redact_vcon
+from .formats.vcon.serializing import serialize_vcon as serialize_vcon
 from .importing.hooks import Imported as Imported
 from .importing.hooks import Mapped as Mapped
 from .inputs.json_reader import JsonReader as JsonReader

@@ -93,7 +93,7 @@ def write(
 
 
 def _given(label: str, model: "Envelope | Conversation | Vcon") -> Source:
-    from curtmap.formats.vcon.api import load_given_vcon
+    from curtmap.formats.vcon.reader import load_given_vcon
     from curtmap_models.vcon import Vcon
 
     if isinstance(model, Vcon):

@@ -1,1 +1,1 @@
-"""vCon. Other packages import only `api`, and the registry names `reader` and `writer`."""
+"""vCon. The registry names `reader` and `writer`, and `api` is what is cheap to import."""

@@ -17,19 +17,8 @@ from curtmap.options import LATEST_VCON
 from curtmap.wire.reading import loads
 from curtmap.wire.times import format_date, from_datetime
 from curtmap.wire.writing import dumps
-from curtmap_models.vcon import (
-    Analysis,
-    AnalysisType,
-    Attachment,
-    Dialog,
-    DialogDisposition,
-    DialogEncoding,
-    DialogType,
-    Party,
-    PartyType,
-    Session,
-    Vcon,
-)
+from curtmap_models import vcon as models
+from curtmap_models.vcon import Analysis, Attachment, Dialog, Party, Session, Vcon
 
 Part = TypeVar("Part")
 Body = str | bytes | Mapping[str, object] | Sequence[object]
@@ -71,7 +60,7 @@ class VconBuilder:
         self,
         name: str | None = None,
         *,
-        type: PartyType | None = None,
+        type: models.PartyType | None = None,
         tel: str | None = None,
         sip: str | None = None,
         mailto: str | None = None,
@@ -115,7 +104,7 @@ class VconBuilder:
         and `filename` are optional.
         """
         if not isinstance(duration, timedelta | None):
-            raise InputError("expected a timedelta", path="duration", found=type(duration).__name__)
+            raise _wrong_type("a timedelta", duration, "duration")
         seconds = None if duration is None else duration.total_seconds()
         content = _content(body, mediatype, url, filename)
         return self._dialog("recording", parties, start, duration=seconds, **content)
@@ -123,7 +112,7 @@ class VconBuilder:
     def incomplete(
         self,
         parties: Sequence[VconHandle[Party]],
-        disposition: DialogDisposition,
+        disposition: models.DialogDisposition,
         *,
         start: datetime,
     ) -> VconHandle[Dialog]:
@@ -132,7 +121,7 @@ class VconBuilder:
 
     def analysis(
         self,
-        type: AnalysisType,
+        type: models.AnalysisType,
         body: Body,
         *,
         vendor: str,
@@ -152,9 +141,8 @@ class VconBuilder:
         members["sessions"] = None if places else [0]
         for kind, index in places:
             members.setdefault(kind.__name__.lower(), []).append(index)
-        return self._add(
-            Analysis(type=type, vendor=vendor, product=product, schema=schema, **members)
-        )
+        analysis = Analysis(type=type, vendor=vendor, product=product, schema=schema, **members)
+        return self._add(analysis)
 
     def attachment(
         self,
@@ -212,7 +200,7 @@ class VconBuilder:
         return vcon
 
     def _dialog(
-        self, type: DialogType, parties: Sequence[Any], start: datetime, **members: Any
+        self, type: models.DialogType, parties: Sequence[Any], start: datetime, **members: Any
     ) -> VconHandle[Dialog]:
         def indices(channel: object) -> int | list[int] | None:
             if type == "recording" and isinstance(channel, Sequence | None):
@@ -222,9 +210,8 @@ class VconBuilder:
         channels = list(map(indices, _listed(parties, "parties")))
         if all(channel is None for channel in channels):
             raise InputError("a dialog needs at least one party", path="parties")
-        return self._add(
-            Dialog(type=type, start=_date(start, "start"), parties=channels, **members)
-        )
+        dialog = Dialog(type=type, start=_date(start, "start"), parties=channels, **members)
+        return self._add(dialog)
 
     def _add(self, part: Part) -> VconHandle[Part]:
         handle, parts = VconHandle[Part](), self._parts[type(part)]
@@ -245,15 +232,19 @@ class VconBuilder:
         return kind, index
 
 
+def _wrong_type(expected: str, value: object, name: str) -> InputError:
+    return InputError(f"expected {expected}", path=name, found=type(value).__name__)
+
+
 def _listed(handles: Sequence[Part], name: str) -> Sequence[Part]:
     if not isinstance(handles, Sequence):
-        raise InputError("expected a list of handles", path=name, found=type(handles).__name__)
+        raise _wrong_type("a list of handles", handles, name)
     return handles
 
 
 def _date(moment: datetime, name: str) -> str:
     if not isinstance(moment, datetime):
-        raise InputError("expected a datetime", path=name, found=type(moment).__name__)
+        raise _wrong_type("a datetime", moment, name)
     if moment.utcoffset() is None:
         raise InputError("expected a datetime with a zone, such as tzinfo=UTC", path=name)
     return format_date(from_datetime(moment))
@@ -264,7 +255,7 @@ def _content(
 ) -> dict[str, Any]:
     """Return the members that hold a body, or that point to it."""
     members = {"mediatype": mediatype, "filename": filename}
-    encoding: DialogEncoding
+    encoding: models.DialogEncoding
     if isinstance(body, bytes | bytearray):
         if url is not None:
             digest = encode_base64url(hashlib.sha512(body).digest())
@@ -280,9 +271,7 @@ def _content(
         body = loads(dumps(dict(body) if isinstance(body, Mapping) else list(body)))
         mediatype, encoding = mediatype or "application/json", "json"
     else:
-        raise InputError(
-            "expected str, bytes, dict or list", path="body", found=type(body).__name__
-        )
+        raise _wrong_type("str, bytes, dict or list", body, "body")
     return members | {"mediatype": mediatype, "body": body, "encoding": encoding}
 
 

@@ -1,8 +1,6 @@
-"""Parse, serialize, upgrade, validate, sign and verify a whole vCon."""
+"""Parse, upgrade, validate, sign and verify a whole vCon."""
 
 from collections.abc import Sequence
-
-from attrs import evolve
 
 from curtmap.context import Context, tally_of
 from curtmap.converters import wire_converter
@@ -10,13 +8,14 @@ from curtmap.errors import InputError, UnsupportedError, UsageError
 from curtmap.formats.vcon.api import check_keys
 from curtmap.formats.vcon.security import forms
 from curtmap.formats.vcon.security.jose import SignatureVerdict
+from curtmap.formats.vcon.serializing import vcon_bytes
 from curtmap.formats.vcon.versions import steps
 from curtmap.formats.vcon.versions.members import copied
 from curtmap.notices import OnNotice
 from curtmap.options import LATEST_VCON, Options, StrPath, VconVersion, validate_options
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
-from curtmap.wire.writing import LateArray, describe, dump_indented
+from curtmap.wire.writing import describe
 from curtmap_models.vcon import Vcon
 
 _SUPPORTED_EXTENSIONS = ["agent_session", "ai_agent"]
@@ -49,24 +48,6 @@ def refuse_unsupported(vcon: Vcon) -> None:
             if name not in _SUPPORTED_EXTENSIONS:
                 reason = f"the vCon needs the critical extension {describe(name)}, which we lack"
                 raise UnsupportedError(reason, path="$.critical")
-
-
-def serialize_vcon(vcon: Vcon) -> str:
-    """Write an unsigned vCon, with the names and shapes of the syntax version that it states.
-
-    Raises InputError if a model holds something that is not JSON, such as NaN.
-    """
-    return vcon_bytes(vcon).decode()
-
-
-def vcon_bytes(vcon: Vcon) -> bytes:
-    if type(vcon.dialog) is list and vcon.vcon == steps.latest():
-        document = unstructure(evolve(vcon, dialog=[]))
-        document["dialog"] = LateArray(vcon.dialog, unstructure)
-    else:
-        document = unstructure(vcon)
-        steps.respell_for_its_version(document)
-    return dump_indented(document, "  ")
 
 
 def sign_vcon(
@@ -114,7 +95,7 @@ def verify_vcon(
     options = Options(trust=trust, decrypt_key=decrypt_key, passphrase=passphrase)
     check_keys(options)
     context = Context(options)
-    vcon, verdict = vcon_from_json(forms.load(data, options.max_size), context)
+    vcon, verdict = vcon_from_json(forms.load(data, context), context)
     tally_of(context).counter.send(on_notice)
     return vcon, verdict
 

@@ -7,9 +7,10 @@ from cattrs import BaseConverter
 
 from curtmap.context import Context, tally_of
 from curtmap.errors import InputError
-from curtmap.formats.vcon.document import vcon_bytes, vcon_from_json
+from curtmap.formats.vcon.document import vcon_from_json
 from curtmap.formats.vcon.mapping import to_curt
 from curtmap.formats.vcon.security import forms
+from curtmap.formats.vcon.serializing import vcon_bytes
 from curtmap.inputs.files import File, Folder
 from curtmap.inputs.json_reader import ValueReader
 from curtmap.inputs.probe import Probe
@@ -42,7 +43,7 @@ def _source(label: str, value: Json) -> Source:
     return Source(label, partial(_load, held), validate=partial(_faults, held))
 
 
-def load_model(vcon: Vcon, context: Context) -> list[ReadConversation]:
+def load_given_vcon(vcon: Vcon, context: Context) -> list[ReadConversation]:
     """Read a caller's model as its file would be read, which leaves the model as it is."""
     return _load([loads(vcon_bytes(vcon))], context)
 

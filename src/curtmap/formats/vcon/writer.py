@@ -1,4 +1,4 @@
-"""vCon as an output."""
+"""vCon as an output. What only signing, rewriting or a later run needs is imported late."""
 
 from collections.abc import Collection
 from itertools import count
@@ -8,10 +8,8 @@ from cattrs import BaseConverter
 
 from curtmap.context import Context, take_notices, tally_of
 from curtmap.conversation.document import as_archived
-from curtmap.formats.vcon.document import in_version, vcon_bytes, vcon_from_json
 from curtmap.formats.vcon.mapping import extras, from_curt
-from curtmap.formats.vcon.security import forms
-from curtmap.formats.vcon.security.jose import require_extra
+from curtmap.formats.vcon.serializing import vcon_bytes
 from curtmap.options import VCON_VERSIONS, Options
 from curtmap.wire.differences import is_within
 from curtmap.wire.hooks import structure
@@ -48,6 +46,8 @@ class VconWriter(ArchiveWriter):
         return not (options.text_only or options.agent_events)
 
     def rewrite(self, original: Vcon, context: Context) -> bytes:
+        from curtmap.formats.vcon.document import in_version
+
         if not context.options.keep_all:
             extras.remove_set_aside(original)
         _restate_protection(context, is_rewritten=True)
@@ -58,6 +58,8 @@ class VconWriter(ArchiveWriter):
     def seal(self, options: Options) -> Seal | None:
         if not options.sign_key:
             return None
+        from curtmap.formats.vcon.security.jose import require_extra
+
         require_extra()
         from curtmap.formats.vcon.security.seal import VconSeal
 
@@ -70,10 +72,12 @@ class VconWriter(ArchiveWriter):
         return options.text_only
 
     def read_back(self, data: bytes) -> Archived:
-        from curtmap.formats.vcon.mapping import to_curt  # Only a later run needs it.
+        from curtmap.formats.vcon.document import vcon_from_json
+        from curtmap.formats.vcon.mapping import to_curt
+        from curtmap.formats.vcon.security import forms
 
         context = Context(_NO_LIMIT)
-        vcon, _ = vcon_from_json(forms.load(data, _NO_LIMIT.max_size), context)
+        vcon, _ = vcon_from_json(forms.load(data, context), context)
         curt = to_curt.map_vcon(vcon, context)
         notices = take_notices(context)
         return as_archived(curt, data)._replace(
@@ -125,7 +129,10 @@ def _restate_protection(context: Context, *, is_rewritten: bool) -> None:
 
 
 def _unsigned(archived: Archived) -> Json:
-    return forms.unsigned(forms.load(archived.data, _NO_LIMIT.max_size), Context(_NO_LIMIT))
+    from curtmap.formats.vcon.security import forms
+
+    context = Context(_NO_LIMIT)
+    return forms.unwrap(forms.load(archived.data, context), context)[0]
 
 
 WRITER = VconWriter()

@@ -30,8 +30,7 @@ _ALL_MEMBERS = dict.fromkeys(name for names in _MEMBERS.values() for name in nam
 _FAILURES = frozenset({"error", "failed", "failure"})
 _EMPTY: tuple[Json, ...] = (None, "", [], {})
 
-_ORDER_IN_A_TIE = {REASONING: 0, CALL: 2, RESULT: 3}
-_DIALOG_IN_A_TIE = 1
+_ORDER_IN_A_TIE = (REASONING, "dialog", CALL, RESULT)
 
 
 def is_agent_event(event: Event) -> bool:
@@ -82,11 +81,8 @@ def content_text(content: Json) -> str:
 
 
 def _is_text_block(block: Json) -> bool:
-    return (
-        isinstance(block, Mapping)
-        and block.keys() == {"type", "text"}
-        and isinstance(block["text"], str)
-    )
+    has_shape = isinstance(block, Mapping) and block.keys() == {"type", "text"}
+    return has_shape and isinstance(block["text"], str)
 
 
 @define(eq=False, kw_only=True)
@@ -138,6 +134,4 @@ def in_order(items: list[Item]) -> Iterator[Item]:
 
 
 def _rank(item: Item) -> int:
-    return (
-        _ORDER_IN_A_TIE[item.event.type or ""] if isinstance(item, EventItem) else _DIALOG_IN_A_TIE
-    )
+    return _ORDER_IN_A_TIE.index(item.event.type if isinstance(item, EventItem) else "dialog")

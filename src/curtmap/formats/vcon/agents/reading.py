@@ -1,23 +1,14 @@
 """Add an agent's tool calls, results and reasoning to the messages of a vCon's dialogs."""
 
 from collections import deque
+from collections.abc import Iterator
 from itertools import pairwise
-
-from attrs import define, field
 
 from curtmap.conversation.document import MESSAGE_CORE
 from curtmap.formats.vcon.agents import events, traces
-from curtmap.formats.vcon.agents.events import (
-    CALL,
-    REASONING,
-    DialogItem,
-    EventItem,
-    Item,
-    in_order,
-)
+from curtmap.formats.vcon.agents.events import CALL, REASONING, DialogItem, EventItem, Item
 from curtmap.formats.vcon.mapping import extras, parties
 from curtmap.formats.vcon.mapping.dialogs import DialogMapper
-from curtmap.formats.vcon.mapping.extras import ExtrasEntry
 from curtmap.importing.content import paragraphs
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.times import parse_date
@@ -29,48 +20,47 @@ from curtmap_models.vcon_extras import MessageExtras
 
 _BEFORE_ALL = -1
 
-
-@define
-class AgentMessages:
-    read: set[int] = field(factory=set)
-    """The `id()` of each part of the vCon that was used."""
-    added: dict[int, list[Message]] = field(factory=dict)
-    """The messages that have no dialog, by the index of the dialog before them."""
-
-    def merged_with(self, spoken: list[Message], by_dialog: dict[int, Message]) -> list[Message]:
-        """Put the added messages after their dialogs, and by time among transcripts' turns."""
-        dialog_of = {id(message): index for index, message in by_dialog.items()}
-        merged, waiting = [], deque(self.added.get(_BEFORE_ALL, ()))
-        for message in spoken:
-            dialog = dialog_of.get(id(message))
-            while waiting and (dialog is not None or waiting[0].timestamp < message.timestamp):
-                merged.append(waiting.popleft())
-            merged.append(message)
-            if dialog is not None:
-                waiting.extend(self.added.get(dialog, ()))
-        return [*merged, *waiting]
+Added = dict[int, list[Message]]
+"""The messages that have no dialog, by the index of the dialog before them."""
 
 
 def read_agents(
-    mapper: DialogMapper, by_dialog: dict[int, Message], found: ExtrasEntry | None
-) -> AgentMessages:
-    """Read the events or else the traces. The messages in `by_dialog` gain their part."""
+    mapper: DialogMapper, by_dialog: dict[int, Message], found: extras.ExtrasEntry | None
+) -> tuple[Added, set[int]]:
+    """Read the events or else the traces. The messages in `by_dialog` gain their part.
+
+    Return the other messages, and the `id()` of each part of the vCon that was used.
+    """
     dialog_items = _dialog_items(mapper, by_dialog)
-    event_items = _event_items(mapper)
+    event_items = list(_event_items(mapper))
     read = {id(item.event) for item in event_items}
     if event_items:
         _follow_parents(mapper.dialogs, dialog_items, event_items)
     elif not found:
         event_items, read = traces.trace_items(mapper, dialog_items)
     assembler = _Assembler(mapper, is_ours=found is not None)
-    for item in in_order([*dialog_items, *event_items]):
+    for item in events.in_order([*dialog_items, *event_items]):
         assembler.add(item)
     added = assembler.finish()
     if found:
         _restore_entries(found, mapper, by_dialog, added)
         if mapper.vcon.extensions == ["ai_agent"]:
             read.add(id(mapper.vcon.extensions))
-    return AgentMessages(read, added)
+    return added, read
+
+
+def merged(spoken: list[Message], added: Added, by_dialog: dict[int, Message]) -> list[Message]:
+    """Put the added messages after their dialogs, and by time among transcripts' turns."""
+    dialog_of = {id(message): index for index, message in by_dialog.items()}
+    messages, waiting = [], deque(added.get(_BEFORE_ALL, ()))
+    for message in spoken:
+        dialog = dialog_of.get(id(message))
+        while waiting and (dialog is not None or waiting[0].timestamp < message.timestamp):
+            messages.append(waiting.popleft())
+        messages.append(message)
+        if dialog is not None:
+            waiting.extend(added.get(dialog, ()))
+    return [*messages, *waiting]
 
 
 def _dialog_items(mapper: DialogMapper, by_dialog: dict[int, Message]) -> list[DialogItem]:
@@ -91,19 +81,14 @@ def _dialog_items(mapper: DialogMapper, by_dialog: dict[int, Message]) -> list[D
     return items
 
 
-def _event_items(mapper: DialogMapper) -> list[EventItem]:
-    items, time = [], mapper.created
+def _event_items(mapper: DialogMapper) -> Iterator[EventItem]:
+    time = mapper.created
     for index, event in enumerate(mapper.vcon.events or []):
         if events.is_agent_event(event):
             events.count_unread(event, mapper.context)
             time = mapper.time(event, "time", time)
-            id_ = event.entry_id or f"event-{index}"
-            items.append(
-                EventItem(
-                    time=time, party=event.party, session=_session(event), event=event, id=id_
-                )
-            )
-    return items
+            id_, session = event.entry_id or f"event-{index}", _session(event)
+            yield EventItem(time=time, party=event.party, session=session, event=event, id=id_)
 
 
 def _session(event: Event) -> int | None:
@@ -114,9 +99,8 @@ def _session(event: Event) -> int | None:
 def _follow_parents(
     dialogs: list[Dialog], dialog_items: list[DialogItem], event_items: list[EventItem]
 ) -> None:
-    sources: list[tuple[Item, Dialog | Event]] = [
-        (item, dialogs[item.dialog]) for item in dialog_items
-    ]
+    sources: list[tuple[Item, Dialog | Event]]
+    sources = [(item, dialogs[item.dialog]) for item in dialog_items]
     sources += [(item, item.event) for item in event_items]
     by_id = {source.entry_id: item for item, source in reversed(sources) if source.entry_id}
     parent_ids = {source.parent_id for _, source in sources if source.parent_id}
@@ -128,9 +112,7 @@ def _follow_parents(
         is_part = source.type == REASONING and source.entry_id not in parent_ids
         if is_part and isinstance(parent, DialogItem) and parent.party == item.party:
             item.time = parent.time
-            item.follows += [
-                earlier for earlier in parent.follows[:1] if isinstance(earlier, DialogItem)
-            ]
+            item.follows += [one for one in parent.follows[:1] if isinstance(one, DialogItem)]
             parent.follows.append(item)
         else:
             item.follows.append(parent)
@@ -141,7 +123,7 @@ class _Assembler:
 
     def __init__(self, mapper: DialogMapper, *, is_ours: bool) -> None:
         self._mapper, self._is_ours = mapper, is_ours
-        self._added: dict[int, list[Message]] = {}
+        self._added: Added = {}
         self._dialog = _BEFORE_ALL
         self._latest: tuple[Item, Message] | None = None
         self._reasoning: dict[tuple[int | None, int | None], list[EventItem]] = {}
@@ -161,7 +143,7 @@ class _Assembler:
         elif isinstance(item, EventItem):
             self._add_result(item)
 
-    def finish(self) -> dict[int, list[Message]]:
+    def finish(self) -> Added:
         while self._reasoning:
             self._new_reply(next(iter(self._reasoning.values()))[0])
         return self._added
@@ -209,10 +191,7 @@ def _is_same_agent(one: Item, other: Item) -> bool:
 
 
 def _restore_entries(
-    found: ExtrasEntry,
-    mapper: DialogMapper,
-    by_dialog: dict[int, Message],
-    added: dict[int, list[Message]],
+    found: extras.ExtrasEntry, mapper: DialogMapper, by_dialog: dict[int, Message], added: Added
 ) -> None:
     """Replace the messages of dialogs, and those of results in `added`, with restored ones."""
     context, body = mapper.context, structure(found.agent_body, AgentExtras)
@@ -247,7 +226,6 @@ def _restore_entries(
 
 def _still_fits(entry: EntryExtras, message: Message) -> bool:
     """Whether the text and calls are still there. An entry must not restore what was edited out."""
-    has_same_calls = not entry.calls_digest or entry.calls_digest == digest(
-        unstructure(message.tool_calls)
-    )
-    return has_same_calls and bool(message.content or entry.empty)
+    if entry.calls_digest and entry.calls_digest != digest(unstructure(message.tool_calls)):
+        return False
+    return bool(message.content or entry.empty)

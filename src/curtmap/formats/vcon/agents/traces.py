@@ -46,13 +46,14 @@ def trace_items(
             continue  # Such a trace is of a model that only analysed the dialogs.
         entries = list(_flattened(levels[-1]["entries"], wire_converter(mapper.context.options)))
         turns = [entry for entry in entries if _kind(entry) in _TURNS and _text(entry)]
-        dialog_of = _matched(turns, _covered(analysis, dialogs), speaking)
+        covered = _covered(analysis, dialogs)
+        dialog_of = _matched(turns, covered, speaking)
         if turns and not dialog_of:
             continue
         read.add(id(analysis))
         _count_outer_members(levels, mapper.context)
         # An entry without a time gets that of the dialogs that the trace covers.
-        covered = _covered(analysis, dialogs) or dialogs
+        covered = covered or dialogs
         start = next((d for d in covered if d.party in speaking and not turns), covered[0]).time
         reader = _TraceReader(mapper.context, f"trace-{index}", speaking, earlier_digests, start)
         for number, entry in enumerate(entries):
@@ -193,10 +194,9 @@ class _TraceReader:
             events.count_unread(event, self._context)
             self._context.note("eventsDropped", bool(entry.token_usage), "token-usage")
             id_ = entry.id or entry.entry_id or f"{self._label}-{number}"
-            self.items.append(
-                EventItem(time=self._time_of(entry), party=self._party, event=event, id=id_)
-            )
-            self._link(self.items[-1])
+            item = EventItem(time=self._time_of(entry), party=self._party, event=event, id=id_)
+            self.items.append(item)
+            self._link(item)
 
     def _add_turn(self, entry: TraceEntry, event: Event, dialog: DialogItem | None) -> None:
         """The text comes from the dialog alone, so a turn adds only its place, model and usage."""

@@ -113,9 +113,8 @@ class DialogMapper:
         return fallback if time is None else time
 
     def dialogs_with_chosen_role(self) -> set[int]:
-        chosen = {
-            i for i, (p, _) in enumerate(self._senders) if parties.chosen_role(p, self._roles)
-        }
+        everyone = enumerate(self.vcon.parties or [])
+        chosen = {index for index, party in everyone if parties.chosen_role(party, self._roles)}
         dialogs = self.dialogs if chosen else []
         return {i for i, dialog in enumerate(dialogs) if parties.sender_index(dialog) in chosen}
 
@@ -126,7 +125,8 @@ class DialogMapper:
             body = self._body(dialog)
             if body is None:
                 continue
-            count_misplaced(dialog.extras, body.text, self.context)
+            if dialog.extras:
+                count_misplaced(dialog.extras, body.text, self.context)
             count_left_out(dialog, self.context)
             id_ = f"dialog-{index}" if dialog.message_id is None else dialog.message_id
             time = self.time(dialog, "start", self.created)

@@ -93,9 +93,8 @@ def _parse(entry: Analysis) -> ExtrasEntry | None:
         body = _body(entry)
         if entry.schema == EXTRAS_SCHEMA:
             return ExtrasEntry(structure(body, Extras))
-        return ExtrasEntry(
-            structure(body.get("base") if isinstance(body, dict) else None, Extras), body
-        )
+        base = body.get("base") if isinstance(body, dict) else None
+        return ExtrasEntry(structure(base, Extras), body)
     except InputError:
         return None
 
@@ -137,14 +136,10 @@ def restore_messages(
 
 def was_redacted_since(extras: Extras, vcon: Vcon) -> bool:
     """Whether the entry may hold what someone has since removed from the rest of the vCon."""
-    return is_redacted(vcon) and not _is_our_shared_copy(extras, vcon)
-
-
-def _is_our_shared_copy(extras: Extras, vcon: Vcon) -> bool:
-    """Whether curtmap redacted the vCon with its entry. Further redacting gives a new uuid."""
-    uuid = uuid_for(extras.id)
-    has_own_uuid = uuid_prefix(uuid) == uuid_prefix(vcon.uuid or "")
-    return extras.id.endswith(SHARED_SUFFIX) and has_own_uuid and not vcon.redacted_strings
+    # curtmap redacts a shared copy's entry with the rest. Further redacting gives a new uuid.
+    has_own_uuid = uuid_prefix(uuid_for(extras.id)) == uuid_prefix(vcon.uuid or "")
+    is_our_copy = extras.id.endswith(SHARED_SUFFIX) and has_own_uuid and not vcon.redacted_strings
+    return is_redacted(vcon) and not is_our_copy
 
 
 def is_redacted(vcon: Vcon) -> bool:
@@ -158,7 +153,8 @@ def is_redacted(vcon: Vcon) -> bool:
 def restored_message(
     message: Message, entry: MessageExtras, role_is_fixed: bool, context: Context
 ) -> Message:
-    context.note(DISCARDED, len(entry.extras))
+    if entry.extras:
+        context.note(DISCARDED, len(entry.extras))
     # A message has a `party` just when the party's name did not give its role.
     if entry.role and message.party is not None and not role_is_fixed:
         message.role, message.party = ROLES[entry.role], None

@@ -1,5 +1,6 @@
 """The mapping from .curt to vCon."""
 
+from collections.abc import Iterator
 from operator import ne
 
 from attrs import define, field
@@ -15,14 +16,11 @@ from curtmap.converters import converter_for
 from curtmap.formats.vcon.mapping import extras
 from curtmap.formats.vcon.mapping.extras import if_inexact, uuid_for, written_time
 from curtmap.formats.vcon.mapping.parties import PartyAssignment, assign_parties
-from curtmap.formats.vcon.versions.members import copied
-from curtmap.formats.vcon.versions.steps import downgraded_model
 from curtmap.importing.hooks import call_result_hook, keep_mapped
 from curtmap.notices import OnNotice
 from curtmap.options import LATEST_VCON, Options, Role, VconVersion, redacts, validate_options
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
-from curtmap.wire.values import Json
 from curtmap.wire.writing import dump_compact
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Dialog, Party, RedactedFrom, Session, Vcon
@@ -130,8 +128,10 @@ def map_curt(
     else:
         _add_extras(curt, vcon, assigned, context)
     if context.options.vcon_version != LATEST_VCON:
-        document = copied(unstructure(vcon))
-        vcon = downgraded_model(document, context.options.vcon_version, context)
+        from curtmap.formats.vcon.versions import members, steps  # Few runs need them.
+
+        document = members.copied(unstructure(vcon))
+        vcon = steps.downgraded_model(document, context.options.vcon_version, context)
     return call_result_hook(converter, curt, vcon, context)
 
 
@@ -166,19 +166,33 @@ def _text_only_vcon(
 
 
 def _add_extras(curt: Envelope, vcon: Vcon, assigned: PartyAssignment, context: Context) -> None:
+    """Store everything that cannot be restored from the vCon's own parameters."""
+    rest, messages = _outer_extras(curt), curt.conversation.messages
     if context.options.agent_events:
         from curtmap.formats.vcon.agents.writing import add_events  # Few runs need it.
 
         entries = add_events(vcon, curt.conversation, assigned)
-        body = {"base": unstructure(_outer_extras(curt)), "entries": unstructure(entries)}
+        body = {"base": unstructure(rest), "entries": unstructure(entries)}
         schema, carried = extras.AGENT_EXTRAS_SCHEMA, [entry.fields for entry in entries]
     else:
-        rest = _extras(curt, vcon, assigned)
+        ids_repeat = len({message.id for message in messages}) < len(messages)
+        rest.dialog_count = len(messages) if ids_repeat else None
+        rest.messages = [*_message_extras(messages, vcon, assigned)] or None
         body = unstructure(rest)
         schema, carried = extras.EXTRAS_SCHEMA, [entry.fields for entry in rest.messages or []]
-    vcon.analysis = [_entry(schema, body, len(assigned.senders))]
+    # A string body was legal in every draft, and keeps other libraries from rounding its numbers.
+    entry = Analysis(
+        type="report",
+        vendor=extras.EXTRAS_VENDOR,
+        schema=schema,
+        dialog=[*range(len(assigned.senders))],
+        mediatype="application/json",
+        encoding="none",
+        body=dump_compact(body).decode(),
+    )
+    vcon.analysis = [entry]
     if not redacts(context.options):  # A shared copy's entry is redacted with the rest.
-        context.note("extrasCarried", sum(has_more_content(fields or ()) for fields in carried))
+        context.note("extrasCarried", sum(map(has_more_content, filter(None, carried))))
 
 
 def _redacted_from(conversation: Conversation) -> RedactedFrom | None:
@@ -197,31 +211,19 @@ def _earliest_written(times: list[float]) -> int:
     return earliest
 
 
-def _extras(curt: Envelope, vcon: Vcon, assigned: PartyAssignment) -> Extras:
-    """Collect everything that cannot be restored from the vCon's own parameters."""
-    messages = curt.conversation.messages
+def _message_extras(
+    messages: list[Message], vcon: Vcon, assigned: PartyAssignment
+) -> Iterator[MessageExtras]:
     names = [party.name for party in vcon.parties or []]
-    entries = []
     for index, message in enumerate(messages):
         fields = optional_members(message, MESSAGE_CORE) or None
         role = None if names[assigned.senders[index]] == message.role else message.role
         time = if_inexact(message.timestamp)
         if fields or role or time is not None:
             empty = None if message.content else True
-            entries.append(
-                MessageExtras(
-                    dialog=index,
-                    id=message.id,
-                    role=role,
-                    timestamp=time,
-                    empty=empty,
-                    fields=fields,
-                )
+            yield MessageExtras(
+                dialog=index, id=message.id, role=role, timestamp=time, empty=empty, fields=fields
             )
-    ids_repeat = len({message.id for message in messages}) < len(messages)
-    rest = _outer_extras(curt)
-    rest.dialog_count, rest.messages = len(messages) if ids_repeat else None, entries or None
-    return rest
 
 
 def _outer_extras(curt: Envelope) -> Extras:
@@ -234,19 +236,6 @@ def _outer_extras(curt: Envelope) -> Extras:
         updated_at=if_inexact(conversation.updated_at),
         envelope=of_envelope or None,
         conversation=of_conversation or None,
-    )
-
-
-def _entry(schema: str, body: Json, dialog_count: int) -> Analysis:
-    # A string body was legal in every draft, and keeps other libraries from rounding its numbers.
-    return Analysis(
-        type="report",
-        vendor=extras.EXTRAS_VENDOR,
-        schema=schema,
-        dialog=[*range(dialog_count)],
-        mediatype="application/json",
-        encoding="none",
-        body=dump_compact(body).decode(),
     )
 
 

@@ -82,11 +82,11 @@ def map_vcon(vcon: Vcon, context: Context, converter: BaseConverter | None = Non
         extras.restore_messages(found.extras, vcon, by_dialog, fixed_roles, context)
         messages = spoken = _spoken_messages(mapper, by_dialog)
     elif found or vcon.events or any(entry.type == "agent_trace" for entry in vcon.analysis or []):
-        from curtmap.formats.vcon.agents.reading import read_agents  # Few vCons need it.
+        from curtmap.formats.vcon.agents import reading  # Few vCons need it.
 
-        of_agents = read_agents(mapper, by_dialog, found)
-        spoken, read = _spoken_messages(mapper, by_dialog), of_agents.read
-        messages = of_agents.merged_with(spoken, by_dialog)
+        added, read = reading.read_agents(mapper, by_dialog, found)
+        spoken = _spoken_messages(mapper, by_dialog)
+        messages = reading.merged(spoken, added, by_dialog)
     else:
         messages = spoken = _spoken_messages(mapper, by_dialog)
     created, updated = _period(mapper, spoken)
@@ -103,9 +103,8 @@ def map_vcon(vcon: Vcon, context: Context, converter: BaseConverter | None = Non
     known_names: set[str] = set()
     if found and not all(map(parties.is_anonymous, everyone)):
         known_names = parties.speaker_names(messages, found.extras.conversation or {})
-    if context.options.keep_private and not all(
-        parties.is_anonymous(p, known_names) for p in everyone
-    ):
+    is_anonymous = all(parties.is_anonymous(party, known_names) for party in everyone)
+    if context.options.keep_private and not is_anonymous:
         conversation.extras["vconParties"] = [parties.identity(party) for party in everyone]
     _count_losses(vcon, spoken, read, known_names, context)
     if found:
@@ -129,9 +128,10 @@ def _extensions(messages: list[Message], *, has_events: bool) -> list[str]:
 def _spoken_messages(mapper: DialogMapper, by_dialog: dict[int, Message]) -> list[Message]:
     """The text messages, and the transcripts' turns if they are wanted."""
     times = mapper.sorting_times
+    if not mapper.context.options.transcripts:
+        return [by_dialog[index] for index in sorted(by_dialog, key=times.__getitem__)]
     placed = [((times[index], index), message) for index, message in by_dialog.items()]
-    if mapper.context.options.transcripts:
-        placed += transcript_messages(mapper, by_dialog)
+    placed += transcript_messages(mapper, by_dialog)
     return [message for _, message in sorted(placed, key=itemgetter(0))]
 
 
@@ -140,11 +140,7 @@ def _period(mapper: DialogMapper, messages: list[Message]) -> tuple[float, float
     vcon, times = mapper.vcon, [mapper.created, *mapper.other_times]
     if parse_date(vcon.created_at) is None:
         # A transcript may have dates too. Its mere offsets, with no start, fall in January 1970.
-        dated = [
-            int(message.timestamp)
-            for message in messages
-            if message.timestamp > _MONTH_IN_MILLISECONDS
-        ]
+        dated = [int(m.timestamp) for m in messages if m.timestamp > _MONTH_IN_MILLISECONDS]
         times = mapper.other_times + dated or times
     return min(times), mapper.time(vcon, "updated_at", max(times))
 
@@ -165,15 +161,15 @@ def _count_losses(
     attachments = vcon.attachments or []
     context.note("attachmentsDropped", sum(id(a) not in transcripts for a in attachments))
     context.note("eventsDropped", sum(id(event) not in read for event in vcon.events or []))
-    if len(vcon.sessions or []) > 1:
-        context.note("sessionsMerged", len(vcon.sessions or []))
+    sessions = vcon.sessions or []
+    context.note("sessionsMerged", len(sessions) if len(sessions) > 1 else 0)
     context.note("redactedFields", len(vcon.redacted_strings or []), "redacted_strings")
     for name, value in vcon.extras.items():
         if value:
             context.note(_ARRAYS.get(name, "unknownFields"), name=name)
     text = None if any(message.content for message in messages) else ""
     count_misplaced({k: v for k, v in vcon.extras.items() if k not in _ARRAYS}, text, context)
-    for session in vcon.sessions or []:
+    for session in sessions:
         count_misplaced(session.extras, text, context)
         context.note("redactedFields", bool(session.environment), "environment")
     for name in ("vcs", "file_attribution"):

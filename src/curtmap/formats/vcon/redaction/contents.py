@@ -88,12 +88,11 @@ class Copier:
 
     def _members(self, members: Json) -> Json:
         names = filter.named_by_siblings(members)
-        return {
-            key if key in _vocabulary() else self._markers.masked(key): self._member(
-                members, key, names.get(key, key)
-            )
-            for key in members
-        }
+        copy = {}
+        for key in members:
+            shown = key if key in _vocabulary() else self._markers.masked(key)
+            copy[shown] = self._member(members, key, names.get(key, key))
+        return copy
 
     def _member(self, owner: Json, at: str | int, key: str) -> Json:
         return self.value(owner[at], key, self._spread.pop((id(owner), at), None))
@@ -183,9 +182,8 @@ class Copier:
         lines = []
         for name, raw in part.raw_items():
             if name.lower() not in ("content-type", "content-transfer-encoding"):
-                value = " ".join(
-                    raw.encode(errors="surrogateescape").decode(errors="replace").split()
-                )
+                text = raw.encode(errors="surrogateescape").decode(errors="replace")
+                value = " ".join(text.split())
                 with suppress(ValueError, LookupError, MessageError):
                     value = " ".join(str(make_header(decode_header(value))).split())
                 for person, _ in getaddresses([value]) if name.lower() in _ADDRESS_HEADERS else ():

@@ -13,7 +13,7 @@ from curtmap.formats.vcon.document import in_version, refuse_unsupported
 from curtmap.formats.vcon.mapping import extras, from_curt, to_curt
 from curtmap.formats.vcon.redaction.contents import Copier, is_only_a_role
 from curtmap.formats.vcon.redaction.markers import MARKER, Markers
-from curtmap.formats.vcon.versions.members import copied, objects
+from curtmap.formats.vcon.versions.members import WITH_CONTENT, copied, objects
 from curtmap.notices import OnNotice
 from curtmap.options import LATEST_VCON, Options, validate_options
 from curtmap.sharing.redact.people import stated_in
@@ -26,7 +26,6 @@ from curtmap.wire.writing import dumps
 from curtmap_models.curt import Envelope
 from curtmap_models.vcon import Vcon
 
-_CONTENT = ("dialog", "analysis", "attachments")
 _UNCHANGED = ("vcon", "uuid", "extensions", "critical", "redacted_from")
 # The kind of a party's value, by the name of its member. Programs add members of their own.
 _KINDS = {
@@ -116,12 +115,11 @@ def _copy(document: Json, markers: Markers, context: Context) -> Json:
     for name, value in document.items():
         if name in _UNCHANGED:
             copy[name] = value
-        elif name in _CONTENT and isinstance(value, list):
+        elif name in WITH_CONTENT and isinstance(value, list):
             copy[name] = []
             for index, item in enumerate(value):
-                copy[name].append(
-                    (copier.content if isinstance(item, dict) else copier.value)(item)
-                )
+                copy_of = copier.content if isinstance(item, dict) else copier.value
+                copy[name].append(copy_of(item))
                 markers.locate(f"{name}[{index}]")
         else:
             member = copier.value({name: value})

@@ -71,20 +71,15 @@ def refuse_compact_form(text: str) -> None:
         )
 
 
-def load(data: bytes | str, limit: int) -> Json:
+def load(data: bytes | str, context: Context) -> Json:
     """The JSON value of a vCon's text or bytes, which may be gzipped."""
     if isinstance(data, bytes) and data.startswith(b"\x1f\x8b"):
         import gzip
 
         with reading_errors(), gzip.open(io.BytesIO(data)) as stream:
-            data = read_limited(stream, limit)  # type: ignore[arg-type]
+            data = read_limited(stream, context.options.max_size)  # type: ignore[arg-type]
     refuse_compact_form(data[:64] if isinstance(data, str) else data[:64].decode("latin-1"))
     return loads(data)
-
-
-def unsigned(value: Json, context: Context) -> Json:
-    """Return the unsigned vCon within a value, or raise an error that names what the value is."""
-    return unwrap(value, context)[0]
 
 
 def unwrap(value: Json, context: Context) -> tuple[Json, SignatureVerdict]:
@@ -112,7 +107,7 @@ def peel(value: Json, context: Context) -> tuple[list[Json], SignatureVerdict, J
         if isinstance(value, str):
             raise UnsupportedError("a vCon wrapped in a JSON string; decode that string first")
         if is_encrypted(value):
-            value = load(_decrypted(value, context), context.options.max_size)
+            value = load(_decrypted(value, context), context)
         elif is_signed(value):
             if verdict is _NOT_SIGNED:
                 # Anyone can add a signature, so only the one with the verdict is believed.
@@ -148,7 +143,7 @@ def _payload(signed: Json, context: Context) -> Json:
     data = jose.decode_base64url(signed["payload"])
     if data is None:
         raise InputError("the payload of the signed vCon is not base64url", path="$.payload")
-    payload = load(data, context.options.max_size)
+    payload = load(data, context)
     if isinstance(payload, dict):
         for name in _contradicting_keys(signed, payload):
             context.note("unsignedKeysIgnored", name=name)

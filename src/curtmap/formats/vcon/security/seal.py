@@ -1,8 +1,6 @@
 """Sign and encrypt an output, and recognise a file that already is. This needs the extra `jose`.
 
 Signing sets `updated_at`, and saves the old value as the protected header `curtmap_before_signing`.
-A JWE has `curtmap_signer_mac` and `curtmap_content_mac` in `unprotected`: HMACs keyed by the
-signing key, by which a later run recognises an unchanged conversation without the decryption key.
 """
 
 import hmac
@@ -23,7 +21,7 @@ from curtmap.wire.values import Json
 from curtmap.wire.writing import digest, dump_indented, dumps
 
 # An encrypted file differs on each run, and its writer may not be able to decrypt it. So it gets
-# two HMACs in its header, keyed by the signing key: they mean nothing to anyone else.
+# two HMACs in `unprotected`, keyed by the signing key, by which a later run finds it unchanged.
 _SIGNER_MAC = "curtmap_signer_mac"
 _CONTENT_MAC = "curtmap_content_mac"
 
@@ -65,7 +63,7 @@ class VconSeal:
     def opened(self, held: bytes) -> bytes | None:
         value = _parsed_object(held)
         with suppress(InputError):  # It is no vCon, or is encrypted and --key is not given.
-            content = forms.unsigned(value, Context(evolve(self._options, trust=())))
+            content = forms.unwrap(value, Context(evolve(self._options, trust=())))[0]
             if content is value:
                 return held
             if self._is_our_jws(value) or self._is_our_jwe(value):

@@ -8,6 +8,7 @@ numbered after the last party.
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 from math import inf
 from operator import itemgetter
@@ -16,29 +17,18 @@ from typing import NamedTuple
 from curtmap.context import Context
 from curtmap.formats.vcon.mapping import parties
 from curtmap.formats.vcon.mapping.dialogs import DialogMapper
-from curtmap.formats.vcon.transcripts.parsing import (
-    Utterance,
-    interleaved,
-    is_labelled,
-    parse_transcript,
-    party_names,
-    transcripts_in,
-)
+from curtmap.formats.vcon.transcripts import parsing
+from curtmap.formats.vcon.transcripts.parsing import Utterance, interleaved, is_labelled
 from curtmap.wire.times import parse_date
 from curtmap_models.curt import Message
 from curtmap_models.vcon import Analysis, Attachment, Dialog, Party
 
 # What messages are sorted by: a time, and then the index of their dialog.
+# A transcript of no dialog has the index after the last.
 Place = tuple[float, int]
 
 # What transcribers call the voices, in the order in which they hear them: 0, A, SPEAKER_01.
 _NUMBERED = re.compile(r"(?:(?:speaker|spk|s)[ _-]?)?(?:\d+|[a-z])")
-
-
-class _Transcript(NamedTuple):
-    dialog: int
-    """The dialog's index, or the number of dialogs if it has none."""
-    pieces: list[Utterance]
 
 
 class _Piece(NamedTuple):
@@ -52,22 +42,22 @@ def transcript_messages(
 ) -> list[tuple[Place, Message]]:
     """Map the best transcript of each dialog that is not in `texts`."""
     transcripts = [
-        _Transcript(index, pieces)
+        (index, utterances)
         for index, candidates in _by_dialog(mapper, texts).items()
-        for pieces in _without_repeats(candidates, index < len(mapper.dialogs), mapper.context)
+        for utterances in _without_repeats(candidates, index < len(mapper.dialogs), mapper.context)
     ]
     pieces = [
-        piece
-        for number, transcript in enumerate(transcripts)
-        for piece in _placed(transcript, number, mapper)
+        _Piece(place, number, utterance)
+        for number, (index, utterances) in enumerate(transcripts)
+        for place, utterance in _placed(utterances, index, mapper)
     ]
     turns = _joined(pieces, [(mapper.sorting_times[index], index) for index in texts])
     speakers, placed = _SpeakerIndex(mapper), []
-    starts = [_start(mapper, transcript.dialog) for transcript in transcripts]
+    starts = {index: _start(mapper, index) for index, _ in transcripts}
     for count, (place, number, turn) in enumerate(sorted(turns, key=lambda t: t.transcript), 1):
-        index = transcripts[number].dialog
+        index = place[1]
         sender = turn.party if turn.speaker is None else speakers.index(turn.speaker, number)
-        time = starts[number] if turn.time is None else turn.time
+        time = starts[index] if turn.time is None else turn.time
         id_ = f"dialog-{index}-turn-{count}"
         # `--role` can still give the speaker by number.
         role = parties.chosen_role(Party(name=_name(turn.label)), mapper.context.options.roles)
@@ -78,17 +68,16 @@ def transcript_messages(
     return placed
 
 
-def _placed(transcript: _Transcript, number: int, mapper: DialogMapper) -> list[_Piece]:
-    """Give each piece its place. A transcript of no dialog comes last."""
-    index, times = transcript.dialog, mapper.sorting_times
-    time = times[index] if index < len(times) else inf
+def _placed(
+    utterances: list[Utterance], index: int, mapper: DialogMapper
+) -> Iterator[tuple[Place, Utterance]]:
+    """Give each utterance of a dialog its place. A transcript of no dialog comes last."""
+    time = mapper.sorting_times[index] if index < len(mapper.dialogs) else inf
     has_own_start = parse_date(_dialog(mapper, index).start) == time
-    placed: list[_Piece] = []
-    for piece in transcript.pieces:
-        if has_own_start and piece.time is not None:
-            time = piece.time if not placed else max(time, piece.time)
-        placed.append(_Piece((time, index), number, piece))
-    return placed
+    for number, utterance in enumerate(utterances):
+        if has_own_start and utterance.time is not None:
+            time = max(time, utterance.time) if number else utterance.time
+        yield (time, index), utterance
 
 
 def _joined(pieces: list[_Piece], text_places: list[Place]) -> list[_Piece]:
@@ -113,13 +102,13 @@ def _joined(pieces: list[_Piece], text_places: list[Place]) -> list[_Piece]:
 def _by_dialog(mapper: DialogMapper, texts: dict[int, Message]) -> dict[int, list[list[Utterance]]]:
     labelled: dict[int, list[list[Utterance]]] = defaultdict(list)
     unlabelled: dict[int, list[tuple[Analysis | Attachment, list[Utterance]]]] = defaultdict(list)
-    names, context = party_names(mapper.vcon), mapper.context
+    names, context = parsing.party_names(mapper.vcon), mapper.context
     party_count = len(mapper.vcon.parties or [])
-    for entry in transcripts_in(mapper.vcon):
+    for entry in parsing.transcripts_in(mapper.vcon):
         index = _dialog_index(entry, len(mapper.dialogs), texts)
         if index in texts:
             context.note("repeatedTranscripts" if is_labelled(entry) else _dropped(entry))
-        elif pieces := parse_transcript(entry, _start(mapper, index), names, context):
+        elif pieces := parsing.parse_transcript(entry, _start(mapper, index), names, context):
             pieces = _with_linked_parties(pieces, _dialog(mapper, index), party_count)
             if is_labelled(entry):
                 labelled[index].append(pieces)

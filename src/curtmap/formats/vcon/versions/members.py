@@ -30,16 +30,13 @@ def numbered(owner: Json, name: str) -> list[tuple[int, Json]]:
     return [(index, item) for index, item in enumerate(items) if isinstance(item, dict)]
 
 
-def objects(owner: Json, *names: str) -> list[Json]:
-    """The objects in some arrays."""
-    arrays = ([owner] if name == TOP else owner.get(name) for name in names)
-    return [
-        item
-        for items in arrays
-        if isinstance(items, list)
-        for item in items
-        if isinstance(item, dict)
-    ]
+def objects(owner: Json, *names: str, having: str = "") -> list[Json]:
+    """The objects in some arrays, or only those `having` a certain member."""
+    found = []
+    for items in ([owner] if name == TOP else owner.get(name) for name in names):
+        if isinstance(items, list):
+            found += [i for i in items if isinstance(i, dict) and (not having or having in i)]
+    return found
 
 
 def indices(value: Json) -> list[int]:
@@ -101,9 +98,7 @@ class Member(NamedTuple):
     def is_core(self) -> bool:
         if self.path == "$.group":
             return not self.value  # The name is reserved, and the draft's examples leave it empty.
-        return (
-            bool(self.rule) and not self.rule.get("deprecated") and "x-extension" not in self.rule
-        )
+        return bool(self.rule) and not (self.rule.get("deprecated") or "x-extension" in self.rule)
 
 
 def label_of(path: str) -> str:

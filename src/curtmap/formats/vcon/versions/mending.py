@@ -193,8 +193,7 @@ def declare_extensions(document: Json, context: Context) -> None:
 
 def _extension(member: members.Member) -> str:
     # Many programs have a `meta` of their own, which has nothing to do with agents.
-    if member.name == "meta" and not (
-        isinstance(member.value, dict) and "agent_session" in member.value
-    ):
+    is_of_agent = isinstance(member.value, dict) and "agent_session" in member.value
+    if member.name == "meta" and not is_of_agent:
         return members.LEGACY_EXTENSION
     return str(member.rule.get("x-extension", members.LEGACY_EXTENSION))

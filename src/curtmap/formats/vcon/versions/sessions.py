@@ -228,9 +228,8 @@ def move_out_of_sessions(document: Json, context: Context) -> None:
                     ids[receivers[1]] = session.get("session_id", {})
                 dialog["session_id"] = [ids.get(party, {}) for party in indices(dialog["parties"])]
     for attachment in objects(document, "attachments"):
-        about = indices(
-            [sessions.get(n, {}).get("dialog") for n in indices(attachment.get("session"))]
-        )
+        numbers = indices(attachment.get("session"))
+        about = indices([sessions.get(number, {}).get("dialog") for number in numbers])
         if len(about) == 1:
             attachment.setdefault("dialog", about[0])
     if can_remove:
@@ -278,8 +277,8 @@ def _are_sessions_redundant(document: Json, members: dict[int, list[Json]]) -> b
 
 def _is_implied(session: Json, dialogs: list[Json], document: Json) -> bool:
     """Whether a session says nothing but who took part in its dialogs, and when they began."""
-    start = earliest(dialog.get("start") for dialog in dialogs) or document.get("created_at")
-    implied: Json = {"start": start}
+    start = time_of(earliest(d.get("start") for d in dialogs) or document.get("created_at"))
+    implied = {"duration": dialogs[0].get("duration")} if len(dialogs) == 1 else {}
     if all(dialog.get("type") == "text" and participants(dialog) for dialog in dialogs):
         can_name_parties = bool(dialogs) or not session.get("parties")
     else:
@@ -287,15 +286,10 @@ def _is_implied(session: Json, dialogs: list[Json], document: Json) -> bool:
         unnamed = set(named[1:]) - set(indices([participants(dialog) for dialog in dialogs]))
         is_text = all(dialog.get("type") == "text" for dialog in dialogs)
         can_name_parties = not unnamed and (is_text or len(dialogs) == 1)
-    if len(dialogs) == 1:
-        implied["duration"] = dialogs[0].get("duration")
-    return can_name_parties and all(
-        time_of(value) == time_of(start) is not None
-        if name == "start"
-        else value == implied.get(name)
-        for name, value in session.items()
-        if name not in ("parties", "originator", "dialog")
-    )
+    if "start" in session and (start is None or time_of(session["start"]) != start):
+        return False
+    others = session.keys() - {"start", "parties", "originator", "dialog"}
+    return can_name_parties and all(session[name] == implied.get(name) for name in others)
 
 
 def _is_history(event: Json, members: dict[int, list[Json]]) -> bool:

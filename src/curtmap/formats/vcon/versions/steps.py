@@ -51,13 +51,13 @@ def _signature_from_hash(item: Json) -> None:
     del item["content_hash"]
 
 
-def _session_id_as_object(dialog: Json) -> None:
+def _wrap_session_id(dialog: Json) -> None:
     if isinstance(dialog.get("session_id"), str):
         dialog["session_id"] = {"local": dialog["session_id"]}
 
 
-def _session_id_as_string(dialog: Json) -> None:
-    """Unwrap a `session_id`. One with more than a local id has no older form, and is left."""
+def _unwrap_session_id(dialog: Json) -> None:
+    # One with more than a local id has no older form, and is left.
     id_ = dialog.get("session_id")
     if isinstance(id_, dict) and id_.keys() == {"local"} and isinstance(id_["local"], str):
         dialog["session_id"] = id_["local"]
@@ -76,14 +76,16 @@ def _integer(value: Json) -> Json:
     return int(value) if type(value) is float and value.is_integer() else value
 
 
-def _label_json_text(document: Json, is_older: bool, context: Context) -> None:
-    """Relabel bodies of JSON text. Since 0.5.0 the encoding `json` means the value itself."""
+def _restructure_for_0_5_0(document: Json, is_older: bool, context: Context) -> None:
+    # Since 0.5.0 the encoding `json` means the value itself, and no longer its text.
+    # Files that state 0.4.0 have either meaning.
     for place in WITH_CONTENT if is_older else ():
         for item in objects(document, place):
             if item.get("encoding") == "json" and _is_json_text(item.get("body")):
                 item["encoding"] = "none"
                 item.setdefault("mediatype", "application/json")
                 context.note("parametersUpgraded", name=f"{place}.encoding")
+    move_into_sessions(document, is_older, context)
 
 
 def _is_json_text(body: Json) -> bool:
@@ -91,11 +93,6 @@ def _is_json_text(body: Json) -> bool:
         return isinstance(body, str) and isinstance(loads(body), dict | list)
     except InputError:
         return False
-
-
-def _restructure_for_0_5_0(document: Json, is_older: bool, context: Context) -> None:
-    _label_json_text(document, is_older, context)  # Files that state 0.4.0 have either meaning.
-    move_into_sessions(document, is_older, context)
 
 
 class Rename(NamedTuple):
@@ -107,6 +104,8 @@ class Rename(NamedTuple):
 
 class Reshape(NamedTuple):
     places: tuple[str, ...]
+    old: str
+    """The member that an object must have for `apply` to be called."""
     apply: Callable[[Json], None]
     undo: Callable[[Json], None]
 
@@ -130,7 +129,7 @@ STEPS = [
     Step(
         "0.0.2",
         renames=(Rename(WITH_CONTENT, "mimetype", "mediatype"),),
-        reshapes=(Reshape(WITH_CONTENT, _hash_from_signature, _signature_from_hash),),
+        reshapes=(Reshape(WITH_CONTENT, "signature", _hash_from_signature, _signature_from_hash),),
     ),
     Step(
         "0.3.0",
@@ -146,7 +145,7 @@ STEPS = [
             Rename((TOP,), "must_support", "critical"),
             Rename(("attachments",), "type", "purpose"),
         ),
-        reshapes=(Reshape(("dialog",), _session_id_as_object, _session_id_as_string),),
+        reshapes=(Reshape(("dialog",), "session_id", _wrap_session_id, _unwrap_session_id),),
     ),
     Step(
         "0.5.0",
@@ -211,7 +210,7 @@ def respell(document: Json, step: Step) -> None:
     for rename in step.renames:
         _rename(document, rename.places, rename.old, rename.new)
     for reshape in step.reshapes:
-        for item in objects(document, *reshape.places):
+        for item in objects(document, *reshape.places, having=reshape.old):
             reshape.apply(item)
 
 
@@ -234,8 +233,8 @@ def _numbers(version: str) -> list[str]:
 
 
 def _rename(document: Json, places: tuple[str, ...], source: str, target: str) -> None:
-    for item in objects(document, *places):
-        if source in item and not item.get(target):
+    for item in objects(document, *places, having=source):
+        if not item.get(target):
             members = [(target if k == source else k, v) for k, v in item.items() if k != target]
             item.clear()
             item.update(members)

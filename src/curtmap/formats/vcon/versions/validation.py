@@ -15,18 +15,11 @@ from curtmap.wire.writing import describe
 
 # A file that was valid when curtmap wrote it stays valid, however many versions follow.
 _OLDEST_VALID_VERSION = "0.5.0"
-# The parameters whose values are a closed list, unless an extension adds to it, each with the
-# extensions that are known to add nothing.
-_WITHOUT_TOKENS = (members.LEGACY_EXTENSION, "agent_session")
-_CLOSED_LISTS = {
-    "events.type": _WITHOUT_TOKENS,
-    "sessions.sessions.type": (*_WITHOUT_TOKENS, "ai_agent"),
-    "dialog.type": (*_WITHOUT_TOKENS, "ai_agent"),
-    "dialog.disposition": (*_WITHOUT_TOKENS, "ai_agent"),
-    "dialog.encoding": (*_WITHOUT_TOKENS, "ai_agent"),
-    "attachments.encoding": (*_WITHOUT_TOKENS, "ai_agent"),
-    "analysis.encoding": (*_WITHOUT_TOKENS, "ai_agent"),
-}
+# The parameters whose values are a closed list, unless an extension adds to it.
+_CLOSED_LISTS = (
+    *("events.type", "sessions.sessions.type", "dialog.type", "dialog.disposition"),
+    *("dialog.encoding", "attachments.encoding", "analysis.encoding"),
+)
 _MEDIATYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+\s*(;.*)?", re.ASCII | re.DOTALL)
 _HTTPS_URL = re.compile(r"https://[^\s/?#]+\S*", re.IGNORECASE)
 _VERSION = re.compile(r"\d{1,4}(\.\d{1,4}){1,2}", re.ASCII)
@@ -81,9 +74,8 @@ def _in_latest_syntax(document: Json, any_version: bool) -> Json:
     stated = document.get("vcon")
     if stated == steps.latest():
         return document
-    if any(stated == step.version for step in steps.STEPS) and not steps.is_before(
-        stated, _OLDEST_VALID_VERSION
-    ):
+    is_known = any(stated == step.version for step in steps.STEPS)
+    if is_known and not steps.is_before(stated, _OLDEST_VALID_VERSION):
         document = copied(document) | {"vcon": steps.latest()}
         for step in steps.steps_after(stated):
             steps.respell(document, step)
@@ -158,8 +150,9 @@ def _value_faults(member: members.Member, extensions: list[Json]) -> Iterator[In
 def _is_unknown_token(member: members.Member, extensions: list[Json]) -> bool:
     if "examples" not in member.rule or member.value in member.rule["examples"]:
         return False
-    adding_nothing = _CLOSED_LISTS.get(member.label)
-    return adding_nothing is not None and all(name in adding_nothing for name in extensions)
+    adding_nothing = [members.LEGACY_EXTENSION, "agent_session"]
+    adding_nothing += [] if member.label == "events.type" else ["ai_agent"]
+    return member.label in _CLOSED_LISTS and all(name in adding_nothing for name in extensions)
 
 
 def _has_shape_of(ids: Json, parties: Json) -> bool:
