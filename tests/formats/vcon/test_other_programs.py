@@ -222,3 +222,22 @@ def test_the_table_of_speakers_can_be_in_the_metadata(members):
             (1, "assistant"),
             (2, "user"),
         ]
+
+
+def test_the_subject_of_a_mail_is_counted_as_lost():
+    mail = {"mediatype": "message/rfc822", "body": "Subject: Cancel my order\n\nSee above"}
+    found, counts = conversation(vcon(mail))
+    assert (texts(found), counts) == (["See above"], {"unknownContent": 1})
+
+
+@pytest.mark.parametrize(
+    "body", [{"transcript": "", "text": "Hi"}, {"segments": [{"text": "", "message": "Hi"}]}]
+)
+def test_an_empty_member_of_a_transcript_hides_no_other(body):
+    assert [text for _, text in transcribed(body)[0]] == ["Hi"]
+
+
+def test_a_paragraph_of_an_unknown_shape_is_counted_as_lost():
+    body = deepgram((0, "Hi"))
+    body["results"]["channels"][0]["alternatives"][0]["paragraphs"]["paragraphs"] += [{"x": "Bye"}]
+    assert transcribed(body)[1]["unknownContent"] == 1

@@ -168,3 +168,26 @@ def test_sensitive_json_numbers_are_masked_and_others_stay():
     document = call(said(secret | harmless, "application/json", "json"), parties=parties)
     body = redacted(document)["dialog"][0]["body"]
     assert [name for name in body if str(body[name]).startswith("__REDACTED")] == list(secret)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"cvv": "737"},
+        {"cardCVC": 737},
+        {"security_code": [7, 3, 7]},
+        {"keyed": [4, *[1] * 15]},
+        {"keyed": list(CARD.replace(" ", ""))},
+        {"keyed": [4111, 1111, 1111, 1111]},
+    ],
+)
+def test_a_card_code_and_a_card_in_an_array_are_masked(body):
+    result = redacted(call(said(body, "application/json", "json")))
+    [masked] = result["dialog"][0]["body"].values()
+    assert set(masked if isinstance(masked, list) else [masked]) == {"__REDACTED_REF_1"}
+    assert result["redacted_strings"] == [{"ref": 1, "type": "FIN_ID_NUM"}]
+
+
+def test_other_arrays_of_numbers_stay():
+    body = {"scores": [1, 5, 3, 4], "years": [2024, 2025], "dialog": [4, *[1] * 15]}
+    assert redacted(call(said(body, "application/json", "json")))["dialog"][0]["body"] == body

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -104,3 +106,10 @@ def test_an_old_vcon_is_serialised_in_its_own_names():
     vcon = curtmap.parse_vcon(json.dumps(old))
     assert vcon.dialog[0].mediatype == "text/plain"
     assert json.loads(curtmap.serialize_vcon(vcon)) == old
+
+
+def test_a_plain_conversion_imports_no_signatures_and_no_upgrade_steps():
+    code = "import sys, curtmap.formats.vcon.writer; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "vcon.security" not in imported
+    assert "vcon.versions" not in imported

@@ -80,6 +80,8 @@ def _mail_text(body: str | bytes, mediatype: str, context: Context) -> Body | No
     parts = [part for part in mail.walk() if not part.is_multipart()]
     if parts == [mail]:
         raise ValueError("the boundary is missing")
+    subjects = [part for part in mail.walk() if str(part.get("Subject", "")).strip()]
+    context.note("unknownContent", len(subjects), "subject")
     inline = [part for part in parts if part.get_content_disposition() != "attachment"]
     plain = [part for part in inline if part.get_content_type() == "text/plain"]
     html = [part for part in inline if part.get_content_type() == "text/html"]

@@ -28,6 +28,8 @@ _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _BASE64 = re.compile(r"[\w+/-]{8,}(?:\r?\n[\w+/-]+)*={0,2}\s*", re.ASCII)
 _URL = re.compile(r"(?:https?|s3|gs|s?ftp|file)://\S+", re.IGNORECASE)
 _POSTCODE = re.compile("zip|post", re.IGNORECASE)
+_CARD_CODE_KEY = re.compile(r"(?:cv[vc]2?|csc|security[_ -]?code)$", re.IGNORECASE)
+_CARD_LENGTH = 19
 _LONGEST_ID = 200
 _ROLE = re.compile(
     r"(?:(?:user|assistant|system|tool|agent|customer|caller|callee|bot|ai|ivr|human|client|support"
@@ -41,13 +43,22 @@ def is_only_a_role(name: str) -> bool:
     return bool(_ROLE.fullmatch(name)) and sum(map(str.isdigit, name)) < 4
 
 
+def _schema_properties() -> list[tuple[str, Json]]:
+    schema = vcon_schema()
+    owners = (schema, *schema["$defs"].values())
+    return [item for owner in owners for item in owner.get("properties", {}).items()]
+
+
 @cache
 def _vocabulary() -> frozenset[str]:
     """Return the draft's names and tokens, which must stay even if a party is called so."""
-    schema = vcon_schema()
-    owners = [owner.get("properties", {}) for owner in (schema, *schema["$defs"].values())]
-    rules = [item for owner in owners for item in owner.items()]
+    rules = _schema_properties()
     return frozenset(word for name, rule in rules for word in (name, *rule.get("examples", ())))
+
+
+@cache
+def _index_keys() -> frozenset[str]:
+    return frozenset(name for name, rule in _schema_properties() if "x-indexes" in rule)
 
 
 class Copier:
@@ -60,6 +71,9 @@ class Copier:
             is_content = "body" in value and ("encoding" in value or "mediatype" in value)
             return self.content(value) if is_content else self._members(value)
         if isinstance(value, list):
+            digits = "" if key in _index_keys() else _split_number(value)
+            if digits and (masked := self._number(digits, key)) != digits:
+                return [masked] * len(value)
             self._read_as_one_text(value)
             return [self._member(value, index, key) for index in range(len(value))]
         if isinstance(value, str):
@@ -67,9 +81,12 @@ class Copier:
         is_whole = type(value) is int or (type(value) is float and value < 1e19 and value % 1 == 0)
         if is_whole and _may_be_sensitive(value, key):
             digits = str(int(value))
-            masked = self._string(digits, key if filter.NAME_OF_A_PASSWORD.search(key) else "", [])
+            masked = self._number(digits, key)
             return value if masked == digits else masked
         return value
+
+    def _number(self, digits: str, key: str) -> str:
+        return self._string(digits, key if _names_a_code(key) else "", [])
 
     def content(self, holder: Json) -> Json:
         """Copy a dialog, an analysis or an attachment, without content that is not inline text."""
@@ -123,6 +140,8 @@ class Copier:
             return text
         if key == "button":  # Key presses spell PINs, which no rule could tell.
             return markers.marker(KEY_PRESSES, "secret")
+        if _CARD_CODE_KEY.search(key) and text.strip().isdigit():
+            return markers.marker(text, "card")
         if key in _SPEAKER_KEYS and not is_only_a_role(text):
             markers.known.setdefault(text, "name")
         is_named = filter.is_secret_name(key) and filter.is_credential(text)
@@ -208,10 +227,23 @@ class Copier:
         return self._text(text, [])
 
 
+def _names_a_code(key: str) -> bool:
+    return bool(filter.NAME_OF_A_PASSWORD.search(key) or _CARD_CODE_KEY.search(key))
+
+
+def _split_number(items: list[Json]) -> str:
+    """Join an array of single digits, or of groups of four. Return "" for any other array."""
+    if len(items) > _CARD_LENGTH or not all(type(item) in (int, str) for item in items):
+        return ""
+    groups = list(map(str, items))
+    is_grouped = set(map(len, groups)) in ({1}, {4}) and all(map(str.isdigit, groups))
+    return "".join(groups) if is_grouped else ""
+
+
 def _may_be_sensitive(number: float, key: str) -> bool:
     """Whether a number is more than a count, an index or a time."""
     if number <= 999_999:
-        return bool(filter.NAME_OF_A_PASSWORD.search(key) or _POSTCODE.search(key))
+        return _names_a_code(key) or bool(_POSTCODE.search(key))
     is_measure = key in _vocabulary() - {"tel", "body", "party", "parties"}
     return not (is_measure or key.endswith(("stamp", "At", "_at", "okens")))
 

@@ -25,7 +25,7 @@ from curtmap.wire.reading import loads
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
 from curtmap_models.vcon import Analysis, Attachment, Vcon
-from curtmap_models.vcon_transcript import Segment, Transcript
+from curtmap_models.vcon_transcript import DeepgramChannel, Segment, Transcript
 
 _CLOCK = r"[\[(](\d{1,3}(?::\d\d){1,2})(?:\.\d+)?[\])]"
 # A few words and a colon, perhaps with a time before or after the words.
@@ -172,7 +172,7 @@ def _parse_body(
 def _of_transcript(
     transcript: Transcript, start: int, names: Set[str], context: Context
 ) -> list[Utterance] | None:
-    inner = transcript.text if transcript.transcript is None else transcript.transcript
+    inner = _first_filled(transcript.transcript, transcript.text)
     segments = transcript.segments or (None if inner else transcript.turns or transcript.messages)
     if segments:
         pieces = [_of_segment(segment, start) for segment in segments]
@@ -182,8 +182,14 @@ def _of_transcript(
         context.note("unknownContent", unknown)
         return _with_names([piece for piece in pieces if piece], transcript.speakers, names)
     if transcript.results and transcript.results.channels:
-        return _of_deepgram(transcript, start)
+        return _of_deepgram(transcript.results.channels, start, context)
     return _parse_body(inner, start, names, context)
+
+
+def _first_filled(*values: Json) -> Json:
+    """The first value that is not empty, or else the first that is there at all."""
+    present = [value for value in values if value is not None]
+    return max(present, key=bool, default=None)
 
 
 def _with_names(pieces: list[Utterance], speakers: Json, names: Set[str]) -> list[Utterance]:
@@ -206,8 +212,7 @@ def _with_names(pieces: list[Utterance], speakers: Json, names: Set[str]) -> lis
 
 def _of_segment(segment: Segment, start: int) -> Utterance | None:
     sentences = " ".join(sentence.text or "" for sentence in segment.sentences or []) or None
-    texts = (segment.text, segment.message, sentences, segment.content)
-    text = next((text for text in texts if text is not None), None)
+    text = _first_filled(segment.text, segment.message, sentences, segment.content)
     if text is None:
         return None
     party = segment.party if segment.parties is None else segment.parties
@@ -229,13 +234,15 @@ def _time(written: float | str | None, start: int) -> int | None:
     return start + round(written * 1000)
 
 
-def _of_deepgram(transcript: Transcript, start: int) -> list[Utterance] | None:
-    channels = transcript.results.channels or [] if transcript.results else []
+def _of_deepgram(
+    channels: list[DeepgramChannel], start: int, context: Context
+) -> list[Utterance] | None:
     pieces: list[Utterance] = []
     for number, channel in enumerate(channels):
         for best in (channel.alternatives or [])[:1]:
             paragraphs = best.paragraphs.paragraphs or [] if best.paragraphs else []
             found = [piece for p in paragraphs if (piece := _of_segment(p, start))]
+            context.note("unknownContent", len(paragraphs) - len(found) if found else 0)
             found = found or _of_prose(best.transcript or "", start, set())
             # Speakers are numbered within a channel, so with several the channel tells them apart.
             if channels[1:]:
