@@ -112,5 +112,5 @@ def fuzz(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Time whole processes against a baseline, and print their peak memory."""
-    install(session, editable=False)
+    session.install(".[prices]")
     session.run("python", "-m", "tests.benchmarks.run", *session.posargs)
