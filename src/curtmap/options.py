@@ -8,7 +8,7 @@ from datetime import datetime
 from os import PathLike
 from typing import TYPE_CHECKING, Literal, get_args
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 from cattrs import BaseConverter
 
 from curtmap.errors import DEFAULT_MAX_SIZE, UsageError
@@ -143,6 +143,10 @@ def redacts(options: Options) -> bool:
 
 def makes_shared_copies(options: Options) -> bool:
     return redacts(options) or bool(options.omit)
+
+
+def without_sharing(options: Options) -> Options:
+    return evolve(options, redact=False, redact_personal=False, redact_text=(), omit=())
 
 
 def validate_options(options: Options) -> None:  # noqa: C901 (a flat list of checks)

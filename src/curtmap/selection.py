@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from curtmap.conversation import fields
-from curtmap.conversation.files import is_absolute, normal_path, project_of, written_files
-from curtmap.conversation.naming import SHARED_SUFFIX, UUID, name_parts
+from curtmap.conversation.files import UNKNOWN, is_absolute, normal_path, project_of, written_files
+from curtmap.conversation.naming import SHARED_SUFFIX, UUID, name_suffix
 from curtmap.errors import UsageError
 from curtmap.inputs.sources import Source
 from curtmap.options import Options, makes_shared_copies, period_of, redacts
@@ -77,7 +77,7 @@ def _has_time_in(period: str, times: Iterable[float]) -> bool:
 def _is_in_project(cwd: str | None, wanted: str) -> bool:
     if re.search(r"[/\\]", wanted):
         return bool(cwd and _has_parts(normal_path(cwd), wanted, last=False))
-    return (project_of(cwd) or "").casefold() == wanted.casefold()
+    return (project_of(cwd) or UNKNOWN).casefold() == wanted.casefold()
 
 
 def _has_parts(path: str, wanted: str, *, last: bool) -> bool:
@@ -135,8 +135,8 @@ def fits_id(wanted: str, id_: str) -> bool:
     """Whether the text is the beginning of the id, or the end of its file's name."""
     if wanted and id_.startswith(wanted):
         return True
-    suffix = name_parts({"id": id_})[2]
-    return wanted == suffix or (_end_of_name(wanted) == suffix and bool(re.search("[ .]", wanted)))
+    suffix, is_name = name_suffix(id_), " " in wanted or "." in wanted
+    return wanted == suffix or (is_name and _end_of_name(wanted) == suffix)
 
 
 def _end_of_name(name: str) -> str:
@@ -146,7 +146,7 @@ def _end_of_name(name: str) -> str:
 
 def short_ids(ids: set[str]) -> dict[str, str]:
     """Map each id to eight characters of it that `resolve_id` takes for it, or else to itself."""
-    ends = {id_: name_parts({"id": id_})[2] for id_ in ids}
+    ends = {id_: name_suffix(id_) for id_ in ids}
     own = {id_ for id_ in ids if not (id_[36:] and UUID.match(id_) and id_[:36] in ids)}
     uses = Counter([*(id_[:_SHORT_ID] for id_ in own), *ends.values()])
 

@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -144,6 +145,16 @@ def test_only_what_is_needed_is_read(chats, cli, opened):
         opened.clear()
         assert cli(*command, "chats").stdout
         assert len(opened) == count, command
+
+
+def test_a_night_that_adds_nothing_takes_in_a_file_that_was_copied_in(here, cli, opened):
+    save("chat.curt", curt("eggs", id="eggs"))
+    cli("archive", "chat.curt", "-o", "kept")
+    time.sleep(0.05)  # The file system's clock must tick.
+    save("kept/copied.curt", curt("ham", id="ham"))
+    assert "1 unchanged" in cli("archive", "chat.curt", "-o", "kept").stderr
+    opened.clear()
+    assert ("ham" in cli("list", "kept").stdout, opened) == (True, [])
 
 
 @pytest.mark.parametrize("damage", ["empty", "cut", "word", "unseen"])

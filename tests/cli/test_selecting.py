@@ -210,3 +210,10 @@ def test_list_fits_the_terminal_with_ids_that_still_select(cli, monkeypatch, col
     lines = cli("list", "in").stdout.splitlines()
     assert max(len(line) + line.count("卵") for line in lines) <= columns
     assert [ids(cli, "--session", line.split()[0]) for line in lines[1:5]] == every
+
+
+def test_the_unknown_project_of_stats_can_be_selected(cli):
+    save("in/a.curt", curt("eggs", id="a", cwd="/work/shop"))
+    save("in/b.curt", curt("ham", id="b"))
+    rows = json.loads(cli("list", "in", "--json", "--project", "(unknown)").stdout)
+    assert [row["id"] for row in rows] == ["b"]

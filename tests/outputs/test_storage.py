@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from curtmap.outputs.storage import folder_storage, zip_storage
+from curtmap.outputs.storage import folder_storage
+from curtmap.outputs.zip_storage import zip_storage
 
 
 def opened(place):

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, get_args
 from attrs import define, field, frozen
 
 from curtmap.analysis.usage import QUARTER_HOUR, ConversationUsage, Usage, without_copies
+from curtmap.conversation.files import UNKNOWN
 from curtmap.errors import InputError, UsageError
 from curtmap.wire.times import to_datetime
 from curtmap.wire.values import Json
@@ -17,7 +18,6 @@ from curtmap.wire.values import Json
 By = Literal["month", "week", "day", "model", "conversation", "tool", "project", "agent"]
 Key = str | None
 
-_UNKNOWN = "(unknown)"
 _PERIODS = ("month", "week", "day")
 
 
@@ -188,7 +188,7 @@ def _keys(
     if by == "conversation":
         return (conversation.id,)
     if by in ("project", "agent"):
-        return (getattr(conversation, by) or _UNKNOWN,)
+        return (getattr(conversation, by) or UNKNOWN,)
     if not usage:
         return ()
     if by in ("model", "tool"):

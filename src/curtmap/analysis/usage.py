@@ -172,9 +172,10 @@ def without_copies(
     """
     listed, seen, shared = list(conversations), set[int](), set[int]()
     for conversation in listed:
-        keys = array("Q", conversation.keys).tolist()
-        shared |= seen.intersection(keys)
+        keys, seen_before = array("Q", conversation.keys), len(seen)
         seen.update(keys)
+        if len(seen) < seen_before + len(keys):  # An earlier conversation has some of them.
+            shared.update(keys)
     unpacked = {
         number: [*map(Usage._make, json.loads(zstandard.decompress(each.packed)))]
         for number, each in enumerate(listed)

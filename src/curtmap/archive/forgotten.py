@@ -11,13 +11,10 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import UsageError
-
-if TYPE_CHECKING:
-    from curtmap.outputs.storage import Storage
+from curtmap.outputs.storage import Storage
 
 _MARKER = re.compile(r"\.forgotten-([0-9a-f]{24})-([0-9a-f]{24})")
 
@@ -70,7 +67,7 @@ class Forgotten:
             self._unsaved.append(f".forgotten-{_digest(id_)}-{_digest(cause)}")
             self._markers[_digest(id_)] = {_digest(cause): self._unsaved[-1]}
 
-    def save(self, storage: "Storage") -> None:
+    def save(self, storage: Storage) -> None:
         while self._unsaved:
             storage.write(self._unsaved.pop(0), b"")
 

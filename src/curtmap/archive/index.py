@@ -13,6 +13,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -61,12 +62,13 @@ class Row(NamedTuple):
         return self.decompress(self.parts[name])
 
 
-def words_in(text: str) -> set[str]:
+def words_in(text: str) -> set[bytes]:
     """Return the folded runs of letters and digits. Each of a hit's is within one of its text's."""
-    runs = set(text.encode(errors="replace").translate(_SEPARATING).decode().split())
-    if others := [run for run in runs if not run.isascii()]:
+    runs = set(text.encode(errors="replace").translate(_SEPARATING).split())
+    if others := [] if text.isascii() else list(filterfalse(bytes.isascii, runs)):
         runs.difference_update(others)
-        runs.update(re.findall(r"[^\W_]+", unicodedata.normalize("NFD", folded(" ".join(others)))))
+        plain = unicodedata.normalize("NFD", folded(b" ".join(others).decode()))
+        runs.update(map(str.encode, re.findall(r"[^\W_]+", plain)))
     return runs
 
 
@@ -80,7 +82,7 @@ def read(
     """Return the rows by their stamps. Those that may have the text's words get more parts."""
     rows: dict[str, list[Row]] = {}
     with suppress(Exception), _opened(path_for(folder)) as database:  # It only saves time.
-        pieces = [piece for piece in words_in(text) if len(piece.encode()) >= _SHORTEST_PIECE]
+        pieces = [piece.decode() for piece in words_in(text) if len(piece) >= _SHORTEST_PIECE]
         having = [{n for (n,) in database.execute(_WITH_PIECE, [piece])} for piece in pieces]
         by_number, decompress = {}, zstandard.ZstdDecompressor().decompress
         for number, stamp, head in database.execute("select * from conversations order by 1"):
@@ -93,6 +95,13 @@ def read(
                 (row.parts[name],) = database.execute(query, [name, number]).fetchone()
         return rows
     return {}
+
+
+def is_newer_than_files(folder: StrPath) -> bool:
+    """Whether the index is sound, and no file was added, replaced or removed since its update."""
+    with suppress(Exception), _opened(path := path_for(folder)):
+        return path.stat().st_ctime_ns > os.stat(folder).st_mtime_ns
+    return False
 
 
 def remove(folder: StrPath) -> bool:

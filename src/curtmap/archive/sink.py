@@ -9,18 +9,14 @@ from curtmap.archive.forgotten import Forgotten
 from curtmap.notices import Notice
 from curtmap.options import Options
 from curtmap.outcomes import Serialized, Stored
-from curtmap.outputs.destination import (
-    Destination,
-    on_success,
-    real,
-)
+from curtmap.outputs.destination import Destination, on_success, real
 from curtmap.outputs.names import family, from_disk
 from curtmap.outputs.sinks import Sink
+from curtmap.outputs.storage import Storage
 from curtmap.writing import ArchiveWriter
 
 if TYPE_CHECKING:
     from curtmap.archive.files import Archive
-    from curtmap.outputs.storage import Storage
 
 
 class ArchiveSink(Sink):
@@ -65,7 +61,7 @@ class ArchiveSink(Sink):
         return Forgotten(self._storage.names())
 
     @cached_property
-    def _storage(self) -> "Storage":
+    def _storage(self) -> Storage:
         storage = self.destination.open_storage(self)
         self.survives_errors = not self.destination.is_zip
         return storage
@@ -88,7 +84,7 @@ class ArchiveSink(Sink):
         is_input = partial(self._is_input, storage)
         return Archive(storage, self.writer, self._options, is_input)
 
-    def _is_input(self, storage: "Storage", name: str) -> bool:
+    def _is_input(self, storage: Storage, name: str) -> bool:
         path, input_paths = storage.path_of(name), self.destination.input_paths
         return input_paths.names(path) or (
             input_paths.names(path.parent) and not self.is_output(path)

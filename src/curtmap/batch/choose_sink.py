@@ -14,12 +14,7 @@ from curtmap.inputs.disk import reachable
 from curtmap.inputs.local import default_archive
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.destination import (
-    Destination,
-    InputPaths,
-    close_quietly,
-    open_device,
-)
+from curtmap.outputs.destination import Destination, InputPaths, close_quietly, open_device
 from curtmap.outputs.sinks import BundleSink, FileSink, Sink, StreamSink
 from curtmap.writing import ArchiveWriter, Bundle, Writer
 

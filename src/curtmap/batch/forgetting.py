@@ -16,7 +16,8 @@ from curtmap.conversation.naming import SHARED_SUFFIX, name_parts
 from curtmap.errors import InputError, OutputError
 from curtmap.options import Options
 from curtmap.outputs import names
-from curtmap.outputs.storage import Storage, folder_storage, zip_storage
+from curtmap.outputs.storage import Storage, folder_storage
+from curtmap.outputs.zip_storage import zip_storage
 from curtmap.wire.writing import dumps
 from curtmap.writing import ArchiveWriter
 

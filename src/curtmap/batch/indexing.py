@@ -63,7 +63,8 @@ def update_index(folder: StrPath, observer: Observer, jobs: int | None = None) -
 def keep_index(archive: StrPath, jobs: int | None = None) -> None:
     """Update an archive's index, if that can be done. Nothing depends on it."""
     with suppress(OutputError):
-        update_index(archive, Observer(), jobs)
+        if not index.is_newer_than_files(archive):
+            update_index(archive, Observer(), jobs)
 
 
 def _entry(loaded: Loaded) -> tuple[dict[str, bytes], str]:
@@ -81,7 +82,7 @@ def _entry(loaded: Loaded) -> tuple[dict[str, bytes], str]:
         **dict(zip(("usage", "keys", "usages"), usage.to_parts(), strict=True)),
     }
     texts = chain([conversation.title], *map(texts_of, conversation.messages))
-    return parts, " ".join(index.words_in(" ".join(texts)))
+    return parts, b" ".join(index.words_in(" ".join(texts))).decode()
 
 
 @cache

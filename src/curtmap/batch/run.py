@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from attrs import evolve
 
-from curtmap import pipeline, registry
+from curtmap import pipeline, registry, selection
 from curtmap.archive.sink import ArchiveSink
 from curtmap.batch import checks
 from curtmap.batch.recall import Recall, from_index
 from curtmap.batch.report import Observer
 from curtmap.batch.storing import Storer
+from curtmap.conversation.fields import leader_id
 from curtmap.errors import MIB
 from curtmap.inputs.files import Stamp
 from curtmap.inputs.sources import CacheGroupMarker, CacheMarker, Job, Source, Work, effort_of
 from curtmap.inputs.walk import Input, Walk, label_of
-from curtmap.options import Options, makes_shared_copies, redacts, validate_options
-from curtmap.outcomes import BatchNotices, Loaded, NoConversation
+from curtmap.options import Options, makes_shared_copies, redacts, validate_options, without_sharing
+from curtmap.outcomes import BatchNotices, Examined, Loaded, NoConversation
 from curtmap.outputs.sinks import Sink
 from curtmap.pipeline import Result
 
@@ -84,9 +85,7 @@ class Batch(NamedTuple):
 
 def convert_all(inputs: Inputs, batch: Batch) -> None:
     if _brings_subagents(inputs, batch):
-        from curtmap.batch.ids import resolve_ids
-
-        ids = resolve_ids(inputs, batch.options, with_subagents=True, jobs=batch.jobs)
+        ids = _ids_with_subagents(inputs, batch.options, batch.jobs)
         batch = batch._replace(options=evolve(batch.options, sessions=ids))
     skip = recall = from_index(inputs, batch.options)
     if cache := batch.cache:
@@ -108,6 +107,29 @@ def _brings_subagents(inputs: Inputs, batch: Batch) -> bool:
         isinstance(given, str | os.PathLike) and (os.path.isdir(given) or os.path.isfile(given))
         for given in inputs
     )
+
+
+def _ids_with_subagents(inputs: Inputs, options: Options, jobs: int | None) -> list[str]:
+    """Return the whole id for each of `options.sessions`, and then those of their subagents."""
+    # Steps and redacting could change an id.
+    plain = evolve(without_sharing(options), steps=(), sample=None, sessions=())
+    known: list[selection.Aliases] = []
+    followers: dict[str | None, list[str]] = {}
+    for outcome in examine_all(inputs, _leader_of, plain, jobs):
+        known += filter(None, [getattr(outcome, "aliases", ())])
+        if isinstance(outcome, Examined):
+            followers.setdefault(outcome.value, []).append(outcome.aliases[0])
+    ids = [selection.resolve_id(wanted, known, options) or wanted for wanted in options.sessions]
+    leaders = [aliases[0] for aliases in known if not set(ids).isdisjoint(aliases)]
+    for leader in leaders:  # The list grows, since a subagent can have its own.
+        found = followers.pop(leader, [])
+        leaders += found
+        ids += found
+    return list(dict.fromkeys(ids))
+
+
+def _leader_of(loaded: Loaded) -> str | None:
+    return leader_id(loaded.curt.conversation)
 
 
 def convert_sources(sources: Iterator[Job], label: str | None, batch: Batch) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -18,13 +18,16 @@ from curtmap.cli.flags import Command, write_sections
 from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
-_KEEPING = ("archive", "forget", "index", "resume")
-_CHECKING = ("validate", "verify", "schema")
+_CHOOSING_SEVERAL = ("sessions", "sample")
 _INPUT_HELP = (
     "INPUT is a file, a folder, a zip, a gzip file, a store or - for stdin. "
     "Its format is told from its content."
 )
 _OPTIONAL_HELP = f"{_INPUT_HELP} The default is your archive, or --local if you have none."
+
+_as_json = partial(click.Option, ["--json", "as_json"], is_flag=True, help="Print JSON.")
+_dry_run = partial(flags.flag, "--dry-run", "Tell what would be written, and write nothing.")
+_number = partial(click.Option, type=int, metavar="N")
 
 
 def _is_on_terminal() -> bool:
@@ -62,7 +65,9 @@ def _inputs(is_local: bool, arguments: dict[str, Any]) -> tuple[str, ...]:
     return local.archive_or_local(only, tell, warn)
 
 
-def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
+def _work(place: str, **fixed: str) -> Callable[..., None]:
+    module, _, function = place.partition(".")
+
     def callback(**arguments: Any) -> None:
         try:
             if "local" in arguments:
@@ -86,6 +91,11 @@ def _work(module: str, function: str, **fixed: str) -> Callable[..., None]:
     return callback
 
 
+def _reading_an_archive(without: Container[str] = ()) -> list[click.Parameter]:
+    parameters = (*flags.inputs(optional=True), *flags.reading(), *flags.output_level())
+    return [parameter for parameter in parameters if parameter.name not in without]
+
+
 def _reading_and_running() -> list[click.Parameter]:
     return [
         *flags.reading(),
@@ -103,7 +113,7 @@ def _reading_and_running() -> list[click.Parameter]:
             metavar="N",
             help="Worker processes. Default: all cores for a large batch.",
         ),
-        flags.flag("--dry-run", "Tell what would be written, and write nothing."),
+        _dry_run(),
         *flags.output_level(),
     ]
 
@@ -111,9 +121,8 @@ def _reading_and_running() -> list[click.Parameter]:
 def _conversion(name: str) -> click.Command:
     parameters = [
         *flags.inputs(),
-        click.Option(
+        flags.path(
             ["-o", "--output", "--out"],
-            type=flags.expanded,
             metavar="PATH",
             help="A file with the format's extension, a .zip, or else a folder. Default: stdout.",
         ),
@@ -130,210 +139,196 @@ def _conversion(name: str) -> click.Command:
     return Command(
         name,
         params=parameters,
-        callback=_work("converting", "convert", target=name),
+        callback=_work("converting.convert", target=name),
         help=f"Write {registry.named(name).title}.\n\n{_INPUT_HELP}",
     )
 
 
-def _others() -> list[click.Command]:
-    as_json = partial(click.Option, ["--json", "as_json"], is_flag=True, help="Print JSON.")
-    via = click.Option(
-        ["--via"],
-        type=flags.FormatChoice(lambda format_: format_.reader and format_.writer),
-        help="Go through this format and back, and show the paths that differ.",
-    )
-    any_version = flags.flag("--any-version", "Judge an older vCon as it would be once upgraded.")
-    groups = ["month", "week", "day", "project", "agent", "model", "conversation", "tool"]
-    by = click.Option(
-        ["--by"],
-        type=click.Choice(groups),
-        multiple=True,
-        default=["month"],
-        help="The rows. Give it twice to divide each row. Default: month.",
-    )
-    zone = click.Option(["--timezone"], metavar="NAME", help="For rows and dates. Default: UTC.")
-    number = partial(click.Option, type=int, metavar="N")
-    archive = click.Option(
+def _command(name: str, work: str, help: str, *parameters: click.Parameter) -> click.Command:
+    """Make a command. `work` is its function, as `module.function` within this package."""
+    return Command(name, params=list(parameters), callback=_work(work), help=help)
+
+
+def _keeping() -> list[click.Command]:
+    archive = flags.path(
         ["-o", "--output"],
-        type=flags.expanded,
         metavar="ARCHIVE",
         help="A folder or a .zip. Default: CURTMAP_ARCHIVE, or else ~/curtmap-archive.",
     )
-    with_schema = [format_.name for format_ in registry.BUILT_IN if format_.reader]
     return [
-        Command(
+        _command(
             "archive",
-            params=[*flags.inputs(optional=True), archive, *_reading_and_running()],
-            callback=_work("converting", "archive"),
-            help="Add every agent's history on this machine to your archive.\n\n"
+            "keeping.archive",
+            "Add every agent's history on this machine to your archive.\n\n"
             f"It is short for curt --local --keep-all. With INPUT, it adds that. {_INPUT_HELP}",
+            *flags.inputs(optional=True),
+            archive,
+            *_reading_and_running(),
         ),
-        Command(
+        _command(
             "forget",
-            params=[
-                click.Argument(["ids"], nargs=-1, required=True, metavar="ID..."),
-                archive,
-                flags.flag("--yes", "Do not ask."),
-                flags.flag("--undo", "Let later runs bring these conversations back."),
-            ],
-            callback=_work("forgetting", "forget"),
-            help="Delete conversations from your archive, and keep them out.\n\n"
+            "keeping.forget",
+            "Delete conversations from your archive, and keep them out.\n\n"
             "Their versions and subagents go too. No source is changed.",
+            click.Argument(["ids"], nargs=-1, required=True, metavar="ID..."),
+            archive,
+            flags.flag("--yes", "Do not ask."),
+            flags.flag("--undo", "Let later runs bring these conversations back."),
         ),
-        Command(
+        _command(
             "index",
-            params=[
-                click.Argument(["folder"], type=flags.ExpandedPath(exists=True, file_okay=False)),
-                flags.quiet(),
-            ],
-            callback=_work("indexing", "index"),
-            help="Make looking into a folder fast.\n\n"
+            "keeping.index",
+            "Make looking into a folder fast.\n\n"
             "It makes or updates an index in your cache folder, and prints its path. "
             "`archive` does this for your archive.",
+            click.Argument(["folder"], type=flags.ExpandedPath(exists=True, file_okay=False)),
+            flags.quiet(),
         ),
-        Command(
-            "list",
-            params=[
-                *flags.inputs(optional=True),
-                as_json(),
-                *flags.reading(),
-                *flags.output_level(),
-            ],
-            callback=_work("listing", "list_conversations"),
-            help=f"List conversations, with their tokens and cost.\n\n{_OPTIONAL_HELP}",
-        ),
-        Command(
-            "search",
-            params=[
-                click.Argument(["text"]),
-                *flags.inputs(optional=True),
-                flags.flag("--regex", "TEXT is a regular expression."),
-                flags.flag("--words", "Find all the words, in any order, best first."),
-                number(["--limit"], help="Only the first N conversations."),
-                as_json(),
-                *flags.reading(),
-                *flags.output_level(),
-            ],
-            callback=_work("search", "search"),
-            help="Find text, whatever its case or accents.\n\n"
-            "It looks in titles, messages, reasoning and tool calls, and prints the newest "
-            f"conversation first, with an id that --session takes. {_OPTIONAL_HELP}",
-        ),
-        Command(
-            "show",
-            params=[
-                click.Argument(["id"]),
-                *flags.inputs(optional=True),
-                flags.flag("--results", "Show tool calls, results and attached texts whole."),
-                flags.flag("--reasoning", "Show the model's reasoning."),
-                click.Option(
-                    ["--around"],
-                    metavar="MESSAGE",
-                    help="Only the turns around this one, by its number or id.",
-                ),
-                number(["--max-chars"], help="Print at most N characters."),
-                number(["--offset"], help="Read on from where a cut was made."),
-                *(flag for flag in flags.reading() if flag.name not in ("sessions", "sample")),
-                *flags.output_level(),
-            ],
-            callback=_work("showing", "show"),
-            help="Print one conversation as text.\n\n"
-            f"ID is its id, or a unique beginning or end of that. {_OPTIONAL_HELP}",
-        ),
-        Command(
+        _command(
             "resume",
-            params=[
-                click.Argument(["id"]),
-                *flags.inputs(optional=True),
-                click.Option(
-                    ["--in", "target"],
-                    type=click.Choice(["claude-code", "codex"]),
-                    required=True,
-                    help="The agent to go on in.",
-                ),
-                click.Option(
-                    ["--cwd"],
-                    type=flags.expanded,
-                    metavar="DIR",
-                    help="Its working folder. Default: this one.",
-                ),
-                click.Option(
-                    ["-o", "--output", "folder"],
-                    type=flags.expanded,
-                    metavar="DIR",
-                    help="Write here, in place of ~/.claude or ~/.codex.",
-                ),
-                number(["--max-chars"], help="Shorten it to N characters. Default: 400000."),
-                flags.flag("--dry-run", "Tell what would be written, and write nothing."),
-                *(flag for flag in flags.reading() if flag.name not in ("sessions", "sample")),
-                *flags.output_level(),
-            ],
-            callback=_work("showing", "resume"),
-            help="Continue a conversation in Claude Code or Codex.\n\n"
+            "showing.resume",
+            "Continue a conversation in Claude Code or Codex.\n\n"
             "It writes one new session where the agent looks for it, and prints the command that "
             f"continues it. ID is as for `show`. {_OPTIONAL_HELP}",
-        ),
-        Command(
-            "stats",
-            params=[
-                *flags.inputs(optional=True),
-                by,
-                zone,
-                flags.flag("--estimate", "Add list prices. Needs the extra `prices`."),
-                as_json(),
-                *flags.reading(),
-                *flags.output_level(),
-            ],
-            callback=_work("stats", "stats"),
-            help="Sum up messages, tokens and cost.\n\n"
-            "A copied reply counts once, and dates select messages. " + _OPTIONAL_HELP,
-        ),
-        Command(
-            "mcp",
-            params=[
-                *flags.inputs(optional=True),
-                flags.flag("--no-redact", "Send secrets and e-mail addresses to the agent too."),
-                *(f for f in flags.reading() if f.name not in ("sessions", "sample", "redact")),
-                flags.quiet(),
-            ],
-            callback=_work("serving", "serve"),
-            help="Let an agent search and read your conversations.\n\n"
-            "It is an MCP server on stdio, which only reads, and redacts what it sends. "
-            f"Needs the extra `mcp`. {_OPTIONAL_HELP}",
-        ),
-        Command(
-            "validate",
-            params=[*flags.inputs(), any_version, as_json(), *flags.detection(), flags.quiet()],
-            callback=_work("checking", "validate"),
-            help="Check files against their format's rules.\n\n"
-            "A .curt is held to the format's three rules and a vCon to draft -05. "
-            "Anything else must be readable. Exits with 1 on a fault or a broken signature.",
-        ),
-        Command(
-            "verify",
-            params=[*flags.inputs(), via, as_json(), *flags.detection()],
-            callback=_work("checking", "verify"),
-            help="Check that files survive a round trip.\n\n"
-            "Each is read, written again and compared. Exits with 1 if one is invalid, "
-            "has a broken signature, or is changed by --via.",
-        ),
-        Command(
-            "view",
-            params=[*flags.inputs(optional=True), *flags.reading(), *flags.output_level()],
-            callback=_work("showing", "view"),
-            help="Read conversations in the browser.\n\n"
-            "The pages go to a temporary folder, and the path to open is printed. "
-            + _OPTIONAL_HELP,
-        ),
-        Command(
-            "schema",
-            params=[click.Argument(["name"])],
-            callback=_work("showing", "schema"),
-            help="Print a bundled JSON Schema.\n\n"
-            f"NAME is one of {', '.join(with_schema)}, vcon-extras, vcon-transcript, "
-            "vcon-agent-extras and vcon-agent-trace.",
+            click.Argument(["id"]),
+            click.Option(
+                ["--in", "target"],
+                type=click.Choice(["claude-code", "codex"]),
+                required=True,
+                help="The agent to go on in.",
+            ),
+            flags.path(["--cwd"], metavar="DIR", help="Its working folder. Default: this one."),
+            flags.path(
+                ["-o", "--output", "folder"],
+                metavar="DIR",
+                help="Write here, in place of ~/.claude or ~/.codex.",
+            ),
+            _number(["--max-chars"], help="Shorten it to N characters. Default: 400000."),
+            _dry_run(),
+            *_reading_an_archive(without=_CHOOSING_SEVERAL),
         ),
     ]
+
+
+def _looking() -> list[click.Command]:
+    groups = ["month", "week", "day", "project", "agent", "model", "conversation", "tool"]
+    return [
+        _command(
+            "list",
+            "listing.list_conversations",
+            f"List conversations, with their tokens and cost.\n\n{_OPTIONAL_HELP}",
+            _as_json(),
+            *_reading_an_archive(),
+        ),
+        _command(
+            "search",
+            "search.search",
+            "Find text, whatever its case or accents.\n\n"
+            "It looks in titles, messages, reasoning and tool calls, and prints the newest "
+            f"conversation first, with an id that --session takes. {_OPTIONAL_HELP}",
+            click.Argument(["text"]),
+            flags.flag("--regex", "TEXT is a regular expression."),
+            flags.flag("--words", "Find all the words, in any order, best first."),
+            _number(["--limit"], help="Only the first N conversations."),
+            _as_json(),
+            *_reading_an_archive(),
+        ),
+        _command(
+            "show",
+            "showing.show",
+            "Print one conversation as text.\n\n"
+            f"ID is its id, or a unique beginning or end of that. {_OPTIONAL_HELP}",
+            click.Argument(["id"]),
+            flags.flag("--results", "Show tool calls, results and attached texts whole."),
+            flags.flag("--reasoning", "Show the model's reasoning."),
+            click.Option(
+                ["--around"],
+                metavar="MESSAGE",
+                help="Only the turns around this one, by its number or id.",
+            ),
+            _number(["--max-chars"], help="Print at most N characters."),
+            _number(["--offset"], help="Read on from where a cut was made."),
+            *_reading_an_archive(without=_CHOOSING_SEVERAL),
+        ),
+        _command(
+            "stats",
+            "stats.stats",
+            "Sum up messages, tokens and cost.\n\n"
+            f"A copied reply counts once, and dates select messages. {_OPTIONAL_HELP}",
+            click.Option(
+                ["--by"],
+                type=click.Choice(groups),
+                multiple=True,
+                default=["month"],
+                help="The rows. Give it twice to divide each row. Default: month.",
+            ),
+            click.Option(["--timezone"], metavar="NAME", help="For rows and dates. Default: UTC."),
+            flags.flag("--estimate", "Add list prices. Needs the extra `prices`."),
+            _as_json(),
+            *_reading_an_archive(),
+        ),
+        _command(
+            "mcp",
+            "serving.serve",
+            "Let an agent search and read your conversations.\n\n"
+            "It is an MCP server on stdio, which only reads, and redacts what it sends. "
+            f"Needs the extra `mcp`. {_OPTIONAL_HELP}",
+            flags.flag("--no-redact", "Send secrets and e-mail addresses to the agent too."),
+            *_reading_an_archive(without=(*_CHOOSING_SEVERAL, "redact", "verbose")),
+        ),
+        _command(
+            "view",
+            "showing.view",
+            "Read conversations in the browser.\n\n"
+            f"The pages go to a temporary folder, and their path is printed. {_OPTIONAL_HELP}",
+            *_reading_an_archive(),
+        ),
+    ]
+
+
+def _checking() -> list[click.Command]:
+    with_schema = [f.name for f in registry.BUILT_IN if f.reader and f.name != "pi"]
+    return [
+        _command(
+            "validate",
+            "checking.validate",
+            "Check files against their format's rules.\n\n"
+            "A .curt is held to the format's three rules and a vCon to draft -05. "
+            "Anything else must be readable. Exits with 1 on a fault or a broken signature.",
+            *flags.inputs(),
+            flags.flag("--any-version", "Judge an older vCon as it would be once upgraded."),
+            _as_json(),
+            *flags.detection(),
+            flags.quiet(),
+        ),
+        _command(
+            "verify",
+            "checking.verify",
+            "Check that files survive a round trip.\n\n"
+            "Each is read, written again and compared. Exits with 1 if one is invalid, "
+            "has a broken signature, or is changed by --via.",
+            *flags.inputs(),
+            click.Option(
+                ["--via"],
+                type=flags.FormatChoice(lambda format_: format_.reader and format_.writer),
+                help="Go through this format and back, and show the paths that differ.",
+            ),
+            _as_json(),
+            *flags.detection(),
+        ),
+        _command(
+            "schema",
+            "showing.schema",
+            "Print a bundled JSON Schema.\n\n"
+            f"NAME is one of {', '.join(with_schema)}, vcon-extras, vcon-transcript, "
+            "vcon-agent-extras and vcon-agent-trace.",
+            click.Argument(["name"]),
+        ),
+    ]
+
+
+def _others() -> dict[str | None, click.Command]:
+    return {command.name: command for command in (*_keeping(), *_looking(), *_checking())}
 
 
 class _Commands(click.Group):
@@ -342,22 +337,24 @@ class _Commands(click.Group):
         name = _ALIASES.get(cmd_name, cmd_name)
         if any(format_.writer and format_.name == name for format_ in registry.BUILT_IN):
             return _conversion(name)
-        if other := next((command for command in _others() if command.name == name), None):
+        if other := _others().get(name):
             return other
         return _conversion(name) if name in self.list_commands(ctx) else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        others = [(str(command.name), command.get_short_help_str(70)) for command in _others()]
+        def rows(commands: list[click.Command]) -> list[tuple[str, str]]:
+            return [(str(command.name), command.get_short_help_str(70)) for command in commands]
+
         sections = {
-            "Keep": [row for row in others if row[0] in _KEEPING],
+            "Keep": rows(_keeping()),
             "Write": [(format_.name, format_.title) for format_ in registry.writable()],
-            "Look": [row for row in others if row[0] not in _KEEPING + _CHECKING],
-            "Check": [row for row in others if row[0] in _CHECKING],
+            "Look": rows(_looking()),
+            "Check": rows(_checking()),
         }
         write_sections(formatter, sections.items())
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*(f.name for f in registry.writable()), *(str(c.name) for c in _others())]
+        return [*(f.name for f in registry.writable()), *map(str, _others())]
 
 
 curtmap = click.version_option(__version__, message="curtmap %(version)s")(

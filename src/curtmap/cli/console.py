@@ -18,8 +18,9 @@ from curtmap.removed import Removed
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps, escaped
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _JOINERS = "\u200c\u200d"
+_LONGEST_TITLE = 50
 
 
 def printable(text: str) -> str:
@@ -69,7 +70,7 @@ class _Terminal:
     """Stdout, with an escape for each control character. In JSON, that keeps the value."""
 
     def write(self, data: bytes) -> None:
-        text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", data.decode(errors="replace"))
+        text = re.sub(_CONTROL, lambda c: f"\\u{ord(c[0]):04x}", data.decode(errors="replace"))
         sys.stdout.buffer.write(text.encode())
 
     def flush(self) -> None:
@@ -137,8 +138,8 @@ class Console(Observer):
         """Yield what was taken from each conversation, and count only its losses."""
         for outcome in outcomes:
             if isinstance(outcome, Examined):
-                losses = tuple(notice for notice in outcome.notices if notice.is_loss)
-                self.note(BatchNotices(outcome.source, losses))
+                if losses := [notice for notice in outcome.notices if notice.is_loss]:
+                    self.note(BatchNotices(outcome.source, tuple(losses)))
                 yield outcome.value
             else:
                 self.note(outcome)
@@ -176,17 +177,18 @@ class Console(Observer):
             )
 
 
-_LONGEST_TITLE = 50
-
-
 def say_table(rows: Sequence[Sequence[str]], right_aligned: Container[int]) -> None:
-    shown = [[printable(cell) for cell in row] for row in rows]
-    widths = column_widths(rows)
-    lines = []
-    for cells in shown:
-        padded = [_padded(cell, widths[i], i in right_aligned) for i, cell in enumerate(cells)]
-        lines.append("  ".join(padded).rstrip() + "\n")
+    columns = enumerate(zip(*rows, strict=True))
+    padded = [_padded(cells, number in right_aligned) for number, cells in columns]
+    lines = ("  ".join(cells).rstrip() + "\n" for cells in zip(*padded, strict=True))
     write_stdout("".join(lines).encode())
+
+
+def _padded(column: Sequence[str], to_the_right: bool) -> list[str]:
+    cells = list(map(printable, column))
+    widths = list(map(_width, cells))
+    widest, pad = max(widths), str.rjust if to_the_right else str.ljust
+    return [pad(cell, len(cell) + widest - n) for cell, n in zip(cells, widths, strict=True)]
 
 
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
@@ -202,11 +204,6 @@ def shortened(text: str, width: int) -> str:
 def short_title(title: str) -> str:
     title = " ".join(title.split())
     return title if len(title) <= _LONGEST_TITLE else f"{title[: _LONGEST_TITLE - 1]}…"
-
-
-def _padded(cell: str, width: int, to_the_right: bool) -> str:
-    padding = " " * (width - _width(cell))
-    return padding + cell if to_the_right else cell + padding
 
 
 def _width(text: str) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from curtmap import registry
-from curtmap.batch.choose_sink import archive_place, path_sink, stream_sink
+from curtmap.batch.choose_sink import path_sink, stream_sink
 from curtmap.batch.report import Report
 from curtmap.batch.run import Batch, Inputs, cache_for, convert_all
 from curtmap.cli.console import Console, stdout_stream, warn
@@ -74,16 +74,6 @@ def convert(
     finally:
         console.close_bar()
     return 1 if report.failed or (strict and _lost(report)) else 0
-
-
-def archive(output: str | None, **settings: Any) -> int:
-    place = archive_place(output)
-    code = convert("curt", output=place, stdout=False, keep_all=True, **settings)
-    if not settings["dry_run"] and Path(place).exists():
-        from curtmap.batch.indexing import keep_index
-
-        keep_index(place, settings["jobs"])
-    return code
 
 
 def _lost(report: Report) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from typing import Any, get_args
 
 import click
@@ -50,6 +50,7 @@ class ExpandedPath(click.Path):
         return super().convert(expanded(value), param, ctx)
 
 
+path = partial(click.Option, type=expanded)
 _pem = partial(click.Option, type=ExpandedPath(exists=True, dir_okay=False, resolve_path=True))
 
 
@@ -189,6 +190,7 @@ def sharing() -> list[click.Parameter]:
     ]
 
 
+@cache
 def reading() -> list[click.Parameter]:
     return [
         click.Option(

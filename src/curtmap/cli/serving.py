@@ -35,7 +35,7 @@ from curtmap.conversation import fields
 from curtmap.conversation.files import project_of
 from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.errors import CurtmapError, InputError, UsageError
-from curtmap.options import Options, makes_shared_copies, redacts, validate_options
+from curtmap.options import Options, makes_shared_copies, redacts, validate_options, without_sharing
 from curtmap.outcomes import Examined, Loaded
 from curtmap.queries import search
 from curtmap.sharing.shared_copy import shared_copy
@@ -102,9 +102,7 @@ class _History:
 
     def __init__(self, inputs: tuple[str, ...], options: Options) -> None:
         self._inputs = inputs
-        self._plain = evolve(
-            options, redact=False, redact_personal=False, redact_text=(), allow_text=(), omit=()
-        )
+        self._plain = evolve(without_sharing(options), allow_text=())
         self._sharing = evolve(options, keep_private=True)  # The folder gives the project.
         self._stored_ids: dict[str, str] = {}
         self._failures: set[str] = set()

@@ -50,8 +50,10 @@ def has_more_content(members: Iterable[str]) -> bool:
 
 
 def tool_calls(message: Message) -> list[Call]:
-    calls = unstructure(message.tool_calls) or message.extras.get("tool_calls")
-    found = []
+    if message.tool_calls and not any(call.extras for call in message.tool_calls):
+        return [Call(call.id, call.name, call.arguments) for call in message.tool_calls]
+    typed, found = message.tool_calls, []
+    calls = unstructure(typed) if typed else message.extras.get("tool_calls")
     for call in calls if isinstance(calls, list) else []:
         if isinstance(call, dict):
             inner = call["function"] if isinstance(call.get("function"), dict) else call
@@ -257,8 +259,9 @@ def total(values: Iterable[Json]) -> float | None:
 
 def amount(value: Json) -> float | None:
     """Return the value, if it is a number that can be summed."""
-    is_amount = type(value) in NUMBER_TYPES and abs(value) <= _LARGEST_AMOUNT
-    return round(value, 10) if is_amount else None
+    if type(value) not in NUMBER_TYPES or not abs(value) <= _LARGEST_AMOUNT:
+        return None
+    return value if type(value) is int else round(float(value), 10)
 
 
 def token_total(counts: Json) -> float | None:

@@ -3,17 +3,18 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from curtmap.conversation import fields
-from curtmap.errors import InputError
-from curtmap.wire.reading import loads
+from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation
 
+# What `stats` calls a project or an agent that is not known. `--project` takes it too.
+UNKNOWN = "(unknown)"
+
 _ROOT = re.compile(r"[/~]|[A-Za-z]:(/|$)")
-# A tool's name is compared without its namespace, its case and its underscores.
-_NAMESPACE = re.compile(r".*(__|[.:/])")
-_WRITING_TOOL = re.compile(
+_WRITING_TOOL = (
     r"(multi|notebook)?(write|edit|create|insert|replace|(apply)?(patch|diff))"
     r"((string|edit)?(in|into|to)?(notebook)?file)?|strreplace.*|searchreplace|texteditor"
 )
@@ -47,10 +48,9 @@ def written_files(conversation: Conversation, cwd: str | None) -> set[str]:
     messages, paths = conversation.messages, set[str]()
     failed = {fields.answered_call(m) for m in messages if fields.is_error(m)} - {None}
     for call in (call for message in messages for call in fields.tool_calls(message)):
-        name = re.sub("[_-]", "", _NAMESPACE.sub("", call.name or "")).lower()
         members = list(_strings(_decoded(call.arguments)))
         texts = [text for _, text in members]
-        if not _WRITING_TOOL.fullmatch(name):
+        if not _is_writing_tool(call.name or ""):
             # A shell or a script can fail after its patch was applied.
             found = _patched(texts) if any(map(_PATCH_TOOL.search, texts)) else []
         elif call.id in failed or ("command", "view") in members:
@@ -62,12 +62,15 @@ def written_files(conversation: Conversation, cwd: str | None) -> set[str]:
     return paths
 
 
+@lru_cache
+def _is_writing_tool(name: str) -> bool:
+    """Compare a tool's name without its namespace, its case and its underscores."""
+    return bool(re.fullmatch(_WRITING_TOOL, re.sub(r".*(__|[.:/])|[_-]", "", name).lower()))
+
+
 def _decoded(arguments: Json) -> Json:
-    try:
-        is_json = isinstance(arguments, str) and arguments.lstrip().startswith("{")
-        return loads(arguments.encode(errors="replace")) if is_json else arguments
-    except InputError:
-        return arguments
+    is_object = isinstance(arguments, str) and arguments.lstrip().startswith("{")
+    return decoded(arguments) if is_object else arguments
 
 
 def _strings(value: Json, key: str = "") -> Iterator[tuple[str, str]]:

@@ -36,9 +36,11 @@ def name_parts(conversation: Conversation | Envelope | Mapping[str, Json]) -> tu
     if isinstance(conversation, Envelope):
         conversation = conversation.conversation
     if isinstance(conversation, Conversation):
-        return _date(conversation.created_at), _slug(conversation.title), _suffix(conversation.id)
-    title, id_ = (str(conversation.get(key) or "") for key in ("title", "id"))
-    return _date(conversation.get("createdAt")), _slug(title), _suffix(id_)
+        time, title, id_ = conversation.created_at, conversation.title, conversation.id
+    else:
+        time = conversation.get("createdAt", 0)
+        title, id_ = (str(conversation.get(key) or "") for key in ("title", "id"))
+    return _date(time), _slug(title), name_suffix(id_)
 
 
 def _date(time: Json) -> str:
@@ -54,7 +56,8 @@ def _slug(title: str) -> str:
     return "-".join(_WORD.findall(title.lower()))[:50].rstrip("-") or "untitled"
 
 
-def _suffix(id_: str) -> str:
+def name_suffix(id_: str) -> str:
+    """Return the part of an id with which its file's name ends."""
     _, underscore, tail = id_.rpartition("_")
     return tail if underscore and tail else _utf16_slice(id_, slice(-16, None))
 

@@ -8,14 +8,12 @@ from contextlib import ExitStack, suppress
 from io import BytesIO
 from itertools import count
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
 
 from curtmap.errors import OutputError
 from curtmap.inputs.disk import reachable, real_path
 from curtmap.outputs.atomic import prepare_folder, replacing, writing_errors
-
-if TYPE_CHECKING:
-    from curtmap.outputs.storage import Storage
+from curtmap.outputs.storage import Storage, folder_storage
 
 _PIPE_SECONDS = 3
 
@@ -70,15 +68,16 @@ class Destination(NamedTuple):
         prepare_folder(self.path.parent)
         return stack.enter_context(replacing(reachable(real(self.path))))
 
-    def open_storage(self, stack: ExitStack) -> "Storage":
-        from curtmap.outputs.storage import folder_storage, zip_storage
-
+    def open_storage(self, stack: ExitStack) -> Storage:
         if self.is_dry:
             from curtmap.outputs.dry_run import dry_storage
 
             return stack.enter_context(dry_storage(self.path, self.on_written, is_zip=self.is_zip))
-        opener = zip_storage if self.is_zip else folder_storage
-        return stack.enter_context(opener(self.path, self.on_written))
+        if self.is_zip:
+            from curtmap.outputs.zip_storage import zip_storage
+
+            return stack.enter_context(zip_storage(self.path, self.on_written))
+        return stack.enter_context(folder_storage(self.path, self.on_written))
 
     def open_zip_entry(self, stack: ExitStack, name: str) -> IO[bytes]:
         """A stream that joins the zip under the name, or a numbered one if that is another's."""
@@ -91,7 +90,7 @@ class Destination(NamedTuple):
         return self.path.suffix.lower() == ".zip" and not self.path.is_dir()
 
 
-def write_beside_others(storage: "Storage", name: str, data: bytes) -> None:
+def write_beside_others(storage: Storage, name: str, data: bytes) -> None:
     """Write under the name, or under a numbered one if that is another file's."""
     stem, extension = os.path.splitext(name)
     taken = set(storage.names())

@@ -7,14 +7,8 @@ from pathlib import Path
 from typing import IO
 
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.storage import (
-    FolderStorage,
-    OnWritten,
-    Storage,
-    ZipStorage,
-    open_old_zip,
-    zip_errors,
-)
+from curtmap.outputs.storage import FolderStorage, OnWritten, Storage
+from curtmap.outputs.zip_storage import ZipStorage, open_old_zip, zip_errors
 
 
 class _DryStorage:

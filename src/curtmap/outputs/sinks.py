@@ -10,11 +10,7 @@ from curtmap.inputs.disk import patiently, reachable
 from curtmap.notices import Notice
 from curtmap.outcomes import Serialized, Stored
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.destination import (
-    Destination,
-    on_success,
-    real,
-)
+from curtmap.outputs.destination import Destination, on_success, real
 from curtmap.writing import Beside, Bundle, Packer, Seal
 
 _GENERATOR = re.compile(rb'generator\\?": ?\\?"[^"\\]*')
