@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from markupsafe import Markup, escape
 
 from curtmap.formats.html import code
-from curtmap.wire.reading import decoded
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text
 
@@ -16,11 +15,6 @@ _EDIT_NAMES = [
     ("old_str", "new_str"),
     ("old_text", "new_text"),
 ]
-
-
-def parsed(arguments: Json) -> Json:
-    is_object = isinstance(arguments, str) and arguments.startswith("{")
-    return decoded(arguments) if is_object else arguments
 
 
 def gist(arguments: Json) -> str:
@@ -35,10 +29,7 @@ def gist(arguments: Json) -> str:
 def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Markup]]:
     """Yield each argument's name and HTML. A text with line breaks is not shown as JSON."""
     if isinstance(arguments, dict) and (not name or _has_lines(arguments)):
-        edit = next(
-            (pair for pair in _EDIT_NAMES if all(isinstance(arguments.get(n), str) for n in pair)),
-            (),
-        )
+        edit = _edit_names(arguments)
         for key, value in arguments.items():
             if key not in edit:
                 yield from shown_arguments(value, f"{name}.{key}" if name else key or '""')
@@ -53,6 +44,14 @@ def shown_arguments(arguments: Json, name: str = "") -> Iterator[tuple[str, Mark
     elif name or arguments is not None:
         text = as_text(arguments)
         yield name, Markup(f"<code>{escape(code.without_terminal_codes(text))}</code>")
+
+
+def _edit_names(arguments: dict[str, Json]) -> tuple[str, ...]:
+    """Return the names of the old and the new text, if the arguments are those of an edit."""
+    for old, new in _EDIT_NAMES:
+        if isinstance(arguments.get(old), str) and isinstance(arguments.get(new), str):
+            return old, new
+    return ()
 
 
 def _has_lines(value: Json) -> bool:

@@ -45,8 +45,9 @@ def block(code: str, info: str = "") -> Markup:
 def _highlighted(code: str, language: str) -> str:
     # A lexer would split a marker, and the page's script would miss it.
     is_wanted = language and len(code) <= _LONGEST_HIGHLIGHTED and "[REDACTED:" not in code
-    lexer = _lexer(language) if is_wanted else None
-    tokens = list(lexer.get_tokens(code)) if lexer else []
+    if not (lexer := is_wanted and _lexer(language)):
+        return escape(code)
+    tokens = list(lexer.get_tokens(code))
     if "".join(text for _, text in tokens) != code:
         return escape(code)
     runs = groupby(tokens, lambda token: _class_of(token[0]))
@@ -58,11 +59,9 @@ def _highlighted(code: str, language: str) -> str:
 def _lexer(language: str) -> Any:
     from pygments.lexers import get_lexer_by_name
 
-    return (
-        get_lexer_by_name(language, stripnl=False, ensurenl=False)
-        if language in _languages()
-        else None
-    )
+    if language not in _languages():
+        return None
+    return get_lexer_by_name(language, stripnl=False, ensurenl=False)
 
 
 @lru_cache(maxsize=1)
@@ -84,10 +83,10 @@ def diff(old: str, new: str) -> Markup:
     if max(len(before), len(after)) <= _MOST_LINES_COMPARED and not set(before).isdisjoint(after):
         changes = SequenceMatcher(None, before, after).get_opcodes()
     lines = []
-    for change, *span in changes:
+    for change, old_start, old_end, new_start, new_end in changes:
         if change == "equal":
-            lines += [f"  {line}\n" for line in before[span[0] : span[1]]]
+            lines += [f"  {line}\n" for line in before[old_start:old_end]]
         else:
-            lines += [f"<del>- {line}\n</del>" for line in before[span[0] : span[1]]]
-            lines += [f"<ins>+ {line}\n</ins>" for line in after[span[2] : span[3]]]
+            lines += [f"<del>- {line}\n</del>" for line in before[old_start:old_end]]
+            lines += [f"<ins>+ {line}\n</ins>" for line in after[new_start:new_end]]
     return Markup(f'<pre class="diff">{"".join(lines)}</pre>')

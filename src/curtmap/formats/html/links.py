@@ -41,7 +41,8 @@ def family_of(conversation: Conversation) -> Family:
 
 
 def slot(name: str) -> Markup:
-    return Markup("<!--link {}--><!--/link-->").format(name)
+    """Return an empty slot. Its name is our own words and digests, which need no escaping."""
+    return Markup(f"<!--link {name}--><!--/link-->")
 
 
 def slot_for_call(call_id: str | None, arguments: Json) -> Markup:

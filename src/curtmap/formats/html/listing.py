@@ -1,16 +1,16 @@
 """The rows of the index, and the text of the pages that it searches."""
 
 import hashlib
-import html
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
 from curtmap.conversation.naming import is_positional
-from curtmap.formats.html.rendering import Card, meta_in
+from curtmap.formats.html.rendering import Card, meta_in, unescaped
 from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation, Message
 
@@ -30,9 +30,13 @@ class Section(NamedTuple):
     markup: bytes
 
     @property
+    def words(self) -> list[str]:
+        text = self.markup.decode(errors="replace")
+        return unescaped(_TAG.sub(" ", _INLINE_TAG.sub("", text))).split()
+
+    @property
     def text(self) -> str:
-        bare = _TAG.sub(" ", _INLINE_TAG.sub("", self.markup.decode(errors="replace")))
-        return " ".join(html.unescape(bare).split())
+        return " ".join(self.words)
 
 
 class Row:
@@ -122,9 +126,10 @@ def sections_of(page: bytes) -> list[list[Section]]:
             kinds[PROMPTS].append(Section(position - 1, at[1].decode(), name[1]))
         spoken = PROMPTS if head.startswith(b"user") else REPLIES
         for part in parts:
-            label, _, markup = part.partition(b"<!--/text-->")[0].partition(b"-->")
+            label, _, markup = part[: part.find(b"<!--/text-->")].partition(b"-->")
             anchor, _, aside = label.decode(errors="replace").partition(" ")
-            kinds[ASIDES if aside else spoken].append(Section(position, anchor, markup))
+            if aside or markup != b"\n":  # Most replies are only a call.
+                kinds[ASIDES if aside else spoken].append(Section(position, anchor, markup))
             position += 2
     # Reasoning and calls, whose anchors have a hyphen, get room before tool output.
     kinds[ASIDES].sort(key=lambda section: "-" not in section.anchor)
@@ -161,11 +166,11 @@ def fitted(
     seen: set[str] = set()
     kept, used = [], 0
     for section in sections:
-        text = section.text
+        words = section.words
+        text = " ".join(words)
         if size > share:
-            words = dict.fromkeys(text.split())
             if used + len(text) > share // 4:
-                text = "…".join([word for word in words if word not in seen])
+                text = "…".join(filterfalse(seen.__contains__, dict.fromkeys(words)))
             seen.update(words)
         if part := text[: share - used]:
             kept.append((section.position, section.anchor, part))

@@ -1,7 +1,7 @@
 """A message's text as safe HTML: a reply as Markdown, and a prompt as it was typed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -44,44 +44,42 @@ class Piece(NamedTuple):
 def pieces(content: str) -> list[Piece]:
     """Split content into text and images, which are data URIs on lines of their own."""
     content = code.without_terminal_codes(content)
-    if "](data:image/" in content:
-        content = _MARKDOWN_IMAGE_LINE.sub(r"\1\n\2", content)
-    parts = _IMAGE_LINE.split(content) if "data:image/" in content else [content]
+    if "data:image/" not in content:
+        return [Piece(content.strip("\r\n"))] if content.strip() else []
+    parts = _IMAGE_LINE.split(_MARKDOWN_IMAGE_LINE.sub(r"\1\n\2", content))
     found = [Piece(image=p) if i % 2 else Piece(p.strip("\r\n")) for i, p in enumerate(parts)]
     return [piece for piece in found if piece.image or piece.text.strip()]
 
 
 def as_typed(text: str) -> Markup:
     """Render a prompt. Only fenced code and bare addresses are marked up."""
-    return Markup().join(_typed_blocks(text.replace("\r\n", "\n").split("\n")))
-
-
-def _typed_blocks(lines: list[str]) -> Iterator[Markup]:
-    start, opening = 0, None
-    for number, line in enumerate(lines):
-        fence = _FENCE.fullmatch(line)
+    lines = text.replace("\r\n", "\n").split("\n")
+    blocks, start, opened_at, opening = [], 0, 0, None
+    for number, fence in enumerate(map(_FENCE.fullmatch, lines)):
         if fence and not opening:
-            opening = number, fence
-        elif fence and opening and fence[1].startswith(opening[1][1]) and not fence[2].strip():
-            yield _typed(lines[start : opening[0]])
-            yield code.block("\n".join(lines[opening[0] + 1 : number]), opening[1][2])
+            opened_at, opening = number, fence
+        elif fence and opening and fence[1].startswith(opening[1]) and not fence[2].strip():
+            fenced = "\n".join(lines[opened_at + 1 : number])
+            blocks += [_typed(lines[start:opened_at]), code.block(fenced, opening[2])]
             start, opening = number + 1, None
-    yield _typed(lines[start:])
+    return Markup("".join([*blocks, _typed(lines[start:])]))
 
 
-def _typed(lines: list[str]) -> Markup:
+def _typed(lines: list[str]) -> str:
     text = "\n".join(lines).strip("\n")
-    return Markup('<p class="typed">{}</p>').format(_with_links(text)) if text else Markup()
+    return text and f'<p class="typed">{_with_links(text)}</p>'
 
 
-def _with_links(text: str) -> Markup:
-    link = Markup('<a href="{0}" rel="noreferrer">{0}</a>')
-    parts = _BARE_ADDRESS.split(text) if "://" in text else [text]
-    return Markup().join(link.format(part) if i % 2 else part for i, part in enumerate(parts))
+def _with_links(text: str) -> str:
+    parts = map(escape, _BARE_ADDRESS.split(text) if "://" in text else [text])
+    return "".join(
+        f'<a href="{part}" rel="noreferrer">{part}</a>' if i % 2 else part
+        for i, part in enumerate(parts)
+    )
 
 
 def as_markdown(text: str) -> Markup:
-    text = re.sub(r"\r\n?", "\n", code.without_terminal_codes(text))
+    text = code.without_terminal_codes(text).replace("\r\n", "\n").replace("\r", "\n")
     if _PLAIN.fullmatch(text) and "://" not in text:
         paragraphs = re.split("\n\n+", text.rstrip().replace('"', "&quot;"))
         return Markup("".join("<p>" + p.replace("\n", "<br>\n") + "</p>\n" for p in paragraphs))
@@ -154,7 +152,7 @@ def _maths(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) 
 
 
 def _address(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:
-    return str(_with_links(tokens[at].content))
+    return _with_links(tokens[at].content)
 
 
 def _text(self: RendererHTML, tokens: Tokens, at: int, options: Any, env: Any) -> str:

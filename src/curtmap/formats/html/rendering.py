@@ -14,6 +14,7 @@ from curtmap.errors import InputError
 from curtmap.formats.html import code, links, prose
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
+from curtmap.wire.writing import dumps, encode_text
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -46,7 +47,12 @@ def family_in(data: bytes) -> links.Family:
 
 def meta_in(data: bytes, name: bytes) -> Json:
     found = re.search(rb'<meta name="%s" content="([^"]*)">' % name, data)
-    return loads(html.unescape(found[1].decode(errors="replace"))) if found else None
+    return loads(unescaped(found[1].decode(errors="replace"))) if found else None
+
+
+def unescaped(markup: str) -> str:
+    # Most references are quotes, and `html.unescape` makes a call for each.
+    return html.unescape(markup.replace("&#34;", '"'))
 
 
 def render(template: str, **values: object) -> bytes:
@@ -75,9 +81,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+# Jinja's own look-up also tries keys, which no template needs, and takes a fifth of the time.
+_TEMPLATES.getattr = getattr  # type: ignore[assignment, method-assign]
 _TEMPLATES.filters |= {
     "markdown": prose.as_markdown,
     "typed": prose.as_typed,
+    "json": lambda value: encode_text(dumps(value)).decode(),
     "plain": code.without_terminal_codes,
 }
 _TEMPLATES.globals |= {

@@ -12,6 +12,7 @@ from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.formats.html import calls, links
 from curtmap.formats.html.prose import Piece, pieces
 from curtmap.wire import fast
+from curtmap.wire.reading import decoded
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
@@ -29,8 +30,6 @@ class Turn:
     anchor: str
     role: str
     speaker: str
-    colour: int | None
-    """Tells the speakers of a call or a group apart."""
     timestamp: float
     time: str
     is_markdown: bool
@@ -40,10 +39,14 @@ class Turn:
     error: str | None
     is_error: bool
     tool_name: str | None
-    facts: list[str]
+    facts: str
     fields: str
     """All that is not shown otherwise, as JSON."""
     calls: list["Call"] = field(factory=list)
+    colour: int | None = None
+    """Tells the speakers of a call or a group apart."""
+    goes_on: bool = False
+    """Whether it is a reply that follows calls, and so needs no heading."""
 
     @property
     def has_image(self) -> bool:
@@ -81,6 +84,7 @@ def turns(conversation: Conversation) -> list[Turn]:
     """Return the turns to show. A result is within its call's turn, or else a turn of its own."""
     found: dict[int, Turn] = {}
     colours: dict[object, int] = {}
+    follows_calls = False
     times = fields.own_times(conversation.messages)
     for index, step in enumerate(results.steps(conversation.messages)):
         message = step.message
@@ -91,6 +95,8 @@ def turns(conversation: Conversation) -> list[Turn]:
             found[step.answers[0]].calls[step.answers[1]].results.append(turn)
         else:
             found[index] = turn
+            turn.goes_on = follows_calls and turn.role == "assistant"
+            follows_calls = bool(step.calls)
         for number, call in enumerate(step.calls, 1):
             turn.calls.append(_call(f"{turn.anchor}-{number}", call, message.timestamp))
     return list(found.values())
@@ -132,31 +138,32 @@ def _turn(anchor: str, step: results.Step, time: float | None, conversation: Con
         shown = [Piece(image=f"data:image/png;base64,{message.content}")]
     if displayed := message.extras and additions_of(message).displayed_text:
         shown += pieces(displayed)
-    shown += [Piece(image=image) for image in fields.take_inline_images(members)]
+    for image in fields.take_inline_images(members):
+        shown.append(Piece(image=image))
     # A mail or a call's transcript is no Markdown, whatever role its speaker was given.
     is_markdown = message.role == "assistant" and (message.party is None or bool(message.model))
+    tokens = fields.message_tokens(message)
     return Turn(
         anchor=anchor,
         role=message.role,
         speaker=_speaker(message, conversation),
-        colour=None,
         timestamp=message.timestamp,
         time="" if time is None else _time_text(time),
         is_markdown=is_markdown,
         pieces=shown,
-        attachments=_attachments(members, sum(bool(piece.image) for piece in shown)),
+        attachments=_attachments(members, shown),
         thinking=message.thinking,
         error=message.error_message,
         is_error=step.has_failed,
         tool_name=fields.tool_name(message),
-        facts=_facts(message.model, fields.message_tokens(message), fields.total([message.cost])),
+        facts=" · ".join(_facts(message.model, tokens, fields.amount(message.cost))),
         fields=_pretty({"id": message.id, "timestamp": message.timestamp} | members),
     )
 
 
-def _attachments(members: Json, images_shown: int) -> list[fields.File]:
+def _attachments(members: Json, shown: list[Piece]) -> list[fields.File]:
     """Return the files of a message, apart from the images that are shown."""
-    found = []
+    found, images_shown = [], sum(bool(piece.image) for piece in shown)
     for file in fields.files_in(members):
         if images_shown and _IMAGE_TYPE.search((file.mime or file.name).lower()):
             images_shown -= 1
@@ -171,7 +178,9 @@ def _time_text(time: float) -> str:
 
 
 def _call(anchor: str, call: fields.Call, timestamp: float) -> Call:
-    arguments = calls.parsed(call.arguments)
+    arguments = call.arguments
+    if isinstance(arguments, str) and arguments.startswith("{"):
+        arguments = decoded(arguments)
     shown, link = list(calls.shown_arguments(arguments)), links.slot_for_call(call.id, arguments)
     return Call(anchor, call.name or "tool", calls.gist(arguments), shown, timestamp, link)
 
@@ -190,13 +199,11 @@ def _facts(model: str | None, tokens: float | None, cost: float | None) -> list[
     return [fact for fact in (model, *amounts) if fact and isinstance(fact, str)]
 
 
-def overall_facts(conversation: Conversation) -> list[str]:
+def overall_facts(conversation: Conversation) -> str:
     count = len(conversation.messages)
     totals = fields.total_tokens(conversation), fields.total_cost(conversation)
-    return [
-        f"{count:,} message{'s' * (count != 1)}",
-        *_facts(fields.main_model(conversation), *totals),
-    ]
+    messages = f"{count:,} message{'s' * (count != 1)}"
+    return " · ".join([messages, *_facts(fields.main_model(conversation), *totals)])
 
 
 def overall_fields(curt: Envelope) -> str:
@@ -211,6 +218,4 @@ def overall_fields(curt: Envelope) -> str:
 
 
 def _pretty(value: Json) -> str:
-    if isinstance(value, str):
-        return value
     return data.decode() if (data := fast.dump(value, "  ")) else dumps(value, indent="  ")

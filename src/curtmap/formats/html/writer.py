@@ -20,7 +20,7 @@ from curtmap.errors import InputError
 from curtmap.formats.html import links, listing, view
 from curtmap.formats.html.rendering import Card, card_of, family_in, render
 from curtmap.wire.times import format_minute
-from curtmap.wire.writing import dumps, encode_text
+from curtmap.wire.writing import dumps
 from curtmap.writing import Archived, ArchiveWriter
 from curtmap_models.curt import Envelope
 
@@ -102,21 +102,17 @@ class HtmlWriter(ArchiveWriter):
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         conversation = curt.conversation
-        facts = " · ".join(view.overall_facts(conversation))
-        title, time = (
-            conversation.title or "Untitled",
-            format_minute(fields.start_time(conversation)),
-        )
+        title, facts = conversation.title or "Untitled", view.overall_facts(conversation)
+        time = format_minute(fields.start_time(conversation))
         card = Card(conversation.id, *name_parts(conversation), title, time, facts)
         project = tally_of(context).project or project_of(fields.working_folder(conversation))
         turns = view.turns(conversation)
         return render(
             "page.html",
             card=card,
-            card_json=encode_text(dumps(list(card))).decode(),
-            family_json=encode_text(dumps(list(links.family_of(conversation)))).decode(),
-            project_json=encode_text(dumps(project)).decode(),
-            listing_json=encode_text(dumps(listing.listing_of(conversation))).decode(),
+            family=links.family_of(conversation),
+            project=project,
+            listing=listing.listing_of(conversation),
             fields=view.overall_fields(curt),
             turns=turns,
             failures=view.failures(turns),
