@@ -80,3 +80,29 @@ def test_the_name_of_a_chat_message_is_known_though_withheld(here):
     chat = {"messages": [{"role": "user", "name": "Marta_Roy", "content": "I am Marta"}]}
     (result,), _ = read(save("chat.json", chat), redact_personal=True)
     assert texts(result) == ["I am [REDACTED:name:1]"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("cvv", 737),
+        ("cardCvc", "7372"),
+        ("CVV2", "037"),
+        ("security_code", 737),
+        ("number", 4111111111111111),
+        ("ssn", 536228726),
+    ],
+)
+def test_a_member_of_a_card_goes_even_as_a_number(name, value):
+    members = {name: value, "amount": 123456789012, "cvv_result": 200}
+    calls = [{"id": "a", "name": "pay", "arguments": members}]
+    copy = shared(curt(message(json.dumps(members), "assistant", toolCalls=calls)))
+    reply = copy["conversation"]["messages"][0]
+    for result in (json.loads(reply["content"]), reply["toolCalls"][0]["arguments"]):
+        assert result[name].startswith("[REDACTED:")
+        assert result | {name: value} == members
+
+
+@pytest.mark.parametrize("text", ["CVV: 737", "my cvc is 737.", "&cvv2=737&", "<cvv>737</cvv>"])
+def test_the_code_on_a_card_is_found_in_text(text):
+    assert found(text, Options(redact=True)) == [("password", "737")]

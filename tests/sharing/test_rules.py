@@ -16,6 +16,7 @@ ALPHABETS = {
     "": string.ascii_letters + string.digits,
     "A": string.ascii_uppercase,
     "a": string.ascii_lowercase,
+    "0": string.digits,
     "x": "0123456789abcdef",
 }
 

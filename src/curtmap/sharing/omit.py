@@ -4,9 +4,7 @@ import re
 
 from curtmap.context import Context
 from curtmap.conversation.fields import IMAGE_URI
-from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
-from curtmap_models.curt import Envelope
 
 # For each choice: the names of a message's members that hold it, and the types of such blocks.
 _MEMBERS = {
@@ -30,9 +28,8 @@ _NO_CONTENT = frozenset(
 )
 
 
-def omit(curt: Envelope, context: Context) -> Envelope:
-    value = unstructure(curt)
-    conversation = value["conversation"]
+def omit(envelope: Json, context: Context) -> Json:
+    conversation = envelope["conversation"]
     for what in dict.fromkeys(context.options.omit):
         kept = []
         for message in conversation["messages"]:
@@ -41,9 +38,7 @@ def omit(curt: Envelope, context: Context) -> Envelope:
             if rest and (rest == message or _says_something(rest)):
                 kept.append(rest)
         conversation["messages"] = kept
-    if "images" in context.options.omit:
-        value = _without_images(value)
-    return structure(value, Envelope)
+    return _without_images(envelope) if "images" in context.options.omit else envelope
 
 
 def _without(message: Json, what: str) -> Json:

@@ -17,7 +17,6 @@ from curtmap.sharing.redact.replace import MARKER
 from curtmap.sharing.redact.strings import redact, redact_label
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
-from curtmap.wire.writing import dumps
 from curtmap_models.curt import Envelope
 
 # An archive's file is named after the title, in a spelling that no rule would recognise.
@@ -31,43 +30,44 @@ def shared_copy(
     curt: Envelope, context: Context, vcon_uuid: str | None, cwd: str | None
 ) -> Envelope:
     """Redact and then omit: a tool's output can show what is a secret in a reply."""
-    options = context.options
-    curt, withheld = _without_private_members(curt, context)
-    if redacts(options):
-        curt = redact(curt, context, [*withheld, cwd])
-    curt = omit(curt, context) if options.omit else curt
+    value = unstructure(curt)
+    withheld = _take_private_members(value, context)
+    if redacts(context.options):
+        value = redact(value, context, [*withheld, cwd])
+    if context.options.omit:
+        value = omit(value, context)
+    if removed := tally_of(context).removed:
+        _locate_markers(value, removed)
+    curt = structure(value, Envelope)
     conversation = curt.conversation
     if vcon_uuid == conversation.id:  # The original is another program's vCon.
         conversation.extras["redactedFrom"] = vcon_uuid
     conversation.id = conversation.id.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
     if conversation.leader_id:
         conversation.leader_id = conversation.leader_id.removesuffix(SHARED_SUFFIX) + SHARED_SUFFIX
-    if removed := tally_of(context).removed:
-        _locate_markers(unstructure(curt), removed)
     return curt
 
 
-def _locate_markers(value: Json, removed: Removed) -> None:
-    members = dict(value["conversation"])
-    messages = [(f"message {n}", m) for n, m in enumerate(members.pop("messages"), 1)]
-    outer = ("the envelope", value | {"conversation": None})
-    for place, part in (*messages, *((k, {k: v}) for k, v in members.items()), outer):
-        for marker in MARKER.finditer(dumps(part)):
-            removed.locate(marker[0], place)
-
-
-def _without_private_members(curt: Envelope, context: Context) -> tuple[Envelope, list[Json]]:
-    """Return a copy without the members that no reader of it would see, and their values."""
-    value, withheld = unstructure(curt), []
-    conversation = value["conversation"]
-    messages = conversation["messages"]
+def _take_private_members(value: Json, context: Context) -> list[Json]:
+    """Remove the members that no reader of the copy would see, and return their values."""
+    conversation, withheld = value["conversation"], []
     folders = () if context.options.keep_private else WORKING_FOLDER
-    for part in (value, conversation, *messages):
+    for part in (value, conversation, *conversation["messages"]):
         for name in NEVER_SHARED + (folders if part is conversation else ()):
             if name in part:
                 withheld.append(part.pop(name))
                 context.note("redactedFields", name=name)
-    return structure(value, Envelope), withheld
+    return withheld
+
+
+def _locate_markers(value: Json, removed: Removed) -> None:
+    members = dict(value["conversation"])
+    places = [(f"message {n}", m) for n, m in enumerate(members.pop("messages"), 1)]
+    places += [(name, {name: member}) for name, member in members.items()]
+    places.append(("the envelope", value | {"conversation": None}))
+    for place, part in places:
+        for marker in MARKER.finditer(str(part)):
+            removed.locate(marker[0], place)
 
 
 def without_secrets(outcome: Any, options: Options) -> Any:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from curtmap.sharing.redact.rules import NAME, NOT_VALUES, SHARED_ACCOUNTS, Kind, Syntax
+from curtmap.sharing.redact.rules import CARD_CODE, NAME, NOT_VALUES, SHARED_ACCOUNTS, Kind, Syntax
 
 CONTEXT_LENGTH = 60
 """How many characters `before` has at most."""
@@ -16,8 +16,11 @@ _LONGEST_HARMLESS = 300
 
 # Names
 
+NAME_OF_A_PASSWORD = re.compile(f"pass|pw|pin|{CARD_CODE}", re.IGNORECASE)
 _ENDS_IN_NAME = re.compile(rf"{NAME}\Z", re.IGNORECASE)
-_ENDS_IN_NAME_OR_HEADER = re.compile(rf"(?:{NAME}|authorization|cookie)\Z", re.IGNORECASE)
+_ENDS_IN_NAME_OR_HEADER = re.compile(
+    rf"(?:{NAME}|{CARD_CODE}|authorization|cookie)\Z", re.IGNORECASE
+)
 _ENDS_IN_HARMLESS_NAME = re.compile(
     # Tokens of paging and of language models
     r"(?:(?:next|prev|page|continuation|cursor|sync|idempotency|max|min|num|total|input|output"
@@ -33,7 +36,9 @@ _ENDS_IN_HARMLESS_NAME = re.compile(
     r"[\"'\\\] \t:=]{0,12}\Z",
     re.IGNORECASE,
 )
-_NAME_THAT_ALLOWS_WORDS = re.compile(r"pass|pw|secret|phrase|psk|mnemonic|pin", re.IGNORECASE)
+_NAME_THAT_ALLOWS_WORDS = re.compile(
+    rf"pass|pw|secret|phrase|psk|mnemonic|pin|{CARD_CODE}", re.IGNORECASE
+)
 _NAME_THAT_ALLOWS_DIGITS = re.compile(r"pass|pw|pin|secret", re.IGNORECASE)
 # As in `DB_PASS=`, `SECRET: `, `--token=` and `&token=`, which program code seldom has.
 _ENDS_IN_SETTING = re.compile(r"(?:[A-Z]{2}=|(?:PASS|SECRET)\w*: +|--[\w-]+=|[;?&]\w+=)\Z")
@@ -122,9 +127,7 @@ def ends_in_harmless_name(text: str) -> bool:
     return bool(_ENDS_IN_HARMLESS_NAME.search(text))
 
 
-NAME_OF_A_PASSWORD = re.compile("pass|pw|pin", re.IGNORECASE)
-
-
+@lru_cache(maxsize=4096)
 def is_secret_name(name: str) -> bool:
     """Whether a key of a JSON object is one that holds a credential."""
     if len(name) >= 100:

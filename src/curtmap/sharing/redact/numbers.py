@@ -26,6 +26,7 @@ _RUN = re.compile(
 )
 _TO_ZEROS = str.maketrans("123456789", "0" * 9)
 _MANY_ZEROS = re.compile(rf"0(?:(?:{_GAP})?+0){{6,}}+")
+_END_OF_UUID = re.compile(r"-(?<=[0a-f]{8}-)(?:[0a-f]{4}-){3}[0a-f]{12}\b")
 _MARGIN = 80
 _NOT_A_CELL = re.compile(r"\+\d|\d[)-]")
 _BRAND = re.compile(
@@ -85,7 +86,7 @@ def find_numbers(text: str, personal: bool, phones: Iterable[str] = ()) -> Itera
 
 def _windows(lowered: str) -> list[list[int]]:
     """Return the stretches around many digits. Finding those is much faster than matching."""
-    mask = lowered.translate(_TO_ZEROS)
+    mask = _END_OF_UUID.sub("x" * 28, lowered.translate(_TO_ZEROS))
     for word in (*_DIGITS, *_REPEATS):
         mask = mask.replace(word, "0" * len(word))
     windows: list[list[int]] = []

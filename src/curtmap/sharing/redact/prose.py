@@ -13,7 +13,12 @@ _WORDS = (
     "|salasana|jelszó|jelszav|şifre|κωδικός|парол|密码|密碼|口令|パスワード|暗証番号|비밀번호|비번"
     "|패스워드|암호|password"
 )
-_SPELLINGS = [{word, word.capitalize(), word.upper()} for word in _WORDS.split("|")]
+# Each spelling, with its longest part as it is in a vocabulary.
+_SPELLINGS = {
+    spelling: max(spelling.lower().encode("ascii", "replace").split(), key=len)
+    for word in _WORDS.split("|")
+    for spelling in (word, word.capitalize(), word.upper())
+}
 # These scripts put no space around a password, and so end it.
 _CJK = r"\u3000-\u9fff\uac00-\ud7af\uff00-\uffef"
 _VALUE = rf"[*\"'`«»„“”‘「『 \xa0]{{0,4}}+([^\s\0\"'`\\«»“”’{_CJK}]{{6,200}}+)"
@@ -51,11 +56,11 @@ _HAS_MORE_THAN_LETTERS = re.compile(r"[0-9]|[a-z][!#%&*+@$^]+\w|\A[a-z]+(?:-[a-z
 
 def foreign_passwords(text: str, vocabulary: bytes) -> Iterator[tuple[int, int]]:
     """Yield where they are. `vocabulary` has the text's words, in ASCII and lower case."""
-    for spellings in _SPELLINGS:
-        for word in spellings:
-            if max(word.lower().encode("ascii", "replace").split(), key=len) in vocabulary:
-                for match in re.finditer(re.escape(word), text):
-                    yield from _near(text, *match.span())
+    present = {part for part in set(_SPELLINGS.values()) if part in vocabulary}
+    for word, part in _SPELLINGS.items():
+        if part in present:
+            for match in re.finditer(re.escape(word), text):
+                yield from _near(text, *match.span())
 
 
 def _near(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

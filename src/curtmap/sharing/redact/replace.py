@@ -12,7 +12,7 @@ from attrs import define, field
 from curtmap.conversation.fields import IMAGE_URI
 from curtmap.sharing.redact.rules import COMMON_VALUES, FORMAT_KEYS, Kind
 from curtmap.sharing.redact.scan import JSON_ESCAPE, Decoded
-from curtmap.wire.values import Json
+from curtmap.wire.values import NUMBER_TYPES, Json
 from curtmap.wire.writing import dumps
 
 MARKER = re.compile(r"\[REDACTED:([a-z-]+):(\d{1,9})\]")
@@ -139,10 +139,9 @@ class Replacer:
 
 def _spellings(value: str) -> set[str]:
     """How the value looks within JSON text and in a URL."""
-    escaped = dumps(value)[1:-1]
     if value.isalnum() and value.isascii():
         return {value}
-    in_url = quote(value, safe="", errors="replace")
+    escaped, in_url = dumps(value)[1:-1], quote(value, safe="", errors="replace")
     return {value, escaped, dumps(escaped)[1:-1], json.dumps(value)[1:-1], in_url, unquote(value)}
 
 
@@ -190,8 +189,9 @@ class Rewriter:
         """Copy an object. `fixed` members stay if they have the value that the format gives."""
         copy = {}
         for key, member in value.items():
-            name = key if key in FORMAT_KEYS else self._text(key)
-            stays = key in fixed and _is_structural(key, member)
+            name = self._text(key) if key in self._spans and key not in FORMAT_KEYS else key
+            is_plain_number = type(member) in NUMBER_TYPES and not self._named
+            stays = is_plain_number or (key in fixed and _is_structural(key, member))
             copy[name] = member if stays else self._value(member, key)
         return copy
 

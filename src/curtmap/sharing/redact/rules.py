@@ -49,6 +49,8 @@ class NamedRule(NamedTuple):
     syntax: Syntax = "value"
     before: str = ""
     """What must come before the name on its line."""
+    word: str = ""
+    """A text without which a slow pattern cannot match, and so is not tried."""
 
 
 # The start of a line, after any line number or diff sign.
@@ -78,6 +80,8 @@ NAME = (
     r"(?:[_.-]?(?:base|data|value|string|b64|base64|hex|hash|plain|text|old|new|prod|dev|test"
     r"|live|staging|confirm|confirmation|v?\d{1,2}))?"
 )
+# The name of the three or four digits on a card.
+CARD_CODE = r"(?:cv[vc]2?(?:[ _-]?(?:code|number))?|security[ _-]?code)"
 # What can close a name: a quote, a bracket or Markdown's bold.
 _CLOSE = r"""\\{0,3}["'`]?\]?\*{0,2}"""
 # The type in a declaration: `: str | None`, `: &'static str`, ` As String`, ` string` or `[32]`.
@@ -148,7 +152,7 @@ RULES = [
     Rule("password", "<<<", rf"(?:(?-i:sudo -k?S)|-stdin|with-token)[^\n<]{{0,200}}<<<[ ]?{WORD}", "sudo -S ls <<< {}"),
     Rule("password", "securestring", rf"ConvertTo-SecureString(?: -\w{{1,12}}){{0,3}} {WORD}", "ConvertTo-SecureString '{}' -AsPlainText"),
     Rule("secret", "secret|securestring", rf"\b(?:secret|SecureString){THEN}(?:--(?:body|value|secret-string)|-b)[ =]{WORD}", "gh secret set DEPLOY --body {}"),
-    Rule("secret", "vault |authtoken", rf"\b(?:vault (?:login|operator unseal)|authtoken) {WORD}", "vault login {20}", "prose"),
+    Rule("secret", "vault login|vault operator|authtoken", rf"\b(?:vault (?:login|operator unseal)|authtoken) {WORD}", "vault login {20}", "prose"),
     Rule("password", "az sql|az vm|az postgres|az mysql|twine ", rf"\b(?:az (?:sql|vm|postgres|mysql)|twine){THEN}(?-i:-p)[ ]{WORD}", "twine upload -u me -p {}", lines=4),
     Rule("password", "freerdp", rf"freerdp\d?{THEN}/p:{WORD}", "xfreerdp /u:me /p:{}"),
     Rule("password", "mc alias", rf"\bmc alias set(?: \S{{1,200}}){{3}} {WORD}", "mc alias set local http://store me {}"),
@@ -172,8 +176,9 @@ RULES = [
     Rule("password", "wifi.begin(|pdo(|mysqli(|jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(", rf"\b(?:(?:wifi\.begin|jwt\.\w{{4,6}})\(|(?:pdo|mysqli)\([^()\n,]{{1,200}},)[^()\n,]{{1,200}},[ ]?{QUOTED}", 'WiFi.begin("Shop", "{}")', "prose"),
     Rule("password", "bcrypt.", rf"\bbcrypt\.(?:hash|compare|checkpw)\w{{0,4}}\({QUOTED}", 'bcrypt.hash("{}", 10)', "prose"),
     Rule("password", "password", rf"\b(?:typ|enter|fill|past|put)\w{{0,3}} (?:in )?(?:text )?{WORD} (?:in|into|in to) (?:the |element )?[\"'#]?(?:\w{{1,20}} )?password[\"']?(?: (?:field|box|input|textbox|prompt)|(?<=[\"'])|$)", 'Typed "{}" into the Password field', "prose"),
-    Rule("secret", "value", rf"value\\?[\"']?[ ]?[:=][ ]?{QUOTED}{_SIBLINGS}(?:name|key|type)\\?[\"']?[ ]?[:=][ ]?\\?[\"'][\w./-]{{0,80}}?(?:password|secret|api_?key)\\?[\"']", "{'Value': '{}', 'Name': '/db/password'}", "prose", 4),
+    Rule("secret", "value=|value:|value =|value :|value\"|value'|value\\", rf"value\\?[\"']?[ ]?[:=][ ]?{QUOTED}{_SIBLINGS}(?:name|key|type)\\?[\"']?[ ]?[:=][ ]?\\?[\"'][\w./-]{{0,80}}?(?:password|secret|api_?key)\\?[\"']", "{'Value': '{}', 'Name': '/db/password'}", "prose", 4),
     # People
+    Rule("password", "cvv|cvc|security", rf"{CARD_CODE}{_CLOSE}[ \t]{{0,9}}(?:[:=]>?\*{{0,2}}|is|[,>])?[ \t]{{0,9}}\\{{0,3}}[\"'`]?(?<![a-z])(\d{{3,4}})(?![\w-]|\.\d)", "CVV: {3:0}", "shape"),
     Rule("email", "@|%40", r"(?:(?<=\\[nrt])|(?<![\w.+\\-]))(\w[\w.+-]{0,63}+(?:@|%40)(?:[a-z0-9][\w-]{0,62}+\.){1,6}[a-z]{2,24}+)(?![\w(]|:[\w~/])", "ada@mail.test", "shape"),
     Rule("user", "home|users|documents and", r"(?:(?<![\w.])|(?<=\\[nrt])|(?<=/mnt/\w)|(?<=/\w)|(?<=/var)|(?<=/export)|(?<=/Data)|(?<=\s-\w))(?:/|\\/|%2F)(?-i:home|Users)(?:/|\\/|%2F)([^\W\d][\w.-]{0,39}(?<!\.))", "/home/{8:a}/shop", "shape"),
     Rule("user", "users|home|documents and", r"(?:\\(?:users|home|documents and settings)\\{1,4}|:/users/)(\w[\w.-]{0,39}(?: \w[\w.-]{0,39}(?=[\\/]))?(?<!\.))", "C:\\Users\\{8:a}\\shop", "shape"),
@@ -203,8 +208,8 @@ NAMED_RULES = [
     NamedRule(rf"\\?[\"']?{_SIBLINGS}\w{{0,9}}value\\?[\"']?[ ]?[:=][ ]?(?:{QUOTED}|([^\s\"'\\]{{1,400}}+)\r?$)", "Name: /db/password\nType: SecureString\nValue: {}", "prose", before=r"(?:name|key|type|id)\\?[\"']?[ ]?[:=][ ]?\\?[\"']?"),
     NamedRule(rf"(?<=password)[\"']?(?: (?:field|box|input|textbox)[\"']?(?: with|:|, text:)|(?: \[[\w=]{{1,20}}\]){{1,3}}:| ?\}}\)\.(?:fill|type)\() ?{WORD}", 'textbox "Password" [ref=e3]: {}', "prose"),
     # Commands and SQL
-    NamedRule(rf"(?:[ \t]{{1,9}}|\\?[\"'],[ ]?(?=\\?[\"']))(?:pass:)?{WORD}", "deploy --db-password {}", "value", before=r"(?<![\w-])--?"),
-    NamedRule(rf"[\"']?{THEN}--value[ =]{WORD}", "put-parameter --name /db/password --value {}", before=r"--name[ =][\"']?"),
+    NamedRule(rf"(?:[ \t]{{1,9}}|\\?[\"'],[ ]?(?=\\?[\"']))(?:pass:)?{WORD}", "deploy --db-password {}", "value", before=r"-(?<![\w-]-)-?"),
+    NamedRule(rf"[\"']?{THEN}--value[ =]{WORD}", "put-parameter --name /db/password --value {}", before=r"--name[ =][\"']?", word="--value"),
     NamedRule(rf"[\"']?[ \t]{{1,9}}(?!=){_ODD}{WORD}", "aws configure set aws_secret_access_key {}", "prose", before=r"\b(?:set(?:x|env)?(?: -\w{1,3}){0,2}|(?-i:ENV|ARG)) [\"']?"),
     NamedRule(rf"(?:(?<=password)|(?<=secret))[ \t]{{1,9}}N?(?=\\?[\"']){QUOTED}", "ALTER ROLE shop PASSWORD '{}';"),
     # Prose
@@ -212,8 +217,6 @@ NAMED_RULES = [
     NamedRule(rf"(?:\*\*)?(?: [^\s:=]{{1,60}}+){{0,7}}?(?: (?:is|was|to|be|ist|es|est)(?: now| still| just)?:?|:| ->) \*{{0,2}}{_ODD}{WORD}", "The password for staging is {}", "prose"),
     NamedRule(rf" \*{{0,2}}{_ODD}(?![\w-]{{1,40}}=\w){WORD}", "Log in as admin with password {}", "prose"),
 ]
-
-
 
 
 # Words that are left as they are, though a rule has found them

@@ -74,6 +74,7 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 LOOSE_ESCAPE = re.compile(r'\\(?<!\\\\)\\*+(?:u001b\[[0-9;]{0,40}[mK]|([nrt"/]))')
 JSON_ESCAPE = re.compile(r"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.)")
 _LOOSE_MEANINGS = {"n": "\n", "t": "\t", '"': '"', "/": "/"}
+CompiledRules = list[tuple[NamedRule, re.Pattern[str]]]
 Place = tuple[str, int, int]
 """A text, and the start and the end of a part of it."""
 
@@ -111,11 +112,12 @@ def _rule_matches(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Find
 
 def _named_values(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Finding]:
     words = [word for word, _ in _words(NAME_WORDS) if word in vocabulary]
+    rules = [(r, pattern) for r, pattern in _named_patterns() if r.word.encode() in vocabulary]
     last_value = range(0)
     for end in sorted({end for word in words for end in _name_ends(lowered, word)}):
         if end + 1 in last_value:
             continue  # A name within a value begins no other.
-        for finding in _after_name(text, end):
+        for finding in _after_name(text, end, rules):
             last_value = range(finding.start, finding.end)
             yield finding
 
@@ -139,20 +141,20 @@ def _name_ends(lowered: bytes, word: bytes) -> Iterator[int]:
     return (match.end() for match in re.finditer(pattern, lowered))
 
 
-def _after_name(text: str, end: int) -> Iterator[Finding]:
+def _after_name(text: str, end: int, rules: CompiledRules) -> Iterator[Finding]:
     line = text[max(end - 120, 0) : end].rpartition("\n")[2]
     if not filter.ends_in_name(" ".join(line[-40:].split(" ")[-2:])):
         return
     yield from (Finding(*span, "password") for span in _column_below(text, end))
     yield from _list_after(text, end)
-    for rule, pattern in _named_patterns():
+    for rule, pattern in rules:
         match = pattern.match(text, end)
         if match and (not rule.before or _compiled(rule.before + r"[\w./:-]{1,80}\Z").search(line)):
             yield from _filtered(match, "secret", rule.syntax)
 
 
 @cache
-def _named_patterns() -> list[tuple[NamedRule, re.Pattern[str]]]:
+def _named_patterns() -> CompiledRules:
     return [(rule, _compiled(rule.pattern)) for rule in NAMED_RULES]
 
 

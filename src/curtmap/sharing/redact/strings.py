@@ -8,23 +8,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import filterfalse
 from typing import NamedTuple
 
 from curtmap.context import Context, tally_of
 from curtmap.conversation.fields import IMAGE_URI
-from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.conversation.naming import SHARED_SUFFIX, UUID
 from curtmap.errors import InputError
 from curtmap.options import Options
 from curtmap.sharing.redact import filter, replace
-from curtmap.sharing.redact.numbers import Found
+from curtmap.sharing.redact.numbers import find_numbers
 from curtmap.sharing.redact.people import find_personal, stated_in
 from curtmap.sharing.redact.replace import Replacer, Rewriter, without_cut_secret
-from curtmap.sharing.redact.rules import Kind
+from curtmap.sharing.redact.rules import FORMAT_KEYS, Kind
 from curtmap.sharing.redact.scan import COLOUR_CODE, LOOSE_ESCAPE, SEPARATOR, Decoded, Joined, scan
-from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
-from curtmap_models.curt import Envelope
 
 NOTICE_CODES: dict[Kind, str] = {
     "api-key": "keysRedacted",
@@ -45,6 +44,9 @@ NOTICE_CODES: dict[Kind, str] = {
 _ID_KEYS = ("id", "toolCallId", "tool_call_id", "leaderId", "agentId", "leaderToolCallId")
 
 _MOST_DECODINGS = 5
+_SMALLEST_ACCOUNT = 10**8
+# No rule can match such a string, and a conversation has hundreds.
+_PLAIN_ID = re.compile(rf"{UUID.pattern}(?:-\d{{1,6}})?")
 _LINE_OF_A_KEY = re.compile(r"[A-Za-z0-9+/]{40,}")
 _GLUED_TEXT = re.compile(r"(?:(?<==)|(?=[_.-]))[^\s\0\"')]{6,400}")
 _LONGEST_GLUED_PREFIX = 12
@@ -77,9 +79,8 @@ def find_spans(
     return [[Span(a, b, replacer.kinds[value]) for a, b, value in spans] for spans in found]
 
 
-def redact(curt: Envelope, context: Context, withheld: Json = None) -> Envelope:
-    """Return the redacted copy. What is `withheld` from it can show what is a secret in it."""
-    value = unstructure(curt)
+def redact(value: Json, context: Context, withheld: Json) -> Json:
+    """Return a redacted copy of an envelope. What is `withheld` can show what is a secret in it."""
     original = value["conversation"]
     collector = Collector()
     collector.visit(value)
@@ -91,10 +92,9 @@ def redact(curt: Envelope, context: Context, withheld: Json = None) -> Envelope:
     removed = tally_of(context).removed
     removed.own_texts |= collector.own_found
     if not (collector.spans or collector.named):
-        return curt
-    value = Rewriter(replacer, collector.spans, collector.named, collector.json_texts).envelope(
-        value
-    )
+        return value
+    rewriter = Rewriter(replacer, collector.spans, collector.named, collector.json_texts)
+    value = rewriter.envelope(value)
     conversation = value["conversation"]
     conversation["title"] = without_cut_secret(conversation["title"], replacer)
     for key in ("id", "leaderId"):
@@ -104,7 +104,7 @@ def redact(curt: Envelope, context: Context, withheld: Json = None) -> Envelope:
         removed.add(marker, replacer.kinds[secret], secret)
     for kind, count in replacer.counts.items():
         context.note(NOTICE_CODES[kind], count)
-    return structure(value, Envelope)
+    return value
 
 
 def redact_label(text: str, options: Options) -> str:
@@ -143,9 +143,9 @@ class Collector:
         self.own_found: set[str] = set()
         """The texts of `--redact-text` that occur."""
         self._texts: dict[str, None] = {}
+        self._long_numbers: dict[tuple[str, str], None] = {}
         self._coloured: set[str] = set()
         self._views: dict[str, list[Decoded | Joined]] = defaultdict(list)
-        self._is_secret_key: dict[str, bool] = {}
 
     def visit(self, value: Json, depth: int = 0) -> None:
         """Gather a value's strings. `depth` counts how often a string was decoded to reach it."""
@@ -170,16 +170,15 @@ class Collector:
         everything, joined = SEPARATOR.join(map(self._scannable, texts)), Joined(texts, SEPARATOR)
         replacer = Replacer(options.redact_text, options.allow_text, everything)
         self.own_found = replacer.own_texts_in(everything)
-        for start, end, kind, is_guess in scan(everything):
+        self._mark_secrets(list(filterfalse(_PLAIN_ID.fullmatch, texts)), ids, replacer)
+        for start, end, kind in find_personal(everything, known, options.redact_personal):
             for text, first, last in joined.sources(start, end):
-                value = text[first:last]
-                if not (is_guess and value in ids) and replacer.add(value, kind):
-                    self._mark(text, (first, last, value))
-                    for line in _LINE_OF_A_KEY.findall(value) if kind == "private-key" else ():
-                        replacer.add(line, kind)
-        self._mark_personal(
-            find_personal(everything, known, options.redact_personal), joined, replacer
-        )
+                # These are found at each place. Spreading would hit 10.0.0.12 for 10.0.0.1.
+                if replacer.add(text[first:last], kind, spread=kind in ("card", "iban", "ssn")):
+                    self._mark(text, (first, last, text[first:last]))
+        for key, digits in self._long_numbers:
+            for _, _, kind in find_numbers(f"{key}: {digits}", options.redact_personal):
+                self.named[key, digits] = kind
         for value, kind in _secrets_glued_to_images(texts):
             replacer.add(value, kind)
         self.named = {
@@ -193,12 +192,15 @@ class Collector:
                     self.spans.setdefault(text, [])
         return replacer
 
-    def _mark_personal(self, found: Iterator[Found], joined: Joined, replacer: Replacer) -> None:
-        for start, end, kind in found:
+    def _mark_secrets(self, texts: list[str], ids: set[str], replacer: Replacer) -> None:
+        joined = Joined(texts, SEPARATOR)
+        for start, end, kind, is_guess in scan(SEPARATOR.join(map(self._scannable, texts))):
             for text, first, last in joined.sources(start, end):
-                # These are found at each place. Spreading would hit 10.0.0.12 for 10.0.0.1.
-                if replacer.add(text[first:last], kind, spread=kind in ("card", "iban", "ssn")):
-                    self._mark(text, (first, last, text[first:last]))
+                value = text[first:last]
+                if not (is_guess and value in ids) and replacer.add(value, kind):
+                    self._mark(text, (first, last, value))
+                    for line in _LINE_OF_A_KEY.findall(value) if kind == "private-key" else ():
+                        replacer.add(line, kind)
 
     def _mark(self, text: str, span: replace.Span) -> None:
         """Record a secret in a text, and in the texts of which that is a view."""
@@ -212,13 +214,13 @@ class Collector:
         for key, name in filter.named_by_siblings(members).items():
             self._add_named(key, name, members[key])
         for key, member in members.items():
-            if key not in self._is_secret_key:
-                self._texts[key] = None
-                self._is_secret_key[key] = filter.is_secret_name(key)
-            if self._is_secret_key[key]:
+            self._texts[key] = None
+            if filter.is_secret_name(key):
                 self._add_named(key, key, member)
-            if isinstance(member, str | dict | list):
+            if type(member) is not int:
                 self.visit(member, depth)
+            elif member >= _SMALLEST_ACCOUNT and key not in FORMAT_KEYS:
+                self._long_numbers[key, str(member)] = None
 
     def _visit_string(self, text: str, depth: int) -> None:
         if text in self._texts:
@@ -247,6 +249,8 @@ class Collector:
         """Take the member under `key` for a secret, since `name` is that of a credential."""
         if isinstance(member, dict):  # As in Terraform's {"db_password": {"value": ...}}
             key, member = "value", member.get("value")
+        if member is None:
+            return
         is_password = bool(filter.NAME_OF_A_PASSWORD.search(name))
         for item in member if isinstance(member, list) else [member]:
             if isinstance(item, str) and name.lower().endswith(("authorization", "cookie")):
