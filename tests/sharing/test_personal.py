@@ -97,7 +97,7 @@ def test_a_member_of_a_card_goes_even_as_a_number(name, value):
     members = {name: value, "amount": 123456789012, "cvv_result": 200}
     calls = [{"id": "a", "name": "pay", "arguments": members}]
     copy = shared(curt(message(json.dumps(members), "assistant", toolCalls=calls)))
-    reply = copy["conversation"]["messages"][0]
+    reply = copy["messages"][0]
     for result in (json.loads(reply["content"]), reply["toolCalls"][0]["arguments"]):
         assert result[name].startswith("[REDACTED:")
         assert result | {name: value} == members

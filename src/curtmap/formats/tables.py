@@ -12,7 +12,7 @@ from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
 from curtmap.conversation.copies import identity_of
 from curtmap.conversation.losses import count_dropped, without_surrogates
-from curtmap.conversation.results import Step, steps
+from curtmap.conversation.results import steps
 from curtmap.conversation.tokens import Tokens, tokens_of
 from curtmap.errors import MIB, UsageError
 from curtmap.options import Options
@@ -20,7 +20,7 @@ from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
 from curtmap.writing import Bundle, Writer
-from curtmap_models.curt import Conversation, Envelope, Message
+from curtmap_models.curt import Envelope
 
 Type = Literal["text", "time", "integer", "number", "boolean"]
 COLUMNS: dict[str, Type] = {
@@ -71,58 +71,39 @@ def _rows(curt: Envelope, context: Context) -> list[list[Json]]:
     `is_copy` is true for a marked copy. Else it holds the message's identity, for `_Copies`.
     """
     conversation = curt.conversation
-    count_dropped(
-        curt, conversation.messages, _MEMBERS_KEPT, context, conversation_fields=_OWN_KEPT
-    )
-    origin = (
-        fields.source_format(conversation),
-        tally_of(context).project,
-        fields.leader_id(conversation),
-    )
-    every = list(steps(conversation.messages))
-    rows = (
-        [*_row(conversation, position, step.message, _tool_of(step, every)), *origin]
-        for position, step in enumerate(every)
-    )
-    return [
-        [without_surrogates(cell, context) if isinstance(cell, str) else cell for cell in row]
-        for row in rows
-    ]
-
-
-def _tool_of(step: Step, every: list[Step]) -> str | None:
-    called = every[step.answers[0]].calls[step.answers[1]].name if step.answers else None
-    return fields.tool_name(step.message) or called
-
-
-def _row(
-    conversation: Conversation, position: int, message: Message, tool: str | None
-) -> list[Json]:
-    tokens = tokens_of(message) or Tokens()
-    counts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
-    calls = [call._asdict() for call in fields.tool_calls(message)]
-    cost = fields.total([message.cost])
-    return [
-        conversation.id,
-        conversation.title,
-        date_milliseconds(conversation.created_at),
-        position,
-        message.id,
-        message.role,
-        date_milliseconds(message.timestamp),
-        message.model,
-        message.provider,
-        message.content,
-        message.thinking,
-        dumps(calls) if calls else None,
-        fields.answered_call(message),
-        tool,
-        fields.is_error(message),
-        *(None if count is None else round(count) for count in counts),
-        None if cost is None else float(cost),
-        bool(additions_of(message).copied_from)
-        or identity_of(message, conversation, tuple(count or 0 for count in counts)),
-    ]
+    messages = conversation.messages
+    count_dropped(curt, messages, _MEMBERS_KEPT, context, conversation_fields=_OWN_KEPT)
+    every, rows = list(steps(messages)), []
+    for position, (message, calls, answers, _) in enumerate(every):
+        called = every[answers[0]].calls[answers[1]].name if answers else None
+        tokens, cost = tokens_of(message) or Tokens(), fields.amount(message.cost)
+        counts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
+        row = [
+            conversation.id,
+            conversation.title,
+            date_milliseconds(conversation.created_at),
+            position,
+            message.id,
+            message.role,
+            date_milliseconds(message.timestamp),
+            message.model,
+            message.provider,
+            message.content,
+            message.thinking,
+            dumps([call._asdict() for call in calls]) if calls else None,
+            fields.answered_call(message),
+            fields.tool_name(message) or called,
+            fields.is_error(message),
+            *(None if count is None else round(count) for count in counts),
+            None if cost is None else float(cost),
+            bool(additions_of(message).copied_from)
+            or identity_of(message, conversation, tuple(count or 0 for count in counts)),
+            fields.source_format(conversation),
+            tally_of(context).project,
+            fields.leader_id(conversation),
+        ]
+        rows.append([without_surrogates(c, context) if isinstance(c, str) else c for c in row])
+    return rows
 
 
 class _Copies:

@@ -24,6 +24,10 @@ def text_of(*values, **options):
     return page_of(*values, **options).read_text("utf-8")
 
 
+def test_the_reasoning_of_a_result_is_on_the_page():
+    assert "walrus" in text_of(curt(*samples.step("c", "Read", {}, "ok", thinking="walrus")))
+
+
 @pytest.mark.parametrize(
     ("output", "flag", "has_failed"),
     [

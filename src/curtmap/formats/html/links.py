@@ -6,11 +6,11 @@ when the index is written. A conversation's own text cannot make one, as its `<`
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
@@ -64,14 +64,26 @@ def _keys(texts: list[object]) -> list[str]:
     ]
 
 
-def filled(page: bytes, content: Callable[[list[str]], str]) -> bytes:
-    """Fill each slot of a page with what `content` returns for the slot's words."""
+def filled(page: bytes, contents: Mapping[str, str], subagents: Mapping[str, list[str]]) -> bytes:
+    """Fill a page's slots: a call's from the `subagents` that have each key, the others by name."""
 
     def fill(found: re.Match[bytes]) -> bytes:
-        inner = content(found[1].decode().split()).encode(errors="replace")
-        return b"<!--link %s-->%s<!--/link-->" % (found[1], inner)
+        name, *keys = found[1].decode().split()
+        inner = _links_of_call(keys, subagents) if name == "call" else contents.get(name, "")
+        return b"<!--link %s-->%s<!--/link-->" % (found[1], inner.encode(errors="replace"))
 
     return _SLOT.sub(fill, page)
+
+
+def _links_of_call(keys: list[str], subagents: Mapping[str, list[str]]) -> str:
+    for key in filter(subagents.__contains__, keys):
+        # One call can start several subagents, but a task that several have tells none apart.
+        if key == keys[0] or len(subagents[key]) == 1:
+            return "".join(
+                f'<span id="{call_anchor(name)}">{link(name, "Open the subagent")}</span>'
+                for name in subagents[key]
+            )
+    return ""
 
 
 def address_of(name: str) -> str:
@@ -79,7 +91,8 @@ def address_of(name: str) -> str:
 
 
 def link(name: str, text: str, anchor: str = "") -> str:
-    return Markup('<a href="{}">{}</a> ').format(address_of(name) + (anchor and f"#{anchor}"), text)
+    address = address_of(name) + (anchor and f"#{anchor}")
+    return f'<a href="{escape(address)}">{escape(text)}</a> '
 
 
 def call_anchor(follower: str) -> str:

@@ -126,13 +126,12 @@ def failures(shown: list[Turn]) -> list[str]:
 def _turn(anchor: str, step: results.Step, time: float | None, conversation: Conversation) -> Turn:
     message = step.message
     members = document.optional_members(message, document.MESSAGE_CORE)
-    if message.thinking:
+    if message.thinking and not step.answers:  # A result within its call has no fold for it.
         del members["thinking"]
-    text, around = message.content, None
+    text = message.content
     if message.role == "tool":
         text, around = results.unwrapped(text)
-    if around:
-        members["content"] = around
+        members |= {"content": around} if around else {}
     shown = pieces(text)
     if message.kind == "image" and _BASE64.fullmatch(message.content):
         shown = [Piece(image=f"data:image/png;base64,{message.content}")]

@@ -5,9 +5,8 @@ The index holds the text of the pages, so that it can search them from disk.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 
 from attrs import evolve
 from markupsafe import Markup
@@ -46,29 +45,29 @@ class IndexPage:
         return None
 
     def with_links(self, page: bytes, index_name: str | None) -> bytes:
-        return links.filled(page, partial(_link_to_index, index_name))
+        return links.filled(page, {"index": _link_to_index(index_name)}, {})
 
     def linked(
         self, names: list[str], read: Read, index_name: str | None
     ) -> Iterator[tuple[str, bytes]]:
-        cards, families = {}, {}
-        for name, card, data in _pages(names, read):
-            cards[name], families[name] = card, family_in(data)
-        by_id = {card.id: name for name, card in cards.items()}
+        pages = {name: (card, family_in(data)) for name, card, data in _pages(names, read)}
+        by_id = {card.id: name for name, (card, _) in pages.items()}
         followers: dict[str, list[str]] = defaultdict(list)
-        for name, family in families.items():
-            followers[family.leader] += [name] * bool(family.leader)
-        for name, card in cards.items():
+        for name, (_, family) in pages.items():
+            if family.leader:
+                followers[family.leader].append(name)
+        for name, (card, family) in pages.items():
+            slots = {"index": _link_to_index(index_name), "subagents": ""}
+            if leader := by_id.get(family.leader):
+                title = pages[leader][0].title
+                slots["leader"] = links.link(leader, f"↑ {title}", links.call_anchor(name))
             by_key: dict[str, list[str]] = defaultdict(list)
-            for each in followers[card.id]:
-                for key in set(families[each].keys):
-                    by_key[key].append(each)
-            related: dict[str, Sequence[str | None]] = {
-                "subagents": followers[card.id],
-                "leader": [by_id.get(families[name].leader)],
-            }
-            content = partial(_links_in_slot, index_name, cards, related, by_key, name)
-            if (fresh := links.filled(held := read(name), content)) != held:
+            for follower in followers[card.id]:
+                its_card, its_family = pages[follower]
+                slots["subagents"] += links.link(follower, f"Subagent: {its_card.title}")
+                for key in set(its_family.keys):
+                    by_key[key].append(follower)
+            if (fresh := links.filled(held := read(name), slots, by_key)) != held:
                 yield name, fresh
 
     def write(self, names: list[str], read: Read) -> bytes:
@@ -145,33 +144,8 @@ def _pages(names: list[str], read: Read) -> Iterator[tuple[str, Card, bytes]]:
             yield name, card_of(data), data
 
 
-def _link_to_index(index_name: str | None, slot: list[str]) -> str:
-    return links.link(index_name, "← All conversations") if index_name and slot == ["index"] else ""
-
-
-def _links_in_slot(
-    index_name: str | None,
-    cards: Mapping[str, Card],
-    related: Mapping[str, Sequence[str | None]],
-    by_key: Mapping[str, list[str]],
-    page: str,
-    slot: list[str],
-) -> str:
-    if slot[0] == "call":
-        # One call can start several subagents, but a task that several have tells none apart.
-        keys = (key for key in slot[1:] if key == slot[1] or len(by_key.get(key, ())) == 1)
-        return "".join(
-            f'<span id="{links.call_anchor(name)}">{links.link(name, "Open the subagent")}</span>'
-            for name in next(filter(None, map(by_key.get, keys)), ())
-        )
-    anchor = links.call_anchor(page) if slot[0] == "leader" else ""
-    prefix = "↑ " if slot[0] == "leader" else "Subagent: "
-    found = (
-        links.link(name, prefix + cards[name].title, anchor)
-        for name in related.get(slot[0], ())
-        if name
-    )
-    return "".join(found) or _link_to_index(index_name, slot)
+def _link_to_index(index_name: str | None) -> str:
+    return links.link(index_name, "← All conversations") if index_name else ""
 
 
 WRITER = HtmlWriter()

@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from curtmap.context import Context
 from curtmap.conversation import document
@@ -50,11 +50,8 @@ class MarkdownReader(Reader):
 
 
 def _load(file: File, context: Context) -> list[ReadConversation]:
-    return [
-        ReadConversation(
-            markdown_to_curt(decode_text(file.read(context.options.max_size)), context)
-        )
-    ]
+    text = decode_text(file.read(context.options.max_size))
+    return [ReadConversation(markdown_to_curt(text, context))]
 
 
 def markdown_to_curt(text: str, context: Context) -> Envelope:
@@ -75,8 +72,8 @@ def markdown_to_curt(text: str, context: Context) -> Envelope:
         created_at=updated if front.created is None else front.created,
         updated_at=updated,
         messages=[
-            _message(block, f"{front.id}-{n}", updated, context)
-            for n, block in enumerate(blocks, 1)
+            _message(marker, shown, f"{front.id}-{n}", updated, context)
+            for n, (marker, shown) in enumerate(blocks, 1)
         ],
     )
     members = unstructure(front)
@@ -130,21 +127,15 @@ def _file_extras(front: FrontMatter, context: Context) -> FileExtras | None:
     return None
 
 
-class _Block(NamedTuple):
-    marker: Marker
-    text: str
-
-
-def _split(body: str, context: Context) -> tuple[str, list[_Block]]:
+def _split(body: str, context: Context) -> tuple[str, list[tuple[Marker, str]]]:
     """Return what comes before the first marker, and each marker with its text."""
     starts = list(_MARKER_START.finditer(body))
     markers, pieces, copied = [], [], 0
     for start, following in zip_longest(starts, starts[1:]):
         end = body.find("-->", start.end(), following.start() if following else None)
         try:
-            markers.append(
-                structure(loads(body[start.end() : max(end, 0)], max_depth=MAX_DEPTH - 1), Marker)
-            )
+            keys = loads(body[start.end() : max(end, 0)], max_depth=MAX_DEPTH - 1)
+            markers.append(structure(keys, Marker))
         except InputError:
             context.note("damagedMarkers")
             continue
@@ -152,7 +143,7 @@ def _split(body: str, context: Context) -> tuple[str, list[_Block]]:
         copied = end + len("-->")
     preamble, *texts = [*pieces, body[copied:]]
     texts = [re.sub(r"\A(?:[ \t]*\n)+", "", text).rstrip(SPACE) for text in texts]
-    return preamble, list(map(_Block, markers, texts))
+    return preamble, list(zip(markers, texts, strict=True))
 
 
 def _without_heading(text: str) -> str:
@@ -169,12 +160,14 @@ def _title(preamble: str, extras: FileExtras | None, context: Context) -> str:
     return exact if exact is not None and shown_title(exact) == shown else shown
 
 
-def _message(block: _Block, fallback_id: str, fallback_time: float, context: Context) -> Message:
-    marker, extras = block.marker, block.marker.curtmap or MessageExtras()
+def _message(
+    marker: Marker, text: str, fallback_id: str, fallback_time: float, context: Context
+) -> Message:
+    extras = marker.curtmap or MessageExtras()
     message = Message(
         id=fallback_id if marker.id is None else marker.id,
         role=marker.role,
-        content=exact_content(block.text, extras),
+        content=exact_content(text, extras),
         timestamp=fallback_time if marker.ts is None else marker.ts,
     )
     keys, copies = unstructure(marker), extras.copies or {}
@@ -185,9 +178,8 @@ def _message(block: _Block, fallback_id: str, fallback_time: float, context: Con
         if key in keys and not (key in copies and copies[key] == checksum(keys[key]))
     }
     for key in marker.extras:
-        context.note(
-            "extrasDiscarded" if key == "curtmap" else "unknownFields", key not in MARKER_NAMES, key
-        )
+        if key not in MARKER_NAMES:
+            context.note("extrasDiscarded" if key == "curtmap" else "unknownFields", name=key)
     context.note("extrasDiscarded", len(extras.extras))
     return document.with_members(message, (extras.fields or {}) | theirs, document.MESSAGE_CORE)
 

@@ -34,7 +34,8 @@ def shown_text(content: str) -> tuple[str, MessageExtras]:
     """Return the text to write, and the patches or runs that restore the content from it."""
     if not any(islice(_UNWRITABLE.finditer(content), _MOST_PATCHES, None)):
         return _with_patches(content)
-    text, extras = _with_patches(_with_stand_ins(content))
+    with_stand_ins = content.replace("\r\n", "\n").replace("\r", "\n").translate(_REPLACEMENTS)
+    text, extras = _with_patches(with_stand_ins)
     extras.crc, extras.runs = _crc(text), _runs_of(content)
     return text, extras
 
@@ -64,16 +65,15 @@ def exact_content(text: str, extras: MessageExtras) -> str:
     """Restore a message's content from its text. The patches of an edited text are ignored."""
     if extras.crc is None or extras.crc != _crc(text):
         return _with_markers_restored(text)
-    pieces, copied = [], 0
-    for patch in extras.patches or ():
-        pieces += [text[copied : max(patch.at, copied)], patch.put]
-        copied = max(patch.at + patch.cut, copied)
-    patched = (
-        "".join([*pieces, text[copied:]])
-        if extras.patches is not None
-        else _with_markers_restored(text)
-    )
-    return _with_runs_restored(patched, extras.runs) if extras.runs else patched
+    if extras.patches is None:
+        content = _with_markers_restored(text)
+    else:
+        pieces, copied = [], 0
+        for patch in extras.patches:
+            pieces += [text[copied : max(patch.at, copied)], patch.put]
+            copied = max(patch.at + patch.cut, copied)
+        content = "".join([*pieces, text[copied:]])
+    return _with_runs_restored(content, extras.runs) if extras.runs else content
 
 
 def shown_title(title: str) -> str:
@@ -86,10 +86,6 @@ def _with_markers_restored(text: str) -> str:
 
 def _crc(text: str) -> int:
     return zlib.crc32(text.encode())
-
-
-def _with_stand_ins(content: str) -> str:
-    return content.replace("\r\n", "\n").replace("\r", "\n").translate(_REPLACEMENTS)
 
 
 def _runs_of(content: str) -> str:

@@ -5,17 +5,16 @@ prompt. If it names a tool that the reply called, it answers a call of that tool
 """
 
 import re
-from collections.abc import Iterable
 
 from curtmap.context import Context
 from curtmap.conversation import fields
-from curtmap.conversation.turns import Call, Turn, paired_turns
-from curtmap.formats.openai.tools import MOST_TOOLS
+from curtmap.conversation.turns import Turn, paired_turns
 from curtmap_models.curt import Conversation, Message
 
+MOST_TOOLS = 128
 _FAILED_TEXT = "[assistant turn failed before producing content]"
 # Commands for the agent's program, which no model was asked to answer.
-_HOUSEKEEPING = re.compile(
+_COMMAND = re.compile(
     r"/(?:(?:clear|new|reset|exit|quit|help|status|cost|usage|stats|context|login|logout|config"
     r"|doctor|stop|undo|rewind|mcp|permissions|hooks|agents|memory|theme|models)"
     r"|(?:model|compact|compress|resume|rename|effort|think|reasoning|verbose)(?: .*)?)"
@@ -31,12 +30,10 @@ def without_housekeeping(conversation: Conversation, context: Context) -> list[M
     has_commands = fields.source_format(conversation) not in _DATA_SETS
     for message in conversation.messages:
         is_prompt, has_calls = message.role == "user", bool(fields.tool_calls(message))
-        if is_prompt or has_calls:
-            follows_command = (
-                is_prompt
-                and has_commands
-                and bool(_HOUSEKEEPING.fullmatch(message.content.strip()))
-            )
+        if is_prompt:
+            follows_command = has_commands and bool(_COMMAND.fullmatch(message.content.strip()))
+        elif has_calls:
+            follows_command = False
         # A command that is typed during a reply does not end that reply.
         is_junk = follows_command and (is_prompt or message.role == "system" or not awaits_reply)
         if is_junk or (message.role == "assistant" and not has_calls and _has_failed(message)):
@@ -60,16 +57,12 @@ def turns_of(messages: list[Message], context: Context) -> list[Turn]:
     for turn in turns[:-1]:
         context.note("callsDropped", sum(not call.results for call in turn.calls))
         turn.calls = [call for call in turn.calls if call.results]
-    _limit_tools(turns, context)
-    return _trimmed([turn for turn in turns if turn.pieces or turn.calls], context)
-
-
-def _limit_tools(turns: list[Turn], context: Context) -> None:
     tools = list(dict.fromkeys(call.tool for turn in turns for call in turn.calls))
-    if surplus := set(tools[MOST_TOOLS:]):
-        for turn in turns:
-            context.note("tooManyTools", sum(call.tool in surplus for call in turn.calls))
-            turn.calls = [call for call in turn.calls if call.tool not in surplus]
+    surplus = set(tools[MOST_TOOLS:])
+    for turn in turns if surplus else ():
+        context.note("tooManyTools", sum(call.tool in surplus for call in turn.calls))
+        turn.calls = [call for call in turn.calls if call.tool not in surplus]
+    return _trimmed([turn for turn in turns if turn.pieces or turn.calls], context)
 
 
 def _trimmed(turns: list[Turn], context: Context) -> list[Turn]:
@@ -81,11 +74,8 @@ def _trimmed(turns: list[Turn], context: Context) -> list[Turn]:
     kept, trimmed = turns[start:end], turns[:start] + turns[end:]
     for turn in trimmed:
         context.note("messagesTrimmed", turn.message_count, turn.role)
-    _trim_results((call for turn in trimmed + kept[-1:] for call in turn.calls), context)
+    for turn in trimmed + kept[-1:]:
+        for call in turn.calls:
+            context.note("messagesTrimmed", len(call.results), "tool")
+            call.name, call.results = call.tool, []
     return kept
-
-
-def _trim_results(calls: Iterable[Call], context: Context) -> None:
-    for call in calls:
-        context.note("messagesTrimmed", len(call.results), "tool")
-        call.name, call.results = call.tool, []

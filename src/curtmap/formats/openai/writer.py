@@ -19,8 +19,7 @@ from curtmap.conversation.turns import (
     valid_names,
     weight_of,
 )
-from curtmap.formats.openai.tools import definitions
-from curtmap.formats.openai.turns import turns_of, without_housekeeping
+from curtmap.formats.openai.turns import MOST_TOOLS, turns_of, without_housekeeping
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_line, dumps
@@ -28,6 +27,8 @@ from curtmap.writing import Bundle, Writer
 from curtmap_models.curt import Envelope, Message
 
 _OUR_LINE = re.compile(rb'\{"messages":\[\{"role":"\w+","content":["\[]')
+_TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_NO_PARAMETERS = {"type": "object", "properties": {}}
 _MEMBERS_USED = (
     *("toolCalls", "tool_calls", "toolCallId", "tool_call_id", "toolName", "tool_name"),
     *("kind", "images", "weight"),
@@ -100,7 +101,7 @@ def _line(turns: list[Turn], own_tools: list[Json], context: Context) -> Json:
         if turn.weight is not None:
             message["weight"] = turn.weight
         messages += [message, *(_result(id_, call, context) for id_, call in calls if call.results)]
-    tools = definitions(names, own_tools, context)
+    tools = _definitions(names, own_tools, context)
     return {"messages": messages} | ({"tools": tools} if tools else {})
 
 
@@ -126,6 +127,43 @@ def _call(id_: str, name: str, call: Call, context: Context) -> Json:
 def _result(id_: str, call: Call, context: Context) -> Json:
     pieces = [piece for result in call.results for piece in pieces_of(result, context)]
     return {"role": "tool", "tool_call_id": id_, "content": _content(pieces)}
+
+
+def _definitions(names: dict[str, str], given: list[Json], context: Context) -> list[Json]:
+    """Return the given definitions, and a stub for each called tool that has none.
+
+    `names` has the valid name of each tool that is called.
+    """
+    own: dict[str, Json] = {}
+    for tool in given:
+        function = _function_of(tool)
+        name = function and names.get(function["name"], function["name"])
+        if name and name not in own and _TOOL_NAME.fullmatch(name):
+            own[name] = function | {"name": name}
+        else:
+            context.note("extrasDropped", name="tools")
+    called = set(names.values())
+    for name in [name for name in own if name not in called][MOST_TOOLS - len(called) :]:
+        context.note("extrasDropped", name="tools")
+        del own[name]
+    stubs = [
+        {"name": name, "parameters": _NO_PARAMETERS} for name in names.values() if name not in own
+    ]
+    context.note("toolsMadeUp", len(stubs))
+    return [{"type": "function", "function": function} for function in (*own.values(), *stubs)]
+
+
+def _function_of(tool: Json) -> Json:
+    """Return the function in an OpenAI or Anthropic definition. A built-in tool has none."""
+    function = tool.get("function", tool) if isinstance(tool, dict) else None
+    if not (isinstance(function, dict) and isinstance(function.get("name"), str)):
+        return None
+    parameters = function.get("parameters") or function.get("input_schema") or _NO_PARAMETERS
+    if not isinstance(parameters, dict) or function.get("type") not in (None, "function", "custom"):
+        return None
+    optional = {"description": str, "strict": bool}
+    kept = {key: function[key] for key in optional if isinstance(function.get(key), optional[key])}
+    return {"name": function["name"], **kept, "parameters": parameters}
 
 
 def _has_unusable_weight(message: Message) -> bool:

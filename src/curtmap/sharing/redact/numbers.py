@@ -10,6 +10,7 @@ from importlib import import_module
 from ipaddress import ip_address
 
 from curtmap.sharing.redact.rules import Kind
+from curtmap.sharing.redact.scan import merged
 
 Found = tuple[int, int, Kind]
 
@@ -89,13 +90,8 @@ def _windows(lowered: str) -> list[list[int]]:
     mask = _END_OF_UUID.sub("x" * 28, lowered.translate(_TO_ZEROS))
     for word in (*_DIGITS, *_REPEATS):
         mask = mask.replace(word, "0" * len(word))
-    windows: list[list[int]] = []
-    for match in _MANY_ZEROS.finditer(mask):
-        start, end = max(match.start() - _MARGIN, 0), match.end() + _MARGIN
-        if windows and start <= windows[-1][1]:
-            start = windows.pop()[0]
-        windows.append([start, end])
-    return windows
+    runs = _MANY_ZEROS.finditer(mask)
+    return merged((max(run.start() - _MARGIN, 0), run.end() + _MARGIN) for run in runs)
 
 
 def _spelled(group: re.Match[str]) -> str:
@@ -157,8 +153,8 @@ def _is_whole(lowered: str, start: int, end: int) -> bool:
     return not re.compile(rf"{digit}[ ,()-]{{1,2}}\Z").search(lowered, max(start - 8, 0), start)
 
 
-def _is_valid(scheme: str, number: str) -> bool:
-    return bool(import_module(f"stdnum.{scheme}").is_valid(number))
+def _is_valid(scheme: str, number: str, **settings: bool) -> bool:
+    return bool(import_module(f"stdnum.{scheme}").is_valid(number, **settings))
 
 
 def _is_phone(written: str, digits: str, before: str, is_whole: bool) -> bool:
@@ -190,15 +186,9 @@ def _ibans(lowered: str, first: int, last: int) -> Iterator[Found]:
                 end = piece.end()
                 if len(number) < 15 or lowered[end : end + 1].isalnum():
                     continue
-                if number[2:4].isdigit() and _is_iban(number):
+                if number[2:4].isdigit() and _is_valid("iban", number, check_country=False):
                     yield match.start(), end, "iban"
                     break
-
-
-def _is_iban(number: str) -> bool:
-    from stdnum import iban
-
-    return bool(iban.is_valid(number, check_country=False))
 
 
 def _ip_addresses(lowered: str) -> Iterator[Found]:

@@ -11,7 +11,7 @@ from attrs import define, field
 
 from curtmap.conversation.fields import IMAGE_URI
 from curtmap.sharing.redact.rules import COMMON_VALUES, FORMAT_KEYS, Kind
-from curtmap.sharing.redact.scan import JSON_ESCAPE, Decoded
+from curtmap.sharing.redact.views import JSON_ESCAPE, Decoded
 from curtmap.wire.values import NUMBER_TYPES, Json
 from curtmap.wire.writing import dumps
 
@@ -33,7 +33,7 @@ _COLON = re.compile(r"\s*:")
 
 class Replacer:
     def __init__(self, own_texts: Sequence[str], allowed: Sequence[str], everything: str) -> None:
-        self.kinds: dict[str, Kind] = {}
+        self.kinds: dict[str, Kind] = dict.fromkeys(own_texts, "text")
         self.counts: Counter[Kind] = Counter()
         """How many different values of each kind have been replaced."""
         self._allowed = [text for text in allowed if text]
@@ -48,7 +48,6 @@ class Replacer:
             self._last_number[kind] = max(self._last_number[kind], int(number))
         forms = {s: text for text in own_texts for s in _spellings(text)}
         self._own = [(re.compile(re.escape(s), re.IGNORECASE), text) for s, text in forms.items()]
-        self.kinds |= dict.fromkeys(own_texts, "text")
 
     def add(self, value: str, kind: Kind, *, spread: bool = True) -> bool:
         """Learn a secret. The result is False for one that the user allows."""
@@ -225,18 +224,16 @@ class Rewriter:
             content = Decoded(text[slice(*_content_span(token))], JSON_ESCAPE)
             if _COLON.match(text, token.end()):
                 key = content.text
-            redacted = self._json_token(content, key, spans_of.get(index, []))
+            if (key, content.text) in self._named:
+                redacted = self._replacer.marker(content.text)
+            else:
+                at = content.position_of
+                found = [(at(start), at(end), value) for start, end, value in spans_of[index]]
+                redacted = self._replaced(content.text, self._spans.get(content.text, []) + found)
             if redacted != content.text:
                 pieces += [text[copied : token.start()], dumps(redacted)]
                 copied = token.end()
         return "".join([*pieces, text[copied:]])
-
-    def _json_token(self, content: Decoded, key: str, spans: list[Span]) -> str:
-        text = content.text
-        if (key, text) in self._named:
-            return self._replacer.marker(text)
-        found = [(content.position_of(a), content.position_of(b), value) for a, b, value in spans]
-        return self._replaced(text, [*self._spans.get(text, ()), *found])
 
 
 def _content_span(token: re.Match[str]) -> tuple[int, int]:

@@ -1,26 +1,12 @@
-"""Find where the rules match in a text, in time that grows in step with its length.
+"""Find where the rules match in a text, in time that grows in step with its length."""
 
-`Decoded` and `Joined` are forms of a text that are easier to scan, with a way back to the original.
-"""
-
-import json
 import re
-from bisect import bisect
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
-from curtmap.sharing.redact import entropy, filter, prose
-from curtmap.sharing.redact.rules import (
-    NAME,
-    NAME_WORDS,
-    NAMED_RULES,
-    RULES,
-    Kind,
-    NamedRule,
-    Syntax,
-)
+from curtmap.sharing.redact import entropy, filter, prose, rules
+from curtmap.sharing.redact.rules import NAME, NAME_WORDS, NAMED_RULES, RULES, Kind, Syntax
 
 # Texts are scanned together, with this between them. No pattern matches across it.
 SEPARATOR = "\n\0\n"
@@ -68,15 +54,7 @@ _ITEM = re.compile(
 _NAME_OF_A_RESOURCE = re.compile(r"[a-z]+(?:[-_/.](?:[a-z]+\d?|v?\d{1,4}))+|[\d.]+")
 _MOST_ITEMS = 200
 
-# What `Decoded` can decode
-COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
-# The escapes of JSON that is cut short or quoted in other text, however often it was escaped.
-LOOSE_ESCAPE = re.compile(r'\\(?<!\\\\)\\*+(?:u001b\[[0-9;]{0,40}[mK]|([nrt"/]))')
-JSON_ESCAPE = re.compile(r"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.)")
-_LOOSE_MEANINGS = {"n": "\n", "t": "\t", '"': '"', "/": "/"}
-CompiledRules = list[tuple[NamedRule, re.Pattern[str]]]
-Place = tuple[str, int, int]
-"""A text, and the start and the end of a part of it."""
+CompiledRules = list[tuple[rules.NamedRule, re.Pattern[str]]]
 
 
 class Finding(NamedTuple):
@@ -112,12 +90,12 @@ def _rule_matches(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Find
 
 def _named_values(text: str, lowered: bytes, vocabulary: bytes) -> Iterator[Finding]:
     words = [word for word, _ in _words(NAME_WORDS) if word in vocabulary]
-    rules = [(r, pattern) for r, pattern in _named_patterns() if r.word.encode() in vocabulary]
+    tried = [(r, pattern) for r, pattern in _named_patterns() if r.word.encode() in vocabulary]
     last_value = range(0)
     for end in sorted({end for word in words for end in _name_ends(lowered, word)}):
         if end + 1 in last_value:
             continue  # A name within a value begins no other.
-        for finding in _after_name(text, end, rules):
+        for finding in _after_name(text, end, tried):
             last_value = range(finding.start, finding.end)
             yield finding
 
@@ -141,13 +119,13 @@ def _name_ends(lowered: bytes, word: bytes) -> Iterator[int]:
     return (match.end() for match in re.finditer(pattern, lowered))
 
 
-def _after_name(text: str, end: int, rules: CompiledRules) -> Iterator[Finding]:
+def _after_name(text: str, end: int, tried: CompiledRules) -> Iterator[Finding]:
     line = text[max(end - 120, 0) : end].rpartition("\n")[2]
     if not filter.ends_in_name(" ".join(line[-40:].split(" ")[-2:])):
         return
     yield from (Finding(*span, "password") for span in _column_below(text, end))
     yield from _list_after(text, end)
-    for rule, pattern in rules:
+    for rule, pattern in tried:
         match = pattern.match(text, end)
         if match and (not rule.before or _compiled(rule.before + r"[\w./:-]{1,80}\Z").search(line)):
             yield from _filtered(match, "secret", rule.syntax)
@@ -175,17 +153,18 @@ def _windows(lowered: bytes, words: list[bytes], lines: int) -> list[list[int]]:
             # Later words of the line are covered, unless the line is very long or has a sequel.
             covered = min(end, position + _LOOK_AHEAD // 2) if lines == 1 else position
             position = lowered.find(word, max(covered, position + 1))
-    return _merged(found)
+    return merged(found)
 
 
-def _merged(stretches: list[tuple[int, int]]) -> list[list[int]]:
-    merged: list[list[int]] = []
+def merged(stretches: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """Return the stretches in order, with those that overlap as one."""
+    joined: list[list[int]] = []
     for start, end in sorted(stretches):
-        if merged and start <= merged[-1][1]:
-            merged[-1][1] = max(merged[-1][1], end)
+        if joined and start <= joined[-1][1]:
+            joined[-1][1] = max(joined[-1][1], end)
         else:
-            merged.append([start, end])
-    return merged
+            joined.append([start, end])
+    return joined
 
 
 def _filtered(match: re.Match[str], kind: Kind, syntax: Syntax) -> Iterator[Finding]:
@@ -278,62 +257,3 @@ def _cells_of_rows(text: str, name_end: int, before: str) -> Iterator[tuple[int,
         value = cells[column].strip(" \"'`\r")
         offset = start + sum(len(cell) + 1 for cell in cells[:column]) + cells[column].find(value)
         yield offset, offset + len(value)
-
-
-class Decoded:
-    """A text in which each match of a pattern of codes is replaced by what it means."""
-
-    def __init__(self, original: str, codes: re.Pattern[str]) -> None:
-        self._original, self._codes = original, codes
-        self.text = codes.sub(self._meaning, original)
-
-    def sources(self, start: int, end: int) -> Iterator[Place]:
-        """Where a part of the decoded text is in the original, without colour codes around it."""
-        in_original, in_decoded = self._ends_of_codes
-        last = _translate(end - 1, in_decoded, in_original)
-        escape = self._codes.match(self._original, last)
-        first = _translate(start, in_decoded, in_original)
-        yield self._original, first, escape.end() if escape else last + 1
-
-    def position_of(self, original_position: int) -> int:
-        return _translate(original_position, *self._ends_of_codes)
-
-    def _meaning(self, code: re.Match[str]) -> str:
-        if self._codes is JSON_ESCAPE:
-            return str(json.loads(f'"{code[0]}"'))
-        return _LOOSE_MEANINGS.get(code[1], "") if code.lastindex else ""
-
-    @cached_property
-    def _ends_of_codes(self) -> tuple[list[int], list[int]]:
-        in_original, in_decoded = [0], [0]
-        for code in self._codes.finditer(self._original):
-            copied = code.start() - in_original[-1]
-            in_decoded.append(in_decoded[-1] + copied + len(self._meaning(code)))
-            in_original.append(code.end())
-        return in_original, in_decoded
-
-
-class Joined:
-    """Several texts as one."""
-
-    def __init__(self, parts: Sequence[str], separator: str) -> None:
-        self._parts, self._separator = parts, separator
-
-    def sources(self, start: int, end: int) -> Iterator[Place]:
-        """The parts that a stretch of the joined text touches."""
-        for index in range(bisect(self._offsets, start) - 1, bisect(self._offsets, end - 1)):
-            part, offset = self._parts[index], self._offsets[index]
-            first, last = max(start - offset, 0), min(end - offset, len(part))
-            if first < last:
-                yield part, first, last
-
-    @cached_property
-    def _offsets(self) -> list[int]:
-        return [0, *accumulate(len(part) + len(self._separator) for part in self._parts)]
-
-
-def _translate(position: int, marks: list[int], other_marks: list[int]) -> int:
-    """Carry a position over to another text, given positions that correspond in the two."""
-    index = bisect(marks, position) - 1
-    translated = other_marks[index] + position - marks[index]
-    return min(translated, other_marks[index + 1]) if index + 1 < len(marks) else translated

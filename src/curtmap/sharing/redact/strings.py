@@ -9,19 +9,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import filterfalse
-from typing import NamedTuple
 
 from curtmap.context import Context, tally_of
 from curtmap.conversation.fields import IMAGE_URI
 from curtmap.conversation.naming import SHARED_SUFFIX, UUID
 from curtmap.errors import InputError
 from curtmap.options import Options
-from curtmap.sharing.redact import filter, replace
+from curtmap.sharing.redact import filter
 from curtmap.sharing.redact.numbers import find_numbers
 from curtmap.sharing.redact.people import find_personal, stated_in
-from curtmap.sharing.redact.replace import Replacer, Rewriter, without_cut_secret
+from curtmap.sharing.redact.replace import Replacer, Rewriter, Span, without_cut_secret
 from curtmap.sharing.redact.rules import FORMAT_KEYS, Kind
-from curtmap.sharing.redact.scan import COLOUR_CODE, LOOSE_ESCAPE, SEPARATOR, Decoded, Joined, scan
+from curtmap.sharing.redact.scan import SEPARATOR, Finding, scan
+from curtmap.sharing.redact.views import COLOUR_CODE, LOOSE_ESCAPE, Decoded, Joined
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 
@@ -52,18 +52,12 @@ _GLUED_TEXT = re.compile(r"(?:(?<==)|(?=[_.-]))[^\s\0\"')]{6,400}")
 _LONGEST_GLUED_PREFIX = 12
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-    kind: str
-
-
 def find_spans(
     texts: Sequence[str],
     options: Options,
     known: Mapping[str, str] = {},
     own_found: set[str] | None = None,
-) -> list[list[Span]]:
+) -> list[list[Finding]]:
     """Find what is sensitive in each text, in order and without overlaps.
 
     `known` gives the kinds of stated values. A `name` is also found by each of its words, and a
@@ -76,7 +70,7 @@ def find_spans(
     if own_found is not None:
         own_found |= collector.own_found
     found = (replacer.spans_in(text, collector.spans.get(text, ())) for text in texts)
-    return [[Span(a, b, replacer.kinds[value]) for a, b, value in spans] for spans in found]
+    return [[Finding(a, b, replacer.kinds[value]) for a, b, value in spans] for spans in found]
 
 
 def redact(value: Json, context: Context, withheld: Json) -> Json:
@@ -138,7 +132,7 @@ class Collector:
         """The strings that are themselves JSON."""
         self.named: dict[tuple[str, str], Kind] = {}
         """The values that their keys give away, by key and value."""
-        self.spans: dict[str, list[replace.Span]] = {}
+        self.spans: dict[str, list[Span]] = {}
         """The strings that may have to change, each with the secrets that were found in it."""
         self.own_found: set[str] = set()
         """The texts of `--redact-text` that occur."""
@@ -202,7 +196,7 @@ class Collector:
                     for line in _LINE_OF_A_KEY.findall(value) if kind == "private-key" else ():
                         replacer.add(line, kind)
 
-    def _mark(self, text: str, span: replace.Span) -> None:
+    def _mark(self, text: str, span: Span) -> None:
         """Record a secret in a text, and in the texts of which that is a view."""
         self.spans.setdefault(text, []).append(span)
         start, end, value = span
