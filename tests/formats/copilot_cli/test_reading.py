@@ -105,3 +105,11 @@ def test_joined_logs_give_each_session_once():
     first = [x.start(), x.prompt("Rye?")]
     found = read(*first, x.start(x.PARENT), x.prompt("Oats?"), *first)
     assert list(map(said, found)) == [[("user", "Rye?")], [("user", "Oats?")]]
+
+
+def test_a_reply_gets_each_thought_logged_before_it_once():
+    def thoughts():
+        return [x.event("assistant.reasoning", content=text) for text in ("First", "Then")]
+
+    [found] = read(x.start(), *thoughts(), x.reply("A"), *thoughts(), x.reply("B"))
+    assert [message.get("thinking") for message in found["messages"]] == ["First\n\nThen", None]

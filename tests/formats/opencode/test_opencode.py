@@ -65,6 +65,14 @@ def test_an_undo_can_begin_within_a_message():
     assert said(exported(messages, revert={"messageID": "msg_1", "partID": "p"})) == ["A"]
 
 
+def test_an_undo_can_begin_within_a_summary():
+    messages = [old("assistant", 1, text("S", id="p"), summary=True), old("user", 2, text("C"))]
+    found = exported(
+        [old("user", 0, text("Q")), *messages], revert={"messageID": "msg_1", "partID": "p"}
+    )
+    assert said(found) == ["Q"]
+
+
 @pytest.mark.parametrize(
     ("reply", "output"),
     [

@@ -20,22 +20,13 @@ from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.times import parse_date
 from curtmap.wire.writing import digest
-from curtmap_models.atif import (
-    ConversationFields,
-    Kept,
-    MessageFields,
-    Metrics,
-    Part,
-    Result,
-    Step,
-    Trajectory,
-)
+from curtmap_models import atif as models
 from curtmap_models.curt import Conversation, Envelope, Message
 
 ROLES: dict[str, Role] = {"system": "system", "user": "user", "agent": "assistant"}
 CACHE_WRITES = ("cache_creation_input_tokens", "cache_write_input_tokens")
 
-Turn = Step | Result
+Turn = models.Step | models.Result
 
 
 def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
@@ -48,17 +39,19 @@ def message_for(imported: Imported[Turn], _: type[Message]) -> Message:
 def given_by(imported: Imported[Turn]) -> Members:
     """Return the members of a message that ATIF's own fields give."""
     turn, content = imported.source, Content(imported)
-    message = _of_step(turn, content) if isinstance(turn, Step) else _of_result(turn, content)
-    add_fields(message, MessageFields(atif_extra=others_in(turn)))
+    message = (
+        _of_step(turn, content) if isinstance(turn, models.Step) else _of_result(turn, content)
+    )
+    add_fields(message, models.MessageFields(atif_extra=others_in(turn)))
     count_unmapped(turn, imported)
     members: Members = unstructure(message)
     del members["id"], members["timestamp"]
-    if isinstance(turn, Step) and (time := parse_date(turn.timestamp)) is not None:
+    if isinstance(turn, models.Step) and (time := parse_date(turn.timestamp)) is not None:
         members["timestamp"] = time
     return members
 
 
-def _of_step(step: Step, content: Content) -> Message:
+def _of_step(step: models.Step, content: Content) -> Message:
     _add_parts(step.message, content)
     for wire in ("message", "tool_calls", "observation", "reasoning_content"):
         count_if_ill_typed(step, wire, content.context)
@@ -72,9 +65,9 @@ def _of_step(step: Step, content: Content) -> Message:
         added = content.add_call(call.tool_call_id, call.function_name, call.arguments)
         added.extras |= {"atifExtra": call.extra} if call.extra else {}
         count_unmapped(call, content.imported)
-    metrics = step.metrics or Metrics()
+    metrics = step.metrics or models.Metrics()
     count_unmapped(metrics, content.imported)
-    fields = MessageFields(
+    fields = models.MessageFields(
         reasoning_effort=step.reasoning_effort,
         llm_call_count=step.llm_call_count,
         metrics_extra=metrics.extra,
@@ -84,24 +77,26 @@ def _of_step(step: Step, content: Content) -> Message:
     if step.is_copied_context:
         message.extras |= {"copiedFrom": {}} | ({"weight": 0} if step.source == "agent" else {})
         counts = evolve(metrics, prompt_token_ids=None, completion_token_ids=None, logprobs=None)
-        add_fields(message, MessageFields(copied_metrics=unstructure(counts)))
+        add_fields(message, models.MessageFields(copied_metrics=unstructure(counts)))
     else:
         message.tokens, message.cost = _tokens(metrics), metrics.cost_usd
     return message
 
 
-def _of_result(result: Result, content: Content) -> Message:
+def _of_result(result: models.Result, content: Content) -> Message:
     _add_parts(result.content, content)
     count_if_ill_typed(result, "content", content.context)
-    message = content.to_message("tool", MessageFields(subagents=result.subagent_trajectory_ref))
+    message = content.to_message(
+        "tool", models.MessageFields(subagents=result.subagent_trajectory_ref)
+    )
     message.tool_call_id = result.source_call_id
     flags = map((result.extra or {}).get, ("is_error", "tool_result_is_error"))
     message.is_error = any(flag is True for flag in flags) or None
     return message
 
 
-def _add_parts(parts: str | list[Part] | None, content: Content) -> None:
-    for part in [Part(type="text", text=parts)] if isinstance(parts, str) else parts or ():
+def _add_parts(parts: str | list[models.Part] | None, content: Content) -> None:
+    for part in [models.Part(type="text", text=parts)] if isinstance(parts, str) else parts or ():
         if part.type == "text" and part.text is not None:
             content.texts.append(part.text)
             count_unmapped(part, content.imported)
@@ -111,15 +106,15 @@ def _add_parts(parts: str | list[Part] | None, content: Content) -> None:
             content.add_unknown(part.type, unstructure(part))
 
 
-def _tokens(metrics: Metrics) -> dict[str, float] | None:
+def _tokens(metrics: models.Metrics) -> dict[str, float] | None:
     written = first_number(metrics.extra or {}, CACHE_WRITES)
     counts = metrics.prompt_tokens, metrics.completion_tokens, metrics.cached_tokens, written
     return Tokens.from_counts(*counts, input_includes_cache=True).to_json()
 
 
-def outer_given_by(root: Trajectory, keep_private: bool) -> Members:
+def outer_given_by(root: models.Trajectory, keep_private: bool) -> Members:
     """Return the members of a conversation that ATIF's own fields give."""
-    fields = ConversationFields(
+    fields = models.ConversationFields(
         agent_name=root.agent.name,
         agent_version=root.agent.version,
         agent_extra=root.agent.extra if keep_private else None,
@@ -131,7 +126,7 @@ def outer_given_by(root: Trajectory, keep_private: bool) -> Members:
     return members | {name: value for name, value in own.items() if value}
 
 
-def id_of(root: Trajectory) -> str:
+def id_of(root: models.Trajectory) -> str:
     """Return the trajectory's id. A session's id is no key, so the first steps are added to it."""
     if root.trajectory_id is not None:
         return root.trajectory_id
@@ -145,7 +140,7 @@ def id_of(root: Trajectory) -> str:
 
 
 def chain_to_curt(
-    chain: list[Trajectory], id_: str, context: Context, leader: str | None = None
+    chain: list[models.Trajectory], id_: str, context: Context, leader: str | None = None
 ) -> Envelope:
     """Map a trajectory and its continuations to one conversation."""
     root, keep_private = chain[0], context.options.keep_private
@@ -169,13 +164,15 @@ def chain_to_curt(
         context.note("droppedFields", later.notes not in (None, root.notes), "notes")
         context.note("droppedFields", later.extra not in (None, root.extra), "extra")
     totals = next((each.final_metrics for each in reversed(chain) if each.final_metrics), None)
-    given |= unstructure(ConversationFields(final_metrics=totals))
+    given |= unstructure(models.ConversationFields(final_metrics=totals))
     model = given.pop("model", None) or builder.most_used_model()
     fields = given | {SOURCE_FORMAT: "atif"} | _totals(chain, builder.messages)
     return builder.finish(root, id_, model=model, leader=leader, fields=fields)
 
 
-def _our_envelope(members: Members, kept: Kept, id_: str, builder: ConversationBuilder) -> Envelope:
+def _our_envelope(
+    members: Members, kept: models.Kept, id_: str, builder: ConversationBuilder
+) -> Envelope:
     created, updated = builder.time_span()
     required = {"title": "", "createdAt": created, "updatedAt": updated}
     conversation = structure(required | members | {"id": id_, "messages": []}, Conversation)
@@ -183,19 +180,21 @@ def _our_envelope(members: Members, kept: Kept, id_: str, builder: ConversationB
     return with_outer_members(conversation, kept.envelope or {}, {})
 
 
-def _totals(chain: list[Trajectory], messages: list[Message]) -> Members:
+def _totals(chain: list[models.Trajectory], messages: list[Message]) -> Members:
     """Return the conversation's `tokens`, if only the totals have counts and none a subagent's."""
     if any(m.tokens or "subagents" in m.extras for m in messages) or chain[0].subagent_trajectories:
         return {}
     totals = {k.removeprefix("total_"): v for k, v in (chain[-1].final_metrics or {}).items()}
-    return {"tokens": _tokens(structure(totals, Metrics)) or {}}
+    return {"tokens": _tokens(structure(totals, models.Metrics)) or {}}
 
 
-def _turns(chain: list[Trajectory], context: Context) -> Iterator[tuple[Turn, Step, str]]:
+def _turns(
+    chain: list[models.Trajectory], context: Context
+) -> Iterator[tuple[Turn, models.Step, str]]:
     """Yield the steps and results in reading order, each with its step and place."""
     earlier: set[str] = set()
     for index, trajectory in enumerate(chain):
-        late: dict[int, list[tuple[int, tuple[Turn, Step, str]]]] = defaultdict(list)
+        late: dict[int, list[tuple[int, tuple[Turn, models.Step, str]]]] = defaultdict(list)
         for number, step in enumerate(trajectory.steps, 1):
             if step.is_copied_context and _words(step) in earlier:
                 context.set_aside("hidden", step, "is_copied_context")
@@ -203,11 +202,11 @@ def _turns(chain: list[Trajectory], context: Context) -> Iterator[tuple[Turn, St
             place = (f"{index}." if index else "") + str(step.step_id or number)
             if step.source == "agent":
                 step.model_name = step.model_name or trajectory.agent.model_name
-            if step.message or step.tool_calls or not (kept_in(step) or Kept()).is_filler:
+            if step.message or step.tool_calls or not (kept_in(step) or models.Kept()).is_filler:
                 yield step, step, place
-            results: list[tuple[Turn, Step, str]] = []
+            results: list[tuple[Turn, models.Step, str]] = []
             for at, result in enumerate((step.observation and step.observation.results) or (), 1):
-                kept, item = kept_in(result) or Kept(), (result, step, f"{place}-{at}")
+                kept, item = kept_in(result) or models.Kept(), (result, step, f"{place}-{at}")
                 if (later := kept.steps_later or 0) > 0:
                     late[number + later].append((kept.rank or 0, item))
                 else:
@@ -220,5 +219,5 @@ def _turns(chain: list[Trajectory], context: Context) -> Iterator[tuple[Turn, St
             earlier.update(map(_words, trajectory.steps))
 
 
-def _words(step: Step) -> str:
+def _words(step: models.Step) -> str:
     return digest(unstructure([step.source, step.message, step.tool_calls, step.observation]))

@@ -26,18 +26,7 @@ from curtmap.wire.reading import loads
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json
 from curtmap.writing import Archived, ArchiveWriter
-from curtmap_models.atif import (
-    Agent,
-    Call,
-    Kept,
-    Media,
-    Metrics,
-    Observation,
-    Part,
-    Result,
-    Step,
-    Trajectory,
-)
+from curtmap_models import atif as models
 from curtmap_models.curt import Conversation, Envelope, Message
 
 _UNKNOWN = "unknown"
@@ -53,7 +42,7 @@ class AtifWriter(ArchiveWriter):
         conversation = curt.conversation
         agent = _agent(conversation)
         steps = _steps(conversation.messages, agent) or [_filler(1)]
-        root = Trajectory(
+        root = models.Trajectory(
             schema_version="ATIF-v1.7",
             session_id=fields.leader_id(conversation) or conversation.id,
             trajectory_id=conversation.id,
@@ -71,7 +60,7 @@ class AtifWriter(ArchiveWriter):
 
     def read_back(self, data: bytes) -> Archived:
         value, context = loads(data), Context()
-        root = structure(value, Trajectory)
+        root = structure(value, models.Trajectory)
         if not kept_in(root):
             raise InputError("a trajectory that curtmap did not write")
         curt = chain_to_curt([root], id_of(root), context)
@@ -82,12 +71,12 @@ class AtifWriter(ArchiveWriter):
         return as_archived(curt, data)._replace(is_whole=is_whole)
 
 
-def _agent(conversation: Conversation) -> Agent:
+def _agent(conversation: Conversation) -> models.Agent:
     name, version = (
         _of_type(conversation.extras.get(key), str) for key in ("agentName", "agentVersion")
     )
     tools = [tool for tool in fields.offered_tools(conversation) if isinstance(tool, dict)]
-    return Agent(
+    return models.Agent(
         name=name or fields.source_format(conversation) or _UNKNOWN,
         version=version or _UNKNOWN,
         model_name=fields.main_model(conversation),
@@ -95,10 +84,10 @@ def _agent(conversation: Conversation) -> Agent:
     )
 
 
-def _steps(messages: list[Message], agent: Agent) -> list[Step]:
+def _steps(messages: list[Message], agent: models.Agent) -> list[models.Step]:
     """Make a step of each message, except that a result goes in the step of its call."""
-    steps: list[Step] = []
-    replies: dict[int, Step] = {}
+    steps: list[models.Step] = []
+    replies: dict[int, models.Step] = {}
     rank = 0
     for index, (message, calls, answers, _) in enumerate(results.steps(messages)):
         if message.role != "tool":
@@ -110,7 +99,7 @@ def _steps(messages: list[Message], agent: Agent) -> list[Step]:
                 as_read = evolve(step, model_name=step.model_name or agent.model_name)
             keep(step, _difference(message, as_read))
             continue
-        result = Result(content=_content(message.content), extra=_extra_of(message))
+        result = models.Result(content=_content(message.content), extra=_extra_of(message))
         if fields.is_error(message) and not (result.extra or {}).get("tool_result_is_error"):
             result.extra = (result.extra or {}) | {"is_error": True}
         if answers and (owner := replies.get(answers[0])) and owner.tool_calls:
@@ -125,25 +114,25 @@ def _steps(messages: list[Message], agent: Agent) -> list[Step]:
             kept.steps_later, kept.rank = later, rank
         keep(result, kept)
         rank += 1
-        owner.observation = owner.observation or Observation()
+        owner.observation = owner.observation or models.Observation()
         owner.observation.results = owner.observation.results or []
         owner.observation.results.append(result)
     return steps
 
 
-def _difference(message: Message, turn: Turn) -> Kept:
+def _difference(message: Message, turn: Turn) -> models.Kept:
     return difference(unstructure(message), given_by(Imported(turn, "", 0, False, Context())))
 
 
-def _filler(number: int) -> Step:
-    step = Step(step_id=number, source="system", message="")
-    keep(step, Kept(is_filler=True))
+def _filler(number: int) -> models.Step:
+    step = models.Step(step_id=number, source="system", message="")
+    keep(step, models.Kept(is_filler=True))
     return step
 
 
-def _step(message: Message, calls: list[fields.Call], number: int) -> Step:
+def _step(message: Message, calls: list[fields.Call], number: int) -> models.Step:
     time = date_milliseconds(message.timestamp)
-    step = Step(
+    step = models.Step(
         step_id=number,
         timestamp=format_date(time) if time else None,
         source="agent" if message.role == "assistant" else message.role,
@@ -159,32 +148,32 @@ def _step(message: Message, calls: list[fields.Call], number: int) -> Step:
     return step
 
 
-def _calls(calls: list[fields.Call], number: int) -> list[Call]:
+def _calls(calls: list[fields.Call], number: int) -> list[models.Call]:
     """Give each call what ATIF requires: an id of its own, a name, and an object of arguments."""
-    made: list[Call] = []
+    made: list[models.Call] = []
     taken: set[str] = set()
     for position, (id_, name, arguments) in enumerate(calls, 1):
         id_ = id_ if id_ and id_ not in taken else f"call-{number}-{position}"
         taken.add(id_)
         if not isinstance(value := decoded_container(arguments), dict):
             value = {} if arguments is None else {"input": arguments}
-        made.append(Call(tool_call_id=id_, function_name=name or _UNKNOWN, arguments=value))
+        made.append(models.Call(tool_call_id=id_, function_name=name or _UNKNOWN, arguments=value))
     return made
 
 
-def _content(text: str) -> str | list[Part]:
+def _content(text: str) -> str | list[models.Part]:
     parts, start = [], 0
     for image in _IMAGE.finditer(text):
-        media = Media(media_type=f"image/{image[1]}", path=image[0].lstrip())
-        parts += [Part(type="text", text=text[start : image.start()])]
-        parts += [Part(type="image", source=media)]
+        media = models.Media(media_type=f"image/{image[1]}", path=image[0].lstrip())
+        parts += [models.Part(type="text", text=text[start : image.start()])]
+        parts += [models.Part(type="image", source=media)]
         start = image.end() + 2
-    parts.append(Part(type="text", text=text[start:]))
+    parts.append(models.Part(type="text", text=text[start:]))
     return [part for part in parts if part.text or part.source] if start else text
 
 
-def _metrics(message: Message) -> Metrics | None:
-    metrics = Metrics(cost_usd=fields.amount(message.cost))
+def _metrics(message: Message) -> models.Metrics | None:
+    metrics = models.Metrics(cost_usd=fields.amount(message.cost))
     if tokens := tokens_of(message):
         prompt = fields.total((tokens.input, tokens.cache_read, tokens.cache_write))
         metrics.prompt_tokens, metrics.completion_tokens, metrics.cached_tokens = (
@@ -193,10 +182,10 @@ def _metrics(message: Message) -> Metrics | None:
         )
         if tokens.cache_write is not None:
             metrics.extra = {CACHE_WRITES[0]: tokens.cache_write}
-    return None if metrics == Metrics() else metrics
+    return None if metrics == models.Metrics() else metrics
 
 
-def _final_metrics(steps: list[Step]) -> Members:
+def _final_metrics(steps: list[models.Step]) -> Members:
     totals = {
         f"total_{name}": fields.total(getattr(step.metrics, name, None) for step in steps)
         for name in ("prompt_tokens", "completion_tokens", "cached_tokens", "cost_usd")

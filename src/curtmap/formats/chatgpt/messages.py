@@ -24,6 +24,12 @@ def role_of(turn: Turn) -> str | None:
     return turn.author.role if turn.author else None
 
 
+def is_hidden(turn: Turn) -> bool:
+    """Whether a turn is marked as hidden. A tool's result is read all the same."""
+    is_marked = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
+    return bool(is_marked) and role_of(turn) != "tool"
+
+
 def _is_older_reasoning(turn: Turn) -> bool:
     """Whether a turn is an o1 model's reasoning, stored as the result of a tool."""
     if not turn.author or turn.author.role != "tool":

@@ -7,7 +7,7 @@ from functools import partial
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.chatgpt.assets import Assets, ChatAssets, Joined, assets_in
+from curtmap.formats.chatgpt.assets import Assets, ChatAssets
 from curtmap.formats.chatgpt.to_curt import chat_to_curt
 from curtmap.inputs import exports
 from curtmap.inputs.exports import ACCOUNT_FILES
@@ -15,11 +15,8 @@ from curtmap.inputs.files import File, Folder, Stamp
 from curtmap.inputs.json_reader import ValueReader, model_of, string_at, value_source
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import Found, Source
-from curtmap.inputs.store_layout import (
-    ANY_FOLDER,
-    Row,
-    StoreLayout,
-)
+from curtmap.inputs.stamps import once_per_folder
+from curtmap.inputs.store_layout import ANY_FOLDER, Row, StoreLayout
 from curtmap.outcomes import Failure
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
@@ -43,6 +40,7 @@ _CONVERSATIONS_PART = StoreLayout(
     Row(ANY_FOLDER, "pass on", when=exports.has_conversations),
     *ACCOUNT_FILES.rows,
 )
+_assets_in = once_per_folder(Assets)
 
 
 class ChatGptReader(ValueReader):
@@ -57,7 +55,7 @@ class ChatGptReader(ValueReader):
         return any(isinstance(node, dict) and "message" in node for node in nodes)
 
     def source_maker(self, file: File) -> Callable[[str, Json], Source]:
-        return partial(_source, assets_in(file.folder) if file.folder else Assets(None))
+        return partial(_source, _assets_in(file.folder) if file.folder else Assets(None))
 
     def stamp(self, file: File) -> Stamp | None:
         return exports.stamp_with_assets(file)
@@ -67,8 +65,7 @@ class ChatGptReader(ValueReader):
             return super().find(entry, context)
         if portal := entry if entry.name == _PORTAL else entry.folder(_PORTAL):
             return _portal_files(portal, entry, context)
-        is_export = exports.is_export(entry, _COMPANIONS)
-        return _export_files(entry, context) if is_export else None
+        return _export_files(entry, context) if exports.is_export(entry, _COMPANIONS) else None
 
 
 def _source(assets: Assets, label: str, value: Json) -> Source:
@@ -97,9 +94,28 @@ def _count_group_chats(folder: Folder, context: Context) -> None:
         except InputError:
             value = [file.size]
         for chats in value.values() if isinstance(value, dict) else [value]:
-            for chat in chats if isinstance(chats, list) else [chats] * isinstance(chats, dict):
+            listed = [chats] if isinstance(chats, dict) else chats
+            for chat in listed if isinstance(listed, list) else ():
                 is_empty = not chat or (isinstance(chat, dict) and chat.get("messages") == [])
                 context.note("groupChatsUnread", not is_empty, about=chat)
+
+
+class _Joined(Folder):
+    """Several folders as the children of one, which are named by their numbers."""
+
+    def __init__(self, label: str, folders: list[Folder]) -> None:
+        self.label, self.name = label, ""
+        self._folders = {str(number): folder for number, folder in enumerate(folders)}
+
+    @property
+    def parent(self) -> None:
+        return None
+
+    def names(self) -> list[str]:
+        return list(self._folders)
+
+    def entries(self, name: str) -> list[File | Folder]:
+        return [self._folders[name]] if name in self._folders else []
 
 
 def _portal_files(portal: Folder, download: Folder, context: Context) -> Found:
@@ -119,7 +135,7 @@ def _portal_files(portal: Folder, download: Folder, context: Context) -> Found:
                     parts.append(stack.enter_context(open_zip(entry, context.options.max_size)))
                 except InputError as error:
                     yield Failure(entry.label, error)
-        everything, is_empty = Joined(portal.label, parts), True
+        everything, is_empty = _Joined(portal.label, parts), True
         for part in parts:
             try:
                 for found in _part_files(part, everything, context):

@@ -1,10 +1,8 @@
 """Deep research reports, which ChatGPT stores in the state of a widget and not as messages."""
 
-from collections.abc import Iterator
-
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.chatgpt.messages import role_of
+from curtmap.formats.chatgpt.messages import is_hidden, role_of
 from curtmap.importing.set_aside import set_aside_content
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.reading import parse_at
@@ -35,15 +33,11 @@ class Reports:
                 "venus_widget_state": metadata.venus_widget_state,
             }
             for name, widget in widgets.items():
-                reports = self.found_in(widget) if widget else []
+                reports = self.found_in(widget)
                 if widget and not reports:
                     self._context.set_aside("unknown", widget, name, code="droppedFields")
                 turns += self.unseen(reports, f"{turn.id}-report")
         return turns
-
-    def found_in(self, value: Json) -> list[Turn]:
-        """Return the reports in a widget, the current state first."""
-        return list(self._reports(value, _DEEPEST_WIDGET))
 
     def unseen(self, reports: list[Turn], spare_id: str) -> list[Turn]:
         """Return the reports that the conversation does not have yet, as visible replies."""
@@ -63,15 +57,16 @@ class Reports:
             replies.append(report)
         return replies
 
-    def _reports(self, value: Json, depth: int) -> Iterator[Turn]:
+    def found_in(self, value: Json, depth: int = _DEEPEST_WIDGET) -> list[Turn]:
+        """Return the reports in a widget, the current state first."""
         if isinstance(value, str) and _REPORT_KEY in value:
             try:
                 value = parse_at(value.strip(), 0)[0]
             except InputError:
                 self._context.set_aside("damaged", value, _REPORT_KEY, code="unknownContent")
         if not isinstance(value, dict) or not depth:
-            return
-        widget = structure(value, Widget)
+            return []
+        widget, reports = structure(value, Widget), []
         if widget.activity_messages:
             set_aside_content(widget.activity_messages, "activity_messages", self._context)
         if message := widget.report_message:
@@ -79,16 +74,17 @@ class Reports:
             if isinstance(message, str):
                 report.content = Content(parts=[message])
             if report.content:
-                yield report
+                reports.append(report)
             else:
                 set_aside_content(message, _REPORT_KEY, self._context)
         for inner in widget.widget_state, widget.tool_response_metadata, widget.venus_widget_state:
-            yield from self._reports(inner, depth - 1)
+            reports += self.found_in(inner, depth - 1)
+        return reports
 
 
 def is_visible_reply(turn: Turn) -> bool:
-    is_hidden = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
-    return role_of(turn) == "assistant" and turn.recipient in (None, "", "all") and not is_hidden
+    is_reply = role_of(turn) == "assistant" and turn.recipient in (None, "", "all")
+    return is_reply and not is_hidden(turn)
 
 
 def _text(turn: Turn) -> str:

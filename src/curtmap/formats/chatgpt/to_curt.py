@@ -5,9 +5,8 @@ from itertools import zip_longest
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.formats.chatgpt.assets import ChatAssets
-from curtmap.formats.chatgpt.library import with_library_files
-from curtmap.formats.chatgpt.messages import asset_ids, role_of
+from curtmap.formats.chatgpt.assets import ChatAssets, with_library_files
+from curtmap.formats.chatgpt.messages import asset_ids, is_hidden, role_of
 from curtmap.formats.chatgpt.reports import Reports
 from curtmap.importing.branches import TreeNode, visible_branch
 from curtmap.importing.builder import ConversationBuilder, derived_id, is_empty
@@ -25,16 +24,17 @@ _ABOUT_THE_USER = ("user_editable_context", "model_editable_context")
 
 def chat_to_curt(chat: Chat, assets: ChatAssets, context: Context) -> Envelope:
     if is_ill_typed(chat, "mapping"):
-        raise InputError(
-            "expected an object", path="$.mapping", found=describe(chat.extras["mapping"])
-        )
-    branch, created = _branch(chat, context), parse_seconds(chat.create_time)
+        found = describe(chat.extras["mapping"])
+        raise InputError("expected an object", path="$.mapping", found=found)
+    branch, all_turns = _branch_and_all_turns(chat, context)
+    created = parse_seconds(chat.create_time)
     start = created or next(filter(None, (parse_seconds(turn.create_time) for turn in branch)), 0)
     builder = ConversationBuilder(
         "chatgpt", context, start=start, reply_model=chat.default_model_slug, drop_if=None
     )
     reports = Reports(branch, context)
-    whole = with_library_files(reports.after_their_turns(branch), chat, assets, reports, context)
+    with_reports = reports.after_their_turns(branch)
+    whole = with_library_files(with_reports, all_turns, assets, reports, context)
     shown = list(_shown(whole, context))
     for turn in shown:
         time = builder.time_or_previous(parse_seconds(turn.create_time), turn, "create_time")
@@ -61,7 +61,7 @@ def chat_to_curt(chat: Chat, assets: ChatAssets, context: Context) -> Envelope:
     return envelope
 
 
-def _branch(chat: Chat, context: Context) -> list[Turn]:
+def _branch_and_all_turns(chat: Chat, context: Context) -> tuple[list[Turn], list[Turn]]:
     values = chat.mapping or {}
     nodes = {key: structure(v, Node) for key, v in values.items() if isinstance(v, dict)}
     for key, value in values.items():
@@ -76,15 +76,15 @@ def _branch(chat: Chat, context: Context) -> list[Turn]:
         parent = node.parent or listed_under.get(key)
         tree.append(TreeNode(values[key], key, parent, time, bool(node.message)))
         turns.append(turn)
-    return [turns[position] for position in visible_branch(tree, chat.current_node, context)]
+    branch = [turns[position] for position in visible_branch(tree, chat.current_node, context)]
+    return branch, [node.message for node in nodes.values() if node.message]
 
 
 def _shown(branch: list[Turn], context: Context) -> Iterator[Turn]:
     for turn in branch:
-        is_hidden = turn.metadata and turn.metadata.is_visually_hidden_from_conversation
         if _is_about_the_user(turn):
             context.set_aside("hidden", turn, count=0)
-        elif not is_hidden or role_of(turn) == "tool":
+        elif not is_hidden(turn):
             yield turn
         elif _is_filler(turn):
             context.note("hiddenEntries", name=role_of(turn))

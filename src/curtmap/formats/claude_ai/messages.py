@@ -9,18 +9,7 @@ from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped
 from curtmap.options import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
-from curtmap_models.claude_ai import (
-    Block,
-    Knowledge,
-    MessageFields,
-    TextBlock,
-    ThinkingBlock,
-    TokenBudget,
-    ToolResult,
-    ToolUse,
-    Turn,
-    Upload,
-)
+from curtmap_models import claude_ai as models
 from curtmap_models.curt import Message
 
 _ROLES: dict[str | None, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
@@ -42,11 +31,11 @@ _LANGUAGES = {
 }
 
 
-def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Message:
+def message_for(imported: Imported[models.Turn | models.ToolResult], _: type[Message]) -> Message:
     source, content = imported.source, Content(imported)
     count_if_ill_typed(source, "content", imported.context)
-    fields = MessageFields(citations=_add_blocks(source.content, content))
-    if isinstance(source, ToolResult):
+    fields = models.MessageFields(citations=_add_blocks(source.content, content))
+    if isinstance(source, models.ToolResult):
         message = content.to_message("tool", fields)
         message.content = message.content or source.message or ""
         message.tool_call_id, message.tool_name = source.tool_use_id, source.name
@@ -64,33 +53,35 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
         name, extracted = file.file_name, file.extracted_content
         if _PASTE_NAME.fullmatch(name or ""):
             content.texts.append(extracted)
-        upload = Upload(name=name, mime=file.file_type, bytes=file.file_size, text=extracted)
+        upload = models.Upload(name=name, mime=file.file_type, bytes=file.file_size, text=extracted)
         fields.attachments.append(upload)
         count_unmapped(file, imported)
     imported.context.note("mediaMissing", sum(not file.text for file in fields.attachments))
     return content.to_message(role, fields)
 
 
-def _add_blocks(blocks: str | Sequence[Block | Knowledge] | None, content: Content) -> list[Json]:
+def _add_blocks(
+    blocks: str | Sequence[models.Block | models.Knowledge] | None, content: Content
+) -> list[Json]:
     """Add the blocks to `content`, and return their citations."""
     if blocks is None or isinstance(blocks, str):
         content.texts.append(blocks)
         return []
     citations = []
     for block in blocks:
-        if isinstance(block, TextBlock):
+        if isinstance(block, models.TextBlock):
             content.texts.append(block.text)
             citations += block.citations or []
-        elif isinstance(block, Knowledge):
+        elif isinstance(block, models.Knowledge):
             content.texts += [block.title, block.url, block.text]
-        elif isinstance(block, ThinkingBlock):
+        elif isinstance(block, models.ThinkingBlock):
             summaries = [summary.summary for summary in block.summaries or ()]
             content.thoughts += [block.thinking] if block.thinking else summaries
             if block.thinking and summaries:
                 content.context.set_aside("hidden", block.summaries, count=0)
-        elif isinstance(block, ToolUse):
+        elif isinstance(block, models.ToolUse):
             content.add_call(block.id, block.name, block.input)
-        elif isinstance(block, TokenBudget):
+        elif isinstance(block, models.TokenBudget):
             content.context.note("hiddenEntries", name=block.type)
         else:
             content.add_unknown(block.type, unstructure(block))

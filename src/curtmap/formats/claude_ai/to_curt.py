@@ -14,22 +14,14 @@ from curtmap.importing.set_aside import item_of, set_aside_if_unread
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.times import parse_date
 from curtmap.wire.writing import describe
-from curtmap_models.claude_ai import (
-    Block,
-    Chat,
-    TextBlock,
-    ThinkingBlock,
-    ToolResult,
-    ToolUse,
-    Turn,
-)
+from curtmap_models import claude_ai as models
 from curtmap_models.curt import Envelope
 
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 _STAND_IN = "This block is not supported on your current device yet."
 
 
-def chat_to_curt(chat: Chat, context: Context) -> Envelope:
+def chat_to_curt(chat: models.Chat, context: Context) -> Envelope:
     if is_ill_typed(chat, "chat_messages"):
         found = describe(chat.extras["chat_messages"])
         raise InputError("expected an array", path="$.chat_messages", found=found)
@@ -59,7 +51,7 @@ def chat_to_curt(chat: Chat, context: Context) -> Envelope:
     )
 
 
-def _branch(chat: Chat, context: Context) -> list[Turn]:
+def _branch(chat: models.Chat, context: Context) -> list[models.Turn]:
     turns = [turn for turn in chat.chat_messages or () if turn.key_order]
     for turn in chat.chat_messages or ():
         if not turn.key_order:
@@ -75,17 +67,17 @@ def _branch(chat: Chat, context: Context) -> list[Turn]:
     return turns
 
 
-def _text_says_more(turn: Turn) -> bool:
+def _text_says_more(turn: models.Turn) -> bool:
     """Whether `text`, which is taken for a repeat of the blocks, has a line that they lack."""
     blocks = turn.content if isinstance(turn.content, list) else []
-    texts = [block.text for block in blocks if isinstance(block, TextBlock)]
-    texts += [block.thinking or "" for block in blocks if isinstance(block, ThinkingBlock)]
+    texts = [block.text for block in blocks if isinstance(block, models.TextBlock)]
+    texts += [block.thinking or "" for block in blocks if isinstance(block, models.ThinkingBlock)]
     held = "".join(texts)
     lines = (line.strip("` ") for line in (turn.text or "").splitlines())
     return bool(turn.content) and any(line not in held and line != _STAND_IN for line in lines)
 
 
-def _predates_links(turn: Turn, before: Turn) -> bool:
+def _predates_links(turn: models.Turn, before: models.Turn) -> bool:
     """Whether a message has no parent because it is older than links, and is not a new root."""
     if turn.parent_message_uuid:
         return False
@@ -94,17 +86,17 @@ def _predates_links(turn: Turn, before: Turn) -> bool:
     return before.sender != turn.sender and not before.parent_message_uuid
 
 
-def _split_at_results(turn: Turn, turn_id: str) -> Iterator[Turn | ToolResult]:
+def _split_at_results(turn: models.Turn, turn_id: str) -> Iterator[models.Turn | models.ToolResult]:
     """Split a reply at each tool result in it, so that messages keep the order the user saw."""
     blocks = turn.content if isinstance(turn.content, list) else []
     _pair_calls(blocks, turn_id)
-    if not any(isinstance(block, ToolResult) for block in blocks):
+    if not any(isinstance(block, models.ToolResult) for block in blocks):
         yield turn
         return
     rest = evolve(turn, text=None)
-    for is_result, run in groupby(blocks, lambda block: isinstance(block, ToolResult)):
+    for is_result, run in groupby(blocks, lambda block: isinstance(block, models.ToolResult)):
         if is_result:
-            yield from (block for block in run if isinstance(block, ToolResult))
+            yield from (block for block in run if isinstance(block, models.ToolResult))
         else:
             yield evolve(rest, content=list(run))
             rest = evolve(rest, attachments=None, files=None)
@@ -112,13 +104,13 @@ def _split_at_results(turn: Turn, turn_id: str) -> Iterator[Turn | ToolResult]:
         yield evolve(rest, content=None)
 
 
-def _pair_calls(blocks: list[Block], turn_id: str) -> None:
+def _pair_calls(blocks: list[models.Block], turn_id: str) -> None:
     """Fill in missing call ids. A result without one answers the first open call of its name."""
     open_calls: dict[str | None, deque[str]] = defaultdict(deque)
     for number, block in enumerate(blocks, 1):
-        if isinstance(block, ToolUse):
+        if isinstance(block, models.ToolUse):
             block.id = block.id or f"{turn_id}-call-{number}"
             open_calls[block.name].append(block.id)
-        elif isinstance(block, ToolResult):
+        elif isinstance(block, models.ToolResult):
             earliest = open_calls[block.name].popleft() if open_calls[block.name] else None
             block.tool_use_id = block.tool_use_id or earliest

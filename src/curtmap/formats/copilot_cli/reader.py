@@ -56,8 +56,9 @@ def _is_ours(line: Json) -> bool:
 
 
 def _layout_of(folder: Folder) -> StoreLayout | None:
-    signs = [any(map(folder.file, _SIGNS_OF_A_HOME)), "session-state" in folder.names_if_readable()]
-    if all(signs) or (any(signs) and folder.name == ".copilot"):
+    has_settings = any(map(folder.file, _SIGNS_OF_A_HOME))
+    has_sessions = "session-state" in folder.names_if_readable()
+    if sum((has_settings, has_sessions, folder.name == ".copilot")) > 1:
         return _HOME
     if folder.name == "session-state" and any(map(_is_session, folder.subfolders())):
         return _STATE

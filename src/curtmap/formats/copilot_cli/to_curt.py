@@ -7,29 +7,21 @@ from curtmap.conversation.tokens import Tokens, count_of
 from curtmap.formats.copilot_cli.log import Session, Thread
 from curtmap.formats.copilot_cli.messages import Turn, files_of
 from curtmap.importing.builder import ConversationBuilder, is_blank, mark_as_copy
+from curtmap.importing.content import paragraphs
 from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_if_unread
 from curtmap.inputs.json_reader import model_of, string_at
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
-from curtmap_models.copilot_cli import (
-    Command,
-    ConversationFields,
-    Event,
-    Place,
-    Problem,
-    Prompt,
-    Reply,
-    Result,
-)
+from curtmap_models import copilot_cli as models
 from curtmap_models.curt import Envelope, Message, OtherUsage
 
 _TURNS: dict[str | None, type[Turn]] = {
-    "user.message": Prompt,
-    "assistant.message": Reply,
-    "tool.execution_complete": Result,
-    "tool.user_requested": Command,
-    "session.error": Problem,
+    "user.message": models.Prompt,
+    "assistant.message": models.Reply,
+    "tool.execution_complete": models.Result,
+    "tool.user_requested": models.Command,
+    "session.error": models.Problem,
 }
 # What the model was told, and the person did not see.
 _HIDDEN = re.compile(
@@ -55,7 +47,7 @@ def thread_to_curt(
 ) -> Envelope:
     """Map the main agent's events or a subagent's. `workspace` is what `workspace.yaml` says."""
     agent, start = thread.agent_id, session.start
-    id_, place = _conversation_id(session.id, agent), start.context or Place()
+    id_, place = _conversation_id(session.id, agent), start.context or models.Place()
     created = None if agent else parse_date(start.start_time)
     times = (parse_date(entry.event.timestamp) for entry in thread.entries)
     turns = _Turns(thread, session, next(filter(None, times), created or 0), context)
@@ -77,7 +69,7 @@ def thread_to_curt(
         leader=_conversation_id(session.id, session.callers.get(thread.call_id)) if agent else None,
         agent_id=agent,
         cwd=place.cwd or workspace.get("cwd"),
-        fields=ConversationFields(
+        fields=models.ConversationFields(
             git_branch=branch, leader_tool_call_id=thread.call_id if agent else None
         ),
         counted=() if agent else (start, place),
@@ -102,7 +94,7 @@ class _Turns:
         """The usage records that wait for their reply, by request."""
         self._thought: str | None = None
 
-    def add(self, event: Event, id_: str) -> Message | None:
+    def add(self, event: models.Event, id_: str) -> Message | None:
         context, kind = self._context, event.type or ""
         time = self.builder.time_or_previous(parse_date(event.timestamp), event, "timestamp")
         if kind in _TURNS:
@@ -130,8 +122,9 @@ class _Turns:
                 self._model = model
             case "assistant.reasoning", {"content": str(thought)}:
                 # Older versions log it on its own, and newer ones again after its reply.
-                if all(thought != message.thinking for message in self.builder.messages[-1:]):
-                    self._thought = thought
+                known = [self._thought, *(last.thinking for last in self.builder.messages[-1:])]
+                if thought not in paragraphs(known):
+                    self._thought = paragraphs([self._thought, thought])
                 context.note("bookkeepingLines", name=kind)
                 keep_if_new(event, context)
                 return None
@@ -144,24 +137,24 @@ class _Turns:
             if asset := self._session.assets.get(file.asset_id):
                 file.data, file.mime_type = asset.data, file.mime_type or asset.mime_type
         match turn:
-            case Prompt():
+            case models.Prompt():
                 self._thought, sender = None, turn.source or ""
                 if sender == "user" or (self._thread.agent_id and sender.startswith("agent-")):
                     turn.source = None  # A subagent's task is its prompt.
                 is_shown = not turn.source or sender.startswith(_RELAYED)
                 return is_shown and not turn.is_autopilot_continuation
-            case Reply():
+            case models.Reply():
                 turn.reasoning_text, self._thought = turn.reasoning_text or self._thought, None
-            case Command():
+            case models.Command():
                 self._commands.add(turn.tool_call_id)
-            case Result() if turn.tool_call_id in self._commands:
+            case models.Result() if turn.tool_call_id in self._commands:
                 turn.is_user_requested = True
         return True
 
     def _add_turn(self, turn: Turn, id_: str, time: float) -> Message | None:
         message = self.builder.add(turn, id_, time)
         assert message  # The builder drops none, since a reply gets its tokens only here.
-        if isinstance(turn, Reply):
+        if isinstance(turn, models.Reply):
             if record := self._records.pop(turn.api_call_id, None):
                 usage, counts = record
                 message.model, message.tokens = message.model or usage.model, usage.tokens
@@ -193,7 +186,7 @@ def _usage(counts: Json, id_: str, time: float, reason: str) -> OtherUsage:
     return OtherUsage(id=id_, timestamp=time, model=model, tokens=tokens.to_json(), reason=reason)
 
 
-def _leave_out(event: Event, context: Context) -> None:
+def _leave_out(event: models.Event, context: Context) -> None:
     kind = event.type or ""
     if _HIDDEN.fullmatch(kind):
         context.set_aside("hidden", event, kind)

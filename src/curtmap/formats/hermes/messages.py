@@ -13,7 +13,6 @@ from curtmap_models.curt import Message
 from curtmap_models.hermes import Call, Row
 
 _STRUCTURE_MARK = "\0json:"
-_TEXT_TYPES = ("text", "input_text", "output_text")
 
 
 def message_for(imported: Imported[Row], _: type[Message]) -> Message:
@@ -106,16 +105,14 @@ def split_content(content: Json) -> tuple[str, list[Json]]:
     texts: list[str] = []
     others: list[Json] = []
     for part in content if isinstance(content, list) else [content]:
-        if isinstance(part, dict):
-            if part.get("type") in _TEXT_TYPES and isinstance(part.get("text"), str):
-                texts.append(part["text"])
-            else:
+        match part:
+            case {"type": "text" | "input_text" | "output_text", "text": str(text)}:
+                texts.append(text)
+            case dict() | list():
                 others.append(part)
-        elif isinstance(part, list):
-            others.append(part)
-        elif part is not None:
-            texts.append(str(part))
-    return "\n\n".join(filter(None, texts)), others
+            case str() | int() | float():
+                texts.append(str(part))
+    return paragraphs(texts), others
 
 
 def text_of(row: Row) -> str:

@@ -85,12 +85,12 @@ def _with_thought_apart(row: Row, context: Context) -> Row:
 
 def _without_memories(row: Row, context: Context) -> str:
     text = text_of(row)
-    before, found, rest = text.partition(_MEMORY)
+    before, _, rest = text.partition(_MEMORY)
     _, closed, after = rest.partition("</memory-context>")
-    if not (found and closed):
+    if not closed:
         return text
     context.set_aside("hidden", row, "memory")
-    return "\n\n".join(filter(None, (before.strip(), after.strip())))
+    return paragraphs([before.strip(), after.strip()])
 
 
 def _notes_and_rest(text: str, context: Context) -> tuple[str, str]:

@@ -10,8 +10,7 @@ from pathlib import Path
 from curtmap.context import Context
 from curtmap.errors import InputError, too_large
 from curtmap.formats.hermes import layout
-from curtmap.formats.hermes.lineage import inherits_turns
-from curtmap.formats.hermes.to_curt import session_to_curt
+from curtmap.formats.hermes.to_curt import inherits_turns, session_to_curt
 from curtmap.inputs import sqlite
 from curtmap.inputs.files import File
 from curtmap.inputs.json_reader import Items, string_at
@@ -63,10 +62,9 @@ def of_database(probe: Probe, context: Context) -> Iterator[CachedGroup]:
     with sqlite.database_on_disk(file, limit) as copy:
         assert copy.path
         row_counts = _row_counts(copy.path)
-        if not row_counts and (
-            probe.named or not (file.folder and layout.is_home(file.folder, limit))
-        ):
-            context.note("emptyStore")
+        if not row_counts:  # The walk says so for a home as a whole.
+            is_in_home = not probe.named and file.folder and layout.is_home(file.folder, limit)
+            context.note("emptyStore", not is_in_home)
         for id_, rows in row_counts.items():
             label, load = f"{file.label}#{id_}", partial(_load_from_database, copy.path, id_)
             source = Source(label, load, rows * _TYPICAL_ROW_SIZE, copy.portable, id=str(id_))

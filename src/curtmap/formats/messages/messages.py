@@ -14,24 +14,8 @@ from curtmap.importing.set_aside import has_words, item_of, set_aside_content, s
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text, dumps
+from curtmap_models import messages as models
 from curtmap_models.curt import Message
-from curtmap_models.messages import (
-    Block,
-    Function,
-    ImageBlock,
-    ImageUrl,
-    ImageUrlBlock,
-    MessageFields,
-    RedactedThinking,
-    RefusalBlock,
-    Row,
-    TextBlock,
-    ThinkingBlock,
-    ToolResult,
-    ToolUse,
-    Turn,
-    UnknownBlock,
-)
 
 _OPENING_THOUGHT = re.compile(r"\s*<think>(.*?)</think>\s*", re.DOTALL)
 # Data sets and loggers add members of their own. Those of these names hold what was said.
@@ -47,11 +31,11 @@ _MEDIA_NAMES = frozenset(
 )
 
 
-def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Message:
+def message_for(imported: Imported[models.Turn | models.ToolResult], _: type[Message]) -> Message:
     source, content = imported.source, Content(imported)
-    if isinstance(source, ToolResult):
+    if isinstance(source, models.ToolResult):
         citations = _add_result(source, content)
-        message = content.to_message("tool", MessageFields(citations=citations))
+        message = content.to_message("tool", models.MessageFields(citations=citations))
         message.tool_call_id, message.is_error = source.tool_use_id, source.is_error
     else:
         message = _turn_message(source, content)
@@ -60,7 +44,7 @@ def message_for(imported: Imported[Turn | ToolResult], _: type[Message]) -> Mess
     return message
 
 
-def _turn_message(turn: Turn, content: Content) -> Message:
+def _turn_message(turn: models.Turn, content: Content) -> Message:
     speaker = (turn.role or turn.from_ or "").lower()
     if speaker not in SPEAKERS:
         set_aside_content(turn, "role", content.context)
@@ -73,13 +57,13 @@ def _turn_message(turn: Turn, content: Content) -> Message:
         content.thoughts.append(thought[1].strip())
         text = text[thought.end() :]
     content.texts.append(text)
-    calls: list[Function] = [*(turn.tool_calls or ()), *filter(None, [turn.function_call])]
+    calls: list[models.Function] = [*(turn.tool_calls or ()), *filter(None, [turn.function_call])]
     if speaker == "function_call" and (text := paragraphs(content.texts)):
         calls += calls_in_text(text)
         content.texts = []
     content.texts.append(turn.refusal)
     add_calls(calls, content)
-    fields = MessageFields(weight=turn.weight, citations=citations)
+    fields = models.MessageFields(weight=turn.weight, citations=citations)
     if role == "assistant" and turn.weight is None and turn.loss_weight == 0:
         fields.weight = 0
     if turn.name and role != "tool":
@@ -93,11 +77,11 @@ def _turn_message(turn: Turn, content: Content) -> Message:
     return message
 
 
-def _add_result(result: Turn | ToolResult, content: Content) -> list[Json]:
+def _add_result(result: models.Turn | models.ToolResult, content: Content) -> list[Json]:
     """Add a result, and return its citations. Any JSON value, as Hugging Face has, becomes text."""
     blocks = result.content
     if isinstance(blocks, list) and blocks:
-        if all(isinstance(block, UnknownBlock) and not block.type for block in blocks):
+        if all(isinstance(block, models.UnknownBlock) and not block.type for block in blocks):
             blocks = dumps(list(map(item_of, blocks)))
     elif (value := result.extras.get("content")) is not None:
         result.extras = {name: v for name, v in result.extras.items() if name != "content"}
@@ -105,31 +89,31 @@ def _add_result(result: Turn | ToolResult, content: Content) -> list[Json]:
     return _add_blocks(blocks, content)
 
 
-def _add_blocks(blocks: str | Sequence[Block] | None, content: Content) -> list[Json]:
+def _add_blocks(blocks: str | Sequence[models.Block] | None, content: Content) -> list[Json]:
     """Add text, OpenAI's parts or Anthropic's blocks, and return their citations."""
     if blocks is None or isinstance(blocks, str):
         content.texts.append(blocks)
         return []
     context, citations = content.context, []
     for block in blocks:
-        if isinstance(block, TextBlock):
+        if isinstance(block, models.TextBlock):
             content.texts.append(block.text)
             citations += block.citations or []
-        elif isinstance(block, RefusalBlock):
+        elif isinstance(block, models.RefusalBlock):
             content.texts.append(block.refusal)
-        elif isinstance(block, ThinkingBlock):
+        elif isinstance(block, models.ThinkingBlock):
             content.thoughts.append(block.thinking)
-        elif isinstance(block, RedactedThinking):
+        elif isinstance(block, models.RedactedThinking):
             context.note("hiddenEntries", name=block.type)
-        elif isinstance(block, ToolUse):
+        elif isinstance(block, models.ToolUse):
             content.add_call(block.id, block.name, block.input)
-        elif isinstance(block, ImageBlock | ImageUrlBlock):
+        elif isinstance(block, models.ImageBlock | models.ImageUrlBlock):
             if not (uri := _data_uri(block, context)):
                 context.note("mediaMissing", about=block)
                 content.unknown.append(item_of(block))
                 continue
             content.texts.append(uri)
-        elif not (isinstance(block, UnknownBlock) and _add_value(block, content)):
+        elif not (isinstance(block, models.UnknownBlock) and _add_value(block, content)):
             value = item_of(block)
             if (text := _untyped_text(value)) is None:
                 content.add_unknown(block.type, value)
@@ -140,7 +124,7 @@ def _add_blocks(blocks: str | Sequence[Block] | None, content: Content) -> list[
     return citations
 
 
-def _add_value(block: UnknownBlock, content: Content) -> bool:
+def _add_value(block: models.UnknownBlock, content: Content) -> bool:
     """Add a block of LLaMA-Factory's, which has a `type` and a `value`. Return False for others."""
     kind, value = block.type, block.value
     if kind in ("tool_call", "tool_calls") and value:
@@ -164,12 +148,12 @@ def _untyped_text(value: Json) -> str | None:
     return text if isinstance(text, str) else None
 
 
-def _data_uri(block: ImageBlock | ImageUrlBlock, context: Context) -> str | None:
+def _data_uri(block: models.ImageBlock | models.ImageUrlBlock, context: Context) -> str | None:
     """Return the image, if the block holds its bytes. An address is never fetched."""
-    place = block.source if isinstance(block, ImageBlock) else block.image_url
+    place = block.source if isinstance(block, models.ImageBlock) else block.image_url
     if place is None or isinstance(place, str):
         uri = place
-    elif isinstance(place, ImageUrl):
+    elif isinstance(place, models.ImageUrl):
         uri = place.url
     else:
         uri = place.data and image_uri(place.media_type, place.data)
@@ -181,7 +165,10 @@ def _data_uri(block: ImageBlock | ImageUrlBlock, context: Context) -> str | None
 
 
 def count_left_out_of(
-    model: Row | Turn | ToolResult, context: Context, *, came_out_empty: bool = False
+    model: models.Row | models.Turn | models.ToolResult,
+    context: Context,
+    *,
+    came_out_empty: bool = False,
 ) -> None:
     """Count the members of a row or a message that are left out, and set aside any with content.
 
@@ -190,10 +177,10 @@ def count_left_out_of(
     others = {}
     for name, value in model.extras.items():
         # A request's `thinking` is a setting.
-        is_setting = isinstance(model, Row) and name == "thinking"
+        is_setting = isinstance(model, models.Row) and name == "thinking"
         if value is None or value in ("", [], {}):
             continue
-        source = {name: value} if isinstance(model, Row) else model
+        source = {name: value} if isinstance(model, models.Row) else model
         if name in _MEDIA_NAMES:
             count = len(value) if isinstance(value, list) else 1
             context.note("mediaMissing", count, name, about=value)

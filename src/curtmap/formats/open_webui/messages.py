@@ -14,27 +14,8 @@ from curtmap.options import Role
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text
+from curtmap_models import open_webui as models
 from curtmap_models.curt import Message, OtherUsage
-from curtmap_models.open_webui import (
-    Attachment,
-    Citation,
-    Extracted,
-    FunctionCall,
-    FunctionOutput,
-    ImagePart,
-    Item,
-    MessageFields,
-    Origin,
-    Part,
-    PassageOrigin,
-    Reasoning,
-    Retrieval,
-    StoredFile,
-    TextItem,
-    TextPart,
-    Turn,
-    Upload,
-)
 
 # The server can save a reply before the browser has saved its role.
 _ROLES: dict[str | None, Role] = {
@@ -54,18 +35,20 @@ _CACHE_READ = ("cached_tokens", "cache_read_input_tokens", "prompt_cache_hit_tok
 _CACHE_WRITE = ("cache_write_tokens", "cache_creation_input_tokens")
 
 
-def role_of(turn: Turn) -> Role:
+def role_of(turn: models.Turn) -> Role:
     role = _ROLES.get(turn.role, "system")
     # A timer or a subagent reports with a user's message, which the user did not write.
     return "system" if role == "user" and turn.meta and turn.meta.internal else role
 
 
-def message_for(imported: Imported[Turn | FunctionOutput], _: type[Message]) -> Message:
+def message_for(
+    imported: Imported[models.Turn | models.FunctionOutput], _: type[Message]
+) -> Message:
     source, content = imported.source, _ContentWithFiles(imported)
     for wire in _CONTENT_MEMBERS:
         count_if_ill_typed(source, wire, imported.context)
     count_unmapped(source, imported)
-    if isinstance(source, FunctionOutput):
+    if isinstance(source, models.FunctionOutput):
         content.texts += content.read(source.output)
     else:
         content.add_turn(source)
@@ -75,30 +58,26 @@ def message_for(imported: Imported[Turn | FunctionOutput], _: type[Message]) -> 
         content.add_unknown("embeds", embed)
     # A tool's image can be in both its output and its files.
     content.images = list(dict.fromkeys(content.images))
-    fields = MessageFields(attachments=content.uploads, citations=content.citations)
-    if isinstance(source, FunctionOutput):
+    fields = models.MessageFields(attachments=content.uploads, citations=content.citations)
+    if isinstance(source, models.FunctionOutput):
         message = content.to_message("tool", fields)
         message.tool_call_id, message.is_error = source.call_id, source.status == "failed" or None
-    else:
-        fields.feedback = source.annotation
-        message = content.to_message(role_of(source), fields)
-        _fill_details(message, source)
+        return message
+    fields.feedback = source.annotation
+    message = content.to_message(role_of(source), fields)
+    if message.role == "assistant":
+        message.model = source.selected_model_id or source.model
+    if usage := source.usage or source.info:
+        message.usage, message.tokens = usage, _tokens(usage).to_json()
+        message.cost = amount(first_number(usage, _COST))
+    if error := source.error:
+        reason = error.get("content") if isinstance(error, dict) else None
+        message.is_error = True
+        message.error_message = None if error is True else as_text(reason or error)
     return message
 
 
-def _fill_details(message: Message, turn: Turn) -> None:
-    if message.role == "assistant":
-        message.model = turn.selected_model_id or turn.model
-    if usage := turn.usage or turn.info:
-        message.usage, message.tokens = usage, _tokens(usage).to_json()
-        message.cost = amount(first_number(usage, _COST))
-    if turn.error:
-        reason = turn.error.get("content") if isinstance(turn.error, dict) else None
-        message.is_error = True
-        message.error_message = None if turn.error is True else as_text(reason or turn.error)
-
-
-def usage_off_branch(turn: Turn, time: float) -> OtherUsage:
+def usage_off_branch(turn: models.Turn, time: float) -> OtherUsage:
     """Return what a reply used that was regenerated, left behind or shown beside another."""
     usage = turn.usage or turn.info or {}
     return OtherUsage(
@@ -114,12 +93,12 @@ def usage_off_branch(turn: Turn, time: float) -> OtherUsage:
 class _ContentWithFiles(Content):
     """A message's content, with its uploads and citations."""
 
-    def __init__(self, imported: Imported[Turn | FunctionOutput]) -> None:
+    def __init__(self, imported: Imported[models.Turn | models.FunctionOutput]) -> None:
         super().__init__(imported)
-        self.uploads: list[Upload] = []
+        self.uploads: list[models.Upload] = []
         self.citations: list[Json] = []
 
-    def add_turn(self, turn: Turn) -> None:
+    def add_turn(self, turn: models.Turn) -> None:
         self.texts += self.read(turn.content)
         for item in turn.output or ():
             self._add_item(item)
@@ -130,17 +109,17 @@ class _ContentWithFiles(Content):
         for model in filter(None, (turn.meta, turn.merged)):
             count_unmapped(model, self.imported)
 
-    def add_file(self, file: Attachment) -> None:
+    def add_file(self, file: models.Attachment) -> None:
         """Add an inline image, or else what the export says about the file."""
-        stored = file.file or StoredFile()
-        extracted = stored.data or Extracted()
+        stored = file.file or models.StoredFile()
+        extracted = stored.data or models.Extracted()
         for model in (file, stored, extracted):
             count_unmapped(model, self.imported)
         url = file.url or ""
         if url.startswith("data:image/"):
             self.images.append(url)
             return
-        upload = Upload(
+        upload = models.Upload(
             name=file.name or stored.filename,
             mime=file.content_type,
             bytes=file.size,
@@ -150,29 +129,29 @@ class _ContentWithFiles(Content):
         self.context.note("mediaMissing", not (upload.text or url.startswith("data:")))
         self.uploads.append(upload)
 
-    def read(self, parts: str | list[Part] | None) -> list[str]:
+    def read(self, parts: str | list[models.Part] | None) -> list[str]:
         """Return the texts among the parts, and add the other parts."""
         texts = [parts] if isinstance(parts, str) else []
         for part in parts if isinstance(parts, list) else ():
-            if isinstance(part, TextPart):
+            if isinstance(part, models.TextPart):
                 texts.append(part.text)
                 self.citations += part.annotations or ()
-            elif isinstance(part, ImagePart):
+            elif isinstance(part, models.ImagePart):
                 url = part.image_url
                 url_text = url if isinstance(url, str) else string_at(url, "url")
-                self.add_file(Attachment(url=url_text))
+                self.add_file(models.Attachment(url=url_text))
             else:
                 self.add_unknown(part.type, unstructure(part))
                 continue
             count_unmapped(part, self.imported)
         return texts
 
-    def _add_item(self, item: Item) -> None:
-        if isinstance(item, TextItem):
+    def _add_item(self, item: models.Item) -> None:
+        if isinstance(item, models.TextItem):
             self.texts += self.read(item.content)
-        elif isinstance(item, Reasoning):
+        elif isinstance(item, models.Reasoning):
             self.thoughts += dict.fromkeys([*self.read(item.summary), *self.read(item.content)])
-        elif isinstance(item, FunctionCall):
+        elif isinstance(item, models.FunctionCall):
             self.add_call(item.call_id, item.name, item.arguments)
         else:
             self.add_unknown(item.type, unstructure(item))
@@ -182,17 +161,17 @@ class _ContentWithFiles(Content):
         count_unmapped(item, self.imported)
 
 
-def _citations(retrieval: Retrieval, imported: Imported[Any]) -> Iterator[Citation]:
+def _citations(retrieval: models.Retrieval, imported: Imported[Any]) -> Iterator[models.Citation]:
     """Yield a citation for each passage. Its source's objects are not kept: they name a user."""
-    origin = retrieval.source or Origin()
+    origin = retrieval.source or models.Origin()
     count_if_ill_typed(retrieval, "document", imported.context)
     for model in (retrieval, origin, *(retrieval.metadata or ())):
         count_unmapped(model, imported)
     for text, listed in zip_longest(retrieval.document or [None], retrieval.metadata or ()):
-        passage = listed or PassageOrigin()
+        passage = listed or models.PassageOrigin()
         addresses = (url for url in (passage.source, origin.url) if url and url.startswith(_WEB))
         title = passage.title or passage.name or origin.name
-        yield Citation(title=title, url=next(addresses, None), text=text)
+        yield models.Citation(title=title, url=next(addresses, None), text=text)
 
 
 def _tokens(usage: dict[str, Json]) -> Tokens:

@@ -122,7 +122,9 @@ class _Database:
         return messages
 
     def _old_messages(self, id_: Json) -> list[Json]:
-        parts = _by_message(self._rows("part", "session_id IS ? ORDER BY id", id_))
+        parts: dict[Json, list[Json]] = {}
+        for row in self._rows("part", "session_id IS ? ORDER BY id", id_):
+            parts.setdefault(row.get("message_id"), []).append(_data(row, "id"))
         messages = [
             _data(row, "id") | {"parts": parts.pop(row.get("id"), [])}
             for row in self._rows("message", "session_id IS ? ORDER BY time_created, id", id_)
@@ -151,8 +153,10 @@ class _Database:
             for key, value in list(part.items()) if "mime" in part else ():
                 is_short = len(text := str(value)) < _LONGEST_REFERENCE
                 found = _HASH.search(text) if is_short and key != "name" else None
-                hashes = (found[0], string_at(value, "hash") or text) if found else ()
-                for row in self._rows("blob", "hash IN (?, ?)", *hashes) if hashes else ():
+                if not found:
+                    continue
+                whole = string_at(value, "hash") or text
+                for row in self._rows("blob", "hash IN (?, ?)", found[0], whole):
                     data = row.get("data")
                     data = b64encode(data).decode() if isinstance(data, bytes) else data
                     if isinstance(data, str):
@@ -188,13 +192,6 @@ def _data(row: Json, *columns: str) -> dict[str, Json]:
     if not isinstance(data, dict):
         return {"type": "damaged", "text": row.get("data")}
     return {column: row.get(column) for column in columns} | data
-
-
-def _by_message(rows: list[Json]) -> dict[Json, list[Json]]:
-    parts: dict[Json, list[Json]] = {}
-    for row in rows:
-        parts.setdefault(row.get("message_id"), []).append(_data(row, "id"))
-    return parts
 
 
 def _listed(value: Json) -> list[Json]:

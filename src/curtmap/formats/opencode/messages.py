@@ -4,6 +4,7 @@ from curtmap.conversation.tokens import Tokens, count_of
 from curtmap.importing.content import Content, add_fields, image_uri
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_if_ill_typed, count_unmapped, item_of
+from curtmap.inputs.files import base_name
 from curtmap.inputs.json_reader import string_at
 from curtmap.wire.hooks import structure
 from curtmap.wire.values import Json
@@ -89,7 +90,7 @@ def _add_file(part: Part, content: Content) -> list[Upload]:
         uri = None
     elif not uri and (part.mime or "").startswith("image/"):
         content.context.note("mediaMissing", about=part)
-    name = (part.filename or part.name or "").replace("\\", "/").rstrip("/").rpartition("/")[2]
+    name = base_name((part.filename or part.name or "").rstrip("/\\"))
     return [Upload(name=name or None, mime=part.mime, url=uri or None)]
 
 
@@ -115,7 +116,7 @@ def tokens_of(record: Record) -> dict[str, float] | None:
     # Early releases of version 1 count it within the output. They state no total, or a lower one.
     if reasoning and (record.type or (total or 0) > (tokens.total or 0)):
         output = (output or 0) + reasoning
-    tokens = Tokens.from_counts(prompt, output, read, written, input_includes_cache=False)
+        tokens = Tokens.from_counts(prompt, output, read, written, input_includes_cache=False)
     return tokens.to_json() if tokens.total else None
 
 

@@ -47,19 +47,19 @@ def session_to_curt(value: Json, context: Context, relatives: Relatives | None =
     for position, record in enumerate(_with_commands(records, context)):
         id_, created = record.id or f"{info.id}-{position}", time_in(record.time)
         time = builder.time_or_previous(created, record, "time")
-        same = originals.get((created, record.type == "user" or record.role == "user"))
+        same = originals.get((created, kind_of(record) == "user"))
         original = same.pop() if same else None
         is_copy = bool(original or (origin and not relatives and time < (start or 0)))
-        if undone_from and record.id == undone_from and undone_part:
+        is_revert_point = bool(undone_from) and record.id == undone_from
+        if is_revert_point and undone_part:
             record = _before_part(record, undone_part, context)
-        elif undone_from and record.id == undone_from:
-            is_undone = True
-        if reason := _left_out(record, is_undone, context):
+        reason = _left_out(record, is_undone or (is_revert_point and not undone_part), context)
+        is_undone = is_undone or is_revert_point
+        if reason:
             usage = OtherUsage(id=id_, timestamp=time, model=model_name(record), reason=reason)
             if not is_copy:
                 builder.add_usage(evolve(usage, tokens=tokens_of(record), cost=record.cost))
             continue
-        is_undone = bool(undone_from) and record.id == undone_from
         if info.parent_id and record.text and record.text.startswith(_SUBAGENT_OPENING):
             context.set_aside("hidden", record, "subagentOpening")
             record = evolve(record, text=record.text.removeprefix(_SUBAGENT_OPENING))
