@@ -1,10 +1,11 @@
 """Walk the inputs through folders, zips and gzip files, and yield the sources in them."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import IO
@@ -241,10 +242,8 @@ class Walk:
 
 def _is_database_log(name: str, folder: Folder) -> bool:
     """Whether SQLite keeps the file beside a database. Merely reading a database leaves two."""
-    database = folder.file(name[:-4]) if name.endswith(("-wal", "-shm")) else None
-    with suppress(InputError):
-        return bool(database and folder.file(name) and database.head(6) == b"SQLite")
-    return False
+    found = re.fullmatch(r"(.+\.(?:db|sqlite3?))-(?:wal|shm)", name)
+    return bool(found and folder.file(found[1]) and folder.file(name))
 
 
 def _out_of_reach(path: Path, label: str) -> Failure | PassedOver:

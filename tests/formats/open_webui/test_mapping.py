@@ -315,7 +315,7 @@ def test_a_walk_never_opens_the_servers_database(here, monkeypatch):
     monkeypatch.setattr(File, "open", lambda file: opened.add(file.name) or real_open(file))
     for path in ("data", save_zip("data.zip", files)):
         found, counts = read(path)
-        assert (len(found), counts["passedOver"]) == (1, 3)
+        assert (len(found), counts["passedOver"]) == (1, 2)  # The log belongs to its database.
     assert "export.json" in opened
     assert opened.isdisjoint(names)
 
