@@ -44,6 +44,9 @@ _WITH_PIECE = """
     select distinct words.rowid from vocabulary cross join words
     where instr(word, ?) and words match '"' || word || '"'
 """
+_PARTS = """
+    select number, data from parts where name = ? and number in (select value from json_each(?))
+"""
 _SHORTEST_PIECE = 3
 _MOST_WORDS_HELD = 100_000
 _SEPARATING = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
@@ -89,10 +92,11 @@ def read(
             may_match = all(number in each for each in having)
             by_number[number] = Row(json.loads(head), {}, may_match, decompress)
             rows.setdefault(stamp, []).append(by_number[number])
-        query = "select data from parts where name = ? and number = ?"
-        for number, row in by_number.items():
-            for name in (*parts, *parts_if_matching) if row.may_match else parts:
-                (row.parts[name],) = database.execute(query, [name, number]).fetchone()
+        matching = [number for number, row in by_number.items() if row.may_match]
+        for names, numbers in ((parts, list(by_number)), (parts_if_matching, matching)):
+            for name in names:
+                for number, data in database.execute(_PARTS, [name, json.dumps(numbers)]):
+                    by_number[number].parts[name] = data
         return rows
     return {}
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from curtmap.inputs.disk import patiently, reachable, state_of
+from curtmap.inputs.disk import extended, patiently, reachable, state_of
 from curtmap.outputs.atomic import (
     prepare_folder,
     remove_file,
@@ -89,7 +89,8 @@ class FolderStorage:
 
     def stamp(self, name: str) -> str | None:
         try:
-            status = (file := self._file(name)).lstat()
+            # Without Path objects, which would be a tenth of an unchanged night.
+            status = os.lstat(file := extended(os.path.join(self.path, to_disk(name))))
         except OSError:
             return None
         return state_of(file, status) if stat.S_ISREG(status.st_mode) else None
