@@ -173,6 +173,14 @@ def test_a_subagent_names_the_call_that_spawned_it(link):
     assert read(path)[0][0]["leaderToolCallId"] == read("home")[0][1]["leaderToolCallId"] == "two"
 
 
+def test_a_subagent_is_read_though_its_leaders_call_is_damaged():
+    with rollout([header()]).open("a") as leader:
+        leader.write('{"type": "response_item", "payload": {"name": "spawn_agent", "call\n')
+    source = {"subagent": {"thread_spawn": {"parent_thread_id": A}}}
+    (subagent,), _ = read(rollout([header(B, source=source), reply("Mine")], B))
+    assert subagent["messages"][0]["content"] == "Mine"
+
+
 def test_counts_may_be_text_or_have_a_fraction():
     def written(value):
         counts = {"input_tokens": value}

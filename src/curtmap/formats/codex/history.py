@@ -51,10 +51,10 @@ def read_history(thread: Thread, context: Context) -> History:
         except InputError:
             if rollout is thread.chain[-1]:
                 raise
-            missing.append(_file_id(rollout))
+            missing.append(rollout.file_id)
             continue
         if end is not None and max((line.ordinal or 0 for line in lines), default=0) < end - 1:
-            missing.append(_file_id(rollout))
+            missing.append(rollout.file_id)
         if is_own:
             own = lines[0].payload if lines and isinstance(lines[0], HeaderLine) else Header()
             header = header or own
@@ -74,11 +74,6 @@ def read_history(thread: Thread, context: Context) -> History:
             missing.append(file.name)
     context.note("historyMissing", bool(missing), about=missing)
     return History(header or Header(), entries, abandoned)
-
-
-def _file_id(rollout: Rollout) -> str:
-    """Name a file in a way that stays the same when Codex compresses or archives it."""
-    return rollout.name.file_id if rollout.name else rollout.file.name
 
 
 def _ends(files: list[Rollout]) -> list[int | None]:

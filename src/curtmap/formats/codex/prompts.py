@@ -98,9 +98,8 @@ def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piec
         if _is_image_wrapper(text, parts, position):
             continue
         is_typed = label.startswith("user.") or (not label and (part.text is None or text in typed))
-        if unwrapped := _submitted(text) or (
-            None if is_typed and label in ("", "user.text") else _notice(text)
-        ):
+        is_own_text = is_typed and label in ("", "user.text")
+        if unwrapped := _submitted(text) or (None if is_own_text else _notice(text)):
             context.set_aside("hidden", line, "markup")
             pieces.append(unwrapped)
         elif _AUTOMATION.match(text):
@@ -117,8 +116,7 @@ def split_prompt(line: ItemLine, typed: set[str], context: Context) -> list[Piec
         else:
             prompt.append(part)
     if prompt:
-        requests = list(_without_editor_context(prompt, pieces, line, context))
-        pieces.append(Piece("user", requests))
+        pieces += _split_off_editor_context(prompt, line, context)
     return pieces
 
 
@@ -187,20 +185,19 @@ def _shell_command(text: str) -> list[Piece]:
     return [Piece("user", [text_part(f"!{command.strip()}")]), Piece("system", [text_part(result)])]
 
 
-def _without_editor_context(
-    parts: list[Part], pieces: list[Piece], line: ItemLine, context: Context
-) -> Iterator[Part]:
-    """Cut off what an editor put before the request. All but its open files goes to `pieces`."""
+def _split_off_editor_context(
+    parts: list[Part], line: ItemLine, context: Context
+) -> Iterator[Piece]:
+    """Yield what an editor put before the request, except its open files, and then the request."""
+    request = []
     for part in parts:
         text = part.text or ""
-        heading = (
-            _REQUEST_HEADING.search(text) if text.lstrip().startswith(("#", "<in-app")) else None
-        )
+        heading = text.lstrip().startswith(("#", "<in-app")) and _REQUEST_HEADING.search(text)
         if heading and _EDITOR_CONTEXT.match(text):
             context.set_aside("hidden", line, "editor")
+            part = text_part(text[heading.end() :])
         elif heading and heading[1]:
-            pieces.append(Piece("system", [text_part(text[: heading.start()].strip())]))
-        else:
-            yield part
-            continue
-        yield text_part(text[heading.end() :])
+            yield Piece("system", [text_part(text[: heading.start()].strip())])
+            part = text_part(text[heading.end() :])
+        request.append(part)
+    yield Piece("user", request)

@@ -7,16 +7,8 @@ from curtmap._version import __version__
 from curtmap.conversation.handover import Said, Session
 from curtmap.conversation.turns import Piece
 from curtmap.wire.writing import dumps
-from curtmap_models.codex import (
-    Event,
-    EventLine,
-    Header,
-    HeaderLine,
-    Item,
-    ItemLine,
-    LineBase,
-    Part,
-)
+from curtmap_models import codex as models
+from curtmap_models.codex import Event, Item, LineBase, Part
 from curtmap_models.curt import CopiedFrom
 
 COMMAND = ("codex", "resume")
@@ -29,7 +21,7 @@ def path_of(session: Session) -> Path:
 
 def lines_of(session: Session) -> Iterator[LineBase]:
     # No `model_provider`: Codex refuses to resume with one that is not configured.
-    header = Header(
+    header = models.Header(
         id=session.id,
         timestamp=session.timestamp,
         cwd=session.cwd,
@@ -40,7 +32,7 @@ def lines_of(session: Session) -> Iterator[LineBase]:
     name = Event(type="thread_name_updated", thread_name=session.title)
     name.extras["thread_id"] = session.id
     opening = [
-        HeaderLine(type="session_meta", payload=header),
+        models.HeaderLine(type="session_meta", payload=header),
         # Codex lists a thread that its index lacks under the first such event. No model sees it.
         _event(Event(type="user_message", message=session.title)),
         _event(name),
@@ -81,8 +73,8 @@ def _parts(pieces: list[Piece], text_type: str) -> list[Part]:
 
 
 def _item(item: Item, original: CopiedFrom | None) -> LineBase:
-    return ItemLine(type="response_item", payload=item, curtmap_copied_from=original)
+    return models.ItemLine(type="response_item", payload=item, curtmap_copied_from=original)
 
 
 def _event(event: Event) -> LineBase:
-    return EventLine(type="event_msg", payload=event)
+    return models.EventLine(type="event_msg", payload=event)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from curtmap.errors import InputError
-from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, decompress_zstd, unzstd_for_peeking
+from curtmap.inputs import files
+from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, below
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.stamps import once_per_folder
 from curtmap.inputs.store_layout import ANY_FOLDER, KEPT_CONVERSATIONS, Row, StoreLayout
@@ -69,10 +70,9 @@ def is_rollout(probe: Probe) -> bool:
     if parse_name(probe.file.name) and not probe.items:
         return True
     try:
-        plain = (
-            Probe(unzstd_for_peeking(probe.file)) if probe.head.startswith(ZSTD_MAGIC) else probe
-        )
-        return any(map(_is_line, plain.lines))
+        if probe.head.startswith(ZSTD_MAGIC):
+            probe = Probe(files.unzstd_for_peeking(probe.file))
+        return any(map(_is_line, probe.lines))
     except InputError:
         return False
 
@@ -101,14 +101,15 @@ def wrapped(line: Json) -> Json:
 
 def read_lines(file: File, limit: int) -> list[bytes]:
     data = file.read(limit)
-    return (decompress_zstd(data, limit) if data.startswith(ZSTD_MAGIC) else data).split(b"\n")
+    plain = files.decompress_zstd(data, limit) if data.startswith(ZSTD_MAGIC) else data
+    return plain.split(b"\n")
 
 
 def layout_of(folder: Folder) -> StoreLayout | None:
     """Return the layout of a home, or of any other folder that has rollouts in or below it."""
     if not (_has_home_name(folder) or _is_unused_home(folder) or any(_rollouts_below(folder))):
         return None
-    return _HOME if _is_home(folder, folder.names_if_readable()) else _ROLLOUTS
+    return _HOME if _is_home(folder) else _ROLLOUTS
 
 
 def _is_unused_home(folder: Folder) -> bool:
@@ -117,7 +118,7 @@ def _is_unused_home(folder: Folder) -> bool:
         return False
     with suppress(InputError):
         has_only_dates = all(map(_DATE_FOLDER.fullmatch, sessions.names()))
-        return has_only_dates and _is_home(folder, folder.names())
+        return has_only_dates and _is_home(folder)
     return False
 
 
@@ -125,7 +126,8 @@ def _has_home_name(folder: Folder) -> bool:
     return folder.name == ".codex" or (folder.name == "codex" and bool(folder.file("auth.json")))
 
 
-def _is_home(folder: Folder, names: list[str]) -> bool:
+def _is_home(folder: Folder) -> bool:
+    names = folder.names_if_readable()
     has_sessions = any(name in _SESSION_FOLDERS for name in names)
     return _has_home_name(folder) or (has_sessions and any(map(_ONLY_IN_A_HOME.fullmatch, names)))
 
@@ -165,9 +167,7 @@ def find_rollout(folder: Folder, file_id: str) -> File | None:
     """Return the file with that id, anywhere in the store that the folder is part of."""
     if not (steps := _rollouts_by_id(folder).get(file_id)):
         return None
-    place: Folder | None = home_of(folder)
-    for name in steps[:-1]:
-        place = place and place.folder(name)
+    place = below(home_of(folder), *steps[:-1])
     return place.file(steps[-1]) if place else None
 
 

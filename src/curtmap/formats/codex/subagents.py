@@ -10,7 +10,7 @@ from curtmap.formats.codex.history import History
 from curtmap.formats.codex.threads import Thread, spawn_detail
 from curtmap.importing.content import decoded_container
 from curtmap.wire.hooks import structure
-from curtmap.wire.streams import line_objects
+from curtmap.wire.reading import decoded
 from curtmap.wire.writing import dumps
 from curtmap_models.codex import Header, Item, ItemLine
 
@@ -33,8 +33,9 @@ def own_task(header: Header) -> str | None:
 def spawning_call(thread: Thread, history: History, context: Context) -> str | None:
     """Return the id of the call whose result or event names the thread, or else its task."""
     lines, thread_id = list(_leaders_lines(thread, context)), (thread.id or _SPAWN).encode()
-    values = line_objects((line for line in lines if _SPAWN.encode() in line), Context())
-    items = [structure(v["payload"], Item) for v in values if isinstance(v.get("payload"), dict)]
+    values = (decoded(line.decode(errors="replace")) for line in lines if _SPAWN.encode() in line)
+    payloads = (value.get("payload") for value in values if isinstance(value, dict))
+    items = [structure(payload, Item) for payload in payloads if isinstance(payload, dict)]
     items += (
         entry.line.payload
         for entry in history.entries

@@ -36,6 +36,11 @@ class Rollout(NamedTuple):
     """The thread whose lines it begins with a copy of, if nothing marks where they end."""
     spawned_by: str | None
 
+    @property
+    def file_id(self) -> str:
+        """A name for the file that stays the same when Codex compresses or archives it."""
+        return self.name.file_id if self.name else self.file.name
+
 
 class Thread(NamedTuple):
     """All that loading one conversation reads."""
@@ -75,19 +80,16 @@ def threads_of(files: list[File], folder: Folder | None, context: Context) -> It
     by_thread: dict[str | None, list[Rollout]] = defaultdict(list)
     for rollout in given:
         by_thread[rollout.thread_id].append(rollout)
-
-    def with_leaders(thread: Thread) -> Thread:
-        leader = thread.chain[0].spawned_by
-        if not leader:
-            return thread
-        found = by_thread.get(leader) or filter(None, [find(leader)])
-        return thread._replace(leaders=[rollout.file for rollout in found])
-
     for group in by_thread.values():
         if rewinds := [r for r in group if r.name and r.name.rewind_id]:
-            yield with_leaders(_thread(_newest(rewinds), group, find))
+            threads = [_thread(_newest(rewinds), group, find)]
         else:  # Nothing says that one of these replaces another.
-            yield from (with_leaders(_thread(rollout, [], find)) for rollout in group)
+            threads = [_thread(rollout, [], find) for rollout in group]
+        for thread in threads:
+            if leader := thread.chain[0].spawned_by:
+                found = by_thread.get(leader) or filter(None, [find(leader)])
+                thread = thread._replace(leaders=[rollout.file for rollout in found])
+            yield thread
 
 
 def spawn_detail(header: Header, name: str) -> str | None:
@@ -114,12 +116,7 @@ def _without_twins(files: list[File], context: Context) -> list[File]:
 def _newest(rewinds: list[Rollout]) -> Rollout:
     """Return the newest file. One that another continues is never it, as clocks can go back."""
     continued = {rollout.base.thread_id for rollout in rewinds if rollout.base}
-
-    def age(rollout: Rollout) -> tuple[bool, float, str]:
-        file_id = rollout.name.file_id if rollout.name else ""
-        return file_id not in continued, rollout.created, file_id
-
-    return max(rewinds, key=age)
+    return max(rewinds, key=lambda r: (r.file_id not in continued, r.created, r.file_id))
 
 
 def _thread(last: Rollout, group: list[Rollout], find: Callable[[str], Rollout | None]) -> Thread:

@@ -9,7 +9,7 @@ from curtmap.formats.codex.usage import Unshown, tokens_in
 from curtmap.importing.builder import ConversationBuilder, derived_id, first_prompt, time_or
 from curtmap.importing.set_aside import set_aside_all
 from curtmap.wire.times import parse_date
-from curtmap_models.codex import ConversationFields, EventLine, Header, ItemLine
+from curtmap_models.codex import ConversationFields, EventLine, ItemLine
 from curtmap_models.curt import Envelope, OtherUsage
 
 
@@ -42,7 +42,11 @@ def thread_to_curt(thread: Thread, title: str | None, context: Context) -> Envel
                     id=reply.id, timestamp=time, model=reply.model, tokens=tokens, reason=reason
                 )
             )
-    fields = _fields(header, context)
+    fields = ConversationFields(
+        codex_version=header.cli_version,
+        forked_from=None if is_subagent(header) else header.forked_from_id,
+        git_branch=header.git.branch if header.git and context.options.keep_private else None,
+    )
     if thread.chain[0].spawned_by:
         fields.leader_tool_call_id = spawning_call(thread, history, context)
     id_ = thread.id or derived_id([turn.id for turn in turns[:1]])
@@ -77,12 +81,3 @@ def _logged_title(history: History) -> str | None:
     own = (entry.line for entry in reversed(history.entries) if not entry.inherited_from)
     names = (line.payload.thread_name for line in own if isinstance(line, EventLine))
     return next(filter(None, names), None)
-
-
-def _fields(header: Header, context: Context) -> ConversationFields:
-    fields = ConversationFields(codex_version=header.cli_version)
-    if not is_subagent(header):
-        fields.forked_from = header.forked_from_id
-    if context.options.keep_private:
-        fields.git_branch = header.git.branch if header.git else None
-    return fields

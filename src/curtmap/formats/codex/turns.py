@@ -10,15 +10,7 @@ from curtmap.context import Context
 from curtmap.conversation.tokens import count_of
 from curtmap.formats.codex import items, prompts
 from curtmap.formats.codex.history import Entry
-from curtmap.formats.codex.items import (
-    CALLS,
-    RESULTS,
-    Turn,
-    as_parts,
-    fingerprint,
-    text_of,
-    text_part,
-)
+from curtmap.formats.codex.items import Turn, as_parts, text_of, text_part
 from curtmap.formats.codex.usage import Unshown, Usage
 from curtmap.importing.content import decoded_container
 from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_all
@@ -27,18 +19,8 @@ from curtmap.wire.fates import count_left_out
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import digest, dumps
-from curtmap_models.codex import (
-    CompactedLine,
-    Event,
-    EventLine,
-    HeaderLine,
-    Item,
-    ItemLine,
-    LineBase,
-    Part,
-    SettingsLine,
-    UsageLine,
-)
+from curtmap_models import codex as models
+from curtmap_models.codex import Event, Item, ItemLine, LineBase, Part
 
 _READ_LINES = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")
 
@@ -69,7 +51,7 @@ class _Calls:
 
     def add_result(self, result: Turn, item: Item) -> None:
         if call := self._calls.get(item.call_id):
-            result.tool_name = call.name or CALLS[call.type or ""]
+            result.tool_name = call.name or items.CALLS[call.type or ""]
         result.items, result.is_error = [item], item.call_id in self._failed
         self._results[item.call_id] = result
 
@@ -103,7 +85,7 @@ class _Collector:
         self.turns: list[Turn] = []
         self.usage, self._calls = Usage(), _Calls()
         self._typed, self._task, self._context = prompts.typed_texts(lines), task, context
-        compactions = (line.payload for line in lines if isinstance(line, CompactedLine))
+        compactions = (line.payload for line in lines if isinstance(line, models.CompactedLine))
         self._compaction_ids = {each.compaction_response_id for each in compactions} - {None}
         self._open_reply: Turn | None = None
         self._lines: list[LineBase] = []
@@ -122,22 +104,22 @@ class _Collector:
         if isinstance(line, ItemLine):
             self._item_count += 1
             self._add_item(entry, line)
-        elif isinstance(line, EventLine):
+        elif isinstance(line, models.EventLine):
             self._add_event(entry, line.payload)
-        elif isinstance(line, UsageLine):
+        elif isinstance(line, models.UsageLine):
             id_ = line.payload.response_id
             stand_in = self._stand_in(entry, line.payload.usage, id_)
             stand_in.model = line.payload.model or self._model
             self.usage.add_record(id_, stand_in, is_compaction=id_ in self._compaction_ids)
             self._open_reply = None
-        elif isinstance(line, SettingsLine):
+        elif isinstance(line, models.SettingsLine):
             note("bookkeepingLines", name=kind)
             self._model, self._open_reply = line.payload.model or self._model, None
             self.usage.start_request()
-        elif isinstance(line, CompactedLine):
+        elif isinstance(line, models.CompactedLine):
             keep_if_new(line, self._context)
             self._drop_summary(line.payload.message or "")
-        elif isinstance(line, HeaderLine):
+        elif isinstance(line, models.HeaderLine):
             if not self._item_count:
                 self._first_thread = line.payload.forked_from_id or line.payload.id
         elif kind == "inter_agent_communication" and (text := _mail(getattr(line, "payload", 0))):
@@ -150,7 +132,7 @@ class _Collector:
 
     def _add_item(self, entry: Entry, line: ItemLine) -> None:
         item, context = line.payload, self._context
-        kind = item.type or ""
+        kind, role = item.type or "", item.role if item.type == "message" else None
         if kind in items.BOOKKEEPING_ITEMS:
             context.note("bookkeepingLines", name=kind)
             return
@@ -158,16 +140,16 @@ class _Collector:
             context.set_aside("hidden", line, "compaction")
             self.usage.end_request()
             return
-        if kind == "message" and item.role in ("developer", "system"):
-            context.set_aside("hidden", line, item.role)
+        if role in ("developer", "system"):
+            context.set_aside("hidden", line, role)
             return
-        if kind == "message" and item.role == "user":
+        if role == "user":
             self._add_prompt(entry, line)
         elif item.role == "assistant" and (mail := _mail(text_of(as_parts(item.content)))):
             self._add_mail(entry, item, [text_part(mail)])
-        elif kind in CALLS or kind == "reasoning" or (kind, item.role) == ("message", "assistant"):
+        elif kind in items.CALLS or kind == "reasoning" or role == "assistant":
             self._add_to_reply(entry, item)
-        elif kind in RESULTS:
+        elif kind in items.RESULTS:
             self._calls.add_result(self._start("tool", entry, item), item)
         elif kind == "agent_message":
             self._add_mail(entry, item, as_parts(item.content))
@@ -181,7 +163,8 @@ class _Collector:
 
     def _add_prompt(self, entry: Entry, line: ItemLine) -> None:
         if prompts.is_boundary(line.payload):
-            self._begin_turn()
+            self._mark_boundary()
+            self.usage.end_request()
         if self._task == "guardian":  # Its requests quote the turns of its leader.
             self._context.set_aside("hidden", line, self._task)
             self._open_reply = None
@@ -192,20 +175,16 @@ class _Collector:
 
     def _add_mail(self, entry: Entry, item: Item, parts: list[Part]) -> None:
         """Add a message from another agent."""
-        self._boundaries.append((len(self.turns), len(self._lines) - 1))
+        self._mark_boundary()
         self._start("system", entry, item).parts = parts
 
-    def _begin_turn(self) -> None:
+    def _mark_boundary(self) -> None:
         self._boundaries.append((len(self.turns), len(self._lines) - 1))
-        self.usage.end_request()
 
     def _add_to_reply(self, entry: Entry, item: Item) -> None:
-        reply, is_call = self._open_reply, item.type in CALLS
-        if (
-            not reply
-            or (reply.parts and not is_call)
-            or reply.inherited_from != entry.inherited_from
-        ):
+        reply, is_call = self._open_reply, item.type in items.CALLS
+        has_ended = reply and reply.parts and not is_call
+        if not reply or has_ended or reply.inherited_from != entry.inherited_from:
             reply = self._open_reply = self._start("assistant", entry, item)
             reply.model = self._model
             self.usage.add_reply(reply)
@@ -285,7 +264,7 @@ class _Collector:
         """Begin a turn. An id that we derive is the same in a fork's copy of the item."""
         id_ = item.id
         if not id_ or id_ in self._ids:
-            id_ = digest([self._first_thread, self._item_count, *fingerprint(item)])[:32]
+            id_ = digest([self._first_thread, self._item_count, *items.fingerprint(item)])[:32]
         if id_ in self._ids:  # One item can give several messages.
             id_ = f"{id_}-{len(self._ids)}"
         self._ids.add(id_)
