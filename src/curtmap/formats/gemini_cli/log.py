@@ -19,16 +19,8 @@ from curtmap.wire.compiled import NON_OBJECT_ITEM
 from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.times import parse_date
 from curtmap.wire.values import Json
-from curtmap_models.gemini_cli import (
-    Line,
-    MessageLine,
-    PatchLine,
-    Record,
-    RewindLine,
-    Session,
-    SessionLine,
-    SetLine,
-)
+from curtmap_models import gemini_cli as models
+from curtmap_models.gemini_cli import MessageLine, Record, Session, SessionLine, SetLine
 
 _CANNED_THANKS = "Got it. Thanks for the additional context!"
 # A compression writes its messages in one go, and nobody types a prompt this soon after it.
@@ -62,17 +54,17 @@ def _is_only_a_time(value: Json) -> bool:
     return isinstance(fields, dict) and fields.keys() == {"lastUpdated"}
 
 
-def _parse_line(value: Json) -> Line | None:
+def _parse_line(value: Json) -> models.Line | None:
     """Build the model that a line's keys call for, or return None for an unknown line."""
     if "type" in value:
         return structure(value, MessageLine)
     if isinstance(value.get("$rewindTo"), str):
-        return structure(value, RewindLine)
+        return structure(value, models.RewindLine)
     if _is_header(value):
         return structure(value, SessionLine)
     if isinstance(value.get("$set"), dict):
         return structure(value, SetLine)
-    return structure(value, PatchLine) if "$patch" in value else None
+    return structure(value, models.PatchLine) if "$patch" in value else None
 
 
 def replay(values: list[Json], context: Context) -> tuple[Json, list[Json]]:
@@ -92,14 +84,14 @@ def replay(values: list[Json], context: Context) -> tuple[Json, list[Json]]:
         is_rewrite = "$patch" in value or (isinstance(line, SetLine) and bool(line.set.messages))
         history.add_batch(ends_in_rewrite=is_rewrite)
         match line:
-            case RewindLine():
+            case models.RewindLine():
                 history.rewind(line.rewind_to)
             case SessionLine():
                 history.batch = history.update_header(line)
                 history.add_batch(ends_in_rewrite=False)
             case SetLine():
                 history.add_rewritten(history.update_header(line.set))
-            case PatchLine():
+            case models.PatchLine():
                 context.note("bookkeepingLines", name="patch")
                 keep_if_new(value, context)
             case None:

@@ -10,7 +10,7 @@ from curtmap.wire.hooks import structure, unstructure
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text
 from curtmap_models.curt import Message
-from curtmap_models.gemini_cli import Call, Part, Record, Thought
+from curtmap_models.gemini_cli import Call, Part, Record
 from curtmap_models.gemini_cli import Tokens as Counts
 
 
@@ -68,24 +68,20 @@ def _typed(prompt: Record, texts: list[str], context: Context) -> list[str]:
 
 
 def _reply(reply: Record, content: Content) -> Message:
+    thoughts: list[str | None] = []
     for thought in reply.thoughts or ():
         count_unmapped(thought, content.imported)
-    if thinking := paragraphs(map(_thought_text, reply.thoughts or ())):
+        thoughts += [thought.subject and f"**{thought.subject}**", thought.description]
+    if thinking := paragraphs(thoughts):
         content.thoughts = [thinking]  # Any parts that are thoughts only repeat these.
     for call in reply.tool_calls or ():
         content.add_call(call.id or "", call.name or "", call.args)
     message = content.to_message("assistant")
     message.model = reply.model
     if reply.tokens:
-        message.usage, message.tokens = (
-            unstructure(reply.tokens),
-            tokens_from(reply.tokens).to_json(),
-        )
+        message.usage = unstructure(reply.tokens)
+        message.tokens = tokens_from(reply.tokens).to_json()
     return message
-
-
-def _thought_text(thought: Thought) -> str:
-    return paragraphs([thought.subject and f"**{thought.subject}**", thought.description])
 
 
 def tokens_from(counts: Counts) -> Tokens:
@@ -110,10 +106,6 @@ def _result(call: Call, parts: list[Part], content: Content) -> Message:
 
 
 def _response_text(response: Json) -> str:
-    if isinstance(response, dict) and response.keys() <= {"output", "error"}:
-        return paragraphs(map(_as_text, response.values()))
-    return _as_text(response)
-
-
-def _as_text(value: Json) -> str:
-    return "" if value is None else as_text(value)
+    is_plain = isinstance(response, dict) and response.keys() <= {"output", "error"}
+    values = response.values() if is_plain else [response]
+    return paragraphs(as_text(value) for value in values if value is not None)

@@ -140,9 +140,8 @@ def _subagent_calls(logs: Sequence[File], context: Context) -> Iterator[tuple[st
     for log in logs:
         with suppress(InputError):  # The log's own source reports that.
             lines = log.read(context.options.max_size).split(b"\n")
-            for line in line_objects(
-                [x for x in lines if b'"agentId"' in x], Context(context.options)
-            ):
+            mentions = (line for line in lines if b'"agentId"' in line)
+            for line in line_objects(mentions, Context(context.options)):
                 calls = line.get("toolCalls")
                 for call in calls if isinstance(calls, list) else ():
                     if (agent := string_at(call, "agentId")) and (id_ := string_at(call, "id")):
@@ -173,15 +172,14 @@ def _convert(
     leader_calls: dict[str, str],
     root: str | None = None,
 ) -> Iterator[ReadConversation]:
-    from curtmap.formats.gemini_cli import log, to_curt
+    from curtmap.formats.gemini_cli import log
+    from curtmap.formats.gemini_cli.to_curt import session_to_curt
 
+    stem = name.partition(".")[0]
     for lines in log.by_session(values):
         session, rewound = log.replay(lines, context)
-        yield ReadConversation(
-            to_curt.session_to_curt(
-                session, rewound, name.partition(".")[0], leader_id, leader_calls, root, context
-            )
-        )
+        curt = session_to_curt(session, rewound, stem, leader_id, leader_calls, root, context)
+        yield ReadConversation(curt)
 
 
 def _layout_of(folder: Folder) -> StoreLayout | None:

@@ -63,8 +63,8 @@ class Results:
             if not response:
                 rest += parts
                 continue
-            unmatched = f"{record_id}-tool-{number}", _unknown_call(response)
-            message_id, call = self._answer_to(response) or unmatched
+            unknown = Call(id=response.id or response.name or "", name=response.name)
+            message_id, call = self._answer_to(response) or (f"{record_id}-tool-{number}", unknown)
             if held := as_parts(call.result):
                 self._context.note("echoesDropped", name="functionResponse")
                 seen = set(map(_identity, held))
@@ -96,10 +96,6 @@ def _displayed(call: Call) -> list[Part]:
     if not shown or call.status not in ("success", "error", "cancelled"):
         return []
     return [Part(text=as_text(shown))]
-
-
-def _unknown_call(response: FunctionResponse) -> Call:
-    return Call(id=response.id or response.name or "", name=response.name)
 
 
 def _identity(part: Part) -> str:

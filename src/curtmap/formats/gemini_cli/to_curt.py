@@ -19,7 +19,6 @@ from curtmap_models.curt import Envelope, OtherUsage
 from curtmap_models.gemini_cli import Call, ConversationFields, Record, Session
 
 _CONTENT_MEMBERS = ("content", "displayContent", "thoughts", "toolCalls")
-_RECORDINGS = "__binary_injection__"
 
 
 def session_to_curt(
@@ -35,9 +34,8 @@ def session_to_curt(
 
     `leader_calls` has the id of the call that started each of the leader's subagents.
     """
-    session = model_of(
-        value | {"messages": list(map(_uniform, value["messages"]))}, Session, context
-    )
+    records = list(map(_uniform, value["messages"]))
+    session = model_of(value | {"messages": records}, Session, context)
     count_left_out(session, context, keep_private=context.options.keep_private)
     id_ = session.session_id or file_stem or "gemini-cli-session"
     created = parse_date(session.start_time)
@@ -107,7 +105,7 @@ def _uniform_part(part: Json) -> Json:
         }:
             others = whole.get("parts") or []
             if isinstance(others, list) and all(isinstance(file, dict) for file in files):
-                body = {key: value for key, value in body.items() if key != _RECORDINGS}
+                body = {key: value for key, value in body.items() if key != "__binary_injection__"}
                 moved = {"response": body, "parts": [*others, *files]}
                 return part | {"functionResponse": whole | moved}
     return part
@@ -115,7 +113,7 @@ def _uniform_part(part: Json) -> Json:
 
 def _sources(session: Session, id_: str, context: Context) -> Iterator[tuple[str, Record | Call]]:
     """Yield the id and source of each message, and count all other records."""
-    results, has_reply = Results(context), False
+    results, is_subagent, has_reply = Results(context), session.kind == "subagent", False
     for position, record in enumerate(session.messages or ()):
         message_id = record.id or f"{id_}-{position}"
         parts = as_parts(record.content)
@@ -148,9 +146,7 @@ def _sources(session: Session, id_: str, context: Context) -> Iterator[tuple[str
             yield from answers
             if rest:
                 yield message_id, evolve(record, content=rest)
-        elif (
-            has_reply and session.kind == "subagent" and record.type == "user" and is_reminder(text)
-        ):
+        elif is_subagent and has_reply and record.type == "user" and is_reminder(text):
             context.set_aside("hidden", record, "reminder")
         else:
             yield message_id, record
