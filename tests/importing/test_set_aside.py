@@ -171,3 +171,9 @@ def test_a_compressed_rollout_of_blank_lines_is_not_searched_to_its_end(monkeypa
     with pytest.raises(curtmap.LimitError):
         read(path, max_size=1000)
     assert 0 < len(reads) < 2**17
+
+
+def test_a_reply_of_an_unknown_shape_is_kept_as_it_was_written():
+    message = {"id": "m", "content": {"type": "text", "text": "A lone block"}}
+    conversation, _ = convert(user("Hi"), line("assistant", "a", message=message), keep_all=True)
+    assert aside(conversation, "unknown") == [message]

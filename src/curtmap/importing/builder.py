@@ -13,15 +13,8 @@ from curtmap.importing.hooks import Imported, call_result_hook
 from curtmap.wire.fates import count_left_out, is_ill_typed
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.writing import digest
-from curtmap_models.curt import (
-    Conversation,
-    ConversationAdditions,
-    CopiedFrom,
-    Envelope,
-    Message,
-    MessageAdditions,
-    OtherUsage,
-)
+from curtmap_models import curt
+from curtmap_models.curt import Conversation, CopiedFrom, Envelope, Message, OtherUsage
 
 UNTITLED = "Untitled"
 
@@ -157,9 +150,9 @@ class ConversationBuilder:
         if fields:
             add_fields(conversation, fields)
         if cwd is not None and context.options.keep_private:
-            add_fields(conversation, ConversationAdditions(cwd=cwd))
+            add_fields(conversation, curt.ConversationAdditions(cwd=cwd))
         if self._other_usage:
-            add_fields(conversation, ConversationAdditions(other_usage=self._other_usage))
+            add_fields(conversation, curt.ConversationAdditions(other_usage=self._other_usage))
         _count_unmatched(self.messages, context)
         for part in filter(None, counted):
             count_left_out(part, context, keep_private=context.options.keep_private)
@@ -173,7 +166,7 @@ def mark_as_copy(message: Message, original: CopiedFrom | str) -> None:
     """Set `copiedFrom`. A string is the id of a conversation where the message has the same id."""
     if isinstance(original, str):
         original = CopiedFrom(conversation_id=original, message_id=message.id)
-    add_fields(message, MessageAdditions(copied_from=original))
+    add_fields(message, curt.MessageAdditions(copied_from=original))
 
 
 def first_prompt(messages: Iterable[Message]) -> str | None:

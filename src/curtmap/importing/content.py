@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from curtmap.errors import InputError
@@ -122,13 +123,11 @@ def image_uri(media_type: str | None, base64: str) -> str:
 
 def image_from(file: File | None, limit: int) -> str | None:
     """Read a file as a data URI. An input chose the path, so return None unless it is an image."""
-    try:
-        head = file.head(12) if file else b""
-        kind = next((k for at, sign, k in _IMAGE_SIGNATURES if head.startswith(sign, at)), None)
-        return (
-            image_uri(f"image/{kind}", b64encode(file.read(limit)).decode())
-            if file and kind
-            else None
-        )
-    except InputError:
+    if not file:
         return None
+    with suppress(InputError):
+        head = file.head(12)
+        for offset, signature, kind in _IMAGE_SIGNATURES:
+            if head.startswith(signature, offset):
+                return image_uri(f"image/{kind}", b64encode(file.read(limit)).decode())
+    return None

@@ -39,10 +39,10 @@ _FLAG = re.compile(r"[a-z]+")
 
 
 class _Doubtful(NamedTuple):
-    """A line that is worth keeping only if one of these texts is nowhere else."""
+    """A line that is worth keeping only if it has words that are nowhere else."""
 
-    value: Json
-    texts: list[str]
+    line: object
+    read_as: object
 
 
 def count_unmapped(model: object, imported: Imported[Any]) -> None:
@@ -93,9 +93,10 @@ def keep_if_new(line: object, context: Context, *, read_as: object = None) -> No
 
     This is for lines that are mapped or taken for repeats, and counts nothing. Members that the
     schema calls private or dropped are ignored. `read_as` is the model of a line given as JSON.
+    The line is looked at only once the conversation is built, so it must not be changed.
     """
-    if context.options.keep_all and (texts := _words_in(read_as or line, with_flags=True)):
-        context.set_aside("hidden", _Doubtful(unstructure(line), texts), count=0)
+    if context.options.keep_all:
+        context.set_aside("hidden", _Doubtful(line, read_as or line), count=0)
 
 
 def keep_or_count(conversation: Conversation, context: Context) -> None:
@@ -109,7 +110,7 @@ def _count(left_out: list[LeftOut], conversation: Conversation, context: Context
     for item in left_out:
         code = item.code
         if code == "unknownLines":
-            texts = _words_in(unstructure(item.value), with_flags=False)
+            texts = _words_among(_strings_in(unstructure(item.value)), with_flags=False)
             if texts and known is None:
                 known = _lines_in(unstructure(conversation))
             code = code if _has_new(texts, known or set()) else "bookkeepingLines"
@@ -124,18 +125,15 @@ def _keep(left_out: list[LeftOut], conversation: Conversation, context: Context)
         value = decoded(dumps(value), MAX_INNER_DEPTH)
         entries.setdefault(digest(value), {"reason": reason, "value": value})
 
-    doubtful = [item.value for item in left_out if isinstance(item.value, _Doubtful)]
     for item in left_out:
         if not isinstance(item.value, _Doubtful):
             add(item.reason, unstructure(item.value))
-    # Most texts are in a message just as they were, which is quick to see.
-    whole = {text for m in conversation.messages for text in _texts_of(m)} if doubtful else set()
-    doubtful = [line for line in doubtful if not whole.issuperset(line.texts)]
+    doubtful = list(_with_unmatched_words(left_out, conversation))
     known = _lines_in([unstructure(conversation), *entries.values()]) if doubtful else set()
-    for line in doubtful:
-        if _has_new(line.texts, known):
-            add("hidden", line.value)
-            known |= _lines_in(line.texts)
+    for line, texts in doubtful:
+        if _has_new(texts, known):
+            add("hidden", unstructure(line))
+            known |= _lines_in(texts)
     if entries:
         earlier = conversation.extras.get(SET_ASIDE)
         both = chain(earlier if isinstance(earlier, list) else (), entries.values())
@@ -143,12 +141,28 @@ def _keep(left_out: list[LeftOut], conversation: Conversation, context: Context)
         context.note("setAside", len(entries))
 
 
+def _with_unmatched_words(
+    left_out: list[LeftOut], conversation: Conversation
+) -> Iterator[tuple[object, list[str]]]:
+    """Yield the doubtful lines with those of their words that no message has just as they are.
+
+    This quick test clears most lines. A member that an earlier line has too is not judged again.
+    """
+    doubtful = [item.value for item in left_out if isinstance(item.value, _Doubtful)]
+    shown = set(chain.from_iterable(map(_texts_of, conversation.messages if doubtful else ())))
+    judged: set[tuple[str, str]] = set()
+    for line, read_as in doubtful:
+        members = [m for m in _strings_in(read_as) if m[1] not in shown and m not in judged]
+        judged.update(members)
+        if texts := _words_among(members, with_flags=True):
+            yield line, texts
+
+
 def _texts_of(message: Message) -> list[str | None]:
-    if not message.tool_calls:
-        return [message.content, message.thinking]
-    arguments = _strings_in([call.arguments for call in message.tool_calls])
-    names = (call.name for call in message.tool_calls)
-    return [message.content, message.thinking, *names, *(text for _, text in arguments)]
+    texts = [message.id, message.content, message.thinking]
+    for call in message.tool_calls or ():
+        texts += [call.id, call.name, *(text for _, text in _strings_in(call.arguments))]
+    return texts
 
 
 def _has_new(texts: list[str], known: set[str]) -> bool:
@@ -173,11 +187,11 @@ def has_words(value: object) -> bool:
     return any(_is_words(_kind_of(key), text, with_flags=False) for key, text in strings)
 
 
-def _words_in(line: object, *, with_flags: bool) -> list[str]:
-    """Return the strings of a line that are words, except in its envelope, such as `cwd`."""
+def _words_among(members: list[tuple[str, str]], *, with_flags: bool) -> list[str]:
+    """Return the strings that are words, except those of a line's envelope, such as `cwd`."""
     return [
         text
-        for key, text in _strings_in(line)
+        for key, text in members
         if (kind := _kind_of(key)) != "envelope" and _is_words(kind, text, with_flags=with_flags)
     ]
 

@@ -1,5 +1,6 @@
-"""The hook that maps a prompt, a whole reply or a tool's result to a .curt message."""
+"""Map a prompt, a whole reply or a tool's result to a message, and any other request to usage."""
 
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from curtmap.conversation.fields import total
@@ -9,18 +10,10 @@ from curtmap.importing.content import Content, image_uri
 from curtmap.importing.hooks import Imported
 from curtmap.importing.set_aside import count_unmapped
 from curtmap.wire.hooks import unstructure
-from curtmap_models.claude_code import (
-    AssistantLine,
-    Block,
-    ImageBlock,
-    TextBlock,
-    ThinkingBlock,
-    ToolResult,
-    ToolUse,
-    Usage,
-    UserLine,
-)
-from curtmap_models.curt import Message
+from curtmap.wire.times import parse_date
+from curtmap_models import claude_code as models
+from curtmap_models.claude_code import AssistantLine, Link, ToolResult, Usage, UserLine
+from curtmap_models.curt import Message, OtherUsage
 
 Source = UserLine | AssistantLine | ToolResult
 
@@ -51,17 +44,17 @@ def message_for(imported: Imported[Source], _: type[Message]) -> Message:
     return content.to_message(shown.role)
 
 
-def _add_blocks(content: Content, blocks: list[Block]) -> list[str]:
+def _add_blocks(content: Content, blocks: list[models.Block]) -> list[str]:
     """Add all blocks but the texts, and return those."""
     texts = []
     for block in blocks:
-        if isinstance(block, TextBlock):
+        if isinstance(block, models.TextBlock):
             texts.append(block.text)
-        elif isinstance(block, ImageBlock):
+        elif isinstance(block, models.ImageBlock):
             content.images.append(image_uri(block.source.media_type, block.source.data))
-        elif isinstance(block, ThinkingBlock):
+        elif isinstance(block, models.ThinkingBlock):
             content.thoughts.append(block.thinking)
-        elif isinstance(block, ToolUse):
+        elif isinstance(block, models.ToolUse):
             content.add_call(block.id, block.name, block.input)
         else:
             content.add_unknown(block.type, unstructure(block))
@@ -78,11 +71,53 @@ def _reply(line: AssistantLine, content: Content) -> Message:
     message.stop_reason, message.cost = reply.stop_reason, line.cost_usd
     message.model = None if reply.model == "<synthetic>" else reply.model
     if usage := reply.usage:
-        message.usage, message.tokens = unstructure(usage), tokens_in(usage).to_json()
+        message.usage, message.tokens = unstructure(usage), _tokens_in(usage).to_json()
     return message
 
 
-def tokens_in(usage: Usage) -> Tokens:
+def _tokens_in(usage: Usage) -> Tokens:
     steps = [usage, *(step for step in usage.iterations or () if step.type in _COUNTED_APART)]
     counts = (total(map(count_of, column)) for column in zip(*map(_COUNTS, steps), strict=True))
     return Tokens.from_counts(*counts, input_includes_cache=False)
+
+
+def usage_of_rewound(reply: AssistantLine) -> OtherUsage:
+    return OtherUsage(
+        id=(reply.forked_from and reply.forked_from.message_uuid) or reply.uuid,
+        timestamp=parse_date(reply.timestamp),
+        model=reply.message.model,
+        tokens=_other_counts(reply.message.usage),
+        cost=reply.cost_usd,
+        reason="branch",
+    )
+
+
+def usage_of_model_calls(records: Sequence[Link], lines: Sequence[Link]) -> Iterator[OtherUsage]:
+    """Yield the recorded requests, except those whose reply is among the thread's lines."""
+    counted = {line.request_id for line in lines if isinstance(line, AssistantLine)}
+    model_by_line: dict[str | None, str | None] = {}
+    for line in records:
+        call = line.attachment if isinstance(line, models.AttachmentLine) else None
+        # Only the request names the model, and the lines of parallel calls are mixed.
+        model = call.sent.model if call and call.sent else model_by_line.get(line.parent_uuid)
+        model_by_line[line.uuid] = model
+        if call and call.came and not (call.came.request_id and call.came.request_id in counted):
+            counted.add(call.came.request_id)
+            yield OtherUsage(
+                id=line.uuid,
+                timestamp=parse_date(line.timestamp),
+                model=call.came.model or model,
+                tokens=_other_counts(call.came.usage),
+                reason="compaction" if "compact" in (call.source or "") else "side",
+            )
+
+
+def _other_counts(usage: Usage | None) -> dict[str, float] | None:
+    if not usage:
+        return None
+    written, tools = usage.cache_creation, usage.server_tool_use
+    priced_apart = {
+        "cacheWrite1h": count_of(written and written.ephemeral_1h_input_tokens),
+        "webSearches": count_of(tools and tools.web_search_requests),
+    }
+    return (_tokens_in(usage).to_json() or {}) | {k: n for k, n in priced_apart.items() if n}

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from curtmap.formats.claude_code import relayed
 from curtmap.importing.content import paragraphs
 from curtmap.options import Role
-from curtmap_models.claude_code import Block, TextBlock, ToolResult, UserLine
+from curtmap_models.claude_code import AssistantLine, Block, Link, TextBlock, ToolResult, UserLine
 
+Turn = UserLine | AssistantLine
 Body = str | list[Block] | None
 # Who a line's own fields say wrote it. Older releases do not say.
 Sender = Literal["person", "channel", "program"] | None
@@ -65,13 +66,15 @@ def as_blocks(content: str | Sequence[str | Block] | None) -> list[Block]:
     return [TextBlock(type="text", text=p) if isinstance(p, str) else p for p in pieces]
 
 
-def has_results(line: UserLine) -> bool:
-    content = line.message.content
+def has_results(line: Link) -> bool:
+    content = line.message.content if isinstance(line, UserLine) else None
     return isinstance(content, list) and ToolResult in map(type, content)
 
 
 def plain_text(content: Body) -> str:
-    return "\n\n".join(block.text for block in as_blocks(content) if isinstance(block, TextBlock))
+    if isinstance(content, str):
+        return content
+    return "\n\n".join([block.text for block in content or () if isinstance(block, TextBlock)])
 
 
 def sender_of(line: UserLine) -> Sender:
@@ -164,8 +167,9 @@ def _command_or_output(shown: str, hidden: int) -> Displayed:
     return Displayed("system", "\n".join(filter(None, tags.values())), hidden=hidden)
 
 
-def split_prompt(text: str, sender: Sender = None) -> list[str]:
+def split_prompt(line: UserLine) -> list[str]:
     """Split a user line's text into its commands, their output, markers, notices and prompt."""
+    text, sender = plain_text(line.message.content), sender_of(line)
     found: list[str] = []
     at, last_kind = 0, None
     while piece := _PROGRAM_PIECE.match(text, at):
@@ -188,20 +192,28 @@ def split_prompt(text: str, sender: Sender = None) -> list[str]:
     return [*found, *filter(None, [rest])] if found else [text]
 
 
+def _displayed_pieces(line: UserLine) -> list[Displayed]:
+    return [displayed(piece, sender_of(line)) for piece in split_prompt(line)]
+
+
 def has_user_input(line: UserLine) -> bool:
     """Whether the line has a prompt, a command, or a request from an agent or a schedule."""
-    text, sender = plain_text(line.message.content), sender_of(line)
-    roles = (displayed(piece, sender).role for piece in split_prompt(text, sender))
-    return not has_results(line) and ("user" in roles or relayed.is_a_request(text))
+    return not has_results(line) and (
+        any(piece.role == "user" for piece in _displayed_pieces(line))
+        or relayed.is_a_request(plain_text(line.message.content))
+    )
+
+
+def count_notes(line: UserLine) -> int:
+    """Count the notes for the model that are cut out of a prompt."""
+    has_tags = "</" in plain_text(line.message.content)
+    return sum(piece.hidden for piece in _displayed_pieces(line)) if has_tags else 0
 
 
 def typed_text(line: UserLine) -> str | None:
     """Return the typed prompt, or None if the line has none. An image alone gives empty text."""
-    content = line.message.content
-    blocks = as_blocks(content)
-    if is_hidden(line) or has_results(line):
+    if has_results(line) or is_hidden(line):
         return None
-    sender = sender_of(line)
-    found = displayed(split_prompt(plain_text(content), sender)[-1], sender)
-    has_more = any(not isinstance(block, TextBlock) for block in blocks)
-    return found.text if found.is_typed and (found.text or has_more) else None
+    last = _displayed_pieces(line)[-1]
+    has_more = any(not isinstance(block, TextBlock) for block in as_blocks(line.message.content))
+    return last.text if last.is_typed and (last.text or has_more) else None

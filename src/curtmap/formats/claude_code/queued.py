@@ -7,21 +7,15 @@ from itertools import count, islice
 from curtmap.context import Context
 from curtmap.formats.claude_code import relayed
 from curtmap.formats.claude_code.prompts import Body, displayed, has_results, plain_text
-from curtmap_models.claude_code import (
-    AssistantLine,
-    AttachmentLine,
-    Link,
-    Prompt,
-    QueueOperation,
-    UserLine,
-)
+from curtmap_models import claude_code as models
+from curtmap_models.claude_code import Link, QueueOperation, UserLine
 
 # A real queue is short. Looking no further keeps a damaged one from taking quadratic time.
 _MOST_COMPARED = 64
 
 
 def attached_prompt(line: Link) -> Body:
-    if isinstance(line, AttachmentLine) and line.attachment.type == "queued_command":
+    if isinstance(line, models.AttachmentLine) and line.attachment.type == "queued_command":
         return line.attachment.prompt
     return None
 
@@ -47,12 +41,12 @@ def with_queued_prompts(lines: Sequence[Link], context: Context) -> Iterator[tup
 def _as_user_line(line: Link, content: Body, id_: str) -> UserLine:
     prompt = UserLine(
         type="user",
-        message=Prompt(content=content),
+        message=models.Prompt(content=content),
         uuid=id_,
         timestamp=line.timestamp,
         forked_from=line.forked_from,
     )
-    if isinstance(line, AttachmentLine):
+    if isinstance(line, models.AttachmentLine):
         attachment = line.attachment
         prompt.origin = attachment.origin
         if attachment.is_meta or attachment.command_mode == "task-notification":
@@ -79,7 +73,7 @@ class _Queue:
         """Apply a line. Return what it sends to the model, unless another line has that too."""
         if isinstance(line, UserLine) and self._waiting and not has_results(line):
             self._forget_delivered(_text(line.message.content))
-        elif isinstance(line, AssistantLine):
+        elif isinstance(line, models.AssistantLine):
             self._settle_dequeues()
         elif isinstance(line, QueueOperation):
             return self._apply(line)

@@ -7,16 +7,10 @@ turns. File order decides instead, and the tree is used only to find what a real
 from collections.abc import Iterable, Iterator, Sequence
 
 from curtmap.context import Context
-from curtmap.formats.claude_code.prompts import has_results, typed_text
+from curtmap.formats.claude_code.prompts import Turn, has_results, typed_text
 from curtmap.formats.claude_code.queued import attached_prompt
 from curtmap.importing.set_aside import keep_if_new
-from curtmap_models.claude_code import (
-    AssistantLine,
-    Link,
-    QueueOperation,
-    SystemLine,
-    UserLine,
-)
+from curtmap_models.claude_code import Link, QueueOperation, SystemLine, UserLine
 
 
 def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
@@ -27,7 +21,7 @@ def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
     for line in lines:
         parent = renamed.get(line.parent_uuid, line.parent_uuid)
         original: Link | None = line if line.uuid in seen else None
-        if not original and (_is_turn(line) or attached_prompt(line)) and line.timestamp:
+        if not original and (isinstance(line, Turn) or attached_prompt(line)) and line.timestamp:
             candidates = originals.setdefault((parent, line.timestamp), [])
             # Comparing with the last few is enough, and avoids quadratic time.
             original = next((other for other in candidates[-8:] if _is_same(other, line)), None)
@@ -38,13 +32,14 @@ def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
             keep_if_new(line, context)
             continue
         line.parent_uuid = parent
-        seen.update(filter(None, [line.uuid]))
+        if line.uuid:
+            seen.add(line.uuid)
         yield line
 
 
 def _is_same(one: Link, other: Link) -> bool:
     """Compare two lines by content only, because a repeated line may lack the usage."""
-    if isinstance(one, UserLine | AssistantLine) and isinstance(other, type(one)):
+    if isinstance(one, Turn) and isinstance(other, type(one)):
         return one.message.content == other.message.content
     return attached_prompt(one) is not None and attached_prompt(one) == attached_prompt(other)
 
@@ -67,16 +62,16 @@ def by_agent(lines: Sequence[Link]) -> dict[str | None, list[Link]]:
 def split_rewound(lines: Sequence[Link], context: Context) -> tuple[list[Link], list[Link]]:
     """Return the live lines, and those that a rewind left behind, which are set aside."""
     parents = _parents(lines)
+    if not (forks := _sibling_prompts(lines, parents)):
+        return list(lines), []
     last_below = list(range(len(lines)))
-    for position in reversed(range(len(lines))):
+    for position, line in reversed(list(enumerate(lines))):
         # A late status line or result does not show that its branch went on.
-        line = lines[position]
-        is_result = isinstance(line, UserLine) and has_results(line)
-        leads_to_turn = (_is_turn(line) and not is_result) or last_below[position] > position
-        if leads_to_turn and (parent := parents[position]) is not None:
-            last_below[parent] = max(last_below[parent], last_below[position])
+        is_turn = isinstance(line, Turn) and not has_results(line)
+        if (is_turn or last_below[position] > position) and (up := parents[position]) is not None:
+            last_below[up] = max(last_below[up], last_below[position])
     rewound: set[int] = set()
-    for siblings in _sibling_prompts(lines, parents):
+    for siblings in forks:
         kept = lines[max(siblings, key=last_below.__getitem__)]
         rewound.update(other for other in siblings if lines[other].timestamp != kept.timestamp)
     for position, parent in enumerate(parents):
@@ -85,12 +80,8 @@ def split_rewound(lines: Sequence[Link], context: Context) -> tuple[list[Link], 
             rewound.add(position)
     left_behind = [lines[position] for position in sorted(rewound)]
     for line in left_behind:
-        context.set_aside("branch", line, code="" if _is_turn(line) else "bookkeepingLines")
+        context.set_aside("branch", line, code="" if isinstance(line, Turn) else "bookkeepingLines")
     return [line for position, line in enumerate(lines) if position not in rewound], left_behind
-
-
-def _is_turn(line: Link) -> bool:
-    return isinstance(line, UserLine | AssistantLine)
 
 
 def _parents(lines: Sequence[Link]) -> list[int | None]:
@@ -104,7 +95,7 @@ def _parents(lines: Sequence[Link]) -> list[int | None]:
     return parents
 
 
-def _sibling_prompts(lines: Sequence[Link], parents: list[int | None]) -> Iterable[list[int]]:
+def _sibling_prompts(lines: Sequence[Link], parents: list[int | None]) -> list[list[int]]:
     """Group typed prompts that share a parent, unless a compaction between them made the fork."""
     siblings: dict[tuple[int, int], list[int]] = {}
     compactions = 0
@@ -115,4 +106,4 @@ def _sibling_prompts(lines: Sequence[Link], parents: list[int | None]) -> Iterab
             continue
         if typed_text(line) is not None:
             siblings.setdefault((parent, compactions), []).append(position)
-    return (group for group in siblings.values() if len(group) > 1)
+    return [group for group in siblings.values() if len(group) > 1]

@@ -8,14 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from curtmap.conversation.naming import title_from
-from curtmap.formats.claude_code.prompts import (
-    displayed,
-    has_results,
-    plain_text,
-    sender_of,
-    split_prompt,
-)
-from curtmap_models.claude_code import AssistantLine, Link, Title, UserLine
+from curtmap.formats.claude_code import prompts
+from curtmap_models.claude_code import Link, Title, UserLine
 
 # Built-in commands that set up or inspect a session, and so say nothing of its task.
 _HOUSEKEEPING = frozenset(
@@ -40,11 +34,11 @@ def given_title(lines: Sequence[Link], from_sidecar: str | None) -> str | None:
     return next(filter(None, candidates), None)
 
 
-def title_from_task(turns: Sequence[UserLine | AssistantLine]) -> str | None:
+def title_from_task(turns: Sequence[prompts.Turn]) -> str | None:
     """Make a title from the first task that was stated, or else from a command such as `/init`."""
     bare_command = None
     for (text, line), (following, _) in pairwise(_pieces(turns)):
-        shown = displayed(text, sender_of(line) if line else None)
+        shown = prompts.displayed(text, prompts.sender_of(line) if line else None)
         if title := title_from(shown.text if shown.is_typed else shown.task):
             return title
         if not shown.is_slash_command:
@@ -60,11 +54,11 @@ def title_from_task(turns: Sequence[UserLine | AssistantLine]) -> str | None:
     return bare_command
 
 
-def _pieces(turns: Sequence[UserLine | AssistantLine]) -> Iterator[tuple[str, UserLine | None]]:
+def _pieces(turns: Sequence[prompts.Turn]) -> Iterator[tuple[str, UserLine | None]]:
     """Yield each piece of text in the user lines. A reply, and the end, give an empty piece."""
     for turn in turns:
-        if isinstance(turn, UserLine) and not has_results(turn):
-            for text in split_prompt(plain_text(turn.message.content), sender_of(turn)):
+        if isinstance(turn, UserLine) and not prompts.has_results(turn):
+            for text in prompts.split_prompt(turn):
                 yield text.lstrip(), turn
         else:
             yield "", None

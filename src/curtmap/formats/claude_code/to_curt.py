@@ -2,45 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from copy import deepcopy
 from typing import NamedTuple
 
 from attrs import evolve
 
 from curtmap.context import Context
 from curtmap.conversation.tokens import count_of
-from curtmap.formats.claude_code import other_usage, queued, threads, titles
-from curtmap.formats.claude_code.messages import Source
-from curtmap.formats.claude_code.prompts import (
-    as_blocks,
-    displayed,
-    has_results,
-    has_user_input,
-    is_hidden,
-    plain_text,
-    sender_of,
-    split_prompt,
-    typed_text,
-)
+from curtmap.formats.claude_code import messages, prompts, queued, threads, titles
+from curtmap.formats.claude_code.prompts import Turn, as_blocks, plain_text
 from curtmap.importing.builder import UNTITLED, ConversationBuilder
 from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_all
 from curtmap.wire.fates import count_left_out
-from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import parse_date
+from curtmap_models import claude_code as models
 from curtmap_models.claude_code import (
     AssistantLine,
-    Block,
-    ConversationFields,
-    CopiedFrom,
     ForkedFrom,
     Link,
-    Origin,
-    OtherLine,
     Prompt,
     SystemLine,
-    TextBlock,
     ToolResult,
-    Usage,
     UserLine,
 )
 from curtmap_models.curt import Envelope
@@ -51,10 +32,9 @@ _STUB = re.compile(r"<persisted-output>.{0,200}?saved to: ([^\n]+)", re.DOTALL)
 # The kinds of lines that are known to hold no conversation.
 _STATUS_LINES = frozenset(
     {"agent-color", "agent-name", "agent-setting", "api-request", "api-request-blob"}
-    | {"api-request-route"}
-    | {"api-request-shape", "artifact-autoreact-ledger", "artifact-comment-monitor", "atis-latch"}
-    | {"attribution-snapshot", "bridge-session", "content-replacement"}
-    | {"continued-in", "cost-state", "ended-by-model", "file-history-delta"}
+    | {"api-request-route", "api-request-shape", "artifact-autoreact-ledger"}
+    | {"artifact-comment-monitor", "atis-latch", "attribution-snapshot", "bridge-session"}
+    | {"content-replacement", "continued-in", "cost-state", "ended-by-model", "file-history-delta"}
     | {"file-history-snapshot", "fork-context-ref", "frame-link", "history-suppression"}
     | {"isolation-latch", "last-prompt", "marble-origami-commit", "marble-origami-snapshot"}
     | {"memory-mode", "mode", "observer-ref", "permission-mode", "pr-link", "progress"}
@@ -84,51 +64,50 @@ def thread_to_curt(
     `records` are the lines of the session's requests that gave no turn.
     """
     live, rewound = threads.split_rewound(lines, context)
-    turns = list(_turns(queued.with_queued_prompts(live, context), context))
-    if subagent and _is_warmup(turns):
-        written = unstructure(turns)  # Joining changes the lines.
-        set_aside_all("hidden", written, context, "warmup", count=len(_with_joined_replies(turns)))
+    shown = list(_turns(queued.with_queued_prompts(live, context), context))
+    turns = _with_joined_replies(shown)
+    if subagent and _is_warmup(shown):
+        set_aside_all("hidden", shown, context, "warmup", count=len(turns))
         turns = []
-    turns = _with_joined_replies(turns)
     if title := _internal_agent_title(subagent):
-        for turn in turns:
+        for position, turn in enumerate(turns):
             if isinstance(turn, UserLine):
-                turn.origin, turn.prompt_source = None, "system"
-    title = (
-        title
-        or titles.given_title(lines, custom_title)
-        or titles.title_from_task(turns)
-        or UNTITLED
-    )
+                turns[position] = evolve(turn, origin=None, prompt_source="system")
+    title = title or titles.given_title(lines, custom_title) or titles.title_from_task(turns)
     start = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
     builder = ConversationBuilder("claude-code", context, start=start)
     _add_turns(builder, turns, id_, find_output, context)
-    # Joining changes the lines, which are set aside as they were written.
-    abandoned = [deepcopy(line) for line in rewound if isinstance(line, UserLine | AssistantLine)]
-    for turn in _with_joined_replies(abandoned):
+    for turn in _with_joined_replies([line for line in rewound if isinstance(line, Turn)]):
         if isinstance(turn, AssistantLine):
-            builder.add_usage(other_usage.of_rewound(turn))
-    for usage in other_usage.of_model_calls(records, lines):
+            builder.add_usage(messages.usage_of_rewound(turn))
+    for usage in messages.usage_of_model_calls(records, lines):
         builder.add_usage(usage)
     for line in records:
         context.note("bookkeepingLines", name="model-calls")
         keep_if_new(line, context)
+    branch = next((line.git_branch for line in lines if line.git_branch), None)
+    fields = models.ConversationFields(
+        claude_code_version=next((line.version for line in lines if line.version), None),
+        git_branch=branch if context.options.keep_private else None,
+        agent_type=subagent.type if subagent else None,
+        leader_tool_call_id=subagent.call_id if subagent else None,
+    )
     return builder.finish(
         lines,
         id_,
-        title,
+        title or UNTITLED,
         provider="anthropic",
         model=builder.most_used_model(),
         leader=subagent.leader_id if subagent else None,
         agent_id=subagent.id if subagent else None,
         cwd=next((line.cwd for line in lines if line.cwd), None),
-        fields=_fields(lines, subagent, context),
+        fields=fields,
     )
 
 
 def _add_turns(
     builder: ConversationBuilder,
-    turns: Sequence[UserLine | AssistantLine],
+    turns: Sequence[Turn],
     id_: str,
     find_output: Callable[[str], str | None],
     context: Context,
@@ -140,14 +119,15 @@ def _add_turns(
             turn_id = turn.uuid or f"{id_}-{len(builder.messages)}"
             original = turn.curtmap_copied_from or (_original(fork, suffix) if fork else None)
             if message := builder.add(source, turn_id + suffix, time, copy_of=original):
-                tool_names |= {call.id: call.name for call in message.tool_calls or ()}
+                for call in message.tool_calls or ():
+                    tool_names[call.id] = call.name
                 if message.tool_call_id:
                     message.tool_name = message.tool_name or tool_names.get(message.tool_call_id)
 
 
-def _is_warmup(turns: Sequence[UserLine | AssistantLine]) -> bool:
-    prompts = [text for turn in turns if isinstance(turn, UserLine) and (text := typed_text(turn))]
-    return prompts == ["Warmup"]
+def _is_warmup(turns: Sequence[Turn]) -> bool:
+    typed = (prompts.typed_text(turn) for turn in turns if isinstance(turn, UserLine))
+    return list(filter(None, typed)) == ["Warmup"]
 
 
 def _internal_agent_title(subagent: Subagent | None) -> str | None:
@@ -157,7 +137,7 @@ def _internal_agent_title(subagent: Subagent | None) -> str | None:
     return None
 
 
-def _forks(turns: Sequence[UserLine | AssistantLine], id_: str) -> list[ForkedFrom | None]:
+def _forks(turns: Sequence[Turn], id_: str) -> list[ForkedFrom | None]:
     """Find the original of each turn that is a copy.
 
     In a newer fork only replies name their session. A prompt goes with the reply after it, and a
@@ -171,7 +151,7 @@ def _forks(turns: Sequence[UserLine | AssistantLine], id_: str) -> list[ForkedFr
         if isinstance(turn, AssistantLine) and turn.message.model != "<synthetic>":
             is_copy = turn.request_session_id not in (turn.session_id, id_)
             session = turn.request_session_id if is_copy else None
-        elif not (isinstance(turn, UserLine) and has_results(turn)):
+        elif not prompts.has_results(turn):
             continue
         while waiting:
             sessions[waiting.pop()] = session
@@ -182,25 +162,23 @@ def _forks(turns: Sequence[UserLine | AssistantLine], id_: str) -> list[ForkedFr
     ]
 
 
-def _original(fork: ForkedFrom, id_suffix: str) -> CopiedFrom:
+def _original(fork: ForkedFrom, id_suffix: str) -> models.CopiedFrom:
     message_id = fork.message_uuid + id_suffix if fork.message_uuid else None
-    return CopiedFrom(conversation_id=fork.session_id, message_id=message_id)
+    return models.CopiedFrom(conversation_id=fork.session_id, message_id=message_id)
 
 
-def _turns(
-    lines: Iterator[tuple[Link, Link]], context: Context
-) -> Iterator[UserLine | AssistantLine]:
+def _turns(lines: Iterator[tuple[Link, Link]], context: Context) -> Iterator[Turn]:
     """Yield the lines that the user saw, and account for all others."""
     timers: set[str | None] = set()
     for written, line in lines:
         if isinstance(line, SystemLine) and line.subtype == "scheduled_task_fire" and line.uuid:
             timers.add(line.uuid)
         elif isinstance(line, UserLine) and line.parent_uuid in timers and not line.origin:
-            line = evolve(line, origin=Origin(kind="scheduled-trigger"))
-        if isinstance(line, UserLine) and is_hidden(line):
+            line = evolve(line, origin=models.Origin(kind="scheduled-trigger"))
+        if isinstance(line, UserLine) and prompts.is_hidden(line):
             context.set_aside("hidden", written, "isMeta" if line.is_meta else "isCompactSummary")
             continue
-        if isinstance(line, UserLine | AssistantLine):
+        if isinstance(line, Turn):
             count_if_ill_typed(line.message, "content", context)
             count_left_out(line, context, keep_private=context.options.keep_private)
             turn = line
@@ -210,22 +188,15 @@ def _turns(
         else:
             _leave_out(line, context)
             continue
-        if isinstance(turn, UserLine) and (notes := _count_notes(turn)):
-            context.set_aside("hidden", unstructure(written), "note", count=notes)
+        if isinstance(turn, UserLine) and (notes := prompts.count_notes(turn)):
+            context.set_aside("hidden", written, "note", count=notes)
         keep_if_new(written, context)
         yield turn
 
 
-def _count_notes(line: UserLine) -> int:
-    """Count the notes for the model that are cut out of a prompt."""
-    text, sender = plain_text(line.message.content), sender_of(line)
-    pieces = split_prompt(text, sender) if "</" in text else ()
-    return sum(displayed(piece, sender).hidden for piece in pieces)
-
-
 def _leave_out(line: Link, context: Context) -> None:
     kind = getattr(line, "type", None)
-    if isinstance(line, OtherLine) and kind not in _STATUS_LINES and kind != "attachment":
+    if isinstance(line, models.OtherLine) and kind not in _STATUS_LINES and kind != "attachment":
         context.set_aside("damaged" if kind in ("user", "assistant") else "unknown", line, kind)
         return
     context.note("bookkeepingLines", name=kind)
@@ -235,45 +206,51 @@ def _leave_out(line: Link, context: Context) -> None:
         keep_if_new(line, context)
 
 
-def _with_joined_replies(turns: list[UserLine | AssistantLine]) -> list[UserLine | AssistantLine]:
+def _with_joined_replies(turns: list[Turn]) -> list[Turn]:
     """Join the lines of each reply. Claude Code writes one line, with usage, for each block."""
-    joined: list[UserLine | AssistantLine] = []
-    replies: dict[str, AssistantLine] = {}
+    joined: list[Turn] = []
+    open_replies: dict[str | None, tuple[int, AssistantLine]] = {}
     for turn in turns:
         if isinstance(turn, UserLine):
             # Some gateways give all replies one id, so a prompt ends the open replies. A queued
             # prompt, which has no parent, arrives during a reply and does not end it.
-            if turn.parent_uuid and has_user_input(turn):
-                replies.clear()
+            if turn.parent_uuid and prompts.has_user_input(turn):
+                open_replies.clear()
             joined.append(turn)
-        elif first := replies.get(turn.message.id or ""):
-            _extend(first, turn)
+        elif (id_ := turn.message.id) and id_ in open_replies:
+            position, earlier = open_replies[id_]
+            joined[position] = whole = _joined(earlier, turn)
+            open_replies[id_] = position, whole
         else:
-            turn.message.content = as_blocks(turn.message.content)
-            replies |= {turn.message.id: turn} if turn.message.id else {}
+            open_replies[id_] = len(joined), turn
             joined.append(turn)
     return joined
 
 
-def _extend(first: AssistantLine, later: AssistantLine) -> None:
+def _joined(first: AssistantLine, later: AssistantLine) -> AssistantLine:
+    """Return a new line, since those that were read may yet be set aside as they were written."""
     reply, more = first.message, later.message
-    if isinstance(reply.content, list):
-        reply.content += as_blocks(more.content)
-    reply.stop_reason = more.stop_reason or reply.stop_reason
-    first.cost_usd = later.cost_usd or first.cost_usd
-    usages = filter(None, (more.usage, reply.usage))
-    reply.usage = max(usages, key=_progress, default=None)
+    whole = evolve(
+        reply,
+        content=as_blocks(reply.content) + as_blocks(more.content),
+        stop_reason=more.stop_reason or reply.stop_reason,
+        usage=max(filter(None, (more.usage, reply.usage)), key=_progress, default=None),
+    )
+    return evolve(first, message=whole, cost_usd=later.cost_usd or first.cost_usd)
 
 
-def _progress(usage: Usage) -> tuple[float, int]:
+def _progress(usage: models.Usage) -> tuple[float, int]:
     return count_of(usage.output_tokens) or 0, len(usage.iterations or ())
 
 
 def _sources(
-    turn: UserLine | AssistantLine, find_output: Callable[[str], str | None], context: Context
-) -> Iterator[tuple[str, Source]]:
+    turn: Turn, find_output: Callable[[str], str | None], context: Context
+) -> Iterator[tuple[str, messages.Source]]:
     """Split a line into one source for each message, and yield each with its id suffix."""
-    blocks = as_blocks(turn.message.content) if isinstance(turn, UserLine) else []
+    if isinstance(turn, AssistantLine):
+        yield "", turn
+        return
+    blocks = as_blocks(turn.message.content)
     results = [block for block in blocks if isinstance(block, ToolResult)]
     for number, result in enumerate(results, 1):
         count_if_ill_typed(result, "content", context)
@@ -281,29 +258,13 @@ def _sources(
         if len(inner) == 1 and (stub := _STUB.match(plain_text(inner))):
             output = find_output(stub[1].strip())
             context.note("mediaMissing", output is None, "tool-results", about=stub[1])
-            result.content = output or result.content
+            result = evolve(result, content=output or result.content)
         yield "-tool" if number == 1 else f"-tool-{number}", result
-    if not isinstance(turn, UserLine):
-        yield "", turn
-    elif len(blocks) > len(results) or not results:
-        *before, last = split_prompt(plain_text(blocks), sender_of(turn))
-        rest: list[Block] = [block for block in blocks if not isinstance(block, ToolResult)]
+    if len(blocks) > len(results) or not results:
+        *before, last = prompts.split_prompt(turn)
+        rest: list[models.Block] = [b for b in blocks if not isinstance(b, ToolResult)]
         for number, text in enumerate(before, 1):
             yield f"-part-{number}", evolve(turn, message=Prompt(content=text))
         if before:
-            rest = [*as_blocks(last), *(b for b in rest if not isinstance(b, TextBlock))]
+            rest = as_blocks(last) + [b for b in rest if not isinstance(b, models.TextBlock)]
         yield "", evolve(turn, message=Prompt(content=rest))
-
-
-def _fields(
-    lines: Sequence[Link], subagent: Subagent | None, context: Context
-) -> ConversationFields:
-    fields = ConversationFields(
-        claude_code_version=next((x.version for x in lines if x.version), None)
-    )
-    if context.options.keep_private:
-        fields.git_branch = next((line.git_branch for line in lines if line.git_branch), None)
-    if subagent:
-        fields.agent_type = subagent.type
-        fields.leader_tool_call_id = subagent.call_id
-    return fields
