@@ -187,6 +187,11 @@ CATALOGUE: dict[str, tuple[bool, str]] = {
     "transcriptsMissing": (False, "sessions in the index that have no transcript"),
     "sessionDetailsWithheld": (False, "private details of sessions withheld"),
     # Hermes
+    "sessionsInDatabase": (
+        False,
+        "JSON sessions passed over, since Hermes's state.db has them with their times; "
+        "they are read if that is given as INPUT, or by --local",
+    ),
     "compactedTurnsAbsent": (
         False,
         "sessions that have a summary in place of earlier turns; "

@@ -28,7 +28,8 @@ class HermesReader(ValueReader):
                 return None
             from curtmap.formats.hermes.sources import without_repeated_snapshots
 
-            return without_repeated_snapshots(store.entries(entry, context), context)
+            entries = store.entries(entry, context)
+            return without_repeated_snapshots(entries, context, is_home=entry.name != "sessions")
         is_database = layout.is_database(entry, limit)
         if not (is_database or any(entry.is_forced or self.matches(v) for v in entry.first_values)):
             return None

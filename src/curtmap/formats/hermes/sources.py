@@ -32,7 +32,7 @@ _SNAPSHOT_COLUMNS = {
 }
 
 
-def without_repeated_snapshots(entries: Found, context: Context) -> Found:
+def without_repeated_snapshots(entries: Found, context: Context, *, is_home: bool) -> Found:
     """Leave out the JSON sessions that the database has too, since only that has their times."""
     stored: dict[str, set[str]] = {}
     for entry in entries:
@@ -44,7 +44,7 @@ def without_repeated_snapshots(entries: Found, context: Context) -> Found:
                 with suppress(InputError):  # Reading the whole file reports that.
                     name = _SNAPSHOT_ID.search(Probe(entry).text) or name
                 if name[1] in stored[database.label]:
-                    context.note("storeFilesUnread")
+                    context.note("storeFilesUnread" if is_home else "sessionsInDatabase")
                     continue
         yield entry
 
