@@ -26,8 +26,10 @@ def database():
 @pytest.fixture
 def night(monkeypatch):
     """Archive the store. Gives how many files were written, and whether rows were summed."""
-    sums, original = [], checksums._of_events
-    monkeypatch.setattr(checksums, "_of_events", lambda *args: sums.append(1) or original(*args))
+    sums, original = [], checksums._of_some_events
+    monkeypatch.setattr(
+        checksums, "_of_some_events", lambda *args: sums.append(1) or original(*args)
+    )
 
     def run(source="state", *, is_recent=False):
         for path in Path("state").rglob("*.*"):

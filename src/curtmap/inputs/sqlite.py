@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -19,11 +19,9 @@ _BUSY_SECONDS = 10
 _TABLE_NAMES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 
 
-@contextmanager
-def database_on_disk(file: File, limit: int) -> Iterator[File]:
+def database_on_disk(file: File, limit: int) -> AbstractContextManager[File]:
     """The database as a file with a `path`. One in a zip is copied, with its write-ahead log."""
-    with on_disk(*_with_log(file), limit=limit) as copy:
-        yield copy
+    return on_disk(*_with_log(file), limit=limit)
 
 
 def database_stamp(file: File) -> Stamp | None:

@@ -114,3 +114,10 @@ def test_a_forks_copy_of_a_reply_differs_only_in_its_id(here):
     parent, fork = (found["messages"][1] for found in read("state")[0])
     assert (parent.pop("id"), fork.pop("id"), parent["cost"]) == ("a-2", "b-2", 0.25)
     assert parent == fork
+
+
+@pytest.mark.parametrize("paths", [["a.pdf", "a.png"], ["a.png", "a.pdf"]])
+def test_a_document_attached_beside_an_inline_image_is_counted_as_missing(here, paths):
+    save("state/media/inbound/a.png", PNG)
+    found, counts = convert(said("user", [INLINE], "u", MediaPaths=paths))
+    assert (texts(found), counts["mediaMissing"]) == ([PNG_URI], 1)

@@ -126,3 +126,12 @@ def test_a_session_archived_as_openclaws_goes_on_in_its_file(release, later):
     [found] = read("out")
     assert [m.content for m in found.messages] == ["Hello", "Hi", "$ ls", *["More"] * len(later)]
     assert (found.title, found.extras["sourceFormat"]) == ("Named", "pi")
+
+
+@pytest.mark.parametrize("time", [{"a": 1}, [1], True])
+def test_a_subagents_ill_typed_time_gives_way_to_that_of_the_result(time):
+    run = RUN | {"messages": [PAID | {"timestamp": time}] * 2}
+    result = said("toolResult", "Done", details={"results": [run]})
+    assert [each["timestamp"] for each in session(*TURNS, result).extras["otherUsage"]] == [
+        TIME
+    ] * 2

@@ -264,3 +264,11 @@ def test_the_databases_own_folder_finds_cold_storage(database):
 def test_a_header_that_is_being_written_is_no_failure(here):
     save(file_store("state", {"a.jsonl": [user("a")]}) / "b.jsonl", '{"type":"session","ver')
     assert failures("state") == (1, [])
+
+
+def test_an_archive_row_without_its_bytes_fails_since_its_file_passes_for_a_copy(database):
+    twin = f"r.jsonl.reset.{WHEN}.zst"
+    save(f"state/agents/main/sessions/{twin}", packed([user("only here")]))
+    database.insert("session_transcript_archives", "r", "reset", twin, None)
+    converted, [error] = failures("state")
+    assert (converted, "has no data" in error) == (1, True)

@@ -4,57 +4,56 @@ A `toolResult` block of the Codex runtime gives its output once, as the `tool` m
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from curtmap_models.openclaw import (
-    AssistantMessage,
-    Block,
-    CustomMessage,
-    CustomMessageEntry,
-    ImageBlock,
-    TextBlock,
-    ThinkingBlock,
-    ToolCallBlock,
-    ToolResultBlock,
-    ToolResultMessage,
-    UserMessage,
-)
+from curtmap.importing.content import image_uri
+from curtmap_models import openclaw
 
 WithContent = (
-    UserMessage | AssistantMessage | ToolResultMessage | CustomMessage | CustomMessageEntry
+    openclaw.UserMessage
+    | openclaw.AssistantMessage
+    | openclaw.ToolResultMessage
+    | openclaw.CustomMessage
+    | openclaw.CustomMessageEntry
 )
+FindImage = Callable[[str], str | None]
+"""Returns the data URI of the image at a path or address."""
 
+_OTHER_FILE = re.compile(r"(?i)\.(?!(png|jpe?g|gif|webp|avif|hei[cf]|bmp|tiff?)\Z)\w+\Z")
 _NOT_DELIVERED = re.compile(r"\[\[[^\[\]\n]*\]\]|</?final>")
 
 
-def blocks_of(source: WithContent) -> list[Block]:
+def blocks_of(source: WithContent) -> list[openclaw.Block]:
     """Return a message's blocks, and those other than text that a reply has only on display."""
     blocks = _flattened(source.content)
-    if isinstance(source, AssistantMessage) and source.openclaw_display_content:
+    if isinstance(source, openclaw.AssistantMessage) and source.openclaw_display_content:
         stored = set(map(_identity, blocks))
         displayed = _flattened(source.openclaw_display_content)
-        blocks += [
-            b for b in displayed if not isinstance(b, TextBlock) and _identity(b) not in stored
-        ]
+        others = (block for block in displayed if not isinstance(block, openclaw.TextBlock))
+        return blocks + [block for block in others if _identity(block) not in stored]
     return blocks
 
 
-def _flattened(content: str | Sequence[Block] | None) -> list[Block]:
-    blocks: list[Block] = []
-    for block in content if isinstance(content, list) else ():
+def _flattened(content: str | Sequence[openclaw.Block] | None) -> list[openclaw.Block]:
+    if not isinstance(content, list):
+        return []
+    if openclaw.ToolResultBlock not in map(type, content):
+        return content
+    blocks: list[openclaw.Block] = []
+    for block in content:
         blocks.append(block)
-        if isinstance(block, ToolResultBlock):
+        if isinstance(block, openclaw.ToolResultBlock):
             blocks += _flattened(block.content)
     return blocks
 
 
-def _identity(block: Block) -> tuple[str | None, str | None]:
+def _identity(block: openclaw.Block) -> tuple[str | None, str | None]:
     """Return what a block shares with its copy on display."""
-    if isinstance(block, ToolCallBlock):
+    if isinstance(block, openclaw.ToolCallBlock):
         return block.type, block.id
-    if isinstance(block, ThinkingBlock):
+    if isinstance(block, openclaw.ThinkingBlock):
         return block.type, block.thinking
-    if isinstance(block, ImageBlock):
+    if isinstance(block, openclaw.ImageBlock):
         return block.type, block.data or block.url
     return block.type, repr(block)
 
@@ -63,22 +62,22 @@ def text_of(source: WithContent) -> str:
     return _text(source.content)
 
 
-def _text(content: str | Sequence[Block] | None) -> str:
+def _text(content: str | Sequence[openclaw.Block] | None) -> str:
     if content is None or isinstance(content, str):
         return content or ""
-    texts = [block.text for block in content if isinstance(block, TextBlock)]
-    if len(texts) == len(content):
+    texts = [block.text for block in content if isinstance(block, openclaw.TextBlock)]
+    if len(texts) == len(content) or openclaw.ToolResultBlock not in map(type, content):
         return "\n\n".join(texts)
     plain, texts = set(texts), []
     for block in content:
-        if isinstance(block, TextBlock):
+        if isinstance(block, openclaw.TextBlock):
             texts.append(block.text)
-        elif isinstance(block, ToolResultBlock):
+        elif isinstance(block, openclaw.ToolResultBlock):
             texts += [text for text in _output(block) if text and text not in plain]
     return "\n\n".join(texts)
 
 
-def _output(block: ToolResultBlock) -> list[str]:
+def _output(block: openclaw.ToolResultBlock) -> list[str]:
     """Return the texts of `text` and `content`, leaving out one that only repeats the other."""
     texts = [block.text or "", _text(block.content)]
     first, second = (" ".join(text.split()) for text in texts)
@@ -92,7 +91,7 @@ def delivered(text: str) -> str:
     return " ".join(_NOT_DELIVERED.sub("", text).split())
 
 
-def displayed_text(reply: AssistantMessage) -> str | None:
+def displayed_text(reply: openclaw.AssistantMessage) -> str | None:
     """Return the text that was displayed, unless the reply's own text has every line of it."""
     if not reply.openclaw_display_content:
         return None
@@ -101,25 +100,32 @@ def displayed_text(reply: AssistantMessage) -> str | None:
     return displayed if is_new else None
 
 
-def attached_paths(source: WithContent) -> list[str]:
-    """Return the paths and addresses of the attached files that are not inline already."""
-    images = [block for block in blocks_of(source) if isinstance(block, ImageBlock)]
-    if not (images or isinstance(source, UserMessage)):
+def attached_images(source: WithContent, find_image: FindImage) -> list[str | None]:
+    """Return a data URI for each attached file that is not inline, or None if it gives no image."""
+    blocks = blocks_of(source)
+    paths = _media_paths(source) if isinstance(source, openclaw.UserMessage) else []
+    if not paths and openclaw.ImageBlock not in map(type, blocks):
         return []
+    images = [block for block in blocks if isinstance(block, openclaw.ImageBlock)]
     linked = [image.url for image in images if image.url and not image.data]
-    if isinstance(source, UserMessage):
-        media = source.openclaw.media if source.openclaw else None
-        paths = [item.path or item.url or "" for item in media or ()] or source.media_paths
-        paths = paths or ([source.media_path] if source.media_path else [])
-        return linked + paths[sum(bool(image.data or image.url) for image in images) :]
-    return linked
+    if with_blocks := sum(bool(image.data or image.url) for image in images):
+        # The paths list the blocks' images again, in order, but among files of other kinds.
+        paths = sorted(paths, key=lambda path: bool(_OTHER_FILE.search(path)))[with_blocks:]
+    inline = {image_uri(image.mime_type, image.data) for image in images if image.data}
+    return [uri for uri in map(find_image, linked + paths) if uri not in inline]
 
 
-def files_sent_without_a_block(reply: AssistantMessage) -> int:
+def _media_paths(prompt: openclaw.UserMessage) -> list[str]:
+    if prompt.openclaw and prompt.openclaw.media:
+        return [item.path or item.url or "" for item in prompt.openclaw.media]
+    return prompt.media_paths or ([prompt.media_path] if prompt.media_path else [])
+
+
+def files_sent_without_a_block(reply: openclaw.AssistantMessage) -> int:
     """Count the files that went to a chat channel and have no block in the reply."""
     delivery = reply.openclaw_delivery
     sent = delivery.get("mediaUrls") if isinstance(delivery, dict) else None
     if not isinstance(sent, list):
         return 0
-    no_files = TextBlock | ThinkingBlock | ToolCallBlock
+    no_files = openclaw.TextBlock | openclaw.ThinkingBlock | openclaw.ToolCallBlock
     return max(len(sent) - sum(not isinstance(block, no_files) for block in blocks_of(reply)), 0)

@@ -22,9 +22,8 @@ def parse_openclaw(data: str | bytes, *, on_notice: OnNotice | None = None) -> l
     Raises InputError if there are lines, and none is a JSON object.
     """
     context = Context()
-    lines = list(
-        to_lines(data.split("\n") if isinstance(data, str) else data.split(b"\n"), context)
-    )
+    texts = data.split("\n") if isinstance(data, str) else data.split(b"\n")
+    lines = list(to_lines(texts, context))
     NoticeCounter(take_notices(context)).send(on_notice)
     return lines
 
@@ -64,6 +63,10 @@ def split_at_headers(lines: Iterable[Line]) -> list[tuple[Header, list[Link]]]:
         if header.id:
             latest[header.id] = at % len(sessions)
     return sessions
+
+
+def message_of(entry: Link) -> object:
+    return entry.message if isinstance(entry, MessageEntry) else None
 
 
 def time_of(entry: Link) -> float | None:

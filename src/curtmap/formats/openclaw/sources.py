@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache, cached_property, partial
 from itertools import chain, islice
 
@@ -13,16 +13,17 @@ from curtmap.conversation.naming import UUID
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.blocks import text_of
 from curtmap.formats.openclaw.details import Facts
-from curtmap.formats.openclaw.entries import live_branch, split_at_headers, split_at_resets, time_of
+from curtmap.formats.openclaw.entries import (
+    live_branch,
+    message_of,
+    split_at_headers,
+    split_at_resets,
+    time_of,
+    to_lines,
+)
 from curtmap.formats.openclaw.stores.layout import Agent
 from curtmap.formats.openclaw.stores.merging import sessions_of
-from curtmap.formats.openclaw.stores.session import (
-    Session,
-    Transcript,
-    entry_ids,
-    read_entries,
-    read_lines,
-)
+from curtmap.formats.openclaw.stores.session import Session, Transcript, entry_ids, read_entries
 from curtmap.formats.openclaw.to_curt import part_to_curt
 from curtmap.importing.builder import derived_id
 from curtmap.importing.content import image_from
@@ -48,7 +49,6 @@ from curtmap_models.openclaw import (
     IndexEntry,
     Line,
     Link,
-    MessageEntry,
     ToolResultMessage,
     UserMessage,
 )
@@ -95,7 +95,7 @@ class _Spawner:
             time = next(filter(None, (parse_time(entry.timestamp) for entry in part)), None)
             found += [(time, _conversation_id(self.session.id, resets))] if time else []
         calls: dict[str, str | None] = {}
-        for result in (entry.message for entry in entries if isinstance(entry, MessageEntry)):
+        for result in map(message_of, entries):
             if isinstance(result, ToolResultMessage) and result.tool_name in _SPAWNING_TOOLS:
                 for key in _CHILD.findall(text_of(result) + dumps(result.details)):
                     calls.setdefault(key, result.tool_call_id)
@@ -167,13 +167,14 @@ def _load(
         session_id = session.id if at == own else header.id or derived_id([header, *entries[:1]])
         parts = split_at_resets(entries)
         for resets, part in enumerate(parts):
-            facts = Facts(header, IndexEntry(), ())
+            facts = Facts(header, IndexEntry())
             if at == own and part is parts[-1]:
-                facts = Facts(header, session.record, ())
+                facts = Facts(header, session.record)
                 if spawner and session.record.spawned_by:
                     facts = spawner.facts_of(session, header)
                 facts = facts._replace(joined_at=_joined_at(sessions, own))
-            for line in chain([header] * (not resets), part, [None] * (at == own)):
+            lines = chain([header] * (not resets), part, [None] * (at == own))
+            for line in lines if left_out else ():
                 tally_of(context).left_out += left_out.pop(id(line), ())
             id_ = _conversation_id(session_id, resets)
             # The id of the session, which may be known only now, finds all its conversations.
@@ -184,16 +185,22 @@ def _sessions_and_left_out(
     transcript: Transcript, context: Context
 ) -> tuple[list[tuple[Header, list[Link]]], dict[int, list[LeftOut]]]:
     """Read a file's sessions, and by the `id()` of a line what was set aside just after it."""
+    tally = tally_of(context)
     lines: list[Line] = []
-    taken: list[list[LeftOut]] = []
-    for line in read_lines(transcript, context.options.max_size, context):
+    taken: dict[int, list[LeftOut]] = {}  # By the number of lines before.
+    for line in to_lines(transcript.lines(context.options.max_size, context), context):
+        if tally.left_out:
+            taken[len(lines)] = take_left_out(context)
         lines.append(line)
-        taken.append(take_left_out(context))
-    taken.append(take_left_out(context))
+    if tally.left_out:
+        taken[len(lines)] = take_left_out(context)
     sessions = split_at_headers(lines)
+    if not taken and len(sessions) == 1 and len(sessions[0][1]) == len(lines) - 1:
+        return sessions, {}  # The usual file: one header, and no damage.
     used = {id(line) for header, entries in sessions for line in (header, *entries)}
-    left_out, place = {id(None): taken[0]}, id(None)
-    for line, after in zip(lines, taken[1:], strict=True):
+    left_out, place = {id(None): taken.get(0, [])}, id(None)
+    for number, line in enumerate(lines, 1):
+        after = taken.get(number, [])
         if id(line) in used:
             place = id(line)
         elif isinstance(line, Header):
@@ -217,7 +224,7 @@ def _joined_at(sessions: list[tuple[Header, list[Link]]], own: int) -> list[floa
 
 
 def _has_text(entry: Link) -> bool:
-    message = entry.message if isinstance(entry, MessageEntry) else None
+    message = message_of(entry)
     return isinstance(message, UserMessage | AssistantMessage) and bool(text_of(message))
 
 
@@ -239,8 +246,7 @@ def _find_image(media: Folder | None, context: Context, address: str) -> str | N
     """Return the data URI of the image at a message's path or address, if the store has it."""
     if address.startswith("data:image/"):
         return address
-    sent = _SENT.search(address)
-    if sent:
+    if sent := _SENT.search(address):
         file = _sent_file(media, sent[1], context)
     else:
         file = shared_file(below(media, *_INBOUND), address, context)
@@ -250,13 +256,11 @@ def _find_image(media: Folder | None, context: Context, address: str) -> str | N
 def _sent_file(media: Folder | None, id_: str, context: Context) -> File | None:
     """Find a sent image by its record. Newer versions keep that where credentials are, unread."""
     record = shared_file(below(media, *_RECORDS), f"{id_}.json", context)
-    try:
-        value = loads(record.read(context.options.max_size)) if record else None
-    except InputError:
-        return None
-    original = value.get("original") if isinstance(value, dict) else None
-    path = original.get("path") if isinstance(original, dict) else None
-    return shared_file(below(media, *_ORIGINALS), path, context) if isinstance(path, str) else None
+    with suppress(InputError):
+        match record and loads(record.read(context.options.max_size)):
+            case {"original": {"path": str(path)}}:
+                return shared_file(below(media, *_ORIGINALS), path, context)
+    return None
 
 
 @once_per_folder

@@ -1,18 +1,17 @@
 """The mapping from one part of a transcript, between resets, to a conversation."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from curtmap.context import Context, Reason
 from curtmap.formats.openclaw import details
-from curtmap.formats.openclaw.blocks import attached_paths, blocks_of, text_of
+from curtmap.formats.openclaw.blocks import FindImage, attached_images, text_of
 from curtmap.formats.openclaw.entries import is_of_unknown_kind, live_branch, time_of
 from curtmap.formats.openclaw.messages import Shown
 from curtmap.formats.openclaw.mirrors import without_mirrored_replies
 from curtmap.formats.openclaw.titles import title_of
 from curtmap.formats.openclaw.usage import other_usage
 from curtmap.importing.builder import UNTITLED, ConversationBuilder
-from curtmap.importing.content import image_uri
 from curtmap.importing.set_aside import has_words, set_aside_if_unread
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_time
@@ -25,7 +24,6 @@ from curtmap_models.openclaw import (
     CustomMessage,
     CustomMessageEntry,
     Header,
-    ImageBlock,
     Label,
     Link,
     MessageEntry,
@@ -40,7 +38,7 @@ def part_to_curt(
     id_: str,
     entries: Sequence[Link],
     facts: details.Facts,
-    find_image: Callable[[str], str | None],
+    find_image: FindImage,
     context: Context,
 ) -> Envelope:
     branch = live_branch(entries)
@@ -82,7 +80,7 @@ def add_turns(
     id_: str,
     shown: Iterable[tuple[Link, Shown]],
     header: Header,
-    find_image: Callable[[str], str | None],
+    find_image: FindImage,
     context: Context,
 ) -> list[tuple[Link, Message]]:
     """Map the messages, and return those that are kept, each with its entry."""
@@ -93,7 +91,7 @@ def add_turns(
             written = source.timestamp or entry.timestamp
             context.note("unreadableTimes", bool(written), about=[entry.id, written])
             time = parse_time(header.timestamp) or (messages[-1].timestamp if messages else 0)
-        images = _attached(source, find_image)
+        images = () if isinstance(source, BashExecution) else attached_images(source, find_image)
         if message := builder.add(source, f"{id_}-{len(messages) + 1}", time, images=images):
             turns.append((entry, message))
         elif source.extras or has_words(source):
@@ -101,29 +99,23 @@ def add_turns(
     return turns
 
 
-def _attached(source: Shown, find_image: Callable[[str], str | None]) -> list[str | None]:
-    """Return a data URI for each attached file, or None if it is missing or no image."""
-    if isinstance(source, BashExecution) or not (paths := attached_paths(source)):
-        return []
-    images = [block for block in blocks_of(source) if isinstance(block, ImageBlock)]
-    inline = {image_uri(image.mime_type, image.data) for image in images if image.data}
-    return [uri for uri in map(find_image, paths) if uri not in inline]
-
-
 def count_entries(entries: Sequence[Link], branch: list[Link], context: Context) -> None:
     """Count what is left out of the entries, and set aside those that cannot be shown."""
     live = set(map(id, branch))
     for entry in entries:
+        is_live = id(entry) in live
+        if is_live and isinstance(entry, MessageEntry) and not entry.extras:
+            continue  # All that it leaves out is within its message.
         if isinstance(entry, UnknownEntry):
             reason: Reason = "unknown" if is_of_unknown_kind(entry) else "damaged"
             context.set_aside(reason, entry, entry.type)
             continue
         if isinstance(entry, MessageEntry | CustomMessageEntry):
-            if id(entry) not in live:
+            if not is_live:
                 context.set_aside("branch", entry)
             elif isinstance(entry, MessageEntry):
                 set_aside_if_unread(entry, context)
-        elif context.options.keep_all and _says_something(entry, id(entry) in live):
+        elif context.options.keep_all and _says_something(entry, is_live):
             context.set_aside("hidden", entry, count=0)
         if isinstance(entry, CustomEntry):
             context.note("redactedFields", "data" in entry.key_order, "data")
@@ -141,12 +133,12 @@ def _says_something(entry: Link, is_live: bool) -> bool:
 def shown_in(branch: list[Link], context: Context) -> Iterator[tuple[Link, Shown]]:
     """Yield each message to keep, with its entry, and set the others aside."""
     for entry in branch:
-        if not isinstance(entry, MessageEntry | CustomMessageEntry):
+        if not isinstance(entry, (MessageEntry, CustomMessageEntry)):
             continue
         source = entry.message if isinstance(entry, MessageEntry) else entry
         if isinstance(source, UnknownMessage):
             context.set_aside("unknown", entry, source.role)
-        elif isinstance(source, CustomMessage | CustomMessageEntry) and not source.display:
+        elif isinstance(source, (CustomMessage, CustomMessageEntry)) and not source.display:
             context.set_aside("hidden", entry, "custom")
         else:
             yield entry, source

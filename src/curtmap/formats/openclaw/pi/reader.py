@@ -1,6 +1,7 @@
 """Pi as an input: its own folder, a folder of sessions, or one session."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 
 from curtmap.context import Context
@@ -72,10 +73,9 @@ def _has_only_ours(folder: Folder) -> bool:
 
 
 def _is_readable_session(file: File) -> bool:
-    try:
+    with suppress(InputError):
         return _is_session(Probe(file))
-    except InputError:
-        return False
+    return False
 
 
 def _is_session(probe: Probe) -> bool:
@@ -91,9 +91,8 @@ def _is_session(probe: Probe) -> bool:
         return False
     if _IN_PROJECT.search(parent) or any(map(_is_system_prompt, probe.lines)):
         return True
-    return all(
-        map(_SESSION_NAME.fullmatch, (probe.file.name, base_name(parent or probe.file.name)))
-    )
+    names = (probe.file.name, base_name(parent or probe.file.name))
+    return all(map(_SESSION_NAME.fullmatch, names))
 
 
 def _is_gateways(folder: Folder) -> bool:

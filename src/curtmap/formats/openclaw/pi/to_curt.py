@@ -1,11 +1,12 @@
 """The mapping from a Pi session to a conversation, where it differs from OpenClaw's."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from curtmap.context import Context
 from curtmap.conversation.tokens import count_of
 from curtmap.formats.openclaw import details, messages
-from curtmap.formats.openclaw.entries import live_branch, time_of
+from curtmap.formats.openclaw.blocks import FindImage
+from curtmap.formats.openclaw.entries import live_branch, message_of, time_of
 from curtmap.formats.openclaw.to_curt import add_turns, count_entries, new_builder, shown_in
 from curtmap.formats.openclaw.usage import other_usage, request_of
 from curtmap.importing.builder import mark_as_copy
@@ -18,7 +19,6 @@ from curtmap_models.openclaw import (
     BashExecution,
     ConversationFields,
     Link,
-    MessageEntry,
     SessionInfo,
     ToolResultMessage,
     UnknownEntry,
@@ -39,7 +39,7 @@ def session_to_curt(
     id_: str,
     entries: Sequence[Link],
     facts: details.Facts,
-    find_image: Callable[[str], str | None],
+    find_image: FindImage,
     context: Context,
 ) -> Envelope:
     header, branch = facts.header, live_branch(entries, any_kind_leads=True)
@@ -83,8 +83,8 @@ def session_to_curt(
 
 def _hidden_kind(entry: Link) -> str | None:
     """Name the kind of a line that OpenClaw lacks, and that is no turn."""
-    if isinstance(entry, MessageEntry) and isinstance(entry.message, UnknownMessage):
-        return "system" if entry.message.role == "system" else None
+    if isinstance(message := message_of(entry), UnknownMessage):
+        return "system" if message.role == "system" else None
     kind = entry.type if isinstance(entry, UnknownEntry) else None
     return kind if kind in ("usage", "context_edit") else None
 
@@ -95,7 +95,7 @@ def _id_in(path: str) -> str:
 
 
 def _subagent_runs(entry: Link) -> list[Json]:
-    result = entry.message if isinstance(entry, MessageEntry) else None
+    result = message_of(entry)
     return _runs_in(result.details) if isinstance(result, ToolResultMessage) else []
 
 
@@ -112,10 +112,12 @@ def _subagent_usage(entries: Sequence[Link], start: float) -> Iterator[OtherUsag
     """Yield the requests of subagents, unless the tool's result states their usage itself."""
     # A line can be in the file twice.
     for entry in {(e.id or id(e), e.timestamp): e for e in entries}.values():
-        result = entry.message if isinstance(entry, MessageEntry) else None
+        result = message_of(entry)
         if isinstance(result, ToolResultMessage) and not result.usage:
             for number, each in enumerate(_requests(_runs_in(result.details)), 1):
-                time = parse_time(each.get("timestamp")) or time_of(entry) or start
+                written = each.get("timestamp")
+                own_time = parse_time(written) if type(written) in (str, int, float) else None
+                time = own_time or time_of(entry) or start
                 id_ = entry.id and f"{entry.id}-{number}"
                 yield request_of(each["usage"], id_, time, each.get("model"), "side")
 

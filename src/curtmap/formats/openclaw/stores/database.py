@@ -66,7 +66,7 @@ def is_agent_database(file: File, limit: int) -> bool:
     """
     if _OWN_NAME.fullmatch(file.name):
         return True
-    if not file.head(len(sqlite.MAGIC)).startswith(sqlite.MAGIC):
+    if file.head(len(sqlite.MAGIC)) != sqlite.MAGIC:
         return False
     return len(TABLES & sqlite.table_names(file, limit)) > 1
 
@@ -86,7 +86,15 @@ class Checksums:
 
     @cached_property
     def events(self) -> dict[str, Checksum]:
-        return _of_events(self._database, self._ids)
+        """The sum of each session's rows. One whose rows cannot be read is left out."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        starts = range(0, len(self._ids), _SESSIONS_AT_A_TIME)
+        batches = [self._ids[start : start + _SESSIONS_AT_A_TIME] for start in starts]
+        # This is most of a run that finds nothing new, and SQLite and zlib both release the GIL.
+        with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+            found = pool.map(partial(_of_some_events, self._database), batches)
+            return {id_: sum_ for batch in found for id_, sum_ in batch.items()}
 
     @cached_property
     def cold(self) -> Archives | None:
@@ -99,17 +107,6 @@ class Checksums:
 
 def _checksum(data: bytes | None) -> Checksum:
     return len(data or b""), zlib.crc32(data or b"")
-
-
-def _of_events(database: Database, ids: Sequence[str]) -> dict[str, Checksum]:
-    """Sum each session's rows. One whose rows cannot be read is left out."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    batches = [ids[n : n + _SESSIONS_AT_A_TIME] for n in range(0, len(ids), _SESSIONS_AT_A_TIME)]
-    # This is most of a run that finds nothing new, and SQLite and zlib both release the GIL.
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
-        found = pool.map(partial(_of_some_events, database), batches)
-        return {id_: sum_ for batch in found for id_, sum_ in batch.items()}
 
 
 def _of_some_events(database: Database, ids: Sequence[str]) -> dict[str, Checksum]:

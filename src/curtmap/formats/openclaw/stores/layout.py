@@ -14,13 +14,7 @@ from curtmap.formats.openclaw.stores.database import is_agent_database
 from curtmap.formats.openclaw.stores.recognition import INDEX_NAME
 from curtmap.inputs.detect import must_not_open
 from curtmap.inputs.files import File, Folder, below
-from curtmap.inputs.store_layout import (
-    ANY_FILE,
-    ANY_FOLDER,
-    Action,
-    Row,
-    StoreLayout,
-)
+from curtmap.inputs.store_layout import ANY_FILE, ANY_FOLDER, Action, Row, StoreLayout
 from curtmap.outcomes import Failure
 
 _DATABASE_NAME = "openclaw-agent.sqlite"
@@ -193,9 +187,8 @@ class Survey:
             elif listed.action != "sidecar" and isinstance(listed.entry, Folder):
                 listing.folders.append(listed.entry)
             elif listed.action != "sidecar" and isinstance(listed.entry, File):
-                (listing.databases if listed.action == "read" else listing.files).append(
-                    listed.entry
-                )
+                files = listing.databases if listed.action == "read" else listing.files
+                files.append(listed.entry)
         listing.databases.sort(key=lambda file: file.name != _DATABASE_NAME)
         return listing
 
@@ -225,26 +218,23 @@ def _is_state(folder: Folder) -> bool:
 
 
 def _has_store(home: Folder) -> bool:
-    inner, sessions = home.folder("agent"), home.folder("sessions")
-    return bool(
-        home.folder(_IMPORT_ARCHIVE)
-        or (inner and _has_own_database(inner))
-        or (sessions and _is_sessions(sessions))
-    )
+    if home.folder(_IMPORT_ARCHIVE) or _has_own_database(home.folder("agent")):
+        return True
+    sessions = home.folder("sessions")
+    return bool(sessions and _is_sessions(sessions))
 
 
 def _is_sessions(folder: Folder) -> bool:
     """Whether a folder is one of sessions. A stray database is not enough."""
     if folder.name in ("agent", "sessions") and _has_own_database(folder):
         return True
-    inner = below(folder.parent, "agent") if folder.name == "sessions" else None
-    if inner and _has_own_database(inner):
+    if folder.name == "sessions" and _has_own_database(below(folder.parent, "agent")):
         return True
     return recognition.holds_sessions(folder, folder.names_if_readable())
 
 
-def _has_own_database(folder: Folder) -> bool:
-    return bool(folder.file(_DATABASE_NAME)) or any(
-        name.startswith("openclaw-agent.") and name.endswith(".sqlite")
-        for name in folder.names_if_readable()
+def _has_own_database(folder: Folder | None) -> bool:
+    names = folder.names_if_readable() if folder else []
+    return bool(folder and folder.file(_DATABASE_NAME)) or any(
+        name.startswith("openclaw-agent.") and name.endswith(".sqlite") for name in names
     )

@@ -7,15 +7,9 @@ from typing import NamedTuple
 from curtmap.context import Context
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.entries import to_lines
-from curtmap.formats.openclaw.stores import sqlite_store
+from curtmap.formats.openclaw.stores import recognition, sqlite_store
 from curtmap.formats.openclaw.stores.layout import Agent
-from curtmap.formats.openclaw.stores.recognition import (
-    INDEX_NAME,
-    Kind,
-    is_left_out,
-    kind_of,
-    name_before_import,
-)
+from curtmap.formats.openclaw.stores.recognition import INDEX_NAME, kind_of
 from curtmap.formats.openclaw.stores.session import (
     FileTranscript,
     Index,
@@ -49,9 +43,10 @@ def sessions_of(
         except InputError as error:
             failures.append(Failure(cold.label, error))
     index = Index(agent.sessions, limit, context)
-    files = [(f.name, index.session(f)) for f in agent.files if not is_left_out(f.name, context)]
+    own = (file for file in agent.files if not recognition.is_left_out(file.name, context))
+    files = [(file.name, index.session(file)) for file in own]
     if agent.sessions and not rows.live and not agent.sessions.file(INDEX_NAME):
-        needs_index = any(kind_of(name) is Kind.LIVE for name, _ in files)
+        needs_index = any(kind_of(name) == "live" for name, _ in files)
         context.note("indexUnreadable", needs_index, INDEX_NAME)
     found = rows.live.keys() | {session.id for _, session in files}
     context.note("transcriptsMissing", len(index.ids - found))
@@ -83,8 +78,8 @@ def _merged(
     twins = {name for name, _ in rows.archives}
     context.note("copiesSkipped", sum(name in twins for name, _ in files))
     files = [(name, session) for name, session in files if name not in twins]
-    live = [session for name, session in files if kind_of(name) is Kind.LIVE]
-    resets = [session for name, session in files if kind_of(name) is Kind.RESET]
+    live = [session for name, session in files if kind_of(name) == "live"]
+    resets = [session for name, session in files if kind_of(name) == "reset"]
     for session in resets + (live if rows.live or resets else []):
         _learn_id(session, limit)
     for session in live:
@@ -104,8 +99,9 @@ def _put_aside(
     """Yield the sessions that only the import archive has: never imported, or deleted since."""
     by_id = {session.id: session for session in reversed(others)}
     for file in agent.put_aside:
-        was_imported = kind_of(file.name) is Kind.COPY
-        if is_left_out(name_before_import(file.name) if was_imported else file.name, context):
+        was_imported = kind_of(file.name) == "copy"
+        name = recognition.name_before_import(file.name) if was_imported else file.name
+        if recognition.is_left_out(name, context):
             continue
         session = index.session(file)
         if session.id not in by_id:

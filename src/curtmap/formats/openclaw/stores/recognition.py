@@ -1,13 +1,14 @@
 """Tell OpenClaw's transcripts and sessions folders by their names and their content."""
 
 import re
-from enum import Enum, auto
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
+from typing import Literal
 
 from curtmap.context import Context
 from curtmap.errors import InputError
-from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, unzstd_for_peeking
+from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, damaged, unzstd_for_peeking
 from curtmap.inputs.probe import Probe
 from curtmap.wire.values import Json
 
@@ -18,40 +19,28 @@ _NOT_IMPORTED = "archive-tier."
 _MOST_FILES_TRIED = 20
 _INDEX_SIGN = re.compile(r'"agent:[^"]+"\s*:\s*\{|"sessionFile"\s*:')
 
-
-class Kind(Enum):
-    LIVE = auto()
-    RESET = auto()
-    DELETED = auto()
-    BEFORE_TRIM = auto()
-    COPY = auto()
-    NO_SESSION = auto()
-
-
-SESSION_KINDS = (Kind.LIVE, Kind.RESET, Kind.DELETED)
+Kind = Literal["live", "reset", "deleted", "before trim", "copy", "no session"]
 # The first pattern that is found in a file's name gives its kind.
-_KINDS = [
-    (r"\.trajectory(\.jsonl|-path\.json)|\.(lock|tmp)$|^\.", Kind.NO_SESSION),
-    (r"\.jsonl\.bak\.\d", Kind.BEFORE_TRIM),
-    (
-        r"\.checkpoint\..*jsonl|\.jsonl\.(.*\.)?(corrupt|bak|pre-doctor|migrated|imported)",
-        Kind.COPY,
-    ),
-    (r"\.jsonl\.reset\.", Kind.RESET),
-    (r"\.jsonl\.deleted\.", Kind.DELETED),
-    (r"\.jsonl(\.zst)?$", Kind.LIVE),
+_KINDS: list[tuple[str, Kind]] = [
+    (r"\.trajectory(\.jsonl|-path\.json)|\.(lock|tmp)$|^\.", "no session"),
+    (r"\.jsonl\.bak\.\d", "before trim"),
+    (r"\.checkpoint\..*jsonl|\.jsonl\.(.*\.)?(corrupt|bak|pre-doctor|migrated|imported)", "copy"),
+    (r"\.jsonl\.reset\.", "reset"),
+    (r"\.jsonl\.deleted\.", "deleted"),
+    (r"\.jsonl(\.zst)?$", "live"),
 ]
+# The notice code for each kind of file that is no session of its own.
 _LEFT_OUT = {
-    Kind.BEFORE_TRIM: "trimmedBackups",
-    Kind.COPY: "copiesSkipped",
-    Kind.NO_SESSION: "storeFilesUnread",
+    "before trim": "trimmedBackups",
+    "copy": "copiesSkipped",
+    "no session": "storeFilesUnread",
 }
 
 
 @lru_cache(maxsize=65_536)  # Each name is asked about several times.
 def kind_of(name: str) -> Kind:
     name = name_before_import(name) if name.startswith(_NOT_IMPORTED) else name
-    return next((kind for pattern, kind in _KINDS if re.search(pattern, name)), Kind.NO_SESSION)
+    return next((kind for pattern, kind in _KINDS if re.search(pattern, name)), "no session")
 
 
 def is_left_out(name: str, context: Context) -> bool:
@@ -73,58 +62,50 @@ def holds_sessions(folder: Folder, names: list[str]) -> bool:
     index = folder.file(INDEX_NAME)
     if not index and folder.name != "sessions":
         return False
-    files = filter(None, (folder.file(name) for name in names if kind_of(name) in SESSION_KINDS))
+    files = filter(None, (folder.file(name) for name in names if kind_of(name) not in _LEFT_OUT))
     if any(map(is_readable_transcript, islice(files, _MOST_FILES_TRIED))):
         return True
     return bool(index and folder.name == "sessions" and _is_index(index))
 
 
 def _is_index(file: File) -> bool:
-    try:
+    with suppress(InputError):
         text = Probe(file).text
-    except InputError:
-        return False
-    return '"sessionId"' in text and bool(_INDEX_SIGN.search(text))
+        return '"sessionId"' in text and bool(_INDEX_SIGN.search(text))
+    return False
 
 
 def is_readable_transcript(file: File) -> bool:
-    try:
+    with suppress(InputError):
         return is_transcript(Probe(file))
-    except InputError:
-        return False
+    return False
 
 
 def is_transcript(probe: Probe) -> bool:
     if not probe.head.startswith(ZSTD_MAGIC):
         return _opens_transcript(probe.text) or any(map(_is_entry, probe.lines))
     # Only OpenClaw gives such names, so a damaged file that has one is reported as ours.
-    if kind_of(probe.file.name) in (Kind.RESET, Kind.DELETED):
+    if kind_of(probe.file.name) in ("reset", "deleted"):
         return True
-    try:
+    with suppress(InputError):
         return _has_entries_within(probe.file)
-    except InputError:
-        return False
+    return False
 
 
 def is_foreign(file: File) -> bool:
     """Whether a file among the transcripts is another program's, such as a Codex rollout."""
     if file.name.startswith("rollout-"):
         return not is_readable_transcript(file)
-    return file.name.endswith(".jsonl.zst") and _is_foreign_zstd(file)
-
-
-def _is_foreign_zstd(file: File) -> bool:
-    """Whether a file is compressed, and can be seen to hold another program's lines."""
-    try:
-        return file.head(len(ZSTD_MAGIC)) == ZSTD_MAGIC and not _has_entries_within(file)
-    except InputError:
-        return False
+    with suppress(InputError):  # A damaged file is reported as ours.
+        if file.name.endswith(".jsonl.zst") and file.head(len(ZSTD_MAGIC)) == ZSTD_MAGIC:
+            return not _has_entries_within(file)
+    return False
 
 
 def _has_entries_within(file: File) -> bool:
     inner = Probe(unzstd_for_peeking(file))
     if not inner.head:
-        raise InputError("damaged compressed data: it is cut short")
+        raise damaged("it is cut short")
     return _opens_transcript(inner.text) or any(
         _is_entry(line) or _is_cold_event(line) for line in inner.lines
     )

@@ -1,6 +1,6 @@
 """A session as either kind of store yields it, and the store of files with its `sessions.json`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple, Protocol
 
@@ -10,18 +10,13 @@ from curtmap.context import Context
 from curtmap.conversation.naming import UUID
 from curtmap.errors import InputError
 from curtmap.formats.openclaw.entries import to_lines
-from curtmap.formats.openclaw.stores.recognition import (
-    INDEX_NAME,
-    Kind,
-    kind_of,
-    name_before_import,
-)
+from curtmap.formats.openclaw.stores.recognition import INDEX_NAME, kind_of, name_before_import
 from curtmap.inputs.files import ZSTD_MAGIC, File, Folder, Stamp, base_name, decompress_zstd
 from curtmap.wire.hooks import structure
 from curtmap.wire.reading import loads
 from curtmap.wire.streams import line_objects
 from curtmap.wire.values import Json
-from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Line, Link
+from curtmap_models.openclaw import ColdRecord, Header, IndexEntry, Link
 
 
 class Transcript(Protocol):
@@ -56,13 +51,9 @@ class Session:
 def read_entries(
     transcript: Transcript, limit: int, context: Context, most_lines: int | None = None
 ) -> tuple[Header, list[Link]]:
-    lines = list(islice(read_lines(transcript, limit, context), most_lines))
+    lines = list(islice(to_lines(transcript.lines(limit, context), context), most_lines))
     header = next((line for line in lines if isinstance(line, Header)), Header(type="session"))
     return header, [line for line in lines if not isinstance(line, Header)]
-
-
-def read_lines(transcript: Transcript, limit: int, context: Context) -> Iterator[Line]:
-    return to_lines(transcript.lines(limit, context), context)
 
 
 def entry_ids(transcript: Transcript, limit: int) -> set[str]:
@@ -78,11 +69,11 @@ def index_record(value: Json, context: Context) -> IndexEntry | None:
 
 def stored_lines(data: bytes, limit: int, context: Context) -> list[bytes]:
     """The lines of a transcript's file or archive, be it plain, compressed or in cold storage."""
-    # A compressed file is finished, so its last line is whole even without a newline.
-    lines = (decompress_zstd(data, limit) + b"\n" if data.startswith(ZSTD_MAGIC) else data).split(
-        b"\n"
-    )
-    if not lines[1:] and lines[0].startswith(b'{"type":"session"') and b"}" not in lines[0]:
+    if data.startswith(ZSTD_MAGIC):
+        # A compressed file is finished, so its last line is whole even without a newline.
+        data = decompress_zstd(data, limit) + b"\n"
+    lines = data.split(b"\n")
+    if len(lines) == 1 and lines[0].startswith(b'{"type":"session"') and b"}" not in lines[0]:
         # A gateway is writing the header of a new session.
         context.note("malformedLines", about=lines[0].decode(errors="replace"))
         return []
@@ -135,7 +126,7 @@ class Index:
         ids = UUID.findall(stem.partition(".checkpoint.")[0].partition("-topic-")[0])
         named_id = ids[-1] if ids else stem.partition("-topic-")[0] or "openclaw-session"
         found = self._by_file.get(file.name) if file.name else None
-        if not found and kind_of(file.name) is Kind.LIVE:
+        if not found and kind_of(file.name) == "live":
             found = self._by_id.get(named_id)
         key, record, stored_record = found or (None, IndexEntry(), None)
         return Session(
@@ -149,5 +140,5 @@ class Index:
             stored_record=stored_record,
             key=key,
             aliases=(stem,),
-            is_archived=kind_of(file.name) is Kind.DELETED,
+            is_archived=kind_of(file.name) == "deleted",
         )

@@ -17,20 +17,15 @@ from curtmap.formats.openclaw.stores.database import (
     Database,
     transaction,
 )
-from curtmap.formats.openclaw.stores.session import Session, index_record, stored_lines
-from curtmap.inputs.files import (
-    File,
-    Folder,
-    Stamp,
-    base_name,
-    decompress_zstd,
-)
+from curtmap.formats.openclaw.stores.session import Session, Transcript, index_record, stored_lines
+from curtmap.inputs.files import File, Folder, Stamp, base_name, decompress_zstd
 from curtmap.inputs.sqlite import columns_of, database_stamp
 from curtmap.inputs.stamps import stamp_of
 from curtmap.wire.reading import loads
 from curtmap_models.openclaw import IndexEntry
 
 _TYPICAL_ROW_SIZE = 1024
+_ARCHIVE, _OF_SESSION = "archive_name archive_blob", "WHERE session_id = ?"
 
 
 class RowsTranscript(NamedTuple):
@@ -52,33 +47,24 @@ class RowsTranscript(NamedTuple):
 
     def lines(self, limit: int, context: Context) -> list[bytes]:
         """Read in one transaction, so a session that goes cold meanwhile is found in one place."""
-        database, where = self.database, "WHERE session_id = ?"
+        database, id_ = self.database, self.session_id
         rows, size = [], 0
         with transaction(database.path) as connection:
-            for text, packed in database.select(
-                connection,
-                EVENTS,
-                "event_json event_zstd",
-                f"{where} ORDER BY seq",
-                self.session_id,
-            ):
+            names, order = "event_json event_zstd", f"{_OF_SESSION} ORDER BY seq"
+            for text, packed in database.select(connection, EVENTS, names, order, id_):
                 rows.append(_row_text(text, packed, limit, context))
                 size += len(rows[-1])
                 if size > limit:
                     raise too_large(limit)
-            names = "archive_name archive_blob"
-            cold = next(database.select(connection, COLD, names, where, self.session_id), None)
-        if cold and not rows:
-            return self._cold_lines(*cold, limit=limit, context=context)
-        return [*rows, b""]
-
-    def _cold_lines(
-        self, name: str | None, blob: bytes | None, *, limit: int, context: Context
-    ) -> list[bytes]:
-        file = self.database.cold_file(name)
-        if not blob and not file:
-            raise InputError("the session is in cold storage, but not in sessions/cold")
-        return stored_lines(file.read(limit) if file and not blob else blob or b"", limit, context)
+            cold = next(database.select(connection, COLD, _ARCHIVE, _OF_SESSION, id_), None)
+        if rows or not cold:
+            return [*rows, b""]
+        name, blob = cold
+        if blob:
+            return stored_lines(blob, limit, context)
+        if file := database.cold_file(name):
+            return stored_lines(file.read(limit), limit, context)
+        raise InputError("the session is in cold storage, but not in sessions/cold")
 
 
 def _part_stamp(
@@ -117,12 +103,12 @@ class DeletedTranscript(NamedTuple):
         return Stamp(self.session_id, repr(sums))
 
     def lines(self, limit: int, context: Context) -> list[bytes]:
-        where = "WHERE session_id = ?"
         with transaction(self.database.path) as connection:
-            names = "archive_name archive_blob"
-            rows = self.database.select(connection, DELETED, names, where, self.session_id)
+            rows = self.database.select(connection, DELETED, _ARCHIVE, _OF_SESSION, self.session_id)
             blobs = [blob for name, blob in rows if name == self.name and blob]
-        return stored_lines(blobs[0] if blobs else b"", limit, context)
+        if not blobs:  # Its file, if it has one, has been skipped as a copy.
+            raise InputError("the archived session's row has no data; name its file as INPUT")
+        return stored_lines(blobs[0], limit, context)
 
 
 class Contents(NamedTuple):
@@ -165,9 +151,7 @@ def contents(file: File, cold_folder: Folder | None, context: Context) -> Conten
     return Contents(live, archives, {base_name(name or "") for name in cold.values()})
 
 
-def _session(
-    file: File, id_: str, transcript: RowsTranscript | DeletedTranscript, size: int
-) -> Session:
+def _session(file: File, id_: str, transcript: Transcript, size: int) -> Session:
     source = f"{file.label}#{id_}"
     return Session(source=source, id=id_, transcript=transcript, size=size, portable=file.portable)
 
