@@ -180,5 +180,5 @@ def test_converting_one_file_imports_nothing_of_stores_or_the_cache(here):
     save("a.curt", curt())
     command = [sys.executable, "-X", "importtime", "-m", "curtmap", "vcon", "a.curt"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
-    unused = ("exports", "sqlite", "stamps", "store_layout", "zips")
+    unused = ("exports", "local", "sqlite", "stamps", "store_layout", "zips")
     assert {f"curtmap.inputs.{name}" for name in unused}.isdisjoint(imported)

@@ -11,7 +11,6 @@ from curtmap import registry
 from curtmap.archive.sink import ArchiveSink
 from curtmap.errors import OutputError, UsageError
 from curtmap.inputs.disk import reachable
-from curtmap.inputs.local import default_archive
 from curtmap.options import Options
 from curtmap.outputs.atomic import writing_errors
 from curtmap.outputs.destination import Destination, InputPaths, close_quietly, open_device
@@ -31,6 +30,8 @@ def stream_sink(
 
 def archive_place(given: str | os.PathLike[str] | None) -> str:
     """Return the given archive or the user's, spelled so that it is taken for a folder or zip."""
+    from curtmap.inputs.local import default_archive
+
     path = os.fspath(given or default_archive())
     is_zip = path.lower().endswith(".zip")
     if path == "-" or not (is_zip or os.path.isdir(path) or not os.path.exists(path)):
