@@ -143,3 +143,23 @@ def test_the_report_never_replaces_a_file_of_the_archive(cli):
 def test_an_output_that_cannot_be_looked_at_is_one_line(cli):
     result = cli("curt", save("a.curt", curt()), "-o", "x" * 300)
     assert (result.exit_code, "cannot be written" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ("csv a.curt -o table.parquet", "table.parquet is taken for a folder"),
+        ("csv -o table.csv", "such as your archive"),
+        ("search boiled eggs", "put them in quotes"),
+        ("list a.curt --project shop", "stats --by project"),
+    ],
+)
+def test_a_likely_mistake_gets_advice(cli, arguments, advice):
+    save("a.curt", curt("eggs"))
+    assert advice in cli(*arguments.split()).stderr
+
+
+@pytest.mark.parametrize("output", ["table.CSV", "tables.d/", "v0.3", "table.zip"])
+def test_a_fitting_output_gets_none(cli, output):
+    save("a.curt", curt("eggs"))
+    assert "taken for" not in cli("csv", "a.curt", "-o", output).stderr

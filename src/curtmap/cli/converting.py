@@ -1,5 +1,6 @@
 """The commands that write a format."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,7 @@ def convert(
         quiet=quiet, verbose=verbose, keeps_items=report_path is not None, explains=explain
     )
     if output:
+        _advise_on_extension(output, writer.extensions, quiet)
         sink = path_sink(output, writer, options, input_paths, console.written, is_dry=dry_run)
     else:
         sink = stream_sink(stdout_stream(), writer, options, several=stdout)
@@ -74,6 +76,14 @@ def convert(
     finally:
         console.close_bar()
     return 1 if report.failed or (strict and _lost(report)) else 0
+
+
+def _advise_on_extension(output: str, extensions: tuple[str, ...], quiet: bool) -> None:
+    """Tell of a new folder whose name looks like that of a file in another format."""
+    suffix = os.path.splitext(output)[1].lower()
+    is_foreign = suffix[1:].isalpha() and suffix not in (*extensions, ".zip")
+    if is_foreign and not (quiet or os.path.exists(output)):
+        warn(f"note: {output} is taken for a folder. For a file, end it in {extensions[0]}")
 
 
 def _lost(report: Report) -> list[str]:

@@ -134,7 +134,8 @@ def _paths(
     optional: bool, ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
 ) -> tuple[str, ...]:
     if not (given or optional or ctx.params["local"]):
-        raise click.MissingParameter(ctx=ctx, param=param)
+        advice = "Name a file or a folder, such as your archive, or pass --local."
+        raise click.MissingParameter(advice, ctx, param)
     return tuple(path for typed in given for path in _matching(typed))
 
 

@@ -18,6 +18,7 @@ from curtmap.cli.console import (
     say_table,
     short_title,
     shortened,
+    warn,
 )
 from curtmap.options import Options
 from curtmap.outcomes import Loaded
@@ -54,6 +55,8 @@ def list_conversations(
         say_json([_row_json(summary, twin) for summary, twin in rows])
     elif rows:
         _say_fitted([*(_cells(*row) for row in rows), _total(rows, total)], ids)
+    elif ids and settings["project"] and not quiet:
+        warn("nothing is selected; `curtmap stats --by project` lists the projects")
     console.show_notices()
     return 1 if console.report.failed else 0
 

@@ -46,7 +46,9 @@ def search(
     if as_json:
         write_stdout(b"\n]\n" if count else b"[]\n")
     console.show_notices()
-    if not (count or quiet or as_json):
+    if any(str(given).isalnum() and not os.path.exists(str(given)) for given in inputs):
+        warn("curtmap: to search for several words, put them in quotes")
+    elif not (count or quiet or as_json):
         warn(f"nothing found{hint}")
     return 1 if console.report.failed else 0
 

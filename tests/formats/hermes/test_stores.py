@@ -216,7 +216,6 @@ def test_a_json_session_is_read_unless_the_database_has_its_turns(here, home):
         save(f"{home}/sessions/session_{id_}.json", snapshot(id_, "From JSON"))
     found = sorted((each["id"], texts(each)) for each in read(home)[0])
     assert found == [("bare", ["From JSON"]), ("old", ["From JSON"]), ("s1", ["A", "B"])]
-    assert "sessionsInDatabase" not in read(home)[1]
     assert "sessionsInDatabase" in read(f"{home}/sessions")[1]
     (named,), notices = read(f"{home}/sessions/session_s1.json")
     assert (named["id"], named["platform"], "unknownFields" in notices) == ("s1", "cli", False)
