@@ -223,10 +223,7 @@ def _strings_in(value: object, *, decode: bool = True) -> list[tuple[str, str]]:
     for member in waiting:
         key, value = member
         if isinstance(value, str):
-            inner = decoded(value) if decode and value.startswith(("{", "[")) else None
-            if inner and (
-                type(inner) is dict or (type(inner) is list and dict in map(type, inner))
-            ):
+            if decode and value and value[0] in "{[" and (inner := _objects_in(value)):
                 waiting.append((key, inner))
             else:
                 found.append(member)
@@ -240,6 +237,12 @@ def _strings_in(value: object, *, decode: bool = True) -> list[tuple[str, str]]:
         elif isinstance(value, list):
             waiting += [(key, item) for item in value]
     return found
+
+
+def _objects_in(text: str) -> Json:
+    """Decode the JSON text of an object, or of an array that has one. Other text gives None."""
+    value = decoded(text)
+    return value if dict in map(type, value if type(value) is list else [value]) else None
 
 
 @lru_cache(maxsize=1024)

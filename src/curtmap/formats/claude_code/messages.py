@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from curtmap.conversation.fields import total
+from curtmap.conversation.fields import amount, total
 from curtmap.conversation.tokens import Tokens, count_of
 from curtmap.formats.claude_code.prompts import as_blocks, displayed, sender_of
 from curtmap.importing.content import Content, image_uri
@@ -76,8 +76,10 @@ def _reply(line: AssistantLine, content: Content) -> Message:
 
 
 def _tokens_in(usage: Usage) -> Tokens:
-    steps = [usage, *(step for step in usage.iterations or () if step.type in _COUNTED_APART)]
-    counts = (total(map(count_of, column)) for column in zip(*map(_COUNTS, steps), strict=True))
+    counts = [amount(count_of(count)) for count in _COUNTS(usage)]
+    for step in usage.iterations or ():
+        if step.type in _COUNTED_APART:
+            counts = list(map(total, zip(counts, map(count_of, _COUNTS(step)), strict=True)))
     return Tokens.from_counts(*counts, input_includes_cache=False)
 
 

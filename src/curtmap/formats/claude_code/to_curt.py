@@ -208,35 +208,35 @@ def _leave_out(line: Link, context: Context) -> None:
 
 def _with_joined_replies(turns: list[Turn]) -> list[Turn]:
     """Join the lines of each reply. Claude Code writes one line, with usage, for each block."""
-    joined: list[Turn] = []
-    open_replies: dict[str | None, tuple[int, AssistantLine]] = {}
+    groups: list[UserLine | list[AssistantLine]] = []
+    open_replies: dict[str | None, list[AssistantLine]] = {}
     for turn in turns:
         if isinstance(turn, UserLine):
             # Some gateways give all replies one id, so a prompt ends the open replies. A queued
             # prompt, which has no parent, arrives during a reply and does not end it.
             if turn.parent_uuid and prompts.has_user_input(turn):
                 open_replies.clear()
-            joined.append(turn)
-        elif (id_ := turn.message.id) and id_ in open_replies:
-            position, earlier = open_replies[id_]
-            joined[position] = whole = _joined(earlier, turn)
-            open_replies[id_] = position, whole
+            groups.append(turn)
+        elif turn.message.id and turn.message.id in open_replies:
+            open_replies[turn.message.id].append(turn)
         else:
-            open_replies[id_] = len(joined), turn
-            joined.append(turn)
-    return joined
+            open_replies[turn.message.id] = reply = [turn]
+            groups.append(reply)
+    return [_joined(group) if isinstance(group, list) else group for group in groups]
 
 
-def _joined(first: AssistantLine, later: AssistantLine) -> AssistantLine:
-    """Return a new line, since those that were read may yet be set aside as they were written."""
-    reply, more = first.message, later.message
-    whole = evolve(
-        reply,
-        content=as_blocks(reply.content) + as_blocks(more.content),
-        stop_reason=more.stop_reason or reply.stop_reason,
-        usage=max(filter(None, (more.usage, reply.usage)), key=_progress, default=None),
-    )
-    return evolve(first, message=whole, cost_usd=later.cost_usd or first.cost_usd)
+def _joined(lines: list[AssistantLine]) -> AssistantLine:
+    """Make one line of a reply's. They stay unchanged, since they may yet be set aside."""
+    first, *later = lines
+    if not later and isinstance(first.message.content, list):
+        return first
+    reply = evolve(first.message, content=[b for x in lines for b in as_blocks(x.message.content)])
+    cost = first.cost_usd
+    for line in later:
+        more, cost = line.message, line.cost_usd or cost
+        reply.stop_reason = more.stop_reason or reply.stop_reason
+        reply.usage = max(filter(None, (more.usage, reply.usage)), key=_progress, default=None)
+    return evolve(first, message=reply, cost_usd=cost)
 
 
 def _progress(usage: models.Usage) -> tuple[float, int]:
