@@ -81,6 +81,7 @@ def test_a_result_shares_nothing_with_its_builder():
         (lambda b, p: b.attachment(p, AUDIO, start=NOON), "needs a mediatype"),
         (lambda b, p: b.attachment(p, "", start=NOON, url=URL), "the bytes found there"),
         (lambda b, p: b.attachment(p, {"a": AUDIO}, start=NOON), "not a JSON value: bytes"),
+        (lambda b, p: b.recording([p], "a.wav", start=NOON, mediatype="a/b"), "recording's bytes"),
         (lambda b, p: b.recording([], AUDIO, start=NOON, mediatype="a/b"), "at least one party"),
     ],
 )
@@ -152,3 +153,9 @@ def test_a_duration_in_bare_seconds_is_refused():
     parties, start = [builder.party()], datetime.now(UTC)
     with pytest.raises(curtmap.InputError, match="timedelta"):
         builder.recording(parties, b"x", start=start, mediatype="audio/x-wav", duration=3)
+
+
+@pytest.mark.parametrize("function", [curtmap.validate_vcon, curtmap.redact_vcon])
+def test_a_path_is_no_vcon(function):
+    with pytest.raises(curtmap.InputError, match="expected a Vcon"):
+        function("call.vcon")

@@ -241,3 +241,8 @@ def test_a_paragraph_of_an_unknown_shape_is_counted_as_lost():
     body = deepgram((0, "Hi"))
     body["results"]["channels"][0]["alternatives"][0]["paragraphs"]["paragraphs"] += [{"x": "Bye"}]
     assert transcribed(body)[1]["unknownContent"] == 1
+
+
+def test_a_second_list_of_turns_is_counted_if_it_says_more():
+    body = {"turns": [{"text": "Hi"}], "messages": [{"text": "Hi"}, {"text": "Bye"}]}
+    assert transcribed(body)[1]["unknownContent"] == 1

@@ -103,6 +103,8 @@ class VconBuilder:
         `parties` has an item for each channel: a party, a list of them, or None. `duration`, `url`
         and `filename` are optional.
         """
+        if not isinstance(body, bytes | bytearray):  # Such as the name of its file.
+            raise _wrong_type("the recording's bytes", body, "body")
         if not isinstance(duration, timedelta | None):
             raise _wrong_type("a timedelta", duration, "duration")
         seconds = None if duration is None else duration.total_seconds()

@@ -41,7 +41,13 @@ def vcon_from_json(value: Json, context: Context) -> tuple[Vcon, SignatureVerdic
     return vcon, verdict
 
 
+def require_model(given: object) -> None:
+    if not isinstance(given, Vcon):
+        raise InputError("expected a Vcon, which parse_vcon gives", found=type(given).__name__)
+
+
 def refuse_unsupported(vcon: Vcon) -> None:
+    require_model(vcon)
     # A list of the wrong type, or under the old name, still names critical extensions.
     for names in (vcon.critical, vcon.extras.get("critical"), vcon.extras.get("must_support")):
         for name in names if isinstance(names, list) else filter(None, [names]):
@@ -124,10 +130,12 @@ def validate_vcon(vcon: Vcon, *, any_version: bool = False) -> list[InputError]:
 
     With `any_version`, a vCon of an older syntax is judged as it would be once upgraded.
 
-    Raises InputError only if a model holds something that is not JSON. Faults are not raised.
+    Raises InputError only if it is no `Vcon`, or holds something that is not JSON.
     """
     from curtmap.formats.vcon.versions.validation import faults  # The validator is slow to import.
 
+    if not isinstance(vcon, dict):  # Its JSON value will do.
+        require_model(vcon)
     document = copied(unstructure(vcon))
     steps.respell_for_its_version(document)
     return faults(document, any_version=any_version)
