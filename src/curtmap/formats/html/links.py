@@ -19,6 +19,10 @@ from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation
 
 _SLOT = re.compile(rb"<!--link ([\w ]+)-->.*?<!--/link-->", re.DOTALL)
+# On a page without subagents, the many empty slots of calls can be passed over.
+_OTHER_SLOT = re.compile(
+    rb"<!--link (?!call[\w ]*+--><!--/link-->)([\w ]+)-->.*?<!--/link-->", re.DOTALL
+)
 _TASK_NAMES = ("prompt", "task", "message")
 
 
@@ -72,7 +76,7 @@ def filled(page: bytes, contents: Mapping[str, str], subagents: Mapping[str, lis
         inner = _links_of_call(keys, subagents) if name == "call" else contents.get(name, "")
         return b"<!--link %s-->%s<!--/link-->" % (found[1], inner.encode(errors="replace"))
 
-    return _SLOT.sub(fill, page)
+    return (_SLOT if subagents else _OTHER_SLOT).sub(fill, page)
 
 
 def _links_of_call(keys: list[str], subagents: Mapping[str, list[str]]) -> str:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from attrs import evolve
-from markupsafe import Markup
 
 from curtmap.context import Context, tally_of
 from curtmap.conversation import fields
@@ -19,7 +18,7 @@ from curtmap.errors import InputError
 from curtmap.formats.html import links, listing, view
 from curtmap.formats.html.rendering import Card, card_of, family_in, render
 from curtmap.wire.times import format_minute
-from curtmap.wire.writing import dumps
+from curtmap.wire.writing import dumps, encode_text
 from curtmap.writing import Archived, ArchiveWriter
 from curtmap_models.curt import Envelope
 
@@ -88,9 +87,11 @@ class IndexPage:
                     (shortened if is_complete else cut)[kind] += 1
             if b"<!--link index-->" not in page:  # The first release marked no text.
                 cut["text"] += 1
-            texts.append(dumps([list(each[1:]) for each in sorted(kept)]).replace("<", "\\u003c"))
-        joined = Markup(f"[{','.join(texts)}]")
-        return render("index.html", rows=rows, texts=joined, shortened=shortened, cut=cut)
+            texts.append(encode_text(dumps([list(each[1:]) for each in sorted(kept)])))
+        # As part of the template, all this text would be copied several times.
+        searched = b"[%s]" % b",".join(texts).replace(b"<", b"\\u003c")
+        index = render("index.html", rows=rows, shortened=shortened, cut=cut)
+        return index.replace(b"<!--texts-->", searched)
 
 
 class HtmlWriter(ArchiveWriter):
