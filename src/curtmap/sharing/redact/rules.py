@@ -50,7 +50,7 @@ class NamedRule(NamedTuple):
     before: str = ""
     """What must come before the name on its line."""
     word: str = ""
-    """A text without which a slow pattern cannot match, and so is not tried."""
+    """A lower-case text without which the pattern cannot match, and so is not tried."""
 
 
 # The start of a line, after any line number or diff sign.
@@ -197,23 +197,23 @@ NAMED_RULES = [
     NamedRule(rf"(?:\([ ]?|[ ](?:\|\||\?\?)[ ]){QUOTED}", 'builder.setPassword("{}")', "prose"),
     NamedRule(rf"(?:[ \t]{{1,60}}+\d)?[ \t]{{1,60}}+{WORD}(?=[ \t;\r]{{0,9}}$)", "requirepass {}", "prose", before=rf"{LINE}(?:#define )?"),
     NamedRule(rf"[ \t]{{0,40}}+[|│][ \t]{{1,40}}+{WORD}(?=[ \t\r]{{0,80}}+(?:[|│]|$))", "| password | {} |", "prose"),
-    NamedRule(r"(?: [^<>\n]{0,80}+)?\\?[\"']?>\s{0,40}+(?:<!\[CDATA\[)?([^<>\s\]]{1,4000}+)\s{0,40}+(?:\]\]>)?</", "<password>{}</password>", "prose"),
-    NamedRule(r"</key>\s{0,40}+<string>([^<\n]{1,400})", "<key>Password</key><string>{}</string>"),
+    NamedRule(r"(?: [^<>\n]{0,80}+)?\\?[\"']?>\s{0,40}+(?:<!\[CDATA\[)?([^<>\s\]]{1,4000}+)\s{0,40}+(?:\]\]>)?</", "<password>{}</password>", "prose", word="</"),
+    NamedRule(r"</key>\s{0,40}+<string>([^<\n]{1,400})", "<key>Password</key><string>{}</string>", word="</key>"),
     NamedRule(rf"\\?[\"']?{_NEXT_LINE}\\?[\"']?\w{{0,9}}value\\?[\"']?[ ]{{0,20}}[:=][ ]?{WORD}", '<add key="ApiKey" value="{}"/>', "code"),
-    NamedRule(rf"\" \{{[^{{}}\0]{{0,300}}?\bdefault[ ]{{0,20}}=[ ]{QUOTED}", 'variable "db_password" {\n  default = "{}"'),
+    NamedRule(rf"\" \{{[^{{}}\0]{{0,300}}?\bdefault[ ]{{0,20}}=[ ]{QUOTED}", 'variable "db_password" {\n  default = "{}"', word="default"),
     NamedRule(rf":[ ]{{1,9}}[|>]-?\r?(?=\n){_NEXT_LINE}(\S{{6,4000}}+)\r?$", "password: >-\n  {}", "prose"),
     NamedRule(r"(?:(?<=password)|(?<=secret)):\r?\n[ ]{0,9}(?:\d{1,7}[\t→])?[ ]{1,40}+([^\s:]{6,400}+)\r?$", "password:\n  {}", "prose"),
     NamedRule(rf"(?:(?<=password)|(?<=/pass)|(?<=-token)|(?<=-key)):(?![:/]){_ODD}{WORD}", "PRIVATE-TOKEN:{20}", "prose"),
     NamedRule(rf"(?:[\"']\]?[\"']?\))?(?:\.(?:equals|fill|type|send_?keys)\(| \{{ ){QUOTED}", 'page.getByLabel("Password").fill("{}")', "prose"),
     NamedRule(rf"\\?[\"']?{_SIBLINGS}\w{{0,9}}value\\?[\"']?[ ]?[:=][ ]?(?:{QUOTED}|([^\s\"'\\]{{1,400}}+)\r?$)", "Name: /db/password\nType: SecureString\nValue: {}", "prose", before=r"(?:name|key|type|id)\\?[\"']?[ ]?[:=][ ]?\\?[\"']?"),
-    NamedRule(rf"(?<=password)[\"']?(?: (?:field|box|input|textbox)[\"']?(?: with|:|, text:)|(?: \[[\w=]{{1,20}}\]){{1,3}}:| ?\}}\)\.(?:fill|type)\() ?{WORD}", 'textbox "Password" [ref=e3]: {}', "prose"),
+    NamedRule(rf"(?<=password)[\"']?(?: (?:field|box|input|textbox)[\"']?(?: with|:|, text:)|(?: \[[\w=]{{1,20}}\]){{1,3}}:| ?\}}\)\.(?:fill|type)\() ?{WORD}", 'textbox "Password" [ref=e3]: {}', "prose", word="password"),
     # Commands and SQL
     NamedRule(rf"(?:[ \t]{{1,9}}|\\?[\"'],[ ]?(?=\\?[\"']))(?:pass:)?{WORD}", "deploy --db-password {}", "value", before=r"-(?<![\w-]-)-?"),
     NamedRule(rf"[\"']?{THEN}--value[ =]{WORD}", "put-parameter --name /db/password --value {}", before=r"--name[ =][\"']?", word="--value"),
     NamedRule(rf"[\"']?[ \t]{{1,9}}(?!=){_ODD}{WORD}", "aws configure set aws_secret_access_key {}", "prose", before=r"\b(?:set(?:x|env)?(?: -\w{1,3}){0,2}|(?-i:ENV|ARG)) [\"']?"),
     NamedRule(rf"(?:(?<=password)|(?<=secret))[ \t]{{1,9}}N?(?=\\?[\"']){QUOTED}", "ALTER ROLE shop PASSWORD '{}';"),
     # Prose
-    NamedRule(rf"(?<=password)(?:'s| -| for '[^'\s]{{1,200}}':) {_ODD}{WORD}", "Password - {}", "prose"),
+    NamedRule(rf"(?<=password)(?:'s| -| for '[^'\s]{{1,200}}':) {_ODD}{WORD}", "Password - {}", "prose", word="password"),
     NamedRule(rf"(?:\*\*)?(?: [^\s:=]{{1,60}}+){{0,7}}?(?: (?:is|was|to|be|ist|es|est)(?: now| still| just)?:?|:| ->) \*{{0,2}}{_ODD}{WORD}", "The password for staging is {}", "prose"),
     NamedRule(rf" \*{{0,2}}{_ODD}(?![\w-]{{1,40}}=\w){WORD}", "Log in as admin with password {}", "prose"),
 ]
