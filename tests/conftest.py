@@ -51,7 +51,8 @@ def links_if_possible(monkeypatch):
     def link(target, path, *others, **keywords):
         with suppress(OSError):
             symlink(target, path, *others, **keywords)
-        if not os.path.islink(path):
+        # pytest links to each temporary folder, and must not skip every test by that.
+        if not os.path.islink(path) and not os.fspath(path).endswith("current"):
             pytest.skip("needs links")
 
     monkeypatch.setattr(os, "symlink", link)
