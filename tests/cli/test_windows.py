@@ -99,12 +99,18 @@ def test_an_invalid_argument_on_a_pipe_means_that_it_is_closed():
 
 def test_redirected_stderr_is_utf8(monkeypatch):
     with open("log", "w", encoding="cp1252") as log, monkeypatch.context() as patch:
-        patch.setattr(sys, "stdout", log)
-        patch.setattr(sys, "stderr", log)
+        for name in ("stdin", "stdout", "stderr"):
+            patch.setattr(sys, name, log)
         entry._use_utf8_and_plain_pipes()
         print("卵é", file=sys.stderr)
     assert Path("log").read_bytes() == "卵é\n".encode()
     assert "卵é".encode() in run_process("curt", "卵é.curt", text=False).stderr
+
+
+def test_the_null_device_is_no_terminal():
+    save("in/a.curt", curt("a"))
+    assert run_process("forget", "conv_1", "-o", "in", stdin=subprocess.DEVNULL).returncode == 2
+    assert run_process("parquet", "in", stdout=subprocess.DEVNULL).returncode == 0
 
 
 @pytest.mark.parametrize(("is_let_go", "code"), [(True, 0), (False, 1)])

@@ -8,6 +8,8 @@ import signal
 import sys
 from typing import Any
 
+_STREAMS = {"stdin": "r", "stdout": "w", "stderr": "w"}
+
 
 def main() -> None:
     """Run the command, and end any failure in one line."""
@@ -33,13 +35,16 @@ def main() -> None:
 
 def _replace_closed_streams() -> None:
     """Replace closed standard streams by ones that read as empty and fail when written to."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+    for name, mode in _STREAMS.items():
         if getattr(sys, name) is None:
-            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDONLY), mode))
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDONLY), mode, closefd=False))
 
 
 class _Pipe(io.FileIO):
-    """Redirected output on Windows, which calls a closed pipe an invalid argument."""
+    """A redirected stream on Windows, which calls a closed pipe an invalid argument."""
+
+    def isatty(self) -> bool:
+        return False  # Windows calls NUL a terminal, so a scheduled run would wait for an answer.
 
     def write(self, data: Any) -> int:
         try:
@@ -51,11 +56,13 @@ class _Pipe(io.FileIO):
 
 
 def _use_utf8_and_plain_pipes() -> None:
-    """Make redirected output behave as on other systems. A console takes UTF-8 already."""
-    for name in ("stdout", "stderr"):
-        if not (stream := getattr(sys, name)).isatty():
-            pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
-            text = io.TextIOWrapper(pipe, "utf-8", "backslashreplace", "\n", line_buffering=True)
+    """Make redirected streams behave as on other systems. A console takes UTF-8 already."""
+    for name, mode in _STREAMS.items():
+        buffer = getattr(sys, name).buffer
+        if isinstance(getattr(buffer, "raw", buffer), io.FileIO):  # A console has its own class.
+            pipe = _Pipe(buffer.fileno(), mode, closefd=False)
+            buffer = io.BufferedReader(pipe) if mode == "r" else io.BufferedWriter(pipe)
+            text = io.TextIOWrapper(buffer, "utf-8", "backslashreplace", "\n", line_buffering=True)
             setattr(sys, name, text)
 
 
