@@ -1,5 +1,6 @@
 """The manual's recipes and commands, run as a reader would run them."""
 
+import os
 import re
 import shlex
 import shutil
@@ -46,11 +47,11 @@ def test_a_recipe_prints_what_the_page_says(clone, code, printed):
     assert subprocess.check_output(command, encoding="utf-8") == printed
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the manual shows POSIX paths")
 @pytest.mark.parametrize("session", SESSIONS)
 def test_a_console_session_shows_what_the_command_prints(cli, clone, session):
     for step in re.split(r"^\$ curtmap ", session, flags=re.M)[1:]:
         arguments, _, shown = step.partition("\n")
         pattern = ".*".join(map(re.escape, shown.split("...\n")))
+        pattern = pattern.replace("/", f"[/{re.escape(os.sep)}]")
         output = cli(*shlex.split(arguments)).output
         assert re.fullmatch(pattern, output, re.S), output

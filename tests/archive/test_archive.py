@@ -4,7 +4,6 @@ import base64
 import json
 import os
 import stat
-import sys
 import zipfile
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 
 import curtmap
 from curtmap.conversation import document
+from tests.markers import needs_file_modes
 from tests.support import contents, curt, message, read, save, save_zip, texts, vcon_of
 
 STEM = "2026-01-01 eggs 1"
@@ -125,7 +125,7 @@ def test_any_id_gives_a_safe_name(here, id_):
     assert read("out")[0][0]["id"] == id_
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+@needs_file_modes
 @pytest.mark.parametrize("output", ["out", "out.zip", "out.vcon"])
 def test_new_files_are_for_their_owner_only(here, output):
     curtmap.convert(save("in/a.curt", curt()), "vcon", output)
@@ -191,7 +191,6 @@ def test_fields_that_the_source_has_lost_are_kept_and_counted(here):
     assert read("out")[0][0]["messages"][0]["thinking"] == "t"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
 def test_a_zip_is_written_through_a_link(here):
     os.symlink(save_zip("real.zip", {}), "link.zip")
     curtmap.convert(save("a.curt", curt()), "curt", "link.zip")
@@ -206,7 +205,7 @@ def test_a_signed_vcon_is_never_replaced(here):
     assert (item.output.read_bytes(), len(contents("out"))) == (signed, 2)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+@needs_file_modes
 def test_a_replaced_file_keeps_its_permissions(here):
     (item,) = curtmap.convert(save("a.curt", curt("a")), "curt", "out").items
     item.output.chmod(0o640)

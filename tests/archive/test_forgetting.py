@@ -9,6 +9,7 @@ import pytest
 
 import curtmap
 from curtmap.outputs.storage import FolderStorage
+from tests.markers import needs_folder_locks, needs_terminal
 from tests.support import COMMAND, contents, curt, save
 
 GONE, KEPT = "aaaa1111-secret-00000001", "aaaa2222-public-00000002"
@@ -117,7 +118,7 @@ def test_a_refusal_changes_nothing(cli, archived, arguments, code, words):
     assert (contents(Path("out")), Path("absent").exists()) == (before, False)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@needs_terminal
 @pytest.mark.parametrize(("answer", "left"), [(b"y\n", 1), (b"\n", 4)])
 def test_a_terminal_is_asked(archived, answer, left):
     ours, theirs = os.openpty()
@@ -143,7 +144,7 @@ def test_a_second_run_finishes_an_interrupted_one(cli, archived, monkeypatch):
     assert ids() == [GONE[:8] + "-another", KEPT]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="locks by a file there")
+@needs_folder_locks
 def test_it_waits_for_the_lock(archived, monkeypatch):
     from curtmap.outputs import atomic
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ from curtmap.batch.storing import Storer
 from curtmap.context import take_notices, tally_of
 from tests.archive.nights import at, cron, settle
 from tests.formats.openclaw.lines import file_store, header
+from tests.markers import needs_linux
 from tests.support import PNG, as_bytes, curt, run_process, save
 from tests.support import counts as counts_of
 
@@ -162,7 +162,7 @@ def test_a_run_whose_report_cannot_be_written_has_not_reported(cli):
     assert lost(cron(cli)) == 1
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices")
+@needs_linux
 def test_a_run_that_could_not_print_has_not_reported(cli):
     store("{damaged")
     with open("/dev/full", "w") as full:

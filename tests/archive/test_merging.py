@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 import threading
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pytest
 
 import curtmap
 from tests.archive.nights import archived, at, line, night
+from tests.markers import needs_named_pipes
 from tests.support import (
     contents,
     curt,
@@ -144,7 +144,7 @@ def test_a_real_export_is_never_overwritten(here, to, name):
     assert json.loads(export.read_bytes()) == [{"mapping": {}}]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs pipes")
+@needs_named_pipes
 def test_a_pipe_is_written_to_and_never_waited_for(here, monkeypatch):
     os.mkfifo("pipe.curt")
     got = []

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import zipfile
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from curtmap_models.curt import Message
 from tests.archive.nights import at
 from tests.cli.homes import all_agents, listed
 from tests.formats.openclaw.lines import file_store, header
+from tests.markers import needs_folder_locks
 from tests.support import contents, curt, message, read, save, texts
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -213,7 +213,7 @@ def test_a_curt_that_would_not_parse_is_not_written():
     assert (item.status, "role" in item.error, Path("out").exists()) == ("failed", True, False)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a lock file is used there")
+@needs_folder_locks
 def test_a_run_waits_its_turn_for_ten_minutes(monkeypatch):
     class Clock:
         now = 0

@@ -9,9 +9,10 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from curtmap.batch import pool
+from tests.markers import needs_linux
 from tests.support import contents, curt, save
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals")
+pytestmark = needs_linux
 PATIENCE = 30  # Seconds after which a run counts as hung.
 
 # Runs the command. A worker that is sending a result with the word TROUBLE stops halfway.

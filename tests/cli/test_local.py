@@ -33,7 +33,6 @@ def test_a_variable_takes_the_place_of_the_default(cli, temporary_home, monkeypa
     assert result.stderr == "curtmap: CODEX_HOME names gone, which is not a folder\n"
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs links")
 def test_the_nightly_job_reads_a_linked_store_once(cli, temporary_home):
     openclaw(temporary_home / ".openclaw")
     (temporary_home / ".clawdbot").symlink_to(temporary_home / ".openclaw")
@@ -97,7 +96,6 @@ def test_profiles_that_cannot_be_listed_are_not_passed_over(cli, temporary_home,
     assert (result.exit_code, "profiles" in result.stderr) == (1, True)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs links")
 def test_a_link_to_a_missing_disk_is_a_failure(cli, temporary_home):
     claude_code(temporary_home / ".claude")
     (temporary_home / ".gemini").symlink_to(temporary_home / "unmounted")

@@ -6,13 +6,13 @@ import random
 import shlex
 import signal
 import subprocess
-import sys
 
 import pytest
 
+from tests.markers import needs_linux
 from tests.support import COMMAND, EXAMPLES, contents, curt, run_process, save
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
+pytestmark = needs_linux
 COUNT = 300
 
 

@@ -2,13 +2,13 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 
 import pytest
 
 import curtmap
 from tests.formats.openclaw.lines import file_store, header, reply, user
+from tests.markers import needs_terminal
 from tests.support import EXAMPLES, PNG_URI, TIME, contents, curt, message, run_process, save
 
 DAY = 86_400_000
@@ -84,7 +84,7 @@ def test_search_prints_the_newest_first_with_an_id_that_selects(cli):
     assert cli("search", "(", "in", "--regex").exit_code == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal")
+@needs_terminal
 @pytest.mark.parametrize(
     ("arguments", "mark"), [(["search", "eggs"], "\x1b[1;31meggs"), (["stats"], "█")]
 )

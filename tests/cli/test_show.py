@@ -2,11 +2,11 @@
 
 import os
 import re
-import sys
 
 import pytest
 
 import curtmap
+from tests.markers import needs_terminal
 from tests.support import PNG_BASE64, PNG_URI, TIME, curt, message, run_process, save
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -146,7 +146,7 @@ def test_redact_and_omit(cli):
     assert "▸" not in text
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@needs_terminal
 @pytest.mark.parametrize("lines", [1, 40])
 def test_a_terminal_gets_escapes_and_for_a_long_text_a_pager(monkeypatch, lines):
     monkeypatch.setenv("PAGER", "sed s/^/paged:/")

@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import os
-import sys
 import tarfile
 
 import pytest
@@ -12,6 +11,7 @@ import pytest
 import curtmap
 from tests.fates import specimens
 from tests.formats.openclaw.lines import file_store, header, user
+from tests.markers import needs_terminal
 from tests.support import as_bytes, curt, message, run_process, save, save_lines
 
 SESSION = "0a1b2c3d-0000-4000-8000-000000000001"
@@ -117,7 +117,7 @@ def test_list_tells_of_a_damaged_line(cli):
     assert result.stderr == "lost: damaged lines skipped: 1 [malformedLines]\n"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal")
+@needs_terminal
 @pytest.mark.parametrize("to", ["markdown", "curt"])
 def test_a_terminal_gets_no_control_characters(here, to):
     ours, theirs = os.openpty()

@@ -9,6 +9,7 @@ import pytest
 
 import curtmap
 from curtmap.inputs.files import DiskFolder
+from tests.markers import needs_named_pipes
 from tests.support import as_bytes, curt, read, save, save_zip, vcon_of
 
 
@@ -83,7 +84,7 @@ def test_from_overrides_detection_and_filters_a_folder(here):
     assert "$.curt: missing" in errors("in/b", from_format="curt")[0]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
+@needs_named_pipes
 def test_a_circle_of_links_and_a_pipe_do_not_hang_the_walk(here):
     save("in/a.curt", curt())
     os.symlink(here / "in", "in/loop")
@@ -118,7 +119,6 @@ def test_an_encrypted_zip_entry_is_refused_by_name(here):
     assert "encrypted" in errors(save("a.zip", bytes(data)))[0]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
 def test_a_dead_link_is_a_failure_if_its_name_is_ours(here):
     save("in/robot.trajectory.curt", curt())
     for name in ("in/a.curt", "in/b.txt"):

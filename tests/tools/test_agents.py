@@ -1,16 +1,14 @@
 """The parts of `nox -s agents` that need no real agent."""
 
 import json
-import sys
 from http.client import HTTPConnection
 
 import pytest
 
+from tests.markers import needs_shell
 from tools.agents import programs
 from tools.agents.mock import Mock
 from tools.agents.script import Reply
-
-needs_shell = pytest.mark.skipif(sys.platform == "win32", reason="needs shell scripts")
 
 
 @pytest.fixture
