@@ -93,7 +93,7 @@ def test_the_name_of_a_chat_message_is_known_though_withheld(here):
         ("ssn", 536228726),
     ],
 )
-def test_a_member_of_a_card_goes_even_as_a_number(name, value):
+def test_a_member_of_a_card_goes_even_as_a_number(here, name, value):
     members = {name: value, "amount": 123456789012, "cvv_result": 200}
     calls = [{"id": "a", "name": "pay", "arguments": members}]
     copy = shared(curt(message(json.dumps(members), "assistant", toolCalls=calls)))

@@ -24,7 +24,7 @@ def text_of(*values, **options):
     return page_of(*values, **options).read_text("utf-8")
 
 
-def test_the_reasoning_of_a_result_is_on_the_page():
+def test_the_reasoning_of_a_result_is_on_the_page(here):
     assert "walrus" in text_of(curt(*samples.step("c", "Read", {}, "ok", thinking="walrus")))
 
 
