@@ -106,3 +106,14 @@ def test_a_member_of_a_card_goes_even_as_a_number(here, name, value):
 @pytest.mark.parametrize("text", ["CVV: 737", "my cvc is 737.", "&cvv2=737&", "<cvv>737</cvv>"])
 def test_the_code_on_a_card_is_found_in_text(text):
     assert found(text, Options(redact=True)) == [("password", "737")]
+
+
+@pytest.mark.parametrize("gap", ["\n", " "])
+def test_counting_gives_no_card(gap):
+    assert found(gap.join(map(str, range(2200, 2300))), Options(redact=True)) == []
+
+
+def test_a_card_may_take_four_lines_but_not_in_a_column_of_numbers():
+    card = "4111\n1111\n1111\n1111"
+    assert found(f"It is\n{card}\n1229") == [("card", card)]
+    assert found(f"1080\n{card}\n1229") == []

@@ -1,6 +1,7 @@
 """Shared copies, from the command line to the files and the report."""
 
 import json
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -111,3 +112,13 @@ def test_a_vcon_of_another_program_gives_only_its_text(cli):
     text = cli("vcon", given, "--redact").stdout
     assert json.loads(text)["redacted_from"]["uuid"] == uuid
     assert not any(part in text for part in (KEY, "+1555", "AAAA"))
+
+
+@pytest.mark.parametrize("start", ["", "data:text/plain;charset=utf-8;base64,"])
+@pytest.mark.parametrize("text", [f"the key is {KEY}", "a note on Acme's plans"])
+def test_an_attached_text_in_base64_goes_if_it_has_a_secret(here, start, text):
+    urls = [start + b64encode(each.encode()).decode() for each in (text, "a recipe for eggs")]
+    value = curt(message("See", attachments=[{"name": "a.txt", "url": url} for url in urls]))
+    secret, harmless = shared(value, redact_text=["acme"])["messages"][0]["attachments"]
+    assert secret["url"].startswith(f"{start}[REDACTED:")
+    assert harmless["url"] == urls[1]

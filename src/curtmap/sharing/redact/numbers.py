@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
 from ipaddress import ip_address
+from itertools import pairwise
 
 from curtmap.sharing.redact.rules import Kind
 from curtmap.sharing.redact.scan import merged
@@ -130,7 +131,7 @@ def _kind(text: str, lowered: str, start: int, end: int, digits: str, phones: bo
     before = lowered[max(start - 160, 0) : start]
     if _BRAND.fullmatch(digits):
         is_plain = written == digits and len(digits) in (15, 16)
-        is_likely = is_spoken or is_plain or _CARD_LAYOUT.fullmatch(written)
+        is_likely = is_spoken or is_plain or _is_laid_out_as_card(lowered, start, end)
         if (is_likely or _NAMES_CARD.search(before)) and _is_valid("luhn", digits):
             return "card"
     if re.fullmatch(r"\d{3}-\d\d-\d{4}", written) and _is_valid("us.ssn", digits):
@@ -143,6 +144,19 @@ def _kind(text: str, lowered: str, start: int, end: int, digits: str, phones: bo
     if phones and ((is_spoken and is_whole) or _is_phone(written, digits, before, is_whole)):
         return "phone"
     return None
+
+
+def _is_laid_out_as_card(lowered: str, start: int, end: int) -> bool:
+    """Whether the groups are those of a card, and not of a count or a column of numbers."""
+    if not (layout := _CARD_LAYOUT.fullmatch(lowered, start, end)):
+        return False
+    gap, groups = layout[1], list(map(int, layout[0].split(layout[1])))
+    steps = {later - earlier for earlier, later in pairwise(groups)}
+    if len(steps) == 1 and steps != {0}:
+        return False
+    above, below = start - len(gap), end + len(gap)
+    neighbours = lowered[above - 4 : above], lowered[below : below + 4]
+    return not ("\n" in gap and above >= 4 and all(map(str.isdigit, neighbours)))
 
 
 def _is_whole(lowered: str, start: int, end: int) -> bool:

@@ -4,11 +4,12 @@ All values are collected first, since a model repeats a password without its nam
 """
 
 import re
+from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from curtmap.context import Context, tally_of
 from curtmap.conversation.fields import IMAGE_URI
@@ -50,6 +51,9 @@ _PLAIN_ID = re.compile(rf"{UUID.pattern}(?:-\d{{1,6}})?")
 _LINE_OF_A_KEY = re.compile(r"[A-Za-z0-9+/]{40,}")
 _GLUED_TEXT = re.compile(r"(?:(?<==)|(?=[_.-]))[^\s\0\"')]{6,400}")
 _LONGEST_GLUED_PREFIX = 12
+# An attached file: a string that is nothing but base64, or the data of a URI that is no image.
+_WHOLE_BASE64 = re.compile(r"([A-Za-z0-9+/]{16,}+=*)")
+_FILE_URI = re.compile(r"data:(?!image/)[^,\s]{0,200};base64,([A-Za-z0-9+/]++=*)")
 
 
 def find_spans(
@@ -139,6 +143,7 @@ class Collector:
         self._texts: dict[str, None] = {}
         self._long_numbers: dict[tuple[str, str], None] = {}
         self._coloured: set[str] = set()
+        self._encoded: list[tuple[re.Match[str], str]] = []
         self._views: dict[str, list[Decoded | Joined]] = defaultdict(list)
 
     def visit(self, value: Json, depth: int = 0) -> None:
@@ -180,6 +185,9 @@ class Collector:
             for (key, value), kind in self.named.items()
             if replacer.add(value, kind)
         }
+        for file, text in self._encoded:  # One secret takes the whole file with it.
+            for _, _, value in islice(replacer.spans_in(text, self.spans.get(text, ())), 1):
+                self._mark(file.string, (*file.span(1), value))
         if replacer.kinds:
             for text in texts:
                 if text in self.json_texts or replacer.may_occur_in(text):
@@ -227,11 +235,19 @@ class Collector:
                 self.visit(loads(text, max_depth=100), depth + 1)
                 self.json_texts.add(text)
                 return
+        self._visit_files(text, depth)
         if "\x1b" in text and COLOUR_CODE.search(text):
             self._coloured.add(text)
             self._visit_view(text, COLOUR_CODE, depth)
         elif "\\" in text and ("\\n" in text or '\\"' in text or "\\u001b" in text):
             self._visit_view(text, LOOSE_ESCAPE, depth)
+
+    def _visit_files(self, text: str, depth: int) -> None:
+        files = _FILE_URI.finditer(text) if ";base64," in text else [_WHOLE_BASE64.fullmatch(text)]
+        for file in (file for file in files if file):
+            with suppress(ValueError):  # It is not base64, or not text.
+                self._encoded.append((file, content := b64decode(file[1]).decode()))
+                self._visit_string(content, depth + 1)
 
     def _visit_view(self, text: str, codes: re.Pattern[str], depth: int) -> None:
         view = Decoded(text, codes)
