@@ -16,11 +16,9 @@ from curtmap.inputs.stamps import (
     shared_stamp,
     stamp_of,
 )
-from curtmap.wire.hooks import structure
 from curtmap.wire.reading import decode_text, loads
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
-from curtmap_models.claude_code import Sidecar
 
 USUAL_NAME = re.compile(r"(agent-.*|[0-9a-f-]{36})\.jsonl")
 _MOST_FILES_TRIED = 20
@@ -44,29 +42,24 @@ def has_transcript(folder: Folder, id_: str) -> bool:
 
 
 def stem(file: File) -> str:
-    return re.sub(r"(?i)\.jsonl$", "", file.name)
+    return file.name[: -len(".jsonl")] if file.name.lower().endswith(".jsonl") else file.name
 
 
-def _sidecar_file(file: File) -> File | None:
-    session = below(file.folder, stem(file))
+def session_folder(file: File) -> Folder | None:
+    return below(file.folder, stem(file))
+
+
+def sidecar_file(file: File, session: Folder | None) -> File | None:
     title = session.file("custom-title.json") if session else None
     return title or (file.folder.file(f"{stem(file)}.meta.json") if file.folder else None)
 
 
-def call_records(file: File) -> list[File]:
+def call_records(session: Folder | None) -> list[File]:
     """Return the files in which a session records its requests that gave no turn."""
-    if not (folder := below(file.folder, stem(file), "subagents", "model-calls")):
+    if not (folder := below(session, "subagents", "model-calls")):
         return []
     names = (name for name in folder.names_if_readable() if name.endswith(".jsonl.record"))
     return list(filter(None, map(folder.file, names)))
-
-
-def sidecar(file: File, limit: int) -> Sidecar:
-    found = _sidecar_file(file)
-    with suppress(InputError):  # It only adds detail.
-        if found:
-            return structure(loads(found.read(limit)), Sidecar)
-    return Sidecar()
 
 
 def leader_id(file: File, session_id: str | None, renamed: Mapping[str, str]) -> str | None:
@@ -135,9 +128,7 @@ def _session_folder_above(folder: Folder | None) -> Folder | None:
 
 def tool_output(file: File, path: str, context: Context) -> str | None:
     """Read the output that a stub points to, in its own session or in the one that it copies."""
-    results = below(
-        _session_folder_above(file.folder) or below(file.folder, stem(file)), "tool-results"
-    )
+    results = below(_session_folder_above(file.folder) or session_folder(file), "tool-results")
     found = (results and results.file_named_by_input(path)) or _copied_output(file, path, context)
     try:
         return decode_text(found.read(context.options.max_size)) if found else None
@@ -167,12 +158,14 @@ def stamp(file: File) -> Stamp | None:
     """
     if not file.folder:
         return file.stamp
-    parts: list[File | Stamp | None] = [*filter(None, [_sidecar_file(file)]), *call_records(file)]
+    session = session_folder(file)
+    sidecar = sidecar_file(file, session)
+    parts: list[File | Stamp | None] = [*filter(None, [sidecar]), *call_records(session)]
     try:
         if _is_below_a_session(file.folder):
             parts.append(_results_above_stamp(file.folder))
         else:
-            parts += _tool_results(file.folder.folder(stem(file)))
+            parts += _tool_results(session)
             if _has_renamed_transcripts(file.folder) and _may_be_a_subagent(file):
                 parts.append(_leaders_stamp(file.folder))
     except InputError:
