@@ -12,7 +12,13 @@ import zstandard
 from curtmap.analysis.prices import Request, estimated_cost
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
-from curtmap.conversation.copies import identity_by_contents, identity_of, original_id, stable_hash
+from curtmap.conversation.copies import (
+    identity_by_contents,
+    identity_of,
+    original_id,
+    short_hashes,
+    stable_hash,
+)
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
 from curtmap.wire.times import date_milliseconds
@@ -59,7 +65,7 @@ class ConversationUsage(NamedTuple):
     sums: list[Usage]
     """What counts if no other conversation has a copy, summed without regard to tools."""
     keys: bytes
-    """An array of every identity and lineage."""
+    """An array of the short hash of every identity and lineage."""
     packed: bytes
     """Every usage, as compressed JSON."""
 
@@ -100,7 +106,7 @@ def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
         loaded.project,
         (min(times), max(times)),
         _sums(_counted([usages])[0]),
-        array("Q", {key for each in usages for key in (each.identity, each.lineage)}).tobytes(),
+        array("Q", short_hashes(k for u in usages for k in (u.identity, u.lineage))).tobytes(),
         zstandard.compress(json.dumps(usages).encode(), 1),
     )
 

@@ -185,8 +185,9 @@ def say_table(rows: Sequence[Sequence[str]], right_aligned: Container[int]) -> N
 
 
 def _padded(column: Sequence[str], to_the_right: bool) -> list[str]:
-    cells = list(map(printable, column))
-    widths = list(map(_width, cells))
+    whole = "".join(column)
+    cells = column if whole.isprintable() else list(map(printable, column))
+    widths = list(map(len if whole.isascii() else _width, cells))
     widest, pad = max(widths), str.rjust if to_the_right else str.ljust
     return [pad(cell, len(cell) + widest - n) for cell, n in zip(cells, widths, strict=True)]
 

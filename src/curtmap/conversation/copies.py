@@ -1,5 +1,6 @@
 """Recognise one message in all its copies: in forks, versions and shared copies."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
 
 from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
@@ -11,7 +12,8 @@ def identity_of(message: Message, conversation: Conversation, counts: tuple[floa
     if not (time := _time_of(message)):  # Ids such as `m1` recur in unrelated conversations.
         return stable_hash(original_id(conversation), message.id, message.content[:200])
     if not is_positional(message.id, original_id(conversation)):
-        return stable_hash(message.id, time)
+        # Its short form is then the hash of the id, so `short_hashes` has half as many to compare.
+        return stable_hash(message.id) + (hash(time) << 64)
     return identity_by_contents(message, counts)  # A fork numbers its copies afresh.
 
 
@@ -20,6 +22,11 @@ def identity_by_contents(message: Message, counts: tuple[float, ...]) -> int:
         counts[:4] if any(counts[:4]) else (message.content[:200], message.tool_call_id, counts)
     )
     return stable_hash(message.role, _time_of(message), message.model, *contents)
+
+
+def short_hashes(identities: Iterable[int]) -> set[int]:
+    """Cut each to 64 bits. Conversations that share none of these share no message."""
+    return {identity % 2**64 for identity in identities}
 
 
 def _time_of(message: Message) -> float:
