@@ -33,7 +33,7 @@ def night(monkeypatch):
 
     def run(source="state", *, is_recent=False):
         for path in Path("state").rglob("*.*"):
-            if not is_recent and path.stat().st_mtime > 1:
+            if not is_recent and path.suffix != ".sqlite-shm" and path.stat().st_mtime > 1:
                 os.utime(path, (1, 1))
         sums.clear()
         return curtmap.convert(source, "curt", "out", cache="cache").converted, bool(sums)
