@@ -1,5 +1,6 @@
 """Workers that die, are stopped or cannot start. Each case is a script in a process of its own."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -12,7 +13,6 @@ from curtmap.batch import pool
 from tests.markers import needs_linux
 from tests.support import contents, curt, save
 
-pytestmark = needs_linux
 PATIENCE = 30  # Seconds after which a run counts as hung.
 
 # Runs the command. A worker that is sending a result with the word TROUBLE stops halfway.
@@ -48,10 +48,11 @@ def running(script, *arguments):
         try:
             yield process
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            with suppress(OSError):
+                process.kill() if os.name == "nt" else os.killpg(process.pid, signal.SIGKILL)
 
 
+@needs_linux
 def test_a_worker_killed_while_it_sends_fails_its_own_input_only():
     with running(HALF_SENT.format(then="os.kill(os.getpid(), 9)"), *COMMAND) as process:
         stderr = process.communicate(timeout=PATIENCE)[1]
@@ -59,6 +60,7 @@ def test_a_worker_killed_while_it_sends_fails_its_own_input_only():
     assert "070.curt: its worker died" in stderr
 
 
+@needs_linux
 @pytest.mark.parametrize("send", ["kill", "killpg"])
 @pytest.mark.parametrize(("name", "code"), [("SIGTERM", 143), ("SIGINT", 130)])
 def test_a_signal_ends_the_run_and_its_busy_workers(send, name, code):
@@ -71,6 +73,7 @@ def test_a_signal_ends_the_run_and_its_busy_workers(send, name, code):
     assert "Traceback" not in stderr
 
 
+@needs_linux
 def test_a_worker_that_outlives_its_parent_does_not_keep_the_lock():
     import fcntl
 
@@ -92,6 +95,7 @@ with sole_writer(pathlib.Path("in")):
         os.close(descriptor)
 
 
+FRESH_STARTS = [method for method in multiprocessing.get_all_start_methods() if method != "fork"]
 CONVERTING = """
 import multiprocessing, pathlib, curtmap
 from curtmap.outputs.atomic import sole_writer
@@ -105,7 +109,7 @@ multiprocessing.set_start_method("{method}", force=True)
 """
 
 
-@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+@pytest.mark.parametrize("method", FRESH_STARTS)
 @pytest.mark.parametrize("block", ["if True", "with sole_writer(pathlib.Path('in'))"])
 def test_a_script_without_a_main_guard_is_told_so_once(method, block):
     with running(CONVERTING.format(method=method, block=block)) as process:
@@ -116,7 +120,7 @@ def test_a_script_without_a_main_guard_is_told_so_once(method, block):
     assert stderr == ""
 
 
-@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+@pytest.mark.parametrize("method", FRESH_STARTS)
 def test_a_script_with_a_main_guard_works_however_workers_start(method):
     with running(CONVERTING.format(method=method, block="if __name__ == '__main__'")) as process:
         assert process.communicate(timeout=PATIENCE) == ("100\n", "")

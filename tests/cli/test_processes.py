@@ -12,7 +12,6 @@ import pytest
 from tests.markers import needs_linux
 from tests.support import COMMAND, EXAMPLES, contents, curt, run_process, save
 
-pytestmark = needs_linux
 COUNT = 300
 
 
@@ -33,6 +32,7 @@ def interrupt(arguments, after_files, signal_number):
         return process.communicate()[1]
 
 
+@needs_linux
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_a_run_killed_at_random_points_ends_as_an_undisturbed_one(inputs, jobs):
     run_process("vcon", inputs, "-o", "calm")
@@ -45,6 +45,7 @@ def test_a_run_killed_at_random_points_ends_as_an_undisturbed_one(inputs, jobs):
     assert contents("out") == calm
 
 
+@needs_linux
 def test_ctrl_c_leaves_no_draft_and_no_traceback(inputs):
     stderr = interrupt(["vcon", inputs, "-o", "out", "-j", "2"], 1, signal.SIGINT)
     assert "Traceback" not in stderr
@@ -57,6 +58,7 @@ def test_two_runs_at_once_end_as_one(inputs):
     assert ([process.wait() for process in both], len(contents("out"))) == ([0, 0], COUNT)
 
 
+@needs_linux
 def test_a_file_that_does_not_fit_leaves_nothing_and_the_next_run_finishes(here):
     import resource
 
@@ -71,6 +73,7 @@ def test_a_file_that_does_not_fit_leaves_nothing_and_the_next_run_finishes(here)
     assert "1 converted, 1 unchanged" in run_process("curt", "in", "-o", "out").stderr
 
 
+@needs_linux
 def test_a_full_stdout_is_one_line():
     with open("/dev/full", "w") as full:
         result = run_process("curt", EXAMPLES / "eggs.curt", stdout=full)
@@ -94,6 +97,7 @@ def test_output_does_not_depend_on_the_zone_or_the_locale():
     assert calm.stdout == other.stdout
 
 
+@needs_linux
 def test_a_terminal_gets_a_progress_bar(inputs):
     import termios
 
@@ -105,6 +109,7 @@ def test_a_terminal_gets_a_progress_bar(inputs):
     os.close(theirs)
 
 
+@needs_linux
 @pytest.mark.parametrize("redirection", [">&-", "2>&-", ">/dev/full", "2>/dev/full"])
 def test_a_stream_that_cannot_be_written_does_not_stop_a_batch(here, redirection):
     for name, content in {"a": "{", "b": curt(id="b"), "c": curt(id="c")}.items():
@@ -115,6 +120,7 @@ def test_a_stream_that_cannot_be_written_does_not_stop_a_batch(here, redirection
     assert "Traceback" not in result.stderr
 
 
+@needs_linux
 def test_a_full_disk_ends_a_zip_in_one_line(inputs):
     command = f"ulimit -f 20; {shlex.join(COMMAND)} curt in -o out.zip -j1"
     result = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
@@ -130,7 +136,7 @@ def test_a_file_has_the_same_name_in_any_locale(here):
 
     name = "2026-01-01 œufs-卵 1.curt"
     save("a.curt", curt("Hi", title="Œufs 卵"))
-    assert archive(ASCII_LOCALE).stdout == f"out/{name}\n"
+    assert archive(ASCII_LOCALE).stdout == os.path.join("out", f"{name}\n")
     assert os.listdir(b"out") == [name.encode()]
     for settings in (ASCII_LOCALE, {"PYTHONUTF8": "1"}):
         assert "0 converted, 1 unchanged" in archive(settings).stderr

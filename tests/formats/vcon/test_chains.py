@@ -108,7 +108,13 @@ def test_trust(tmp_path, case, is_good):
     assert is_verified(*chain(tmp_path, case), case.get("alg", "ES256")) == is_good
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def has_openssl():
+    """macOS has LibreSSL under that name, which lacks `-auth_level`."""
+    path = shutil.which("openssl")
+    return path and b"Libre" not in subprocess.check_output([path, "version"])
+
+
+@pytest.mark.skipif(not has_openssl(), reason="needs OpenSSL")
 @pytest.mark.parametrize(("case", "is_good"), CHAINS)
 def test_openssl_agrees(tmp_path, case, is_good):
     signer, trusted = chain(tmp_path, case)
