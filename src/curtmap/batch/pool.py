@@ -12,11 +12,12 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
 from functools import partial
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar
 
@@ -60,7 +61,7 @@ class ProcessPool(Executor):
             # Every process starts before any thread, since forking beside a thread is unsafe.
             for _ in range(jobs):
                 self._start_process()
-            self._living = {pipe for pipe in self._processes if _reports_ready(pipe)}
+            self._living = {pipe for pipe in self._processes if self._reports_ready(pipe)}
             if not self._living:
                 raise WorkersCannotStart
             for pipe in list(self._living):
@@ -80,6 +81,16 @@ class ProcessPool(Executor):
                 self._processes[ours] = process
         except (OSError, EOFError) as error:
             raise WorkersCannotStart(error) from None
+
+    def _reports_ready(self, pipe: Connection) -> bool:
+        # On Windows, the death of a worker that has not yet taken its pipe leaves the pipe open.
+        if pipe not in wait([pipe, self._processes[pipe].sentinel]):
+            return False
+        try:
+            pipe.recv_bytes()
+        except (EOFError, OSError):
+            return False
+        return True
 
     def submit(self, call: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         future: Future[T] = Future()
@@ -118,14 +129,6 @@ class ProcessPool(Executor):
             pipe.close()
 
 
-def _reports_ready(pipe: Connection) -> bool:
-    try:
-        pipe.recv_bytes()
-    except (EOFError, OSError):
-        return False
-    return True
-
-
 def _call_through(pipe: Connection, call: Callable[[], Any]) -> Any:
     request = pickle.dumps(call)
     try:
@@ -161,6 +164,8 @@ def _serve(pipe: Connection) -> None:
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     multiprocessing.current_process().daemon = False  # A caller's hook may start processes.
+    # A spawned worker loads the plug-ins again, and the parent has warned of broken ones.
+    warnings.filterwarnings("ignore", module="curtmap.registry")
     with suppress(EOFError, OSError):  # The parent is gone.
         pipe.send_bytes(b"ready")
         while True:
