@@ -1,21 +1,18 @@
 """The commands and their help. Each one's work is in a module that is imported when it runs."""
 
-import sys
 import warnings
-from collections.abc import Callable, Container
+from collections.abc import Container
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import click
 
 from curtmap import registry
 from curtmap._version import __version__
 from curtmap.cli import flags
-from curtmap.cli.console import printable, warn
+from curtmap.cli.console import warn
+from curtmap.cli.dispatch import callback_for
 from curtmap.cli.flags import Command, write_sections
-from curtmap.errors import CurtmapError, UsageError
 
 _ALIASES = {"to-curt": "curt", "to-vcon": "vcon"}
 _CHOOSING_SEVERAL = ("sessions", "sample")
@@ -28,67 +25,6 @@ _OPTIONAL_HELP = f"{_INPUT_HELP} The default is your archive, or --local if you 
 _as_json = partial(click.Option, ["--json", "as_json"], is_flag=True, help="Print JSON.")
 _dry_run = partial(flags.flag, "--dry-run", "Tell what would be written, and write nothing.")
 _number = partial(click.Option, type=int, metavar="N")
-
-
-def _is_on_terminal() -> bool:
-    # The input may be piped in while the user sits at the terminal, where getpass then asks.
-    return any(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
-
-
-def _ask_for_passphrase(arguments: dict[str, Any]) -> str | None:
-    """Ask for a key's passphrase once, since neither the library nor a worker may prompt."""
-    paths = [arguments[name] for name in ("sign_key", "decrypt_key") if arguments.get(name)]
-    if not paths or not _is_on_terminal():
-        return None
-    from getpass import getpass
-
-    from curtmap.formats.vcon.api import lacks_passphrase
-
-    locked = next(filter(lacks_passphrase, paths), None)
-    try:
-        return getpass(f"Passphrase for {printable(locked)}: ") if locked else None
-    except EOFError:
-        return None
-
-
-def _inputs(is_local: bool, arguments: dict[str, Any]) -> tuple[str, ...]:
-    """Return the inputs with those of `--local`, or the default if none is given."""
-    given: tuple[str, ...] = arguments["inputs"]
-    if given and not is_local:
-        return given
-    from curtmap.inputs import local
-
-    tell = (lambda _: None) if arguments.get("quiet") else warn
-    only = arguments.get("from_format")  # It would be forced on another agent's database.
-    if is_local or "output" in arguments:  # `archive` reads the agents, never itself.
-        return local.with_local(given, only, tell, warn)
-    return local.archive_or_local(only, tell, warn)
-
-
-def _work(place: str, **fixed: str) -> Callable[..., None]:
-    module, _, function = place.partition(".")
-
-    def callback(**arguments: Any) -> None:
-        try:
-            if "local" in arguments:
-                arguments["inputs"] = _inputs(arguments.pop("local"), arguments)
-            if passphrase := _ask_for_passphrase(arguments):
-                arguments["passphrase"] = passphrase
-            code = getattr(import_module(f"curtmap.cli.{module}"), function)(**fixed, **arguments)
-        except UsageError as error:
-            warn(f"curtmap: {error}")
-            code = 2
-        except CurtmapError as error:
-            warn(str(error))
-            code = 1
-        except BrokenPipeError:
-            code = 1
-        except KeyboardInterrupt:
-            warn("curtmap: interrupted")
-            code = 130
-        sys.exit(code)
-
-    return callback
 
 
 def _reading_an_archive(without: Container[str] = ()) -> list[click.Parameter]:
@@ -139,14 +75,13 @@ def _conversion(name: str) -> click.Command:
     return Command(
         name,
         params=parameters,
-        callback=_work("converting.convert", target=name),
+        callback=callback_for("converting.convert", target=name),
         help=f"Write {registry.named(name).title}.\n\n{_INPUT_HELP}",
     )
 
 
 def _command(name: str, work: str, help: str, *parameters: click.Parameter) -> click.Command:
-    """Make a command. `work` is its function, as `module.function` within this package."""
-    return Command(name, params=list(parameters), callback=_work(work), help=help)
+    return Command(name, params=list(parameters), callback=callback_for(work), help=help)
 
 
 def _keeping() -> list[click.Command]:

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from joserfc import jwe, jwk, jws
 
 import curtmap
-from curtmap.cli import commands
+from curtmap.cli import dispatch
 from curtmap.formats.vcon.api import check_keys
 from curtmap.formats.vcon.document import sign_vcon, verify_vcon
 from curtmap.formats.vcon.security.encryption import encrypt
@@ -286,7 +286,7 @@ def test_a_passphrase_comes_from_the_option_the_environment_or_a_prompt(cli, pki
     arguments = ["validate", save("a.vcon", value), "--key", pki.locked.key]
     monkeypatch.setattr(getpass, "getpass", lambda prompt: "sésame")
     assert cli(*arguments).exit_code == 2
-    monkeypatch.setattr(commands, "_is_on_terminal", lambda: True)
+    monkeypatch.setattr(dispatch, "_is_on_terminal", lambda: True)
     assert cli(*arguments).exit_code == 0
     monkeypatch.setattr(getpass, "getpass", pytest.fail)
     monkeypatch.setenv("CURTMAP_KEY_PASSPHRASE", "sésame")
