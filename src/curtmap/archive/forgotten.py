@@ -12,11 +12,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from curtmap.conversation.naming import SHARED_SUFFIX
+from curtmap.conversation.naming import FORGOTTEN_PREFIX, SHARED_SUFFIX
 from curtmap.errors import UsageError
 from curtmap.outputs.storage import Storage
 
-_MARKER = re.compile(r"\.forgotten-([0-9a-f]{24})-([0-9a-f]{24})")
+_MARKER = re.compile(re.escape(FORGOTTEN_PREFIX) + r"([0-9a-f]{24})-([0-9a-f]{24})")
 
 
 def _digest(id_: str) -> str:
@@ -64,7 +64,7 @@ class Forgotten:
 
     def add(self, id_: str, cause: str) -> None:
         if not self.marker_of(id_):
-            self._unsaved.append(f".forgotten-{_digest(id_)}-{_digest(cause)}")
+            self._unsaved.append(f"{FORGOTTEN_PREFIX}{_digest(id_)}-{_digest(cause)}")
             self._markers[_digest(id_)] = {_digest(cause): self._unsaved[-1]}
 
     def save(self, storage: Storage) -> None:

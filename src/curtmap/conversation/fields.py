@@ -50,10 +50,11 @@ def has_more_content(members: Iterable[str]) -> bool:
 
 
 def tool_calls(message: Message) -> list[Call]:
-    if message.tool_calls and not any(call.extras for call in message.tool_calls):
-        return [Call(call.id, call.name, call.arguments) for call in message.tool_calls]
-    typed, found = message.tool_calls, []
+    typed = message.tool_calls
+    if typed and not any(call.extras for call in typed):  # Then no member has another spelling.
+        return [Call(call.id, call.name, call.arguments) for call in typed]
     calls = unstructure(typed) if typed else message.extras.get("tool_calls")
+    found = []
     for call in calls if isinstance(calls, list) else []:
         if isinstance(call, dict):
             inner = call["function"] if isinstance(call.get("function"), dict) else call

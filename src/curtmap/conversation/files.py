@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from curtmap.conversation import fields
-from curtmap.wire.reading import decoded
+from curtmap.wire.reading import decoded_object
 from curtmap.wire.values import Json
 from curtmap_models.curt import Conversation
 
@@ -48,7 +48,7 @@ def written_files(conversation: Conversation, cwd: str | None) -> set[str]:
     messages, paths = conversation.messages, set[str]()
     failed = {fields.answered_call(m) for m in messages if fields.is_error(m)} - {None}
     for call in (call for message in messages for call in fields.tool_calls(message)):
-        members = list(_strings(_decoded(call.arguments)))
+        members = list(_strings(decoded_object(call.arguments)))
         texts = [text for _, text in members]
         if not _is_writing_tool(call.name or ""):
             # A shell or a script can fail after its patch was applied.
@@ -66,11 +66,6 @@ def written_files(conversation: Conversation, cwd: str | None) -> set[str]:
 def _is_writing_tool(name: str) -> bool:
     """Compare a tool's name without its namespace, its case and its underscores."""
     return bool(re.fullmatch(_WRITING_TOOL, re.sub(r".*(__|[.:/])|[_-]", "", name).lower()))
-
-
-def _decoded(arguments: Json) -> Json:
-    is_object = isinstance(arguments, str) and arguments.lstrip().startswith("{")
-    return decoded(arguments) if is_object else arguments
 
 
 def _strings(value: Json, key: str = "") -> Iterator[tuple[str, str]]:

@@ -9,6 +9,8 @@ from curtmap_models.curt import Conversation, Envelope
 
 # How the id of a shared copy ends.
 SHARED_SUFFIX = "-redacted"
+# How the name of the marker of a forgotten conversation begins.
+FORGOTTEN_PREFIX = ".forgotten-"
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 _POSITIONAL_ID = re.compile(r"(queued|dialog|node)?-\d+(-\D.*)?|")

@@ -11,7 +11,7 @@ from curtmap.context import Context
 from curtmap.conversation import fields
 from curtmap.conversation.additions import additions_of
 from curtmap.conversation.fields import IMAGE_URI
-from curtmap.wire.reading import decoded
+from curtmap.wire.reading import decoded_object
 from curtmap.wire.values import MAX_DEPTH, Json
 from curtmap_models.curt import Message
 
@@ -220,8 +220,7 @@ def as_object(arguments: Json, context: Context) -> dict[str, Json]:
     """Return the arguments as an object. Anything else, such as a patch, becomes its `input`."""
     if arguments is None or arguments == "":
         return {}
-    if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
-        arguments = decoded(arguments, MAX_DEPTH - _LEVELS_AROUND_ARGUMENTS)
+    arguments = decoded_object(arguments, MAX_DEPTH - _LEVELS_AROUND_ARGUMENTS)
     if isinstance(arguments, dict):
         return arguments
     context.note("argumentsWrapped")

@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, lru_cache, partial
@@ -258,15 +259,8 @@ def reading_errors() -> Iterator[None]:
         yield
     except OSError as error:
         raise unreadable(error) from None
-    except (EOFError, _zlib_error()) as error:
+    except (EOFError, zlib.error) as error:
         raise damaged(error) from None
-
-
-def _zlib_error() -> type[Exception]:
-    """Import zlib only once something has failed."""
-    import zlib
-
-    return zlib.error
 
 
 def damaged(cause: object) -> InputError:

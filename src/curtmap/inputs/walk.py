@@ -12,6 +12,7 @@ from typing import IO
 
 from curtmap import registry
 from curtmap.context import Context, take_notices
+from curtmap.conversation.naming import FORGOTTEN_PREFIX
 from curtmap.errors import InputError, LimitError, out_of_memory
 from curtmap.inputs import detect, files
 from curtmap.inputs.disk import extended, real_path
@@ -33,7 +34,6 @@ Input = str | os.PathLike[str] | IO[bytes]
 
 STDIN = "-"
 _MOST_WRAPPINGS = 4
-_FORGOTTEN_MARKER = ".forgotten-"
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 
 
@@ -165,7 +165,7 @@ class Walk:
 
     def _hidden(self, entry: File | Folder, wrappings: int) -> Iterator[Job]:
         """Pass over a hidden entry, with a notice if it is a store, as stores often are."""
-        if entry.name.startswith(_FORGOTTEN_MARKER) and not self._options.from_format:
+        if entry.name.startswith(FORGOTTEN_PREFIX) and not self._options.from_format:
             self._why_empty = self._why_empty or "this archive is empty, after `curtmap forget`"
         if not (isinstance(entry, Folder) and detect.claim_folder(entry, Context(self._options))):
             return

@@ -35,6 +35,12 @@ def decoded(value: Json, max_depth: int = MAX_DEPTH) -> Json:
         return value
 
 
+def decoded_object(value: Json, max_depth: int = MAX_DEPTH) -> Json:
+    """Decode the JSON text of an object. Any other string or value is returned as it is."""
+    is_object = isinstance(value, str) and value.lstrip().startswith("{")
+    return decoded(value, max_depth) if is_object else value
+
+
 def loads_in_bulk(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
     """Parse a long document, or one of many, with the faster parser."""
     if (value := fast.parse(data, loads_exactly)) is fast.GAVE_UP:

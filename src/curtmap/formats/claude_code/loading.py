@@ -23,7 +23,8 @@ def load(file: File, renamed: Mapping[str, str], context: Context) -> Iterator[R
     # A resumed session copies the lines of the old one, ids and all, so the name tells best.
     id_ = layout.stem(file) or session_id or "claude-code-session"
     find_output = partial(layout.tool_output, file, context=context)
-    by_agent, sidecar = threads.by_agent(lines), _sidecar(file, limit)
+    session = layout.session_folder(file)
+    by_agent, sidecar = threads.by_agent(lines), _sidecar(layout.sidecar_file(file, session), limit)
     main, subagent = by_agent.pop(None), None
     if by_agent and not any(isinstance(line, UserLine | AssistantLine) for line in main):
         agent_id = next((x.agent_id for x in lines if x.agent_id), id_.removeprefix("agent-"))
@@ -33,7 +34,7 @@ def load(file: File, renamed: Mapping[str, str], context: Context) -> Iterator[R
         id_ = layout.stem(file) or f"agent-{agent_id}"
         main, by_agent = lines, {}
     records: list[Link] = []
-    for record in layout.call_records(layout.session_folder(file)):
+    for record in layout.call_records(session):
         try:
             records += _lines_of(record, context)
         except InputError:
@@ -57,8 +58,7 @@ def _lines_of(file: File, context: Context) -> list[Link]:
     return list(threads.without_repeats(map(to_line, values), context))
 
 
-def _sidecar(file: File, limit: int) -> Sidecar:
-    found = layout.sidecar_file(file, layout.session_folder(file))
+def _sidecar(found: File | None, limit: int) -> Sidecar:
     with suppress(InputError):  # It only adds detail.
         if found:
             return structure(loads(found.read(limit)), Sidecar)

@@ -119,7 +119,7 @@ def assign_parties(
     """Give each speaker a party. They get names only if some role has several speakers."""
     roles = {role: index for index, role in enumerate(dict.fromkeys(m.role for m in messages))}
     if not one_party_per_role and any(
-        m.party is not None or "senderName" in m.extras for m in messages
+        m.party is not None or (m.extras and additions_of(m).sender_name) for m in messages
     ):
         keys = [(m.role, m.party, _speaker_name(m, conversation.extras)) for m in messages]
         speakers = {key: index for index, key in enumerate(dict.fromkeys(keys))}

@@ -179,10 +179,11 @@ def _of_transcript(
         unknown = pieces.count(None)
         if unknown == len(pieces):
             return None
-        for other in filter(None, (transcript.turns, transcript.messages)):
-            said = {piece.text for piece in pieces if piece}
-            unused = (_of_segment(segment, start) for segment in other)
-            unknown += sum(piece.text not in said for piece in unused if piece and piece.text)
+        said = {piece.text for piece in pieces if piece}
+        for other in (transcript.turns, transcript.messages):
+            if other and other is not segments:
+                unused = (_of_segment(segment, start) for segment in other)
+                unknown += sum(piece.text not in said for piece in unused if piece and piece.text)
         context.note("unknownContent", unknown)
         return _with_names([piece for piece in pieces if piece], transcript.speakers, names)
     if transcript.results and transcript.results.channels:
