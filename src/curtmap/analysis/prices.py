@@ -7,6 +7,7 @@ few products are made here.
 import re
 from functools import cache
 from importlib.util import find_spec
+from math import inf
 from typing import Any, NamedTuple
 
 from curtmap.errors import InputError, UsageError
@@ -27,6 +28,24 @@ class Request(NamedTuple):
     output: float
     cache_write_1h: float = 0
     web_searches: float = 0
+
+
+class _Rates(NamedTuple):
+    """The prices for the members of a `Request`, and for the request itself."""
+
+    longer_than: float
+    """They hold for a prompt with more tokens than this."""
+    input: float
+    cache_read: float
+    cache_write: float
+    cache_write_1h: float
+    output: float
+    web_searches: float
+    request: float
+
+
+# By the `id` of a price list, which cannot be hashed. The list is held, so that its `id` lasts.
+_RATES: dict[int, tuple[object, list[_Rates]]] = {}
 
 
 def check_installed() -> None:
@@ -50,29 +69,51 @@ def estimated_cost(
     if not (known := _model_named(model, provider)):
         return None
     try:
-        prices = vars(known.get_prices(to_datetime(time)))
+        prices = known.get_prices(to_datetime(time))
     except InputError:
         return None
-    prompt = 0 if is_sum else request.input + request.cache_read + request.cache_write
+    if id(prices) not in _RATES:
+        _RATES[id(prices)] = prices, _tiers_of(vars(prices))
+    given, read, written, output, for_an_hour, searches = request
+    prompt, for_an_hour = 0 if is_sum else given + read + written, min(for_an_hour, written)
+    for rates in _RATES[id(prices)][1]:
+        if prompt > rates.longer_than:
+            break
+    by_tokens = (
+        given * rates.input
+        + read * rates.cache_read
+        + (written - for_an_hour) * rates.cache_write
+        + for_an_hour * rates.cache_write_1h
+        + output * rates.output
+    )
+    return by_tokens / _MILLION + (searches * rates.web_searches + rates.request) / 1000
 
+
+def _tiers_of(prices: dict[str, Any]) -> list[_Rates]:
+    """Return the rates for each length of prompt, the longest first."""
+    starts = {tier.start for price in prices.values() for tier in getattr(price, "tiers", ())}
+    return [_rates_past(start, prices) for start in sorted({-inf, *starts}, reverse=True)]
+
+
+def _rates_past(start: float, prices: dict[str, Any]) -> _Rates:
     def rate(name: str, otherwise: float = 0) -> float:
         if (price := prices.get(name)) is None:
             return otherwise
-        passed = [tier.price for tier in getattr(price, "tiers", ()) if prompt > tier.start]
+        passed = [tier.price for tier in getattr(price, "tiers", ()) if start >= tier.start]
         return float(passed[-1] if passed else getattr(price, "base", price))
 
     plain = rate("input_mtok")
     written = rate("cache_write_mtok", plain)
-    for_an_hour = min(request.cache_write_1h, request.cache_write)
-    by_tokens = (
-        request.input * plain
-        + request.cache_read * rate("cache_read_mtok", plain)
-        + (request.cache_write - for_an_hour) * written
-        + for_an_hour * rate("cache_write_1h_mtok", written)
-        + request.output * rate("output_mtok")
+    return _Rates(
+        longer_than=start,
+        input=plain,
+        cache_read=rate("cache_read_mtok", plain),
+        cache_write=written,
+        cache_write_1h=rate("cache_write_1h_mtok", written),
+        output=rate("output_mtok"),
+        web_searches=rate("web_searches_kcount"),
+        request=rate("requests_kcount"),
     )
-    by_count = request.web_searches * rate("web_searches_kcount") + rate("requests_kcount")
-    return by_tokens / _MILLION + by_count / 1000
 
 
 @cache

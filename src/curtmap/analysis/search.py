@@ -9,7 +9,7 @@ from typing import NamedTuple
 import zstandard
 from attrs import frozen
 
-from curtmap.conversation.text_search import Finder, finder_for, folded, texts_of
+from curtmap.conversation.text_search import Finder, finder_for, folded, shown_text, texts_of
 from curtmap.errors import UsageError
 from curtmap.options import Role
 from curtmap.outcomes import Loaded
@@ -133,8 +133,8 @@ def _best(found: list[_Found]) -> list[_Found]:
 
 def said_in(conversation: Conversation) -> bytes:
     """Return the title, the prompts and the replies, folded and one to a line."""
-    said = (next(texts_of(m)) for m in conversation.messages if m.role in _SPEAKERS)
-    return b"\n".join(map(_plain, [conversation.title, *said]))
+    said = (shown_text(m) for m in conversation.messages if m.role in _SPEAKERS)
+    return b"\n".join([_plain(text) if text else b"" for text in (conversation.title, *said)])
 
 
 def score_of(said: bytes, terms: list[str]) -> float:

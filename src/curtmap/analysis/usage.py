@@ -18,6 +18,7 @@ from curtmap.conversation.copies import (
     original_id,
     short_hashes,
     stable_hash,
+    text_hash,
 )
 from curtmap.conversation.tokens import tokens_of
 from curtmap.outcomes import Loaded
@@ -69,18 +70,20 @@ class ConversationUsage(NamedTuple):
     packed: bytes
     """Every usage, as compressed JSON."""
 
-    def to_parts(self) -> tuple[bytes, bytes, bytes]:
-        return json.dumps(self[:-2]).encode(), self.keys, self.packed
+    def to_bytes(self) -> bytes:
+        head = json.dumps([*self[:-2], len(self.keys)])
+        return b"%b\n%b%b" % (head.encode(), self.keys, self.packed)
 
     @classmethod
-    def from_parts(cls, head: bytes, keys: bytes, packed: bytes) -> "ConversationUsage":
-        id_, title, agent, project, span, sums = json.loads(head)
-        return cls(id_, title, agent, project, span, [*map(Usage._make, sums)], keys, packed)
+    def from_bytes(cls, data: bytes) -> "ConversationUsage":
+        head, _, rest = data.partition(b"\n")
+        *facts, sums, size = json.loads(head.decode())
+        return cls._make((*facts, list(map(Usage._make, sums)), rest[:size], rest[size:]))
 
 
 def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
     conversation = loaded.curt.conversation
-    usage = partial(_usage, conversation=conversation, estimate=estimate)
+    usage = partial(_usage, conversation, estimate)
     usages = [usage(message, "turn") for message in conversation.messages]
     if not any(each.tokens for each in usages):  # Some writers count only for the conversation.
         for model, counts in fields.totals_by_model(conversation).items():
@@ -99,15 +102,17 @@ def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
         lineage = other.lineage if is_unique else other.identity
         usages.append(other._replace(identity=by_contents, lineage=lineage))
     times = [each.time for each in usages] or [0]
+    keys = [each.identity for each in usages] + [each.lineage for each in usages]
+    all_count = {each.kind for each in usages} <= {"turn", "total"}
     return ConversationUsage(
         conversation.id,
         conversation.title,
         loaded.source_format,
         loaded.project,
         (min(times), max(times)),
-        _sums(_counted([usages])[0]),
-        array("Q", short_hashes(k for u in usages for k in (u.identity, u.lineage))).tobytes(),
-        zstandard.compress(json.dumps(usages).encode(), 1),
+        _sums(usages if all_count else _counted([usages])[0]),
+        array("Q", short_hashes(keys)).tobytes(),
+        zstandard.compress(json.dumps(usages, check_circular=False).encode(), 1),
     )
 
 
@@ -133,16 +138,21 @@ def _sum(group: list[Usage]) -> Usage:
     )
 
 
-def _usage(message: Message, kind: Kind, conversation: Conversation, estimate: bool) -> Usage:
+def _usage(conversation: Conversation, estimate: bool, message: Message, kind: Kind) -> Usage:
     tokens = tokens_of(message) if message.tokens or message.usage else None
     counts: tuple[float, ...] = ()
     estimated = unpriced = None
     if tokens:
-        parts = tokens.input, tokens.cache_read, tokens.cache_write, tokens.output, tokens.total
-        counts = tuple(part or 0 for part in parts)
+        counts = (
+            tokens.input or 0,
+            tokens.cache_read or 0,
+            tokens.cache_write or 0,
+            tokens.output or 0,
+            tokens.total or 0,
+        )
         model, provider = message.model or conversation.model, message.provider
         if estimate and model and (tokens.input is not None or tokens.output is not None):
-            request = Request._make((*counts[:4], *fields.priced_extras(message)))
+            request = Request._make(counts[:4] + fields.priced_extras(message))
             estimated = estimated_cost(
                 request,
                 model,
@@ -157,10 +167,10 @@ def _usage(message: Message, kind: Kind, conversation: Conversation, estimate: b
     return Usage(
         "copy" if original else kind,
         identity_of(message, conversation, counts),
-        stable_hash(original or message.id),
+        text_hash(original or message.id),
         message.timestamp,
         message.model,
-        tuple(call.name for call in fields.tool_calls(message)) if has_calls else (),
+        tuple([call.name for call in fields.tool_calls(message)]) if has_calls else (),
         kind == "turn" and message.role == "assistant",
         counts,
         fields.amount(message.cost),

@@ -10,7 +10,7 @@ import re
 import shutil
 import time
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from itertools import filterfalse
@@ -36,9 +36,17 @@ _TABLES = """
     create table version (code, state);
     create table conversations (number integer primary key autoincrement, stamp, head);
     create table parts (name, number, data, unique (name, number));
-    create virtual table words using fts5 (text, content='', detail=none, tokenize=ascii);
+    create virtual table words using fts5 (
+        text, content='', detail=none, columnsize=0, tokenize=ascii
+    );
     insert into words (words, rank) values ('hashsize', 8000000);
-    create table vocabulary (word primary key) without rowid;
+    create table vocabulary (word);
+"""
+# FTS5 can list its words, but too slowly for a search.
+_RENEW_VOCABULARY = """
+    create virtual table temp.terms using fts5vocab (main, words, row);
+    delete from vocabulary;
+    insert into vocabulary select term from terms;
 """
 _WITH_PIECE = """
     select distinct words.rowid from vocabulary cross join words
@@ -47,8 +55,9 @@ _WITH_PIECE = """
 _PARTS = """
     select number, data from parts where name = ? and number in (select value from json_each(?))
 """
-_SHORTEST_PIECE = 3
-_MOST_WORDS_HELD = 100_000
+_SHORTEST_PIECE, _LONGEST_PIECE = 3, 100
+# FTS5 cuts a word off at 32,768 bytes, which this many characters never reach.
+_LONGEST_WORD = 8000
 _SEPARATING = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 
 
@@ -65,14 +74,27 @@ class Row(NamedTuple):
         return self.decompress(self.parts[name])
 
 
-def words_in(text: str) -> set[bytes]:
+def words_of(texts: Iterable[str]) -> str:
+    """Join the texts for FTS5, which splits and folds ASCII just as `_runs_in` does, but faster."""
+    return " ".join(
+        [text if text.isascii() and len(text) <= _LONGEST_WORD else _words(text) for text in texts]
+    )
+
+
+def _words(text: str) -> str:
+    runs = _runs_in(text)
+    if max(map(len, runs), default=0) > _LONGEST_WORD:  # Overlapping parts then stand for it.
+        step = _LONGEST_WORD - _LONGEST_PIECE
+        runs = [run[at : at + _LONGEST_WORD] for run in runs for at in range(0, len(run), step)]
+    return " ".join(runs)
+
+
+def _runs_in(text: str) -> list[str]:
     """Return the folded runs of letters and digits. Each of a hit's is within one of its text's."""
     runs = set(text.encode(errors="replace").translate(_SEPARATING).split())
-    if others := [] if text.isascii() else list(filterfalse(bytes.isascii, runs)):
-        runs.difference_update(others)
-        plain = unicodedata.normalize("NFD", folded(b" ".join(others).decode()))
-        runs.update(map(str.encode, re.findall(r"[^\W_]+", plain)))
-    return runs
+    others = folded(b" ".join(filterfalse(bytes.isascii, runs)).decode())
+    plain = b" ".join(filter(bytes.isascii, runs)).decode().split()
+    return plain + re.findall(r"[^\W_]+", unicodedata.normalize("NFD", others))
 
 
 def path_for(folder: StrPath) -> Path:
@@ -85,7 +107,8 @@ def read(
     """Return the rows by their stamps. Those that may have the text's words get more parts."""
     rows: dict[str, list[Row]] = {}
     with suppress(Exception), _opened(path_for(folder)) as database:  # It only saves time.
-        pieces = [piece.decode() for piece in words_in(text) if len(piece) >= _SHORTEST_PIECE]
+        runs = (run for run in _runs_in(text) if len(run.encode()) >= _SHORTEST_PIECE)
+        pieces = {run[:_LONGEST_PIECE] for run in runs}
         having = [{n for (n,) in database.execute(_WITH_PIECE, [piece])} for piece in pieces]
         by_number, decompress = {}, zstandard.ZstdDecompressor().decompress
         for number, stamp, head in database.execute("select * from conversations order by 1"):
@@ -153,7 +176,6 @@ class Update:
     def __init__(self, path: Path) -> None:
         self._path, self._draft = path, Path(f"{path}-{os.urandom(8).hex()}")
         self._database: Connection | None = None
-        self._words: set[str] = set()
         self._compressor = zstandard.ZstdCompressor(1, write_checksum=True)
         self._unseen: set[str] = set()
         self._kept: set[str] = set()
@@ -186,18 +208,10 @@ class Update:
             packed = self._compressor.compress(data)
             execute("insert into parts values (?, ?, ?)", [name, number, packed])
         execute("insert into words (rowid, text) values (?, ?)", [number, words])
-        self._words.update(words.split())
-        if len(self._words) > _MOST_WORDS_HELD:
-            self._store_vocabulary()
 
     def drop(self, stamp: str) -> None:
         """Remove the rows of a stamp at the end."""
         self._unseen.add(stamp)
-
-    def _store_vocabulary(self) -> None:
-        statement = "insert or ignore into vocabulary values (?)"
-        self._writable().executemany(statement, zip(sorted(self._words)))
-        self._words.clear()
 
     def _writable(self) -> "Connection":
         if not self._database:
@@ -225,7 +239,7 @@ class Update:
         if self._has_earlier and not (self._database or self._unseen):
             return
         database, sealed_at = self._writable(), int(time.time()) // 2 - 1  # FAT has even seconds.
-        self._store_vocabulary()
+        database.executescript(_RENEW_VOCABULARY)
         gone = "delete from conversations where stamp in (select value from json_each(?))"
         database.execute(gone, [json.dumps(list(self._unseen))])
         database.execute("delete from parts where number not in (select number from conversations)")

@@ -74,15 +74,14 @@ def _entry(loaded: Loaded) -> tuple[dict[str, bytes], str]:
     from curtmap.analysis.usage import usage_of
 
     conversation = loaded.curt.conversation
-    usage = usage_of(loaded, estimate=_has_prices())
     parts = {
         "facts": json.dumps(selection.facts_of(conversation, loaded.cwd), default=list).encode(),
         "summary": json.dumps(summarise(loaded)._replace(source="")).encode(),
         "said": b"%r\n%b" % (conversation.updated_at, said_in(conversation)),
-        **dict(zip(("usage", "keys", "usages"), usage.to_parts(), strict=True)),
+        "usage": usage_of(loaded, estimate=_has_prices()).to_bytes(),
     }
     texts = chain([conversation.title], *map(texts_of, conversation.messages))
-    return parts, b" ".join(index.words_in(" ".join(texts))).decode()
+    return parts, index.words_of(texts)
 
 
 @cache

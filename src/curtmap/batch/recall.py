@@ -104,9 +104,9 @@ def _summary(row: "Row", source: str, _: object) -> object:
 def _usage(row: "Row", *_: object) -> object:
     from curtmap.analysis.usage import ConversationUsage
 
-    return ConversationUsage.from_parts(row.part("usage"), row.part("keys"), row.part("usages"))
+    return ConversationUsage.from_bytes(row.part("usage"))
 
 
-USAGE = Recall(_usage, ("usage", "keys", "usages"))
+USAGE = Recall(_usage, ("usage",))
 SUMMARY = Recall(_summary, ("summary",))
 SUMMARY_AND_USAGE = Recall(lambda *a: (_summary(*a), _usage(*a)), (*SUMMARY.parts, *USAGE.parts))

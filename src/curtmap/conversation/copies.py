@@ -1,6 +1,7 @@
 """Recognise one message in all its copies: in forks, versions and shared copies."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 
 from curtmap.conversation.naming import SHARED_SUFFIX, is_positional
@@ -13,7 +14,7 @@ def identity_of(message: Message, conversation: Conversation, counts: tuple[floa
         return stable_hash(original_id(conversation), message.id, message.content[:200])
     if not is_positional(message.id, original_id(conversation)):
         # Its short form is then the hash of the id, so `short_hashes` has half as many to compare.
-        return stable_hash(message.id) + (hash(time) << 64)
+        return text_hash(message.id) + (hash(time) << 64)
     return identity_by_contents(message, counts)  # A fork numbers its copies afresh.
 
 
@@ -40,5 +41,9 @@ def original_id(conversation: Conversation) -> str:
 
 def stable_hash(*parts: object) -> int:
     """Hash the parts. Unlike `hash`, the result is the same in every process."""
-    data = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
-    return int.from_bytes(blake2b(data, digest_size=8).digest())
+    return text_hash("\0".join(map(str, parts)))
+
+
+@lru_cache(maxsize=1)  # A message's id is hashed twice in a row.
+def text_hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest())

@@ -5,6 +5,7 @@ Only this module knows the spellings of the Curtis app and the fields of a singl
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from curtmap.conversation.additions import SOURCE_FORMAT, additions_of
@@ -23,10 +24,12 @@ TOKEN_PARTS = (
     ("cacheRead", "cache_read_input_tokens"),
     ("cacheWrite", "cache_creation_input_tokens"),
 )
+_OWN_NAMES = frozenset(names[0] for names in TOKEN_PARTS)
 _COUNT_AS_TEXT = re.compile(r" *[0-9]{1,15}(\.[0-9]{1,15})? *")
 _TRANSCRIPT_TURN = re.compile(r"(dialog-\d+)-turn-\d+")
 _FEBRUARY_1970 = 31 * 24 * 60 * 60 * 1000
 _LARGEST_AMOUNT = 2**53
+_extras_of = attrgetter("extras")
 _MORE_CONTENT = frozenset(
     {"thinking", "toolCalls", "tool_calls", "images", "nonTextContent", "files", "attachments"}
 )
@@ -51,7 +54,7 @@ def has_more_content(members: Iterable[str]) -> bool:
 
 def tool_calls(message: Message) -> list[Call]:
     typed = message.tool_calls
-    if typed and not any(call.extras for call in typed):  # Then no member has another spelling.
+    if typed and not any(map(_extras_of, typed)):  # Then no member has another spelling.
         return [Call(call.id, call.name, call.arguments) for call in typed]
     calls = unstructure(typed) if typed else message.extras.get("tool_calls")
     found = []
@@ -231,14 +234,15 @@ def priced_extras(message: Message) -> tuple[float, float]:
     """Return the tokens that a request wrote to the one-hour cache, and its web searches."""
     tokens, usage = message.tokens or {}, message.usage or {}
     hour = _member(usage.get("cache_creation"), "ephemeral_1h_input_tokens")
-    searches = _member(usage.get("server_tool_use"), "web_search_requests")
     hour = tokens.get("cacheWrite1h", usage.get("cacheWrite1h", hour))
-    return amount(count_of(hour)) or 0, amount(count_of(tokens.get("webSearches", searches))) or 0
+    searches = _member(usage.get("server_tool_use"), "web_search_requests")
+    searches = tokens.get("webSearches", searches)
+    return (hour and amount(count_of(hour))) or 0, (searches and amount(count_of(searches))) or 0
 
 
 def total_tokens(conversation: Conversation) -> float | None:
     """Sum up the messages, or else take the conversation's own count, and add its other usage."""
-    summed = total(map(message_tokens, conversation.messages))
+    summed = total(message_tokens(m) for m in conversation.messages if m.tokens or m.usage)
     summed = token_total(additions_of(conversation).tokens) if summed is None else summed
     return total([summed, *map(message_tokens, other_requests(conversation))])
 
@@ -269,9 +273,19 @@ def token_total(counts: Json) -> float | None:
     """Return the total that a `tokens` or `usage` object states, or else the sum of its parts."""
     if not isinstance(counts, dict):
         return None
+    if are_own_counts(counts):
+        return sum(counts.values())
     if (given := first_number(counts, _TOTAL)) is not None:
         return amount(given)
     return total(first_number(counts, names) for names in TOKEN_PARTS)
+
+
+def are_own_counts(counts: dict[str, Json]) -> bool:
+    """Whether the counts are as curtmap writes them, so that no other spelling need be tried."""
+    for name, count in counts.items():
+        if name not in _OWN_NAMES or type(count) is not int or not 0 <= count <= _LARGEST_AMOUNT:
+            return False
+    return bool(counts)
 
 
 def first_number(counts: Json, names: tuple[str, ...]) -> float | None:

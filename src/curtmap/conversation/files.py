@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 from curtmap.conversation import fields
@@ -45,21 +45,23 @@ def project_of(cwd: str | None) -> str | None:
 
 def written_files(conversation: Conversation, cwd: str | None) -> set[str]:
     """Return the paths that the conversation's calls wrote or edited, as `normal_path` has them."""
-    messages, paths = conversation.messages, set[str]()
+    messages, paths = conversation.messages, set[tuple[str, str | None]]()
     failed = {fields.answered_call(m) for m in messages if fields.is_error(m)} - {None}
     for call in (call for message in messages for call in fields.tool_calls(message)):
-        members = list(_strings(decoded_object(call.arguments)))
+        members = _strings([("", decoded_object(call.arguments))])
         texts = [text for _, text in members]
         if not _is_writing_tool(call.name or ""):
             # A shell or a script can fail after its patch was applied.
-            found = _patched(texts) if any(map(_PATCH_TOOL.search, texts)) else []
+            found = _patched(texts) if _PATCH_TOOL.search(" ".join(texts)) else []
         elif call.id in failed or ("command", "view") in members:
             continue
         else:
             found = [text for key, text in members if _PATH_KEY.fullmatch(key)] or _patched(texts)
-        folder = next((normal_path(text, cwd) for key, text in members if key == "workdir"), cwd)
-        paths.update(normal_path(path, folder) for path in found if path)
-    return paths
+        if found:
+            named = (normal_path(text, cwd) for key, text in members if key == "workdir")
+            folder = next(named, cwd)
+            paths.update((path, folder) for path in found if path)
+    return {normal_path(path, folder) for path, folder in paths}
 
 
 @lru_cache
@@ -68,13 +70,17 @@ def _is_writing_tool(name: str) -> bool:
     return bool(re.fullmatch(_WRITING_TOOL, re.sub(r".*(__|[.:/])|[_-]", "", name).lower()))
 
 
-def _strings(value: Json, key: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each string at any depth, with the name of the member that has it."""
-    if isinstance(value, str):
-        yield key, value
-    elif isinstance(value, dict | list):
-        for name, inner in value.items() if isinstance(value, dict) else ((key, v) for v in value):
-            yield from _strings(inner, name)
+def _strings(members: Iterable[tuple[str, Json]]) -> list[tuple[str, str]]:
+    """Return each string at any depth, with the name of the member that has it."""
+    found = []
+    for key, value in members:
+        if isinstance(value, str):
+            found.append((key, value))
+        elif isinstance(value, dict):
+            found += _strings(value.items())
+        elif isinstance(value, list):
+            found += _strings((key, item) for item in value)
+    return found
 
 
 def _patched(texts: list[str]) -> list[str]:

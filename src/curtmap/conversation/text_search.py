@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 
@@ -57,20 +57,23 @@ def finder_for(text: str, regex: bool = False) -> Finder:
     return Finder(text, regex=regex)
 
 
-def texts_of(message: Message) -> Iterator[str]:
-    """Yield all that can be read in a message: text, reasoning, tool calls and attached texts."""
-    yield _without_images(message.content) if message.kind != "image" else ""
+def texts_of(message: Message) -> list[str]:
+    """Return all that can be read in a message: text, reasoning, tool calls and attached texts."""
+    texts = [shown_text(message)]
     if message.thinking:
-        yield message.thinking
-    if message.tool_calls or message.extras:
-        for call in fields.tool_calls(message):
-            yield _without_images(" ".join(_strings([call.name, _parsed(call.arguments)])))
+        texts.append(message.thinking)
+    for call in fields.tool_calls(message) if message.tool_calls or message.extras else ():
+        texts.append(_without_images(" ".join(_strings([call.name, _parsed(call.arguments)]))))
+    if message.extras:
         added = additions_of(message)
-        yield from _strings(
-            [unstructure(added.attachments), added.displayed_text, added.other_texts]
-        )
+        texts += _strings([unstructure(added.attachments), added.displayed_text, added.other_texts])
     if message.error_message:
-        yield message.error_message
+        texts.append(message.error_message)
+    return texts
+
+
+def shown_text(message: Message) -> str:
+    return _without_images(message.content) if message.kind != "image" else ""
 
 
 def _without_images(text: str) -> str:
@@ -82,12 +85,16 @@ def _parsed(arguments: Json) -> Json:
     return decoded(arguments) if isinstance(arguments, str) and "\\" in arguments else arguments
 
 
-def _strings(value: Json) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _strings(member)
-    elif value is not None:
-        yield str(value)
+def _strings(values: Iterable[Json]) -> list[str]:
+    strings = []
+    for value in values:
+        if isinstance(value, dict):
+            strings += _strings(value.values())
+        elif isinstance(value, list):
+            strings += _strings(value)
+        elif value is not None:
+            strings.append(str(value))
+    return strings
 
 
 def folded(text: str) -> str:

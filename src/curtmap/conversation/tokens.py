@@ -7,6 +7,7 @@ from attrs import frozen
 from curtmap.conversation.fields import (
     TOKEN_PARTS,
     amount,
+    are_own_counts,
     count_of,
     first_number,
     token_total,
@@ -114,6 +115,14 @@ def tokens_of(message: Message) -> Tokens | None:
 
 
 def _read(counts: Json) -> Tokens:
+    if are_own_counts(counts):
+        return Tokens(
+            input=counts.get("input"),
+            output=counts.get("output"),
+            cache_read=counts.get("cacheRead"),
+            cache_write=counts.get("cacheWrite"),
+            total=sum(counts.values()),
+        )
     places = [counts, *(counts[name] for name in _DETAILS if isinstance(counts.get(name), dict))]
     prompt, output, cache_read, cache_write = [
         amount(first_number(counts, names)) for names in TOKEN_PARTS

@@ -95,11 +95,11 @@ def asset_files(folder: Folder, depth: int = 0) -> Iterator[tuple[str, File]]:
 
 def stamp_with_assets(file: File) -> Stamp | None:
     """Stamp a file that is, or may turn out to be, part of an export or the manifest of one."""
-    return stamp_of(file, _surroundings_stamp(file.folder)) if file.folder else file.stamp
+    return stamp_of(file, surroundings_stamp(file.folder)) if file.folder else file.stamp
 
 
 @once_per_folder
-def _surroundings_stamp(folder: Folder) -> Stamp | None:
+def surroundings_stamp(folder: Folder) -> Stamp | None:
     return shared_stamp((file for _, file in asset_files(folder)), _has_downloads(folder))
 
 

@@ -174,16 +174,30 @@ class DiskFolder(Folder):
             return [self.file_with_status(name, status, is_link)]
         return []
 
+    def stamp_of_file(self, name: str) -> Stamp | None:
+        """Return the stamp of a listed file, at half the cost of making the `File`."""
+        try:
+            status = os.stat(extended(self._place_prefix + name))
+        except OSError:
+            return None
+        return self._stamp(name, status) if stat.S_ISREG(status.st_mode) else None
+
+    def _stamp(self, name: str, status: os.stat_result) -> Stamp:
+        state = state_of(self._place_prefix + name, status)
+        return Stamp(self._key_prefix + name, state, status.st_mtime)
+
+    def label_of(self, name: str) -> str:
+        return self._label_prefix + name
+
     def file_with_status(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
-        place = self._place_prefix + name
         return File(
             label=self._label_prefix + name,
             name=name,
             size=status.st_size,
             folder=self,
-            place=place,
+            place=self._place_prefix + name,
             is_link=is_link,
-            stamp=Stamp(self._key_prefix + name, state_of(place, status), status.st_mtime),
+            stamp=self._stamp(name, status),
         )
 
 

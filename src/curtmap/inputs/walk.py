@@ -16,7 +16,7 @@ from curtmap.conversation.naming import FORGOTTEN_PREFIX
 from curtmap.errors import InputError, LimitError, out_of_memory
 from curtmap.inputs import detect, files
 from curtmap.inputs.disk import extended, real_path
-from curtmap.inputs.files import DiskFolder, File, Folder
+from curtmap.inputs.files import DiskFolder, File, Folder, Stamp
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import (
     CachedGroup,
@@ -131,17 +131,41 @@ class Walk:
             else:
                 yield from self._store_in_other_format(folder.label, claim[1], wrappings)
             return
+        if self._skip_if_unchanged and isinstance(folder, DiskFolder):
+            yield from self._changed_in(folder, self._skip_if_unchanged)
+        else:
+            for name in folder.names():
+                yield from self._listed(folder, name, wrappings)
+
+    def _changed_in(self, folder: DiskFolder, skip: SkipIfUnchanged) -> Iterator[Job]:
+        """Walk a folder, and look no closer at an unchanged .curt. An archive has thousands."""
+        from curtmap.inputs.exports import surroundings_stamp
+
+        without_cache, is_output = Walk(self._options, self._is_output), self._is_output
         for name in folder.names():
-            entries = folder.entries(name)
-            if not entries and folder.path and not name.startswith("."):
-                yield _out_of_reach(folder.path / name, os.path.join(folder.label, name))
-            for entry in () if name == "__MACOSX" or _is_database_log(name, folder) else entries:
-                if isinstance(entry, Folder):
-                    entry.walked_from = folder
-                if name.startswith("."):
-                    yield from self._hidden(entry, wrappings)
-                else:
-                    yield from self._entry(entry, wrappings)
+            is_curt = name.endswith(".curt") and not name.startswith(".")
+            is_input = is_curt and not (is_output and is_output(folder.path / name))
+            own = folder.stamp_of_file(name) if is_input else None
+            # Whatever its name, it may turn out to be an export that reads the files around it.
+            if own and (around := surroundings_stamp(folder)):
+                state = f"{own.key!a} {own.state} {around.state}"
+                stamp = Stamp(own.key, state, max(own.changed_at, around.changed_at))
+                jobs = without_cache._listed(folder, name, 0)
+                yield from skip(folder.label_of(name), stamp, jobs)
+            else:
+                yield from self._listed(folder, name, 0)
+
+    def _listed(self, folder: Folder, name: str, wrappings: int) -> Iterator[Job]:
+        entries = folder.entries(name)
+        if not entries and folder.path and not name.startswith("."):
+            yield _out_of_reach(folder.path / name, os.path.join(folder.label, name))
+        for entry in () if name == "__MACOSX" or _is_database_log(name, folder) else entries:
+            if isinstance(entry, Folder):
+                entry.walked_from = folder
+            if name.startswith("."):
+                yield from self._hidden(entry, wrappings)
+            else:
+                yield from self._entry(entry, wrappings)
 
     def _store(self, label: str, jobs: Iterator[Job]) -> Iterator[Job]:
         """Yield the jobs of a store or an export, and a notice if none can be a conversation."""
