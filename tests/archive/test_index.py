@@ -147,6 +147,24 @@ def test_only_what_is_needed_is_read(chats, cli, opened):
         assert len(opened) == count, command
 
 
+@pytest.mark.parametrize("letter", ["a", "語"])
+@pytest.mark.parametrize("place", [7995, 40_000])
+def test_text_is_found_anywhere_in_a_word_of_any_length(here, cli, letter, place):
+    word = letter * place + "needle" * 30 + letter * 40_000
+    save("chats/long.curt", curt(word, "before\0hidden", id="long"))
+    cli("index", "chats")
+    for text in ("needle", letter + "needle" * 30 + letter, "hidden"):
+        assert "long" in cli("search", text, "chats").stdout
+
+
+def test_a_copy_in_another_indexed_folder_counts_once(here, cli):
+    reply = message("ok", "assistant", tokens={"input": 5, "output": 7})
+    for folder in ("one", "two"):
+        save(f"{folder}/chat.curt", curt(reply, id=folder))
+        cli("index", folder)
+    assert curtmap.stats(["one", "two"]).total.tokens == 12
+
+
 def test_a_night_that_adds_nothing_takes_in_a_file_that_was_copied_in(here, cli, opened):
     save("chat.curt", curt("eggs", id="eggs"))
     cli("archive", "chat.curt", "-o", "kept")
@@ -173,11 +191,13 @@ def test_a_damaged_index_costs_only_time(chats, cli, compare, opened, damage):
     if damage == "unseen":
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     compare()
-    if damage != "unseen":
-        cli("index", "chats")
-        opened.clear()
-        assert cli("list", "chats").stdout
-        assert not opened
+    if damage == "unseen":  # It shows only when the index is written anew.
+        add(random.Random(4), chats)
+        assert cli("index", "chats").exit_code == 1
+    cli("index", "chats")
+    opened.clear()
+    assert cli("list", "chats").stdout
+    assert not opened
 
 
 def test_another_curtmap_does_not_use_the_index(chats, cli, opened, monkeypatch):
@@ -221,7 +241,7 @@ def test_commands_can_run_at_once(chats, cli, compare):
 
 def test_an_update_gives_way_to_one_that_came_first(chats, cli):
     add(random.Random(3), chats)
-    with index.updating(chats) as update:
+    with index.updating(chats, lambda _: ()) as update:
         cli("index", "chats")
         first = index.path_for(chats).read_bytes()
         update.add("stamp", [], {}, "late")

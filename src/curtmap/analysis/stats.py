@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 
 from attrs import define, field, frozen
 
-from curtmap.analysis.usage import QUARTER_HOUR, ConversationUsage, Usage, without_copies
+from curtmap.analysis.usage import QUARTER_HOUR, ConversationUsage, Usage, to_usages, without_copies
 from curtmap.conversation.files import UNKNOWN
 from curtmap.errors import InputError, UsageError
 from curtmap.wire.times import to_datetime
@@ -141,9 +141,8 @@ def summed(
         return "tool" in by or first < grouping.start <= last or first <= grouping.end < last
 
     for conversation, usages, is_met_again in without_copies(conversations, needs_each):
+        usages = to_usages(conversation.sums) if usages is None else usages
         usages = [u for u in usages if grouping.start <= u.time <= grouping.end]
-        if not estimate:  # An index has estimates, asked for or not.
-            usages = [u._replace(estimated_cost=None, unpriced_model=None) for u in usages]
         # An empty conversation has a row too, unless that row would need a message's key.
         own = [_keys(each, conversation, None, UTC) for each in by] if is_all_time else [()]
         shares: list[tuple[tuple[Key, ...], Usage | None, int]]
@@ -152,8 +151,9 @@ def summed(
             _add(total, usage)
             total.calls += len(usage.tools) if "tool" in by else 0
             unpriced.add(usage.unpriced_model)
-            every = product(*(_keys(each, conversation, usage, grouping.zone) for each in by))
-            shares += [(keys, usage, calls) for keys, calls in Counter(every).items()]
+            every = product(*[_keys(each, conversation, usage, grouping.zone) for each in by])
+            calls_by_keys = Counter(every) if "tool" in by else dict.fromkeys(every, 1)
+            shares += [(keys, usage, calls) for keys, calls in calls_by_keys.items()]
         for keys, used, calls in shares:
             title = conversation.title if "conversation" in by else None
             if not (row := rows.get(keys)):
@@ -168,17 +168,12 @@ def summed(
             is_new = not is_met_again or (conversation.id, keys) not in counted
             rows.get(keys, total).conversations += is_new
             counted.add((conversation.id, keys))
+    if not estimate:  # An index has estimates, asked for or not.
+        unpriced.clear()
+        for row in (total, *rows.values()):
+            row.estimated_cost = None
     second_by, models = by[1] if by[1:] else None, tuple(sorted(filter(None, unpriced)))
     return Stats(by[0], _in_order(list(rows.values()), by), total, estimate, second_by, models)
-
-
-def total_of(conversations: Iterable[ConversationUsage]) -> StatsRow:
-    """Add up the tokens and costs alone, which is much less work than making rows."""
-    total = StatsRow()
-    for _, usages, _ in without_copies(conversations, lambda _: False):
-        for usage in usages:
-            _add(total, usage)
-    return total
 
 
 def _keys(

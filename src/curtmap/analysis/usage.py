@@ -63,22 +63,35 @@ class ConversationUsage(NamedTuple):
     project: str | None
     span: tuple[float, float]
     """The first and the last time."""
-    sums: list[Usage]
-    """What counts if no other conversation has a copy, summed without regard to tools."""
+    tokens: float
+    cost: float | None
+    """The totals of `sums`."""
+    sums: bytes
+    """What counts if no other conversation has a copy, summed without regard to tools, as JSON."""
     keys: bytes
     """An array of the short hash of every identity and lineage."""
     packed: bytes
     """Every usage, as compressed JSON."""
+    index_file: object = None
+    """The index that it was taken from, if it was."""
+    is_alone: bool = False
+    """Whether it is known to share no message with another conversation of that index."""
 
     def to_bytes(self) -> bytes:
-        head = json.dumps([*self[:-2], len(self.keys)])
-        return b"%b\n%b%b" % (head.encode(), self.keys, self.packed)
+        head = json.dumps([*self[:7], len(self.keys)]).encode()
+        return b"%b\n%b\n%b%b" % (head, self.sums, self.keys, self.packed)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "ConversationUsage":
-        head, _, rest = data.partition(b"\n")
-        *facts, sums, size = json.loads(head.decode())
-        return cls._make((*facts, list(map(Usage._make, sums)), rest[:size], rest[size:]))
+    def from_bytes(
+        cls, data: bytes, index_file: object = None, is_alone: bool = False
+    ) -> "ConversationUsage":
+        head, sums, rest = data.split(b"\n", 2)
+        *facts, size = json.loads(head.decode())
+        return cls._make((*facts, sums, rest[:size], rest[size:], index_file, is_alone))
+
+
+def to_usages(data: bytes) -> list[Usage]:
+    return list(map(Usage._make, json.loads(data.decode())))
 
 
 def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
@@ -104,16 +117,27 @@ def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
     times = [each.time for each in usages] or [0]
     keys = [each.identity for each in usages] + [each.lineage for each in usages]
     all_count = {each.kind for each in usages} <= {"turn", "total"}
+    sums = _sums(usages if all_count else _counted([usages])[0])
     return ConversationUsage(
         conversation.id,
         conversation.title,
         loaded.source_format,
         loaded.project,
         (min(times), max(times)),
-        _sums(usages if all_count else _counted([usages])[0]),
+        *_tokens_and_cost(sums),
+        json.dumps(sums).encode(),
         array("Q", short_hashes(keys)).tobytes(),
         zstandard.compress(json.dumps(usages, check_circular=False).encode(), 1),
     )
+
+
+def _tokens_and_cost(usages: list[Usage]) -> tuple[float, float | None]:
+    return sum(u.tokens[-1] for u in usages if u.tokens), _sum_of_known(u.cost for u in usages)
+
+
+def _sum_of_known(amounts: Iterable[float | None]) -> float | None:
+    known = [amount for amount in amounts if amount is not None]
+    return sum(known) if known else None
 
 
 def _sums(usages: list[Usage]) -> list[Usage]:
@@ -126,13 +150,11 @@ def _sums(usages: list[Usage]) -> list[Usage]:
 
 
 def _sum(group: list[Usage]) -> Usage:
-    costs = [u.cost for u in group if u.cost is not None]
-    estimates = [u.estimated_cost for u in group if u.estimated_cost is not None]
     return group[0]._replace(
         tools=(),
         tokens=tuple(map(sum, zip(*(u.tokens for u in group), strict=True))),
-        cost=sum(costs) if costs else None,
-        estimated_cost=sum(estimates) if estimates else None,
+        cost=_sum_of_known(u.cost for u in group),
+        estimated_cost=_sum_of_known(u.estimated_cost for u in group),
         unpriced_model=next(filter(None, (u.unpriced_model for u in group)), None),
         times=len(group),
     )
@@ -181,29 +203,47 @@ def _usage(conversation: Conversation, estimate: bool, message: Message, kind: K
 
 def without_copies(
     conversations: Iterable[ConversationUsage], needs_each: Callable[[ConversationUsage], bool]
-) -> Iterator[tuple[ConversationUsage, list[Usage], bool]]:
+) -> Iterator[tuple[ConversationUsage, list[Usage] | None, bool]]:
     """Yield each conversation, the usages that count in it, and whether it was met before.
 
-    They are its sums, unless it shares a message with another or `needs_each` says otherwise.
+    None stands for its sums, which do unless it shares a message or `needs_each` says otherwise.
     """
-    listed, seen, shared = list(conversations), set[int](), set[int]()
-    for conversation in listed:
-        keys, seen_before = array("Q", conversation.keys), len(seen)
-        seen.update(keys)
-        if len(seen) < seen_before + len(keys):  # An earlier conversation has some of them.
-            shared.update(keys)
+    listed = list(conversations)
+    is_one_index = len({conversation.index_file for conversation in listed}) == 1
+    shared = sharing([b"" if is_one_index and each.is_alone else each.keys for each in listed])
     unpacked = {
-        number: [*map(Usage._make, json.loads(zstandard.decompress(each.packed)))]
+        number: to_usages(zstandard.decompress(each.packed))
         for number, each in enumerate(listed)
-        if needs_each(each) or (shared and not shared.isdisjoint(array("Q", each.keys)))
+        if number in shared or needs_each(each)
     }
     counted = dict(zip(unpacked, _counted(list(unpacked.values())), strict=True))
     met: dict[str, set[int]] = {}
     for number, conversation in enumerate(listed):
         identities = {usage.identity for usage in unpacked.get(number, ()) if usage.kind != "copy"}
         earlier = met.setdefault(conversation.id, set())
-        yield conversation, counted.get(number, conversation.sums), bool(earlier & identities)
+        yield conversation, counted.get(number), bool(earlier & identities)
         earlier |= identities
+
+
+def total_of(conversations: Iterable[ConversationUsage]) -> tuple[float, float | None]:
+    """Add up the tokens and costs alone, which is much less work than making rows."""
+    totals = [
+        (conversation.tokens, conversation.cost) if usages is None else _tokens_and_cost(usages)
+        for conversation, usages, _ in without_copies(conversations, lambda _: False)
+    ]
+    return sum(tokens for tokens, _ in totals), _sum_of_known(cost for _, cost in totals)
+
+
+def sharing(listed: list[bytes]) -> set[int]:
+    """Given each conversation's `keys`, return the positions of those that may share a message."""
+    seen, shared = set[int](), set[int]()
+    for keys in map(partial(array, "Q"), filter(None, listed)):
+        seen_before = len(seen)
+        seen.update(keys)
+        if len(seen) < seen_before + len(keys):  # An earlier conversation has some of them.
+            shared.update(keys)
+    arrays = map(partial(array, "Q"), listed if shared else ())
+    return {number for number, keys in enumerate(arrays) if not shared.isdisjoint(keys)}
 
 
 def _counted(listed: list[list[Usage]]) -> list[list[Usage]]:

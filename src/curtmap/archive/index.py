@@ -10,10 +10,9 @@ import re
 import shutil
 import time
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
-from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -33,8 +32,9 @@ if TYPE_CHECKING:
 # `words` cannot delete before SQLite 3.43, so no number is used twice. `vocabulary` is there to
 # find the words that contain a text.
 _TABLES = """
+    pragma page_size = 16384;
     create table version (code, state);
-    create table conversations (number integer primary key autoincrement, stamp, head);
+    create table conversations (number integer primary key autoincrement, stamp, head, is_alone);
     create table parts (name, number, data, unique (name, number));
     create virtual table words using fts5 (
         text, content='', detail=none, columnsize=0, tokenize=ascii
@@ -60,6 +60,9 @@ _SHORTEST_PIECE, _LONGEST_PIECE = 3, 100
 _LONGEST_WORD = 8000
 _SEPARATING = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 
+# Given each row's part `usage`, returns the positions of those that share a message with another.
+Sharing = Callable[[Iterable[bytes]], Container[int]]
+
 
 class Row(NamedTuple):
     """What was read of one conversation."""
@@ -68,6 +71,9 @@ class Row(NamedTuple):
     parts: dict[str, bytes]
     may_match: bool
     """False if it surely lacks a word of the text that was asked for."""
+    is_alone: bool
+    """Whether it shares no message with another row of its index."""
+    index_file: Path
     decompress: Callable[[bytes], bytes]
 
     def part(self, name: str) -> bytes:
@@ -92,9 +98,9 @@ def _words(text: str) -> str:
 def _runs_in(text: str) -> list[str]:
     """Return the folded runs of letters and digits. Each of a hit's is within one of its text's."""
     runs = set(text.encode(errors="replace").translate(_SEPARATING).split())
-    others = folded(b" ".join(filterfalse(bytes.isascii, runs)).decode())
-    plain = b" ".join(filter(bytes.isascii, runs)).decode().split()
-    return plain + re.findall(r"[^\W_]+", unicodedata.normalize("NFD", others))
+    others = {run for run in runs if not run.isascii()}
+    plain = unicodedata.normalize("NFD", folded(b" ".join(others).decode()))
+    return b" ".join(runs - others).decode().split() + re.findall(r"[^\W_]+", plain)
 
 
 def path_for(folder: StrPath) -> Path:
@@ -106,15 +112,19 @@ def read(
 ) -> dict[str, list[Row]]:
     """Return the rows by their stamps. Those that may have the text's words get more parts."""
     rows: dict[str, list[Row]] = {}
-    with suppress(Exception), _opened(path_for(folder)) as database:  # It only saves time.
+    with suppress(Exception), _opened(path := path_for(folder)) as database:  # It only saves time.
+        database.execute("pragma cache_size = 16")  # Each page is read once.
         runs = (run for run in _runs_in(text) if len(run.encode()) >= _SHORTEST_PIECE)
         pieces = {run[:_LONGEST_PIECE] for run in runs}
         having = [{n for (n,) in database.execute(_WITH_PIECE, [piece])} for piece in pieces]
+        with_all = set.intersection(*having) if having else None
         by_number, decompress = {}, zstandard.ZstdDecompressor().decompress
-        for number, stamp, head in database.execute("select * from conversations order by 1"):
-            may_match = all(number in each for each in having)
-            by_number[number] = Row(json.loads(head), {}, may_match, decompress)
-            rows.setdefault(stamp, []).append(by_number[number])
+        listed = database.execute("select * from conversations order by 1").fetchall()
+        heads = json.loads(f"[{','.join(head for _, _, head, _ in listed)}]")
+        for (number, stamp, _, is_alone), head in zip(listed, heads, strict=True):
+            may_match = with_all is None or number in with_all
+            by_number[number] = row = Row(head, {}, may_match, is_alone, path, decompress)
+            rows.setdefault(stamp, []).append(row)
         matching = [number for number, row in by_number.items() if row.may_match]
         for names, numbers in ((parts, list(by_number)), (parts_if_matching, matching)):
             for name in names:
@@ -203,7 +213,7 @@ class Update:
     def add(self, stamp: str, head: object, parts: dict[str, bytes], words: str) -> None:
         execute = self._writable().execute
         row = [stamp, json.dumps(head)]
-        number = execute("insert into conversations values (null, ?, ?)", row).lastrowid
+        number = execute("insert into conversations values (null, ?, ?, 0)", row).lastrowid
         for name, data in parts.items():
             packed = self._compressor.compress(data)
             execute("insert into parts values (?, ?, ?)", [name, number, packed])
@@ -235,7 +245,7 @@ class Update:
                 raise OSError("another update came first")
         return self._database
 
-    def finish(self) -> None:
+    def finish(self, sharing: Sharing) -> None:
         if self._has_earlier and not (self._database or self._unseen):
             return
         database, sealed_at = self._writable(), int(time.time()) // 2 - 1  # FAT has even seconds.
@@ -243,6 +253,11 @@ class Update:
         gone = "delete from conversations where stamp in (select value from json_each(?))"
         database.execute(gone, [json.dumps(list(self._unseen))])
         database.execute("delete from parts where number not in (select number from conversations)")
+        numbers = [n for (n,) in database.execute("select number from conversations order by 1")]
+        usages = database.execute("select data from parts where name = 'usage' order by number")
+        shared = sharing(zstandard.decompress(data) for (data,) in usages)
+        marks = ((position not in shared, number) for position, number in enumerate(numbers))
+        database.executemany("update conversations set is_alone = ? where number = ?", marks)
         database.execute("update version set state = randomblob(8)")
         database.execute(f"pragma user_version = {sealed_at}")
         database.commit()
@@ -258,7 +273,7 @@ class Update:
 
 
 @contextmanager
-def updating(folder: StrPath) -> Iterator[Update]:
+def updating(folder: StrPath, sharing: Sharing) -> Iterator[Update]:
     """Update a folder's index, which then has only the rows that were kept or added."""
     try:
         import sqlite3
@@ -269,7 +284,9 @@ def updating(folder: StrPath) -> Iterator[Update]:
     with closing(Update(path)) as update:
         try:
             yield update
-            update.finish()
-        except (OSError, sqlite3.Error) as error:
+            update.finish(sharing)
+        except (OSError, sqlite3.Error, zstandard.ZstdError) as error:
             if not update.has_given_way:
+                with suppress(OSError):  # If it is damaged, the next update starts afresh.
+                    remove_file(path)
                 raise OutputError(f"{path}: cannot be written: {error}") from None

@@ -29,7 +29,7 @@ def update_index(folder: StrPath, observer: Observer, jobs: int | None = None) -
     use, unless it gives nothing but conversations and takes no file from a shared folder.
     """
     options = Options()
-    with index.updating(folder) as update:
+    with index.updating(folder, _sharing) as update:
         met: set[str] = set()
 
         def skip(label: str, stamp: Stamp, contents: Iterable[Job]) -> Iterable[Job]:
@@ -82,6 +82,12 @@ def _entry(loaded: Loaded) -> tuple[dict[str, bytes], str]:
     }
     texts = chain([conversation.title], *map(texts_of, conversation.messages))
     return parts, index.words_of(texts)
+
+
+def _sharing(parts: Iterable[bytes]) -> set[int]:
+    from curtmap.analysis.usage import ConversationUsage, sharing
+
+    return sharing([ConversationUsage.from_bytes(part).keys for part in parts])
 
 
 @cache

@@ -98,13 +98,13 @@ def _facts(row: "Row") -> selection.Facts:
 def _summary(row: "Row", source: str, _: object) -> object:
     from curtmap.analysis.summary import Summary
 
-    return Summary(*json.loads(row.part("summary")))._replace(source=source)
+    return Summary(*json.loads(row.part("summary").decode()))._replace(source=source)
 
 
 def _usage(row: "Row", *_: object) -> object:
     from curtmap.analysis.usage import ConversationUsage
 
-    return ConversationUsage.from_bytes(row.part("usage"))
+    return ConversationUsage.from_bytes(row.part("usage"), row.index_file, row.is_alone)
 
 
 USAGE = Recall(_usage, ("usage",))

@@ -5,9 +5,8 @@ from shutil import get_terminal_size
 from typing import Any
 
 from curtmap import selection
-from curtmap.analysis.stats import StatsRow, total_of
 from curtmap.analysis.summary import Summary, summarise
-from curtmap.analysis.usage import ConversationUsage, usage_of
+from curtmap.analysis.usage import ConversationUsage, total_of, usage_of
 from curtmap.batch.recall import SUMMARY_AND_USAGE
 from curtmap.batch.run import Inputs, examine_all
 from curtmap.cli.console import (
@@ -50,11 +49,11 @@ def list_conversations(
             first_with.setdefault(summary.fingerprint, summary.id)
             yield usage
 
-    total = total_of(usages())
+    tokens, cost = total_of(usages())
     if as_json:
         say_json([_row_json(summary, twin) for summary, twin in rows])
     elif rows:
-        _say_fitted([*(_cells(*row) for row in rows), _total(rows, total)], ids)
+        _say_fitted([*(_cells(*row) for row in rows), _total(rows, tokens, cost)], ids)
     elif ids and settings["project"] and not quiet:
         warn("nothing is selected; `curtmap stats --by project` lists the projects")
     console.show_notices()
@@ -72,7 +71,7 @@ def _row_json(summary: Summary, twin: str | None) -> dict[str, object]:
     return members | {"duplicateOf": twin}
 
 
-def _total(rows: list[Row], total: StatsRow) -> Cells:
+def _total(rows: list[Row], tokens: float, cost: float | None) -> Cells:
     summaries = [summary for summary, _ in rows]
     counted = [summary.tokens for summary in summaries if summary.tokens is not None]
     sums = summaries[0]._replace(
@@ -83,10 +82,10 @@ def _total(rows: list[Row], total: StatsRow) -> Cells:
         model=None,
         source_format=None,
         project=None,
-        tokens=total.tokens if counted else None,
-        cost=total.cost,
+        tokens=tokens if counted else None,
+        cost=cost,
     )
-    has_copies = round(sum(counted)) != round(total.tokens)
+    has_copies = round(sum(counted)) != round(tokens)
     return _cells(sums, None) | {"": "copied replies counted once" * has_copies}
 
 

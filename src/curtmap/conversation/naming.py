@@ -61,7 +61,9 @@ def _slug(title: str) -> str:
 def name_suffix(id_: str) -> str:
     """Return the part of an id with which its file's name ends."""
     _, underscore, tail = id_.rpartition("_")
-    return tail if underscore and tail else _utf16_slice(id_, slice(-16, None))
+    if underscore and tail:
+        return tail
+    return id_[-8:] if id_.isascii() else _utf16_slice(id_, slice(-16, None))
 
 
 def _utf16_slice(text: str, in_bytes: slice) -> str:
