@@ -29,12 +29,17 @@ class LeftOut(NamedTuple):
     count: int  # type: ignore[assignment]
 
 
+# A line that is worth keeping only if it has words that are nowhere else, and its model.
+Doubtful = tuple[object, object]
+
+
 @define
 class Tally:
     """What a context has gathered for the conversation at hand. Only curtmap's own code sees it."""
 
     counter: NoticeCounter = field(factory=NoticeCounter)
     left_out: list[LeftOut] = field(factory=list)
+    doubtful: list[Doubtful] = field(factory=list)
     place: object = None
     """The message that is being mapped, if one is."""
     shared_files: set[str] = field(factory=set)
@@ -100,6 +105,7 @@ def take_notices(context: Context) -> tuple[Notice, ...]:
     for item in take_left_out(context):  # No conversation took it.
         context.note(item.code, item.count, item.name, about=item.value)
     tally = tally_of(context)
+    tally.doubtful.clear()
     notices = tally.counter.notices()
     if notices:
         tally.counter = NoticeCounter()

@@ -11,7 +11,7 @@ from curtmap.formats.chatgpt.reports import Reports
 from curtmap.importing.branches import TreeNode, visible_branch
 from curtmap.importing.builder import ConversationBuilder, derived_id, is_empty
 from curtmap.importing.content import image_from, paragraphs
-from curtmap.importing.set_aside import has_words
+from curtmap.importing.words import has_words
 from curtmap.wire.fates import is_ill_typed
 from curtmap.wire.hooks import structure
 from curtmap.wire.times import parse_seconds

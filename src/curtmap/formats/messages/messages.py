@@ -10,7 +10,8 @@ from curtmap.formats.messages.calls import add_calls, calls_in_text
 from curtmap.formats.messages.shapes import SPEAKERS, has_turns, is_turn
 from curtmap.importing.content import Content, image_uri, paragraphs
 from curtmap.importing.hooks import Imported
-from curtmap.importing.set_aside import has_words, item_of, set_aside_content, set_aside_if_unread
+from curtmap.importing.set_aside import item_of, set_aside_content, set_aside_if_unread
+from curtmap.importing.words import has_words
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.values import Json
 from curtmap.wire.writing import as_text, dumps

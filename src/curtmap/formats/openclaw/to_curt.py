@@ -12,7 +12,8 @@ from curtmap.formats.openclaw.mirrors import without_mirrored_replies
 from curtmap.formats.openclaw.titles import title_of
 from curtmap.formats.openclaw.usage import other_usage
 from curtmap.importing.builder import UNTITLED, ConversationBuilder
-from curtmap.importing.set_aside import has_words, set_aside_if_unread
+from curtmap.importing.set_aside import set_aside_if_unread
+from curtmap.importing.words import has_words
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_time
 from curtmap_models.curt import Envelope, Message
