@@ -285,11 +285,18 @@ class NoticeCounter:
         self._counts[code] += count
         if _is_loss(code) and len(digests := self._digests[code]) < _MOST_DIGESTS:
             digests[_loss_digest(code, name, place, about)] += count
-        names = self._names[code]
-        if not isinstance(name, str) or name in names:
-            return
+        if isinstance(name, str) and name not in self._names[code]:
+            self._add_name(code, name)
+
+    def add_field(self, code: str, name: str) -> None:
+        """Count a field of a schema, under a code that is no loss. Most lines have several."""
+        self._counts[code] += 1
+        if name not in self._names[code]:
+            self._add_name(code, name)
+
+    def _add_name(self, code: str, name: str) -> None:
         # A name comes from the input, so it is kept only if it cannot be taken for content.
-        if len(names) < _MOST_NAMES and _IDENTIFIER.fullmatch(name):
+        if len(names := self._names[code]) < _MOST_NAMES and _IDENTIFIER.fullmatch(name):
             names.add(name)
 
     def extend(self, notices: Iterable[Notice]) -> None:

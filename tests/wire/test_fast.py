@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 import curtmap
 from curtmap.errors import InputError
 from curtmap.wire import fast, javascript
+from curtmap.wire.hooks import are_surely_valid, structure, unstructure
 from curtmap.wire.reading import loads_exactly, loads_in_bulk
 from curtmap.wire.writing import dump_compact, dump_indented, dumps, encode_text
 from curtmap_models.curt import Envelope
-from tests.support import as_bytes, curt, message
+from tests.support import as_bytes, curt
 
 AWKWARD = ['"', "\\", " ", ": ", "\t", "\n", "\ud83d", "\udc00", "😀", "\\ud83d", "ÿ", "e-05", ".0"]
 TEXTS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=5).map("".join)
@@ -91,8 +92,10 @@ def test_what_is_not_json_is_still_refused(odd):
 
 @given(st.sampled_from(["id", "role", "content", "timestamp", "cost"]), VALUES)
 def test_the_quick_check_passes_nothing_that_the_whole_one_refuses(member, value):
-    data = as_bytes(curt(message() | {member: value}))
-    if fast.has_required_members(data, Envelope):
-        assert curtmap.parse_curt(data).conversation.messages
-    assert fast.has_required_members(as_bytes(curt("cut off \ud83d")), Envelope)
-    assert not fast.has_required_members(as_bytes(curt(message(role="robot"))), Envelope)
+    envelope = curtmap.parse_curt(as_bytes(curt("cut off \ud83d")))
+    assert are_surely_valid([envelope], Envelope)
+    setattr(envelope.conversation.messages[0], member, value)
+    if are_surely_valid([envelope], Envelope):
+        assert structure(unstructure(envelope), Envelope).conversation.messages
+    envelope.conversation.messages[0].role = "robot"
+    assert not are_surely_valid([envelope], Envelope)

@@ -5,8 +5,7 @@ from curtmap.conversation.document import as_archived, curt_bytes, parse_curt
 from curtmap.converters import wire_converter
 from curtmap.errors import InputError
 from curtmap.inputs.json_reader import ValueReader, model_of
-from curtmap.wire import fast
-from curtmap.wire.hooks import unstructure
+from curtmap.wire.hooks import are_surely_valid, unstructure
 from curtmap.wire.javascript import dump_tabbed
 from curtmap.wire.values import MAX_DEPTH, Json
 from curtmap.writing import Archived, ArchiveWriter
@@ -29,7 +28,8 @@ class CurtWriter(ArchiveWriter):
 
     def write(self, curt: Envelope, context: Context) -> bytes:
         data = self.rewrite(curt, context)
-        if _is_surely_valid(data):
+        is_shallow = b"\t" * MAX_DEPTH not in data  # Its depth shows in its indentation.
+        if is_shallow and not context.options.converters and are_surely_valid([curt], Envelope):
             return data
         try:
             parse_curt(data)
@@ -45,13 +45,6 @@ class CurtWriter(ArchiveWriter):
 
     def read_back(self, data: bytes) -> Archived:
         return as_archived(parse_curt(data), data)
-
-
-def _is_surely_valid(data: bytes) -> bool:
-    """Check a written file quickly, in bulk work. False means that it needs a full parse."""
-    if not fast.is_imported() or b"\t" * MAX_DEPTH in data:
-        return False  # Its depth shows in its indentation.
-    return fast.has_required_members(data, Envelope)
 
 
 READER = CurtReader()

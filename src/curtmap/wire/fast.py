@@ -9,17 +9,14 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cache
-from types import GenericAlias, ModuleType
-from typing import Any, get_args, get_origin
-
-import attrs
+from types import ModuleType
 
 from curtmap.wire.values import MAX_DEPTH, Json
 
 GAVE_UP = object()
 
 _REFUSALS = (ValueError, TypeError, OverflowError, RecursionError)
-_PLAIN_TYPES = frozenset({dict, list, str, int, float, bool, type(None)})
+_PLAIN_TYPES = frozenset({dict, list, tuple, str, int, float, bool, type(None)})
 _LONE_SURROGATE = re.compile(
     rb"""\\u[dD] (?<! [^\\] \\\\u[dD] )  # An escape, and not the text of one:
     (?: [89abAB] (?! .. \\u[dD][c-fC-F] )  # a first half that no second follows,
@@ -35,7 +32,7 @@ _TO_TABS = bytes.maketrans(b" \xff", b"\t ")
 
 @cache
 def _msgspec() -> ModuleType:
-    """Whether msgspec is loaded. Importing it takes longer than a short conversion does."""
+    """Import msgspec late, since that takes longer than a short conversion does."""
     import msgspec.json
 
     return msgspec.json
@@ -87,64 +84,42 @@ def is_imported() -> bool:
     return bool(_msgspec.cache_info().currsize)
 
 
-def dump(value: Json, indent: str = "", *, smallest: float = 1e-4) -> bytes | None:
+def dump(
+    value: Json, indent: str = "", respell: Callable[[bytes], bytes] | None = None
+) -> bytes | None:
     """The value as UTF-8, compact or indented with spaces or a tab. None if msgspec gave up.
 
-    Below the default `smallest`, it spells numbers unlike Python.
+    It spells a tiny float unlike Python, and so gives up on one unless there is a `respell`.
+    That function is given the result if a float is tiny or whole.
     """
     json = _msgspec()
     try:
         data: bytes = json.encode(value)
-        if not _is_plain(value, smallest):
+        # msgspec would write infinity and NaN as null.
+        if (floats := _floats_in(value)) is None or not all(abs(each) < 1e16 for each in floats):
             return None
-        if indent != "\t":
-            return bytes(json.format(data, indent=len(indent))) if indent else data
-        # It indents only with spaces. All other spaces hide meanwhile, as a byte that UTF-8 lacks.
-        data = bytes(json.format(data.translate(_HIDE_SPACES), indent=1))
-        return data.replace(b": ", b":\xff").translate(_TO_TABS)
+        if indent == "\t":
+            # It indents only with spaces. All others hide meanwhile, as a byte that UTF-8 lacks.
+            data = json.format(data.translate(_HIDE_SPACES), indent=1)
+            data = data.replace(b": ", b":\xff").translate(_TO_TABS)
+        elif indent:
+            data = json.format(data, indent=len(indent))
     except _REFUSALS:
         return None
+    if any(0 < abs(each) < 1e-4 for each in floats):
+        return respell(data) if respell else None
+    return respell(data) if respell and any(map(float.is_integer, floats)) else data
 
 
-def _is_plain(value: Json, smallest: float) -> bool:
-    """Whether a value has only JSON's types. msgspec would write infinity and NaN as null."""
-    level = [value]
+def _floats_in(value: Json) -> set[float] | None:
+    """Return a value's floats, or None if it has a type that JSON lacks or is too deep."""
+    level, floats = [value], set[float]()
     for _ in range(MAX_DEPTH):
         kinds = set(map(type, level))
         if not kinds <= _PLAIN_TYPES:
-            return False
-        floats = [item for item in level if type(item) is float] if float in kinds else ()
-        if not all(smallest <= abs(number) < 1e16 for number in floats if number):
-            return False
+            return None
+        if float in kinds:
+            floats.update(filter(float.__instancecheck__, level))
         if not (level := gc.get_referents(*level)):
-            return True
-    return False
-
-
-def has_required_members(data: bytes, model: type) -> bool:
-    """True if the JSON is sure to fit a generated model. It builds none of the optional members."""
-    try:
-        # Any other character can stand in for a lone surrogate here.
-        _msgspec().decode(data.replace(b"\\ud", b"\\u0"), type=_required_part(model))
-    except _REFUSALS:
-        return False
-    return True
-
-
-@cache
-def _required_part(annotation: Any) -> Any:
-    from msgspec import defstruct
-
-    if get_origin(annotation) is list:
-        return GenericAlias(list, _required_part(*get_args(annotation)))
-    if not attrs.has(annotation):
-        return annotation
-    required = (field for field in attrs.fields(annotation) if field.default is attrs.NOTHING)
-    members = [(field.metadata["wire"], _required_part(field.type)) for field in required]
-
-    def forget(checked: object) -> None:
-        """Drop each checked value, so that validation keeps no copy of the text."""
-        for name, _ in members:
-            setattr(checked, name, None)
-
-    return defstruct(annotation.__name__, members, namespace={"__post_init__": forget})
+            return floats
+    return None

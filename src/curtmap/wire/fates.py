@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from curtmap.context import Context
+from curtmap.context import Context, tally_of
 from curtmap.wire.compiled import any_is_set
 
 _EMPTY_VALUES: tuple[object, ...] = (None, "", [], {})
@@ -22,12 +22,13 @@ def count_left_out(
     keep_private: bool = False,
     private_code: str = "redactedFields",
 ) -> None:
-    """Count the members of one object that are private, dropped or unknown."""
+    """Count the members of one object that are private, dropped or unknown. None is a loss."""
     members, has_others, all_members = _left_out(model.__class__, model.key_order)
     for attribute, wire, fate in all_members if has_others(model) else members:
         value = getattr(model, attribute)
         if (value or value not in _EMPTY_VALUES) and not (keep_private and fate == "unless-kept"):
-            context.note("droppedFields" if fate == "dropped" else private_code, 1, wire)
+            code = "droppedFields" if fate == "dropped" else private_code
+            tally_of(context).counter.add_field(code, wire)
     if model.extras:
         _count_extras(model.extras, context)
 

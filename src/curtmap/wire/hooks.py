@@ -98,6 +98,31 @@ def count_members(models: list[Any]) -> Counter[str]:
     return counts
 
 
+def are_surely_valid(models: Any, model: type) -> bool:
+    """True if this is a list of generated models whose JSON is sure to be read as such again.
+
+    Only a required member can be refused, so only those are looked at, an attribute at a time.
+    """
+    if type(models) is not list or not set(map(type, models)) <= {model}:
+        return False
+    for field in _wire_fields(model):
+        if field.default is not attrs.NOTHING:
+            continue
+        values = list(map(attrgetter(field.name), models))
+        kinds = set(map(type, values))
+        if get_origin(field.type) is Literal:
+            fits = kinds <= {str, int} and set(values) <= set(get_args(field.type))
+        elif get_origin(field.type) is list:
+            fits = all(are_surely_valid(each, *get_args(field.type)) for each in values)
+        elif field.type in _JSON_TYPES:
+            fits = kinds <= _JSON_TYPES[field.type][0]
+        else:
+            fits = are_surely_valid(values, field.type)
+        if not fits:
+            return False
+    return True
+
+
 class _DefaultHook:
     """One of our functions as a cattrs hook. `structurer` unwraps it, to save a call an object."""
 

@@ -20,13 +20,12 @@ def dump_tabbed(value: Json) -> bytes:
 
 
 def _encode(value: Json, indent: str, is_bulk: bool) -> bytes:
-    if is_bulk and (data := fast.dump(value, indent, smallest=0)):
-        return _respelled(data, _FLOAT_ENDS[:2])  # It gives up on large floats.
-    return _respelled(encode_text(dumps(value, indent=indent)), _FLOAT_ENDS)
+    data = is_bulk and fast.dump(value, indent, _respelled)
+    return data or _respelled(encode_text(dumps(value, indent=indent)))
 
 
-def _respelled(data: bytes, patterns: list[re.Pattern[bytes]]) -> bytes:
-    ends = sorted(match.end() for pattern in patterns for match in pattern.finditer(data))
+def _respelled(data: bytes) -> bytes:
+    ends = sorted(match.end() for pattern in _FLOAT_ENDS for match in pattern.finditer(data))
     pieces, copied = [], 0
     for end in ends:
         start = len(data[max(0, end - 32) : end].rstrip(b"0123456789.e+-")) + max(0, end - 32)

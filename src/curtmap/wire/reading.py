@@ -45,9 +45,7 @@ def loads_in_bulk(data: bytes | str, max_depth: int = MAX_DEPTH) -> Json:
     """Parse a long document, or one of many, with the faster parser."""
     if (value := fast.parse(data, loads_exactly)) is fast.GAVE_UP:
         return loads_exactly(data, max_depth)
-    # Counting the brackets of a short text is quicker than walking its value.
-    is_long = len(data) > _SHORT_TEXT
-    if is_long or isinstance(data, str) or data.count(b"{") + data.count(b"[") > max_depth:
+    if len(data) > 2 * max_depth:  # Each level takes two brackets.
         _check_depth(value, max_depth)
     return value
 
@@ -79,9 +77,7 @@ def parse_at(text: str, start: int, *, max_depth: int = MAX_DEPTH) -> tuple[Json
         _raise_not_json(error)
     except RecursionError:
         raise too_deep() from None
-    # Counting the brackets of a short text is quicker than walking its value.
-    is_long = end - start > _SHORT_TEXT
-    if is_long or text.count("{", start, end) + text.count("[", start, end) > max_depth:
+    if end - start > 2 * max_depth:
         _check_depth(value, max_depth)
     return value, end
 

@@ -63,6 +63,8 @@ class Displayed(NamedTuple):
 
 def as_blocks(content: str | Sequence[str | Block] | None) -> list[Block]:
     pieces = [content] if isinstance(content, str) else content or ()
+    if str not in map(type, pieces):
+        return list(pieces)  # type: ignore[arg-type]
     return [TextBlock(type="text", text=p) if isinstance(p, str) else p for p in pieces]
 
 
@@ -96,7 +98,8 @@ def is_hidden(line: UserLine) -> bool:
 
 def displayed(text: str, sender: Sender = None) -> Displayed:
     """Return what the terminal showed for the text of a user line."""
-    if message := _relayed_at(text, 0, sender):
+    has_tags = "<" in text
+    if has_tags and (message := _relayed_at(text, 0, sender)):
         rest = _without_notes(text[message.end :])[0].strip()
         return Displayed(
             message.role,
@@ -107,13 +110,14 @@ def displayed(text: str, sender: Sender = None) -> Displayed:
             missing_files=message.missing_files,
             task=message.task,
         )
-    shown, hidden = _without_notes(text)
-    if _TAGGED.match(shown.lstrip()) and not _TAGGED.sub("", shown).strip():
+    shown, hidden = _without_notes(text) if has_tags else (text, 0)
+    if has_tags and _TAGGED.match(shown.lstrip()) and not _TAGGED.sub("", shown).strip():
         command = _command_or_output(shown, hidden)
         return command._replace(role="system") if sender == "program" else command
     is_typed = sender != "program" and not shown.startswith(_FROM_THE_PROGRAM)
     is_typed = is_typed or (sender == "person" and not shown.startswith(_INTERRUPTION))
-    return Displayed("user" if is_typed else "system", _without_paste_tags(shown), is_typed, hidden)
+    shown = _without_paste_tags(shown) if has_tags else shown
+    return Displayed("user" if is_typed else "system", shown, is_typed, hidden)
 
 
 def _after_notes(text: str, start: int) -> int:
@@ -169,9 +173,11 @@ def _command_or_output(shown: str, hidden: int) -> Displayed:
 
 def split_prompt(line: UserLine) -> list[str]:
     """Split a user line's text into its commands, their output, markers, notices and prompt."""
-    text, sender = plain_text(line.message.content), sender_of(line)
+    text = plain_text(line.message.content)
+    if "<" not in text and _INTERRUPTION not in text:
+        return [text]
     found: list[str] = []
-    at, last_kind = 0, None
+    at, last_kind, sender = 0, None, sender_of(line)
     while piece := _PROGRAM_PIECE.match(text, at):
         tag = piece["tag"] or "marker"
         kind = "command" if re.fullmatch(_COMMAND_TAG, tag) else tag

@@ -4,6 +4,7 @@ Parallel tool calls, hooks and compactions all fork or break the tree, so a walk
 turns. File order decides instead, and the tree is used only to find what a real rewind left behind.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from curtmap.context import Context
@@ -23,8 +24,8 @@ def without_repeats(lines: Iterable[Link], context: Context) -> Iterator[Link]:
         original: Link | None = line if line.uuid in seen else None
         if not original and (isinstance(line, Turn) or attached_prompt(line)) and line.timestamp:
             candidates = originals.setdefault((parent, line.timestamp), [])
-            # Comparing with the last few is enough, and avoids quadratic time.
-            original = next((other for other in candidates[-8:] if _is_same(other, line)), None)
+            if candidates:  # Comparing with the last few is enough, and avoids quadratic time.
+                original = next((other for other in candidates[-8:] if _is_same(other, line)), None)
             candidates.append(line)
         if original and line.uuid:
             renamed[line.uuid] = renamed.get(original.uuid, original.uuid)
@@ -98,12 +99,12 @@ def _parents(lines: Sequence[Link]) -> list[int | None]:
 def _sibling_prompts(lines: Sequence[Link], parents: list[int | None]) -> list[list[int]]:
     """Group typed prompts that share a parent, unless a compaction between them made the fork."""
     siblings: dict[tuple[int, int], list[int]] = {}
-    compactions = 0
+    compactions, children = 0, Counter(parents)
     for position, (line, parent) in enumerate(zip(lines, parents, strict=True)):
         compactions += isinstance(line, SystemLine) and line.subtype == "compact_boundary"
-        # A chat channel's messages, which have `isMeta`, cannot be taken back.
-        if parent is None or not isinstance(line, UserLine) or line.is_meta:
+        if parent is None or children[parent] == 1:
             continue
-        if typed_text(line) is not None:
+        # A chat channel's messages, which have `isMeta`, cannot be taken back.
+        if isinstance(line, UserLine) and not line.is_meta and typed_text(line) is not None:
             siblings.setdefault((parent, compactions), []).append(position)
     return [group for group in siblings.values() if len(group) > 1]

@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from attrs import evolve
-
 from curtmap.context import Context
 from curtmap.conversation.tokens import count_of
 from curtmap.formats.claude_code import messages, prompts, queued, threads, titles
 from curtmap.formats.claude_code.prompts import Turn, as_blocks, plain_text
 from curtmap.importing.builder import UNTITLED, ConversationBuilder
 from curtmap.importing.set_aside import count_if_ill_typed, keep_if_new, set_aside_all
+from curtmap.wire.compiled import changed
 from curtmap.wire.fates import count_left_out
 from curtmap.wire.times import parse_date
 from curtmap_models import claude_code as models
@@ -72,7 +71,7 @@ def thread_to_curt(
     if title := _internal_agent_title(subagent):
         for position, turn in enumerate(turns):
             if isinstance(turn, UserLine):
-                turns[position] = evolve(turn, origin=None, prompt_source="system")
+                turns[position] = changed(turn, origin=None, prompt_source="system")
     title = title or titles.given_title(lines, custom_title) or titles.title_from_task(turns)
     start = next(filter(None, (parse_date(turn.timestamp) for turn in turns)), 0)
     builder = ConversationBuilder("claude-code", context, start=start)
@@ -80,7 +79,7 @@ def thread_to_curt(
     for turn in _with_joined_replies([line for line in rewound if isinstance(line, Turn)]):
         if isinstance(turn, AssistantLine):
             builder.add_usage(messages.usage_of_rewound(turn))
-    for usage in messages.usage_of_model_calls(records, lines):
+    for usage in messages.usage_of_model_calls(records, lines) if records else ():
         builder.add_usage(usage)
     for line in records:
         context.note("bookkeepingLines", name="model-calls")
@@ -174,7 +173,7 @@ def _turns(lines: Iterator[tuple[Link, Link]], context: Context) -> Iterator[Tur
         if isinstance(line, SystemLine) and line.subtype == "scheduled_task_fire" and line.uuid:
             timers.add(line.uuid)
         elif isinstance(line, UserLine) and line.parent_uuid in timers and not line.origin:
-            line = evolve(line, origin=models.Origin(kind="scheduled-trigger"))
+            line = changed(line, origin=models.Origin(kind="scheduled-trigger"))
         if isinstance(line, UserLine) and prompts.is_hidden(line):
             context.set_aside("hidden", written, "isMeta" if line.is_meta else "isCompactSummary")
             continue
@@ -230,13 +229,15 @@ def _joined(lines: list[AssistantLine]) -> AssistantLine:
     first, *later = lines
     if not later and isinstance(first.message.content, list):
         return first
-    reply = evolve(first.message, content=[b for x in lines for b in as_blocks(x.message.content)])
+    blocks = [block for line in lines for block in as_blocks(line.message.content)]
+    reply = changed(first.message, content=blocks)
     cost = first.cost_usd
     for line in later:
         more, cost = line.message, line.cost_usd or cost
         reply.stop_reason = more.stop_reason or reply.stop_reason
-        reply.usage = max(filter(None, (more.usage, reply.usage)), key=_progress, default=None)
-    return evolve(first, message=reply, cost_usd=cost)
+        if more.usage and not (reply.usage and _progress(reply.usage) > _progress(more.usage)):
+            reply.usage = more.usage
+    return changed(first, message=reply, cost_usd=cost)
 
 
 def _progress(usage: models.Usage) -> tuple[float, int]:
@@ -254,17 +255,18 @@ def _sources(
     results = [block for block in blocks if isinstance(block, ToolResult)]
     for number, result in enumerate(results, 1):
         count_if_ill_typed(result, "content", context)
-        inner = as_blocks(result.content)
-        if len(inner) == 1 and (stub := _STUB.match(plain_text(inner))):
+        inner = result.content if isinstance(result.content, str) else as_blocks(result.content)
+        stub = _STUB.match(plain_text(inner))
+        if stub and len(as_blocks(inner)) == 1:
             output = find_output(stub[1].strip())
             context.note("mediaMissing", output is None, "tool-results", about=stub[1])
-            result = evolve(result, content=output or result.content)
+            result = changed(result, content=output or result.content)
         yield "-tool" if number == 1 else f"-tool-{number}", result
     if len(blocks) > len(results) or not results:
         *before, last = prompts.split_prompt(turn)
         rest: list[models.Block] = [b for b in blocks if not isinstance(b, ToolResult)]
         for number, text in enumerate(before, 1):
-            yield f"-part-{number}", evolve(turn, message=Prompt(content=text))
+            yield f"-part-{number}", changed(turn, message=Prompt(content=text))
         if before:
             rest = as_blocks(last) + [b for b in rest if not isinstance(b, models.TextBlock)]
-        yield "", evolve(turn, message=Prompt(content=rest))
+        yield "", changed(turn, message=Prompt(content=rest))
