@@ -12,8 +12,9 @@ from attrs import evolve
 
 from curtmap import registry
 from curtmap.batch.choose_sink import archive_place, path_sink, stream_sink
+from curtmap.batch.conversion import Batch, cache_for, convert_all, convert_sources
 from curtmap.batch.report import Observer, Report
-from curtmap.batch.run import Batch, Inputs, cache_for, convert_all, convert_sources, read_all
+from curtmap.batch.run import Inputs, read_all
 from curtmap.context import Context
 from curtmap.conversation.document import checked_copy
 from curtmap.errors import InputError, UsageError

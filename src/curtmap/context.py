@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from attrs import define, field
-
 from curtmap.notices import Notice, NoticeCounter
 from curtmap.options import Options
 from curtmap.removed import Removed
@@ -33,24 +31,24 @@ class LeftOut(NamedTuple):
 Doubtful = tuple[object, object]
 
 
-@define
 class Tally:
     """What a context has gathered for the conversation at hand. Only curtmap's own code sees it."""
 
-    counter: NoticeCounter = field(factory=NoticeCounter)
-    left_out: list[LeftOut] = field(factory=list)
-    doubtful: list[Doubtful] = field(factory=list)
-    place: object = None
-    """The message that is being mapped, if one is."""
-    shared_files: set[str] = field(factory=set)
-    """The files that were looked for in a folder that many sources attach files from."""
-    working_folders: dict[str, str] = field(factory=dict)
-    """By conversation id. Selecting and listing know them even if `cwd` is withheld."""
-    project: str | None = None
-    """That of the conversation being written, for an index to list even if `cwd` is withheld."""
-    parties: list[object] = field(factory=list)
-    """Who took part, as in a vCon. Redacting knows them even if they are withheld."""
-    removed: Removed = field(factory=Removed)
+    def __init__(self) -> None:
+        self.counter = NoticeCounter()
+        self.left_out: list[LeftOut] = []
+        self.doubtful: list[Doubtful] = []
+        self.place: object = None
+        """The message that is being mapped, if one is."""
+        self.shared_files: set[str] = set()
+        """The files that were looked for in a folder that many sources attach files from."""
+        self.working_folders: dict[str, str] = {}
+        """By conversation id. Selecting and listing know them even if `cwd` is withheld."""
+        self.project: str | None = None
+        """That of the conversation being written, for an index page, even if `cwd` is withheld."""
+        self.parties: list[object] = []
+        """Who took part, as in a vCon. Redacting knows them even if they are withheld."""
+        self.removed = Removed()
 
 
 class Context:

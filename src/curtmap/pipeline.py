@@ -21,7 +21,6 @@ from curtmap.conversation.files import project_of
 from curtmap.conversation.losses import without_set_aside
 from curtmap.conversation.naming import name_parts
 from curtmap.errors import InputError, out_of_memory
-from curtmap.importing.set_aside import keep_or_count
 from curtmap.inputs.detect import open_document
 from curtmap.inputs.sources import (
     CacheGroupMarker,
@@ -159,7 +158,10 @@ def _conversation(source: Source, read: ReadConversation, context: Context) -> L
     model = curt if read.original is None else read.original
     if format_.is_history:
         curt.conversation.extras.setdefault(SOURCE_FORMAT, format_.name)
-    keep_or_count(curt.conversation, context)
+    if tally_of(context).left_out or tally_of(context).doubtful:
+        from curtmap.importing.set_aside import keep_or_count
+
+        keep_or_count(curt.conversation, context)
     withheld_cwd = tally_of(context).working_folders.pop(curt.conversation.id, None)
     cwd = fields.working_folder(curt.conversation) or withheld_cwd
     aliases = (curt.conversation.id, *source.aliases, *read.aliases)

@@ -1,28 +1,24 @@
 """Search, show, resume and sum up any input, from Python."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from functools import partial
-from math import inf
 from typing import Any, Literal
 
-from attrs import evolve
-
 from curtmap.analysis.search import Hit, Query
-from curtmap.analysis.stats import By, Grouping, Stats, checked_by, summed, zone_named
+from curtmap.analysis.stats import By, Stats, grouping_for, summed
 from curtmap.analysis.transcript import View, render
 from curtmap.analysis.usage import usage_of
 from curtmap.api import Place, check_jobs, listed_inputs, reported
 from curtmap.batch.finding import fitting, newest
-from curtmap.batch.recall import USAGE
+from curtmap.batch.index_parts import USAGE
 from curtmap.batch.resuming import Resumed, write_session
 from curtmap.batch.run import examine_all
 from curtmap.batch.searching import searched
 from curtmap.errors import InputError
 from curtmap.notices import NoticeCounter, OnNotice
-from curtmap.options import Options, StrPath, period_of, validate_options
+from curtmap.options import Options, StrPath
 from curtmap.outcomes import Examined
-from curtmap.wire.times import from_datetime
 
 
 def search(
@@ -146,23 +142,6 @@ def stats(
         listed_inputs(inputs), partial(usage_of, estimate=estimate), options, jobs, USAGE
     )
     return summed(_values(outcomes, on_notice, on_error), grouping, estimate)
-
-
-def grouping_for(
-    by: By | Sequence[By], timezone: str | tzinfo | None, options: Options
-) -> tuple[Grouping, Options]:
-    """Move the options' dates to the grouping, where they select messages."""
-    validate_options(options)
-    zone = zone_named(timezone)
-    first, last = period_of(options.during) if options.during else (None, None)
-
-    def times(*dates: datetime | None) -> list[float]:
-        return [from_datetime(d if d.tzinfo else d.replace(tzinfo=zone)) for d in dates if d]
-
-    start = max(times(options.since, first), default=-inf)
-    end = min(times(options.until, last), default=inf)
-    undated = evolve(options, since=None, until=None, during=None)
-    return Grouping(checked_by(by), zone, start, end), undated
 
 
 def _values(

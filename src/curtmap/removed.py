@@ -1,16 +1,14 @@
 """What redacting took from one conversation, for `--explain`. None of it is ever stored."""
 
-from attrs import define, field
-
 _MOST_PLACES = 3
 
 
-@define
 class Removed:
-    own_texts: set[str] = field(factory=set)
-    """The texts of `--redact-text` that were found."""
-    _values: dict[str, str] = field(factory=dict)
-    _places: dict[str, dict[str, None]] = field(factory=dict)
+    def __init__(self) -> None:
+        self.own_texts: set[str] = set()
+        """The texts of `--redact-text` that were found."""
+        self._values: dict[str, str] = {}
+        self._places: dict[str, dict[str, None]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._values)

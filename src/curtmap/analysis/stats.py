@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 from itertools import product
+from math import inf
 from typing import Literal, NamedTuple, get_args
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from curtmap.analysis.usage import QUARTER_HOUR, ConversationUsage, Usage, to_usages, without_copies
 from curtmap.conversation.files import UNKNOWN
 from curtmap.errors import InputError, UsageError
-from curtmap.wire.times import to_datetime
+from curtmap.options import Options, period_of, validate_options
+from curtmap.wire.times import from_datetime, to_datetime
 from curtmap.wire.values import Json
 
 By = Literal["month", "week", "day", "model", "conversation", "tool", "project", "agent"]
@@ -26,8 +28,8 @@ class Grouping(NamedTuple):
 
     by: tuple[By, ...]
     zone: tzinfo = UTC
-    start: float = float("-inf")
-    end: float = float("inf")
+    start: float = -inf
+    end: float = inf
     """The first and the last time that counts, in epoch milliseconds."""
 
 
@@ -107,7 +109,24 @@ class Stats:
         return rounded if row.title is None else {"title": row.title, **rounded}
 
 
-def checked_by(by: By | Sequence[By]) -> tuple[By, ...]:
+def grouping_for(
+    by: By | Sequence[By], timezone: str | tzinfo | None, options: Options
+) -> tuple[Grouping, Options]:
+    """Move the options' dates to the grouping, where they select messages."""
+    validate_options(options)
+    zone = _zone_named(timezone)
+    first, last = period_of(options.during) if options.during else (None, None)
+
+    def times(*dates: datetime | None) -> list[float]:
+        return [from_datetime(d if d.tzinfo else d.replace(tzinfo=zone)) for d in dates if d]
+
+    start = max(times(options.since, first), default=-inf)
+    end = min(times(options.until, last), default=inf)
+    undated = evolve(options, since=None, until=None, during=None)
+    return Grouping(_checked_by(by), zone, start, end), undated
+
+
+def _checked_by(by: By | Sequence[By]) -> tuple[By, ...]:
     listed = (by,) if isinstance(by, str) else tuple(by)
     if not set(listed) <= set(get_args(By)):
         raise UsageError(f"by must be one of {', '.join(get_args(By))}")
@@ -116,7 +135,7 @@ def checked_by(by: By | Sequence[By]) -> tuple[By, ...]:
     return listed
 
 
-def zone_named(name: str | tzinfo | None) -> tzinfo:
+def _zone_named(name: str | tzinfo | None) -> tzinfo:
     if not isinstance(name, str):
         return name or UTC
     from zoneinfo import ZoneInfo

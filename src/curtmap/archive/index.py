@@ -35,25 +35,28 @@ _TABLES = """
     pragma page_size = 16384;
     create table version (code, state);
     create table conversations (number integer primary key autoincrement, stamp, head, is_alone);
-    create table parts (name, number, data, unique (name, number));
+    create table facts (number integer primary key, data);
+    create table summary (number integer primary key, data);
+    create table usage (number integer primary key, data);
+    create table said (number integer primary key, data);
     create virtual table words using fts5 (
         text, content='', detail=none, columnsize=0, tokenize=ascii
     );
     insert into words (words, rank) values ('hashsize', 8000000);
-    create table vocabulary (word);
+    create table vocabulary (listed);
 """
-# FTS5 can list its words, but too slowly for a search.
+# Each part of a row has a table, so that a command reads only those that it needs. The numbers are
+# Zstandard's levels. Below zero it saves less, but unpacks several times as fast.
+_PART_LEVELS = {"facts": 1, "summary": -1, "usage": -1, "said": 1}
+# FTS5 can list its words, but too slowly for a search. A row for each word would be slow too.
 _RENEW_VOCABULARY = """
     create virtual table temp.terms using fts5vocab (main, words, row);
     delete from vocabulary;
-    insert into vocabulary select term from terms;
+    insert into vocabulary select group_concat(term, ' ') from terms group by substr(term, 1, 3);
 """
-_WITH_PIECE = """
-    select distinct words.rowid from vocabulary cross join words
-    where instr(word, ?) and words match '"' || word || '"'
-"""
-_PARTS = """
-    select number, data from parts where name = ? and number in (select value from json_each(?))
+_WITH_ANY_WORD = """
+    select distinct words.rowid from json_each(?) cross join words
+    where words match '"' || value || '"'
 """
 _SHORTEST_PIECE, _LONGEST_PIECE = 3, 100
 # FTS5 cuts a word off at 32,768 bytes, which this many characters never reach.
@@ -116,7 +119,7 @@ def read(
         database.execute("pragma cache_size = 16")  # Each page is read once.
         runs = (run for run in _runs_in(text) if len(run.encode()) >= _SHORTEST_PIECE)
         pieces = {run[:_LONGEST_PIECE] for run in runs}
-        having = [{n for (n,) in database.execute(_WITH_PIECE, [piece])} for piece in pieces]
+        having = [_rows_with(piece, database) for piece in pieces]
         with_all = set.intersection(*having) if having else None
         by_number, decompress = {}, zstandard.ZstdDecompressor().decompress
         listed = database.execute("select * from conversations order by 1").fetchall()
@@ -128,10 +131,17 @@ def read(
         matching = [number for number, row in by_number.items() if row.may_match]
         for names, numbers in ((parts, list(by_number)), (parts_if_matching, matching)):
             for name in names:
-                for number, data in database.execute(_PARTS, [name, json.dumps(numbers)]):
+                query = f"select * from {name} where number in (select value from json_each(?))"
+                for number, data in database.execute(query, [json.dumps(numbers)]):
                     by_number[number].parts[name] = data
         return rows
     return {}
+
+
+def _rows_with(piece: str, database: "Connection") -> set[int]:
+    found = database.execute("select listed from vocabulary where instr(listed, ?)", [piece])
+    words = [word for (listed,) in found for word in listed.split(" ") if piece in word]
+    return {number for (number,) in database.execute(_WITH_ANY_WORD, [json.dumps(words)])}
 
 
 def is_newer_than_files(folder: StrPath) -> bool:
@@ -157,7 +167,7 @@ def remove(folder: StrPath) -> bool:
 def _version() -> str:
     prices = find_spec("genai_prices")
     file = prices and prices.origin
-    return digest(settings_of(Options()), file and state_of(file, os.stat(file)))
+    return digest(_TABLES, settings_of(Options()), file and state_of(file, os.stat(file)))
 
 
 def _connect(path: Path, mode: str) -> "Connection":
@@ -186,7 +196,10 @@ class Update:
     def __init__(self, path: Path) -> None:
         self._path, self._draft = path, Path(f"{path}-{os.urandom(8).hex()}")
         self._database: Connection | None = None
-        self._compressor = zstandard.ZstdCompressor(1, write_checksum=True)
+        self._compressors = {
+            name: zstandard.ZstdCompressor(level, write_checksum=True)
+            for name, level in _PART_LEVELS.items()
+        }
         self._unseen: set[str] = set()
         self._kept: set[str] = set()
         self._earlier = b""
@@ -215,8 +228,8 @@ class Update:
         row = [stamp, json.dumps(head)]
         number = execute("insert into conversations values (null, ?, ?, 0)", row).lastrowid
         for name, data in parts.items():
-            packed = self._compressor.compress(data)
-            execute("insert into parts values (?, ?, ?)", [name, number, packed])
+            packed = self._compressors[name].compress(data)
+            execute(f"insert into {name} values (?, ?)", [number, packed])
         execute("insert into words (rowid, text) values (?, ?)", [number, words])
 
     def drop(self, stamp: str) -> None:
@@ -252,9 +265,11 @@ class Update:
         database.executescript(_RENEW_VOCABULARY)
         gone = "delete from conversations where stamp in (select value from json_each(?))"
         database.execute(gone, [json.dumps(list(self._unseen))])
-        database.execute("delete from parts where number not in (select number from conversations)")
-        numbers = [n for (n,) in database.execute("select number from conversations order by 1")]
-        usages = database.execute("select data from parts where name = 'usage' order by number")
+        kept = "select number from conversations"
+        for name in _PART_LEVELS:
+            database.execute(f"delete from {name} where number not in ({kept})")
+        numbers = [n for (n,) in database.execute(f"{kept} order by 1")]
+        usages = database.execute("select data from usage order by number")
         shared = sharing(zstandard.decompress(data) for (data,) in usages)
         marks = ((position not in shared, number) for position, number in enumerate(numbers))
         database.executemany("update conversations set is_alone = ? where number = ?", marks)

@@ -93,20 +93,3 @@ def from_index(
 
 def _facts(row: "Row") -> selection.Facts:
     return selection.Facts(*json.loads(row.part("facts")))
-
-
-def _summary(row: "Row", source: str, _: object) -> object:
-    from curtmap.analysis.summary import Summary
-
-    return Summary(*json.loads(row.part("summary").decode()))._replace(source=source)
-
-
-def _usage(row: "Row", *_: object) -> object:
-    from curtmap.analysis.usage import ConversationUsage
-
-    return ConversationUsage.from_bytes(row.part("usage"), row.index_file, row.is_alone)
-
-
-USAGE = Recall(_usage, ("usage",))
-SUMMARY = Recall(_summary, ("summary",))
-SUMMARY_AND_USAGE = Recall(lambda *a: (_summary(*a), _usage(*a)), (*SUMMARY.parts, *USAGE.parts))

@@ -1,7 +1,7 @@
 """The commands and their help. Each one's work is in a module that is imported when it runs."""
 
 import warnings
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -262,8 +262,9 @@ def _checking() -> list[click.Command]:
     ]
 
 
-def _others() -> dict[str | None, click.Command]:
-    return {command.name: command for command in (*_keeping(), *_looking(), *_checking())}
+def _others() -> Iterator[click.Command]:
+    for section in (_looking, _keeping, _checking):
+        yield from section()
 
 
 class _Commands(click.Group):
@@ -272,7 +273,7 @@ class _Commands(click.Group):
         name = _ALIASES.get(cmd_name, cmd_name)
         if any(format_.writer and format_.name == name for format_ in registry.BUILT_IN):
             return _conversion(name)
-        if other := _others().get(name):
+        if other := next((command for command in _others() if command.name == name), None):
             return other
         return _conversion(name) if name in self.list_commands(ctx) else None
 
@@ -289,7 +290,7 @@ class _Commands(click.Group):
         write_sections(formatter, sections.items())
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*(f.name for f in registry.writable()), *map(str, _others())]
+        return [*(f.name for f in registry.writable()), *(str(other.name) for other in _others())]
 
 
 curtmap = click.version_option(__version__, message="curtmap %(version)s")(

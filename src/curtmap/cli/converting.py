@@ -7,8 +7,9 @@ from typing import Any
 
 from curtmap import registry
 from curtmap.batch.choose_sink import path_sink, stream_sink
+from curtmap.batch.conversion import Batch, cache_for, convert_all
 from curtmap.batch.report import Report
-from curtmap.batch.run import Batch, Inputs, cache_for, convert_all
+from curtmap.batch.run import Inputs
 from curtmap.cli.console import Console, stdout_stream, warn
 from curtmap.errors import UsageError
 from curtmap.options import Options, redacts

@@ -7,7 +7,7 @@ from typing import Any
 from curtmap import selection
 from curtmap.analysis.summary import Summary, summarise
 from curtmap.analysis.usage import ConversationUsage, total_of, usage_of
-from curtmap.batch.recall import SUMMARY_AND_USAGE
+from curtmap.batch.index_parts import SUMMARY_AND_USAGE
 from curtmap.batch.run import Inputs, examine_all
 from curtmap.cli.console import (
     Console,

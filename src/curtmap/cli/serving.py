@@ -25,7 +25,7 @@ from curtmap.analysis.search import Query, hits_in
 from curtmap.analysis.summary import summarise
 from curtmap.analysis.transcript import HEADING, View, render
 from curtmap.api import reported
-from curtmap.batch import recall
+from curtmap.batch import index_parts
 from curtmap.batch.finding import fitting, newest
 from curtmap.batch.run import examine_all
 from curtmap.cli import flags
@@ -136,7 +136,9 @@ class _History:
 
     def listing(self, request: _List) -> str:
         def ids(options: Options) -> list[str]:
-            rows = self._values(examine_all(self._inputs, summarise, options, 1, recall.SUMMARY))
+            rows = self._values(
+                examine_all(self._inputs, summarise, options, 1, index_parts.SUMMARY)
+            )
             return [row.id for row in sorted(rows, key=lambda row: row.date, reverse=True)]
 
         return self._page(request, ids, _heading)

@@ -10,16 +10,14 @@ import click
 
 from curtmap import registry
 from curtmap.analysis.transcript import CALL, HEADING, QUOTE, View, render
-from curtmap.batch.choose_sink import path_sink
 from curtmap.batch.finding import fitting, newest
-from curtmap.batch.run import Batch, Inputs, convert_all
+from curtmap.batch.run import Inputs
 from curtmap.cli.console import Console, printable, say, warn, write_stdout
 from curtmap.errors import UsageError
 from curtmap.inputs import disk
 from curtmap.options import Options
 from curtmap.outcomes import BatchNotices
 from curtmap.outputs.atomic import writing_errors
-from curtmap.outputs.destination import InputPaths
 from curtmap.outputs.names import from_disk
 
 _SCHEMA_SUFFIX = ".schema.json"
@@ -86,6 +84,10 @@ def view(inputs: Inputs, quiet: bool, verbose: bool, **settings: Any) -> int:
     """Write pages to a temporary folder and open them. The folder stays, for the browser."""
     import tempfile
     import webbrowser
+
+    from curtmap.batch.choose_sink import path_sink
+    from curtmap.batch.conversion import Batch, convert_all
+    from curtmap.outputs.destination import InputPaths
 
     with writing_errors("the temporary folder"):
         folder = Path(tempfile.mkdtemp(prefix="curtmap-view-"))

@@ -4,13 +4,12 @@ import sys
 from functools import partial
 from typing import Any
 
-from curtmap.analysis.stats import By, Stats, StatsRow, summed
+from curtmap.analysis.stats import By, Stats, StatsRow, grouping_for, summed
 from curtmap.analysis.usage import usage_of
-from curtmap.batch.recall import USAGE
+from curtmap.batch.index_parts import USAGE
 from curtmap.batch.run import Inputs, examine_all
 from curtmap.cli.console import Console, say, say_json, say_table, short_title
 from curtmap.options import Options
-from curtmap.queries import grouping_for
 
 _BAR_WIDTH = 12
 

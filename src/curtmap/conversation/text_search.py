@@ -108,8 +108,11 @@ def folded(text: str) -> str:
 def _spellings() -> dict[str, str]:
     """Map each folded text to the single characters that fold to it."""
     found: dict[str, str] = defaultdict(str)
-    for character in map(chr, chain(*_LETTERS)):
-        found[folded(character)] += character
+    characters = list(map(chr, chain(*_LETTERS)))
+    # Folding them all at once is much faster. U+E000 is none of them, and folds to itself.
+    plain = folded("\ue000".join(characters)).split("\ue000")
+    for character, letters in zip(characters, plain, strict=True):
+        found[letters] += character
     return dict(found)
 
 

@@ -169,10 +169,8 @@ def _strings_in(value: object, key: str = "", *, decode: bool = True) -> list[tu
             found += [("", name) for name in value if name and _is_sentence(name)]
         elif isinstance(value, list):
             waiting += [(key, item) for item in value]
-        else:
-            waiting += [
-                (name, getattr(value, name)) for name in _mapped_attributes(value.__class__)
-            ]
+        elif names := _mapped_attributes(value.__class__):
+            waiting += [(name, getattr(value, name)) for name in names]
     return found
 
 

@@ -5,12 +5,14 @@ from typing import NoReturn
 
 import simplejson
 
-from curtmap.errors import InputError
+from curtmap.errors import MIB, InputError
 from curtmap.wire import fast
 from curtmap.wire.values import MAX_DEPTH, HugeInteger, Json, too_deep
 
 BOM = "\ufeff"
-_SHORT_TEXT = 4096
+# Importing the faster parser takes as long as it saves on this many bytes.
+_WORTH_FAST_PARSER = MIB
+_parsed_so_far = 0
 
 
 def decode_text(data: bytes | str) -> str:
@@ -23,8 +25,11 @@ def decode_text(data: bytes | str) -> str:
 
 
 def loads(data: bytes | str, *, max_depth: int = MAX_DEPTH) -> Json:
-    """Parse one JSON document. A short one does not repay importing the faster parser."""
-    return (loads_in_bulk if len(data) > _SHORT_TEXT else loads_exactly)(data, max_depth)
+    """Parse one JSON document, with the faster parser once the run has had much to parse."""
+    global _parsed_so_far
+    _parsed_so_far += len(data)
+    is_much = _parsed_so_far > _WORTH_FAST_PARSER or fast.is_imported()
+    return (loads_in_bulk if is_much else loads_exactly)(data, max_depth)
 
 
 def decoded(value: Json, max_depth: int = MAX_DEPTH) -> Json:
