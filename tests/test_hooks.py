@@ -99,7 +99,7 @@ def test_a_converter_needs_no_vcon_hook(kind):
     assert vcon_of(curt("a"), converter=converter) == vcon_of(curt("a"))
 
 
-def test_a_curt_is_parsed_again_before_it_is_saved(here):
+def test_a_curt_is_checked_before_it_is_saved(here):
     converters = changing("vcon-to-curt", Message, lambda m, _: setattr(m, "role", "boss"))
     options = curtmap.Options(converters=converters)
     (item,) = curtmap.convert(INPUTS["vcon"](), "curt", "out", options=options).items

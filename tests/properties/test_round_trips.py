@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -24,6 +25,14 @@ def test_curt_is_rewritten_to_an_equal_value_in_the_same_order(value):
     assert json.loads(text.encode()) == value
     assert list(json.loads(text)["conversation"]) == list(value["conversation"])
     assert curtmap.serialize_curt(curtmap.parse_curt(text)) == text
+
+
+@given(strategies.curts, st.booleans())
+def test_a_vcon_that_is_written_at_once_equals_one_that_is_mapped_first(value, text_only):
+    written, options = io.BytesIO(), curtmap.Options(text_only=text_only)
+    curtmap.write(parsed(value), "vcon", written, options=options)
+    mapped = curtmap.serialize_vcon(curtmap.curt_to_vcon(parsed(value), text_only=text_only))
+    assert written.getvalue().decode().rstrip("\n") == mapped
 
 
 @given(strategies.values | strategies.damaged(EGGS))

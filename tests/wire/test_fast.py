@@ -84,6 +84,16 @@ def test_writing_gives_the_same_bytes(items):
     assert javascript.dump_tabbed(value) == javascript._encode(value, "\t", is_bulk=False)
 
 
+@pytest.mark.parametrize("long", ["a: b\n " * 20_000, "\ud83d" * 100_001], ids=["plain", "odd"])
+@pytest.mark.parametrize("before", [0, 1, 8, 40])
+def test_an_object_with_a_long_text_is_written_like_any_other(long, before):
+    large = {"text": long, "inner": {"text": long, "list": [{"text": long}, 2.5]}, "empty": []}
+    value = {"outer": {"items": [{"n": 1}] * before + [large, "short", {}, large]}}
+    for indent in ("  ", "\t"):
+        assert dump_indented(value, indent) == encode_text(dumps(value, indent=indent))
+    assert javascript.dump_tabbed(value) == encode_text(dumps(value, indent="\t"))
+
+
 @pytest.mark.parametrize("odd", [math.nan, {1}, uuid.UUID(int=0)])
 def test_what_is_not_json_is_still_refused(odd):
     with pytest.raises(InputError, match="not a JSON value"):

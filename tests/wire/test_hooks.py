@@ -6,6 +6,7 @@ from attrs import Factory, define, field, validators
 
 from curtmap.context import Context, tally_of
 from curtmap.errors import InputError
+from curtmap.wire.compiled import changed
 from curtmap.wire.fates import count_left_out, count_unknown
 from curtmap.wire.hooks import WireConverter, structure, structurer, unstructure
 from curtmap_models import openclaw
@@ -137,3 +138,12 @@ def test_a_plain_class_can_rename_a_key_as_the_generated_models_do():
     value = {"title": "t", "modelID": "m", "model_id": "other"}
     assert structure(value, Chat) == Chat("t", "m", {"model_id": "other"})
     assert unstructure(structure(value, Chat)) == value
+
+
+def test_a_changed_copy_has_all_else_of_its_model_and_leaves_that_alone():
+    value = {"novel": 1, **MESSAGE}
+    model = structure(value, Message)
+    assert list(unstructure(changed(model, content="ho")).items()) == [
+        *(value | {"content": "ho"}).items()
+    ]
+    assert unstructure(model) == value

@@ -98,6 +98,8 @@ def dump(
         # msgspec would write infinity and NaN as null.
         if (floats := _floats_in(value)) is None or not all(abs(each) < 1e16 for each in floats):
             return None
+        if type(value) is str:
+            return data
         if indent == "\t":
             # It indents only with spaces. All others hide meanwhile, as a byte that UTF-8 lacks.
             data = json.format(data.translate(_HIDE_SPACES), indent=1)

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import simplejson
@@ -25,8 +25,9 @@ class LateArray(NamedTuple):
     It may stand only for a member of the outermost object, or of an object in that.
     """
 
-    models: list[Any]
-    to_json: Callable[[list[Any]], Json]
+    models: Sequence[Any]
+    to_json: Callable[[Any], Json]
+    """Is given a slice of the models."""
 
 
 def encode_text(text: str) -> bytes:
@@ -106,7 +107,7 @@ def _indented_pieces(
     value: Json, indent: str, encode: Encode, level: int
 ) -> Iterator[bytes | memoryview]:
     margin = f"\n{indent * level}".encode()
-    if type(value) is dict and value and level < _OUTER_LEVELS:
+    if type(value) is dict and value and (level < _OUTER_LEVELS or _has_long_text(value)):
         for position, (key, member) in enumerate(value.items()):
             name = dumps({key: 0})[1:-2]  # As a key, a number or null gets quotation marks.
             yield (b"," if position else b"{") + margin + encode_text(f"{indent}{name} ")
@@ -117,7 +118,16 @@ def _indented_pieces(
     elif type(value) is LateArray:
         yield from _array_pieces(value, indent, encode, level)
     else:
-        yield encode(value, indent, False).replace(b"\n", margin)
+        yield encode(value, indent, _is_long_text(value)).replace(b"\n", margin)
+
+
+def _is_long_text(value: Json) -> bool:
+    return type(value) is str and len(value) > _SLICE_SIZE
+
+
+def _has_long_text(value: Json) -> bool:
+    """Whether an object has a text, such as an inline image, that indenting need not go through."""
+    return type(value) is dict and any(map(_is_long_text, value.values()))
 
 
 def _array_pieces(
@@ -128,10 +138,17 @@ def _array_pieces(
     is_bulk = len(models) > _FEW_ITEMS or fast.is_imported()
     closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
     while start < len(models):
-        items = _nested(array.to_json(models[start : start + count]), level)
-        piece = memoryview(encode(items, indent, is_bulk))[closings - 1 : -closings]
-        yield from (b"," if start else b"[", piece)
-        start, count = start + count, 1 + min(count * _SLICE_SIZE // len(piece), 4 * count)
+        items, pieces = array.to_json(models[start : start + count]), list[bytes | memoryview]()
+        if count <= _FEW_ITEMS and any(map(_has_long_text, items)):
+            for item in items:
+                pieces.append(f"{',' * bool(pieces)}\n{indent * (level + 1)}".encode())
+                pieces += _indented_pieces(item, indent, encode, level + 1)
+        else:
+            whole = memoryview(encode(_nested(items, level), indent, is_bulk))
+            pieces.append(whole[closings - 1 : -closings])
+        yield from (b"," if start else b"[", *pieces)
+        fitting = count * _SLICE_SIZE // sum(map(len, pieces))
+        start, count = start + count, 1 + min(fitting, 4 * count)
     yield f"\n{indent * level}]".encode() if models else b"[]"
 
 

@@ -17,9 +17,9 @@ def serialize_vcon(vcon: Vcon) -> str:
 
 
 def vcon_bytes(vcon: Vcon) -> bytes:
-    if type(vcon.dialog) is list and vcon.vcon == LATEST_VCON:
-        document = unstructure(evolve(vcon, dialog=[]))
-        document["dialog"] = LateArray(vcon.dialog, unstructure)
+    dialogs = LateArray(vcon.dialog, unstructure) if type(vcon.dialog) is list else vcon.dialog
+    if isinstance(dialogs, LateArray) and vcon.vcon == LATEST_VCON:
+        document = unstructure(evolve(vcon, dialog=[])) | {"dialog": dialogs}
     else:
         from curtmap.formats.vcon.versions.steps import respell_for_its_version
 

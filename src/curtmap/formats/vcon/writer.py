@@ -38,7 +38,7 @@ class VconWriter(ArchiveWriter):
 
     def write_version(self, curt: Envelope, version: str, context: Context) -> bytes:
         _restate_protection(context, is_rewritten=False)
-        vcon = from_curt.map_curt(curt, context)
+        vcon = from_curt.map_curt(curt, context, only_to_write=True)
         vcon.uuid = version or vcon.uuid
         return vcon_bytes(vcon)
 

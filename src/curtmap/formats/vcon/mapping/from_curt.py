@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from operator import ne
+from typing import cast
 
 from attrs import define, field
 from cattrs import BaseConverter
@@ -21,7 +22,8 @@ from curtmap.notices import OnNotice
 from curtmap.options import LATEST_VCON, Options, Role, VconVersion, redacts, validate_options
 from curtmap.wire.hooks import unstructure
 from curtmap.wire.times import date_milliseconds, format_date
-from curtmap.wire.writing import dump_compact
+from curtmap.wire.values import Json
+from curtmap.wire.writing import LateArray, dump_compact
 from curtmap_models.curt import Conversation, Envelope, Message
 from curtmap_models.vcon import Analysis, Dialog, Party, RedactedFrom, Session, Vcon
 from curtmap_models.vcon_extras import Extras, MessageExtras
@@ -54,15 +56,20 @@ def party_for(speaker: Speaker, _: type[Party]) -> Party:
 
 
 def dialog_for(turn: Turn, _: type[Dialog]) -> Dialog:
-    return Dialog(
-        type="text",
-        start=format_date(written_time(turn.message.timestamp)),
-        parties=[turn.party],
-        mediatype="text/plain",
-        body=turn.message.content,
-        encoding="none",
-        message_id=turn.message.id,
-    )
+    return Dialog(**_dialog_members(turn.message, turn.party))
+
+
+def _dialog_members(message: Message, party: int) -> dict[str, Json]:
+    """Return a message's dialog as JSON, with its members in the order of the model's."""
+    return {
+        "type": "text",
+        "start": format_date(written_time(message.timestamp)),
+        "parties": [party],
+        "mediatype": "text/plain",
+        "body": message.content,
+        "encoding": "none",
+        "message_id": message.id,
+    }
 
 
 def make_converter() -> BaseConverter:
@@ -108,10 +115,12 @@ def map_curt(
     converter: BaseConverter | None = None,
     *,
     one_party_per_role: bool = False,
+    only_to_write: bool = False,
 ) -> Vcon:
     """Do the work of `curt_to_vcon`, with the settings in `context.options`.
 
     `one_party_per_role` merges the speakers of each role, as older releases did in their archives.
+    `only_to_write` allows a result that only `vcon_bytes` takes, whose dialogs are never models.
     """
     converter = converter or converter_for("curt-to-vcon", context.options)
     curt = envelope_of(curt)
@@ -122,7 +131,13 @@ def map_curt(
     has_agent = any(role == "assistant" for role, _ in assigned.speakers)
     if len(spoken) < len(curt.conversation.messages) and not has_agent:
         assigned.speakers.append(("assistant", None))  # A result's event must name an agent.
-    vcon = _text_only_vcon(curt.conversation, spoken, assigned, converter, context)
+    vcon = _vcon_without_dialogs(curt.conversation, assigned, converter, context)
+    if only_to_write and not _needs_dialog_models(context.options):
+        vcon.dialog = cast("list[Dialog]", _late_dialogs(spoken, assigned.senders))
+    else:
+        to_dialog = converter.get_structure_hook(Dialog)
+        turns = zip(spoken, assigned.senders, strict=True)
+        vcon.dialog = [to_dialog(Turn(message, party, context), Dialog) for message, party in turns]
     if context.options.text_only:
         _count_dropped(curt, context)
     else:
@@ -135,23 +150,31 @@ def map_curt(
     return call_result_hook(converter, curt, vcon, context)
 
 
-def _text_only_vcon(
+def _needs_dialog_models(options: Options) -> bool:
+    return bool(options.converters or options.agent_events or options.vcon_version != LATEST_VCON)
+
+
+def _late_dialogs(spoken: list[Message], senders: list[int]) -> LateArray:
+    """Map each message only as it is written. Models would be a fifth of a large file's time."""
+    return LateArray(
+        range(len(spoken)),
+        lambda indexes: [_dialog_members(spoken[i], senders[i]) for i in indexes],
+    )
+
+
+def _vcon_without_dialogs(
     conversation: Conversation,
-    spoken: list[Message],
     assigned: PartyAssignment,
     converter: BaseConverter,
     context: Context,
 ) -> Vcon:
-    to_dialog = converter.get_structure_hook(Dialog)
-    turns = zip(spoken, assigned.senders, strict=True)
-    dialogs = [to_dialog(Turn(message, party, context), Dialog) for message, party in turns]
     speakers = [Speaker(role, conversation, context, name) for role, name in assigned.speakers]
     created = format_date(written_time(conversation.created_at))
     updated = date_milliseconds(conversation.updated_at)
     # A dialog outside its session's period would not count as part of it.
     times = [message.timestamp for message in conversation.messages]
     start = format_date(_earliest_written(times)) if times else created
-    session = Session(start=start, parties=[*range(len(speakers))], dialog=[*range(len(dialogs))])
+    parties, dialogs = [*range(len(speakers))], [*range(len(assigned.senders))]
     return Vcon(
         vcon=LATEST_VCON,
         uuid=uuid_for(conversation.id),
@@ -159,9 +182,8 @@ def _text_only_vcon(
         updated_at=None if updated is None else format_date(updated),
         subject=conversation.title or None,
         redacted_from=_redacted_from(conversation),
-        sessions=[session],
+        sessions=[Session(start=start, parties=parties, dialog=dialogs)],
         parties=[converter.structure(speaker, Party) for speaker in speakers],
-        dialog=dialogs,
     )
 
 
