@@ -22,6 +22,7 @@ HERE = Path(__file__).parent
 CURTMAP = [sys.executable, "-m", "curtmap"]
 # The baseline of a job that is all start-up.
 IMPORTS = "import attrs, cattrs"
+REPEATS = 8
 
 
 class Job(NamedTuple):
@@ -86,6 +87,12 @@ def run_job(job, folder):
     return measure([*CURTMAP, *job.arguments.format(**truth).split(), "-q"], folder)
 
 
+def mean_of(job, folder, repeats):
+    """A long floor averages the machine's fast and slow moments, so a short job must too."""
+    seconds, peaks = zip(*(run_job(job, folder) for _ in range(repeats)), strict=True)
+    return statistics.mean(seconds), max(peaks)
+
+
 def make_inputs(folder, scale, *, files, store):
     """In other processes: the peak memory of this one would count toward its children's."""
     if folder.exists():
@@ -137,8 +144,9 @@ def row(job, root, runs, with_sizes):
     base, is_short = root / "base", job.floor == IMPORTS
     floor = [sys.executable, *(["-c"] if is_short else [HERE / "floor.py"]), job.floor]
     # One short run is easily doubled by whatever else the machine does.
-    turns = range(runs * 8 if is_short else runs)
-    pairs = [(run_job(job, base), measure(floor, base)) for _ in turns]
+    turns = range(runs * REPEATS if is_short else runs)
+    repeats = REPEATS if job.mark and job.mark < 0.2 else 1
+    pairs = [(mean_of(job, base, repeats), measure(floor, base)) for _ in turns]
     seconds = statistics.median(ours[0] for ours, _ in pairs)
     ratio = statistics.median(ours[0] / theirs[0] for ours, theirs in pairs)
     peak, other = max(ours[1] for ours, _ in pairs), ""
