@@ -13,7 +13,7 @@ from typing import Any
 from attrs import field, frozen
 
 from curtmap.errors import UsageError
-from curtmap.notices import CATALOGUE
+from curtmap.notice_codes import CATALOGUE
 from curtmap.writing import Writer
 
 ENTRY_POINT = "curtmap.formats"

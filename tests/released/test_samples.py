@@ -31,3 +31,10 @@ def test_archived_markdown_is_left_unchanged(tmp_path, name, source):
     (tmp_path / name).write_bytes(sample := (HERE / name).read_bytes())
     curtmap.convert(HERE / source, "markdown", tmp_path)
     assert [path.read_bytes() for path in tmp_path.glob("*.md")] == [sample]
+
+
+def test_a_released_marker_still_keeps_its_conversation_out(tmp_path):
+    marker = tmp_path / ".forgotten-214d6c05cb183e28721dc2a7-214d6c05cb183e28721dc2a7"
+    marker.touch()
+    assert curtmap.convert(HERE / "source.curt", "curt", tmp_path).counts["forgotten"] == 1
+    assert not list(tmp_path.glob("*.curt"))

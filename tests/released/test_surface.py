@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import curtmap
-from curtmap.notices import CATALOGUE
+from curtmap.notice_codes import CATALOGUE
 from tests.released.surface import surface
 from tests.support import EXAMPLES, ROOT
 from tools.site.notices_page import notices_page

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import curtmap
-from curtmap.notices import CATALOGUE
+from curtmap.notice_codes import CATALOGUE
 from tests.support import DATE, TIME, curt, from_vcon, message, turns, vcon_of
 
 CALL = {"id": "c", "name": "height", "arguments": {"place": "Denver"}}

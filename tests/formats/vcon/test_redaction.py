@@ -174,6 +174,7 @@ def test_sensitive_json_numbers_are_masked_and_others_stay():
     "body",
     [
         {"cvv": "737"},
+        {"cvv_number": "737"},
         {"cardCVC": 737},
         {"security_code": [7, 3, 7]},
         {"keyed": [4, *[1] * 15]},

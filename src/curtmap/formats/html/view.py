@@ -12,7 +12,7 @@ from curtmap.conversation.naming import SHARED_SUFFIX
 from curtmap.formats.html import calls, links
 from curtmap.formats.html.prose import Piece, pieces
 from curtmap.wire import fast
-from curtmap.wire.reading import decoded
+from curtmap.wire.reading import decoded_object
 from curtmap.wire.times import date_milliseconds, format_date
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
@@ -177,9 +177,7 @@ def _time_text(time: float) -> str:
 
 
 def _call(anchor: str, call: fields.Call, timestamp: float) -> Call:
-    arguments = call.arguments
-    if isinstance(arguments, str) and arguments.startswith("{"):
-        arguments = decoded(arguments)
+    arguments = decoded_object(call.arguments)
     shown, link = list(calls.shown_arguments(arguments)), links.slot_for_call(call.id, arguments)
     return Call(anchor, call.name or "tool", calls.gist(arguments), shown, timestamp, link)
 

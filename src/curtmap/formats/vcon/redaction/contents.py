@@ -16,6 +16,7 @@ from curtmap.formats.vcon.redaction.markers import KEY_PRESSES, MARKER, Markers,
 from curtmap.formats.vcon.security.jose import decode_base64url, encode_base64url
 from curtmap.formats.vcon.versions.members import is_date, vcon_schema
 from curtmap.sharing.redact import filter
+from curtmap.sharing.redact.rules import CARD_CODE
 from curtmap.wire.reading import loads
 from curtmap.wire.values import Json
 from curtmap.wire.writing import dumps
@@ -28,7 +29,7 @@ _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _BASE64 = re.compile(r"[\w+/-]{8,}(?:\r?\n[\w+/-]+)*={0,2}\s*", re.ASCII)
 _URL = re.compile(r"(?:https?|s3|gs|s?ftp|file)://\S+", re.IGNORECASE)
 _POSTCODE = re.compile("zip|post", re.IGNORECASE)
-_CARD_CODE_KEY = re.compile(r"(?:cv[vc]2?|csc|security[_ -]?code)$", re.IGNORECASE)
+_CARD_CODE_KEY = re.compile(f"(?:{CARD_CODE}|csc)$", re.IGNORECASE)
 _CARD_LENGTH = 19
 _LONGEST_ID = 200
 _ROLE = re.compile(
