@@ -1,11 +1,15 @@
 """Every request counts once, at its list price."""
 
+from array import array
 from itertools import permutations
 
 import pytest
 from genai_prices import Usage, calc_price
+from hypothesis import given
+from hypothesis import strategies as st
 
 import curtmap
+from curtmap.analysis import usage
 from curtmap.analysis.prices import Request, estimated_cost
 from tests.formats.codex import lines as codex
 from tests.support import TIME, curt, message, save
@@ -99,3 +103,18 @@ def test_a_thread_whose_turns_were_all_undone_keeps_what_they_cost(here):
     lines = [codex.header(), *codex.typed("a"), codex.reply("b"), codex.count(9, 9)]
     path = codex.rollout([*lines, codex.event("thread_rolled_back", num_turns=1)])
     assert curtmap.stats(path).total.other_tokens == 10
+
+
+KEYS = st.sampled_from([0, 1, 2**62, 2**63, 2**63 + 1, 2**64 - 1]) | st.integers(0, 2**64 - 1)
+
+
+@given(st.lists(st.sets(KEYS, max_size=4), max_size=5), st.integers(1, 20))
+def test_shared_messages_are_found_however_few_keys_are_held_at_once(listed, most):
+    expected = {
+        number
+        for number, keys in enumerate(listed)
+        if any(keys & other for other in listed[:number] + listed[number + 1 :])
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(usage, "_MOST_KEYS_HELD", most)
+        assert usage.sharing([array("Q", sorted(keys)).tobytes() for keys in listed]) == expected

@@ -2,6 +2,7 @@
 
 import json
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -28,6 +29,7 @@ from curtmap_models.curt import Conversation, Message
 # A message, one that is marked as a copy, a conversation's own totals, or a request with no turn.
 Kind = Literal["turn", "copy", "total", "other"]
 _SHORTEST_UNIQUE_ID = 16
+_MOST_KEYS_HELD = 100_000
 QUARTER_HOUR = 900_000  # No time zone has a finer offset.
 
 
@@ -69,7 +71,7 @@ class ConversationUsage(NamedTuple):
     sums: bytes
     """What counts if no other conversation has a copy, summed without regard to tools, as JSON."""
     keys: bytes
-    """An array of the short hash of every identity and lineage."""
+    """A sorted array of the short hash of every identity and lineage."""
     packed: bytes
     """Every usage, as compressed JSON."""
     index_file: object = None
@@ -126,7 +128,7 @@ def usage_of(loaded: Loaded, estimate: bool = False) -> ConversationUsage:
         (min(times), max(times)),
         *_tokens_and_cost(sums),
         json.dumps(sums).encode(),
-        array("Q", short_hashes(keys)).tobytes(),
+        array("Q", sorted(short_hashes(keys))).tobytes(),
         zstandard.compress(json.dumps(usages, check_circular=False).encode(), 1),
     )
 
@@ -236,14 +238,20 @@ def total_of(conversations: Iterable[ConversationUsage]) -> tuple[float, float |
 
 def sharing(listed: list[bytes]) -> set[int]:
     """Given each conversation's `keys`, return the positions of those that may share a message."""
-    seen, shared = set[int](), set[int]()
-    for keys in map(partial(array, "Q"), filter(None, listed)):
-        seen_before = len(seen)
-        seen.update(keys)
-        if len(seen) < seen_before + len(keys):  # An earlier conversation has some of them.
-            shared.update(keys)
-    arrays = map(partial(array, "Q"), listed if shared else ())
-    return {number for number, keys in enumerate(arrays) if not shared.isdisjoint(keys)}
+    arrays = [(number, memoryview(keys).cast("Q")) for number, keys in enumerate(listed) if keys]
+    # A range of the hashes at a time, since a set of them all would be most of a run's memory.
+    step = 2**64 // (sum(len(keys) for _, keys in arrays) // _MOST_KEYS_HELD + 1) + 1
+    found: set[int] = set()
+    for low in range(0, 2**64, step):
+        parts = [(n, k[bisect_left(k, low) : bisect_left(k, low + step)]) for n, k in arrays]
+        seen, shared = set[int](), set[int]()
+        for _, keys in parts:
+            seen_before = len(seen)
+            seen.update(keys)
+            if len(seen) < seen_before + len(keys):  # An earlier conversation has some of them.
+                shared.update(keys)
+        found.update(number for number, keys in parts if shared and not shared.isdisjoint(keys))
+    return found
 
 
 def _counted(listed: list[list[Usage]]) -> list[list[Usage]]:

@@ -6,10 +6,8 @@ journal is left. A row is filed under its source's stamp, and so is never found 
 
 import json
 import os
-import re
 import shutil
 import time
-import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
@@ -18,9 +16,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import zstandard
 
+from curtmap.archive import index_words
 from curtmap.archive.cache import default_folder, digest
 from curtmap.archive.settings import settings_of
-from curtmap.conversation.text_search import folded
 from curtmap.errors import OutputError
 from curtmap.inputs.disk import patiently, state_of
 from curtmap.options import Options, StrPath
@@ -48,20 +46,6 @@ _TABLES = """
 # Each part of a row has a table, so that a command reads only those that it needs. The numbers are
 # Zstandard's levels. Below zero it saves less, but unpacks several times as fast.
 _PART_LEVELS = {"facts": 1, "summary": -1, "usage": -1, "said": 1}
-# FTS5 can list its words, but too slowly for a search. A row for each word would be slow too.
-_RENEW_VOCABULARY = """
-    create virtual table temp.terms using fts5vocab (main, words, row);
-    delete from vocabulary;
-    insert into vocabulary select group_concat(term, ' ') from terms group by substr(term, 1, 3);
-"""
-_WITH_ANY_WORD = """
-    select distinct words.rowid from json_each(?) cross join words
-    where words match '"' || value || '"'
-"""
-_SHORTEST_PIECE, _LONGEST_PIECE = 3, 100
-# FTS5 cuts a word off at 32,768 bytes, which this many characters never reach.
-_LONGEST_WORD = 8000
-_SEPARATING = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 
 # Given each row's part `usage`, returns the positions of those that share a message with another.
 Sharing = Callable[[Iterable[bytes]], Container[int]]
@@ -83,29 +67,6 @@ class Row(NamedTuple):
         return self.decompress(self.parts[name])
 
 
-def words_of(texts: Iterable[str]) -> str:
-    """Join the texts for FTS5, which splits and folds ASCII just as `_runs_in` does, but faster."""
-    return " ".join(
-        [text if text.isascii() and len(text) <= _LONGEST_WORD else _words(text) for text in texts]
-    )
-
-
-def _words(text: str) -> str:
-    runs = _runs_in(text)
-    if max(map(len, runs), default=0) > _LONGEST_WORD:  # Overlapping parts then stand for it.
-        step = _LONGEST_WORD - _LONGEST_PIECE
-        runs = [run[at : at + _LONGEST_WORD] for run in runs for at in range(0, len(run), step)]
-    return " ".join(runs)
-
-
-def _runs_in(text: str) -> list[str]:
-    """Return the folded runs of letters and digits. Each of a hit's is within one of its text's."""
-    runs = set(text.encode(errors="replace").translate(_SEPARATING).split())
-    others = {run for run in runs if not run.isascii()}
-    plain = unicodedata.normalize("NFD", folded(b" ".join(others).decode()))
-    return b" ".join(runs - others).decode().split() + re.findall(r"[^\W_]+", plain)
-
-
 def path_for(folder: StrPath) -> Path:
     return default_folder() / f"{digest(os.path.realpath(folder))}.index"
 
@@ -117,10 +78,7 @@ def read(
     rows: dict[str, list[Row]] = {}
     with suppress(Exception), _opened(path := path_for(folder)) as database:  # It only saves time.
         database.execute("pragma cache_size = 16")  # Each page is read once.
-        runs = (run for run in _runs_in(text) if len(run.encode()) >= _SHORTEST_PIECE)
-        pieces = {run[:_LONGEST_PIECE] for run in runs}
-        having = [_rows_with(piece, database) for piece in pieces]
-        with_all = set.intersection(*having) if having else None
+        with_all = index_words.rows_that_may_have(text, database)
         by_number, decompress = {}, zstandard.ZstdDecompressor().decompress
         listed = database.execute("select * from conversations order by 1").fetchall()
         heads = json.loads(f"[{','.join(head for _, _, head, _ in listed)}]")
@@ -136,12 +94,6 @@ def read(
                     by_number[number].parts[name] = data
         return rows
     return {}
-
-
-def _rows_with(piece: str, database: "Connection") -> set[int]:
-    found = database.execute("select listed from vocabulary where instr(listed, ?)", [piece])
-    words = [word for (listed,) in found for word in listed.split(" ") if piece in word]
-    return {number for (number,) in database.execute(_WITH_ANY_WORD, [json.dumps(words)])}
 
 
 def is_newer_than_files(folder: StrPath) -> bool:
@@ -262,7 +214,7 @@ class Update:
         if self._has_earlier and not (self._database or self._unseen):
             return
         database, sealed_at = self._writable(), int(time.time()) // 2 - 1  # FAT has even seconds.
-        database.executescript(_RENEW_VOCABULARY)
+        index_words.renew_vocabulary(database)
         gone = "delete from conversations where stamp in (select value from json_each(?))"
         database.execute(gone, [json.dumps(list(self._unseen))])
         kept = "select number from conversations"

@@ -9,7 +9,8 @@ from itertools import chain
 from curtmap import selection
 from curtmap.analysis.summary import Summary, summarise
 from curtmap.analysis.usage import ConversationUsage, sharing, usage_of
-from curtmap.archive.index import Row, words_of
+from curtmap.archive.index import Row
+from curtmap.archive.index_words import words_of
 from curtmap.batch.recall import Recall
 from curtmap.conversation.text_search import texts_of
 from curtmap.outcomes import Loaded
