@@ -27,8 +27,11 @@ class LeftOut(NamedTuple):
     count: int  # type: ignore[assignment]
 
 
-# A line that is worth keeping only if it has words that are nowhere else, and its model.
-Doubtful = tuple[object, object]
+class Doubtful(NamedTuple):
+    """A line that is worth keeping only if it has words that are nowhere else."""
+
+    line: object
+    read_as: object
 
 
 class Tally:

@@ -105,6 +105,14 @@ def test_a_thread_whose_turns_were_all_undone_keeps_what_they_cost(here):
     assert curtmap.stats(path).total.other_tokens == 10
 
 
+def test_list_and_stats_show_the_same_total_cost(here, cli):
+    save("chats/a.curt", curt(reply(1, "r1", cost=0.00171), id="a"))
+    second = reply(3, "r3", cost=0.00217) | {"model": "other"}
+    save("chats/b.curt", curt(reply(2, "r2", cost=0.00257), second, id="b"))
+    listed, summed = (cli(command, "chats").stdout.split()[-1] for command in ("list", "stats"))
+    assert listed == summed == "0.0065"
+
+
 KEYS = st.sampled_from([0, 1, 2**62, 2**63, 2**63 + 1, 2**64 - 1]) | st.integers(0, 2**64 - 1)
 
 

@@ -15,7 +15,7 @@ import zstandard
 import curtmap
 from curtmap import pipeline
 from curtmap.archive import index
-from tests.support import TIME, curt, message, run_process, save, save_lines
+from tests.support import TIME, curt, message, run_process, save, save_lines, save_zip
 
 WORDS = [
     "parse_HttpHeader",
@@ -163,6 +163,15 @@ def test_a_copy_in_another_indexed_folder_counts_once(here, cli):
         save(f"{folder}/chat.curt", curt(reply, id=folder))
         cli("index", folder)
     assert curtmap.stats(["one", "two"]).total.tokens == 12
+
+
+def test_a_conversation_that_two_inputs_reach_counts_once(here, cli):
+    reply = message("ok", "assistant", tokens={"input": 5, "output": 7})
+    (here / "chats").mkdir()
+    save_zip("chats/more.zip", {"chat.curt": curt(reply)})
+    cli("index", "chats")
+    total = curtmap.stats(["chats", "chats/more.zip"]).total
+    assert (total.conversations, total.tokens) == (1, 12)
 
 
 def test_a_night_that_adds_nothing_takes_in_a_file_that_was_copied_in(here, cli, opened):

@@ -75,12 +75,13 @@ class ConversationUsage(NamedTuple):
     packed: bytes
     """Every usage, as compressed JSON."""
     index_file: object = None
-    """The index that it was taken from, if it was."""
+    """The index that it was taken from, or None."""
     is_alone: bool = False
     """Whether it is known to share no message with another conversation of that index."""
 
     def to_bytes(self) -> bytes:
-        head = json.dumps([*self[:7], len(self.keys)]).encode()
+        plain = self.id, self.title, self.agent, self.project, self.span, self.tokens, self.cost
+        head = json.dumps([*plain, len(self.keys)]).encode()
         return b"%b\n%b\n%b%b" % (head, self.sums, self.keys, self.packed)
 
     @classmethod
@@ -88,8 +89,9 @@ class ConversationUsage(NamedTuple):
         cls, data: bytes, index_file: object = None, is_alone: bool = False
     ) -> "ConversationUsage":
         head, sums, rest = data.split(b"\n", 2)
-        *facts, size = json.loads(head.decode())
-        return cls._make((*facts, sums, rest[:size], rest[size:], index_file, is_alone))
+        *plain, size = json.loads(head.decode())
+        keys, packed = rest[:size], rest[size:]
+        return cls._make((*plain, sums, keys, packed, index_file, is_alone))
 
 
 def to_usages(data: bytes) -> list[Usage]:
@@ -208,11 +210,19 @@ def without_copies(
 ) -> Iterator[tuple[ConversationUsage, list[Usage] | None, bool]]:
     """Yield each conversation, the usages that count in it, and whether it was met before.
 
-    None stands for its sums, which do unless it shares a message or `needs_each` says otherwise.
+    The usages are None if its `sums` can stand for them: if it shares no message with another,
+    and `needs_each` does not ask for them.
     """
     listed = list(conversations)
+    # An index has compared only its own rows, and two inputs can reach the same row.
     is_one_index = len({conversation.index_file for conversation in listed}) == 1
-    shared = sharing([b"" if is_one_index and each.is_alone else each.keys for each in listed])
+    uses = Counter(conversation.id for conversation in listed)
+    shared = sharing(
+        [
+            b"" if is_one_index and each.is_alone and uses[each.id] == 1 else each.keys
+            for each in listed
+        ]
+    )
     unpacked = {
         number: to_usages(zstandard.decompress(each.packed))
         for number, each in enumerate(listed)
@@ -233,7 +243,8 @@ def total_of(conversations: Iterable[ConversationUsage]) -> tuple[float, float |
         (conversation.tokens, conversation.cost) if usages is None else _tokens_and_cost(usages)
         for conversation, usages, _ in without_copies(conversations, lambda _: False)
     ]
-    return sum(tokens for tokens, _ in totals), _sum_of_known(cost for _, cost in totals)
+    cost = _sum_of_known(cost for _, cost in totals)
+    return sum(tokens for tokens, _ in totals), cost and round(cost, 10)
 
 
 def sharing(listed: list[bytes]) -> set[int]:

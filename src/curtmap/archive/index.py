@@ -43,8 +43,8 @@ _TABLES = """
     insert into words (words, rank) values ('hashsize', 8000000);
     create table vocabulary (listed);
 """
-# Each part of a row has a table, so that a command reads only those that it needs. The numbers are
-# Zstandard's levels. Below zero it saves less, but unpacks several times as fast.
+# Each part of a row has a table, so that a command reads only those that it needs, and a level of
+# compression. Below zero, Zstandard saves less but unpacks several times as fast.
 _PART_LEVELS = {"facts": 1, "summary": -1, "usage": -1, "said": 1}
 
 # Given each row's part `usage`, returns the positions of those that share a message with another.
@@ -254,6 +254,6 @@ def updating(folder: StrPath, sharing: Sharing) -> Iterator[Update]:
             update.finish(sharing)
         except (OSError, sqlite3.Error, zstandard.ZstdError) as error:
             if not update.has_given_way:
-                with suppress(OSError):  # If it is damaged, the next update starts afresh.
+                with suppress(OSError):  # The old file may be at fault, so start afresh next time.
                     remove_file(path)
                 raise OutputError(f"{path}: cannot be written: {error}") from None

@@ -81,5 +81,6 @@ def _cells(row: StatsRow, has_calls: bool) -> list[str]:
     return [
         f"{row.conversations:,}" if row.title is None else short_title(row.title),
         *(f"{count:,.0f}" for count in counts),
-        *("" if cost is None else f"{cost:.4f}" for cost in (row.cost, row.estimated_cost)),
+        # Rounding twice keeps the order in which floats were added from deciding the last digit.
+        *("" if c is None else f"{round(c, 10):.4f}" for c in (row.cost, row.estimated_cost)),
     ]

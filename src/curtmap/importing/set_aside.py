@@ -68,7 +68,7 @@ def keep_if_new(line: object, context: Context, *, read_as: object = None) -> No
     The line is looked at only once the conversation is built, so it must not be changed.
     """
     if context.options.keep_all:
-        tally_of(context).doubtful.append((line, read_as or line))
+        tally_of(context).doubtful.append(Doubtful(line, read_as or line))
 
 
 def keep_or_count(conversation: Conversation, context: Context) -> None:
@@ -105,12 +105,12 @@ def _keep(
 
     for item in left_out:
         add(item.reason, unstructure(item.value))
-    models = [read_as for _, read_as in doubtful]
+    models = [each.read_as for each in doubtful]
     unmatched = unmatched_words(models, conversation.messages) if models else {}
     known = lines_in([unstructure(conversation), *entries.values()]) if unmatched else set()
     for position, texts in sorted(unmatched.items()):
         if has_new_line(texts, known):
-            add("hidden", unstructure(doubtful[position][0]))
+            add("hidden", unstructure(doubtful[position].line))
             known |= lines_in(texts)
     if entries:
         earlier = conversation.extras.get(SET_ASIDE)

@@ -72,23 +72,34 @@ def unmatched_words(lines: Sequence[object], messages: Sequence[Message]) -> dic
         *chain.from_iterable(map(attrgetter("id", "content", "thinking"), messages)),
         *chain.from_iterable(map(attrgetter("id", "name"), calls)),
     }
+    # A call's arguments are usually the very object that its line has, and so need no look.
     arguments = {id(call.arguments) for call in calls}
     found: dict[int, list[str]] = {}
     for key, values, positions in _columns(lines):
         if type(values[0]) is str:
-            texts = set(values).difference(shown)
-            in_doubt = texts if _kind_of(key) == "text" else filterfalse(_USUAL_ID.fullmatch, texts)
-            by_text = {t: words for t in in_doubt if (words := words_in(t, key, with_flags=True))}
-            each: Iterable[list[str] | None] = map(by_text.get, values if by_text else ())
+            words = _words_by_position(key, values, positions, shown)
         else:
-            each = (
-                None if id(value) in arguments else words_in(value, key, with_flags=True)
-                for value in values
-            )
-        for position, new in zip(positions, each, strict=False):
-            if new and not shown.issuperset(new):
-                found.setdefault(position, []).extend(filterfalse(shown.__contains__, new))
+            words = [
+                (position, words_in(value, key, with_flags=True))
+                for position, value in zip(positions, values, strict=True)
+                if id(value) not in arguments
+            ]
+        for position, texts in words:
+            if new := [text for text in texts if text not in shown]:
+                found.setdefault(position, []).extend(new)
     return found
+
+
+def _words_by_position(
+    key: str, texts: Sequence[str], positions: Sequence[int], shown: set[object]
+) -> list[tuple[int, list[str]]]:
+    """Return the words in a column of strings. Each different string is judged once."""
+    unshown = set(texts).difference(shown)
+    in_doubt = unshown if _kind_of(key) == "text" else filterfalse(_USUAL_ID.fullmatch, unshown)
+    words = {text: found for text in in_doubt if (found := words_in(text, key, with_flags=True))}
+    if not words:
+        return []
+    return [(at, words[text]) for at, text in zip(positions, texts, strict=True) if text in words]
 
 
 def _columns(lines: Sequence[object]) -> Iterator[_Column[str]]:
@@ -112,7 +123,8 @@ def _columns(lines: Sequence[object]) -> Iterator[_Column[str]]:
 def _by_type(values: Sequence[Any], positions: Sequence[int]) -> Iterator[_Column[type]]:
     kinds = set(map(type, values))
     if len(kinds) == 1:
-        yield kinds.pop(), values, positions
+        yield type(values[0]), values, positions
+        return
     for kind in kinds:
         fits = [type(value) is kind for value in values]
         yield kind, list(compress(values, fits)), list(compress(positions, fits))

@@ -146,14 +146,15 @@ class Walk:
             is_curt = name.endswith(".curt") and not name.startswith(".")
             is_input = is_curt and not (is_output and is_output(folder.path / name))
             own = folder.stamp_of_file(name) if is_input else None
-            # Whatever its name, it may turn out to be an export that reads the files around it.
+            # This covers what `document_stamp` would, but is cheaper. Whatever the file's name, it
+            # may turn out to be an export that reads the files around it.
             if own and (around := surroundings_stamp(folder)):
                 state = f"{own.key!a} {own.state} {around.state}"
                 stamp = Stamp(own.key, state, max(own.changed_at, around.changed_at))
-                jobs = without_cache._listed(folder, name, 0)
+                jobs = without_cache._listed(folder, name, wrappings=0)
                 yield from skip(folder.label_of(name), stamp, jobs)
             else:
-                yield from self._listed(folder, name, 0)
+                yield from self._listed(folder, name, wrappings=0)
 
     def _listed(self, folder: Folder, name: str, wrappings: int) -> Iterator[Job]:
         entries = folder.entries(name)

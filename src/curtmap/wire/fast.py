@@ -92,25 +92,28 @@ def dump(
     It spells a tiny float unlike Python, and so gives up on one unless there is a `respell`.
     That function is given the result if a float is tiny or whole.
     """
-    json = _msgspec()
     try:
-        data: bytes = json.encode(value)
-        # msgspec would write infinity and NaN as null.
-        if (floats := _floats_in(value)) is None or not all(abs(each) < 1e16 for each in floats):
+        data: bytes = _msgspec().encode(value)
+        floats = _floats_in(value)
+        # msgspec would write infinity and NaN as null, and spell a large exponent in its own way.
+        if floats is None or not all(abs(each) < 1e16 for each in floats):
             return None
-        if type(value) is str:
-            return data
-        if indent == "\t":
-            # It indents only with spaces. All others hide meanwhile, as a byte that UTF-8 lacks.
-            data = json.format(data.translate(_HIDE_SPACES), indent=1)
-            data = data.replace(b": ", b":\xff").translate(_TO_TABS)
-        elif indent:
-            data = json.format(data, indent=len(indent))
+        if indent and isinstance(value, dict | list | tuple):
+            data = _indented(data, indent)
     except _REFUSALS:
         return None
-    if any(0 < abs(each) < 1e-4 for each in floats):
-        return respell(data) if respell else None
-    return respell(data) if respell and any(map(float.is_integer, floats)) else data
+    has_tiny = any(0 < abs(each) < 1e-4 for each in floats)
+    if respell and (has_tiny or any(map(float.is_integer, floats))):
+        return respell(data)
+    return None if has_tiny else data
+
+
+def _indented(data: bytes, indent: str) -> bytes:
+    if indent != "\t":
+        return bytes(_msgspec().format(data, indent=len(indent)))
+    # msgspec indents only with spaces. All others hide meanwhile, as a byte that UTF-8 lacks.
+    data = bytes(_msgspec().format(data.translate(_HIDE_SPACES), indent=1))
+    return data.replace(b": ", b":\xff").translate(_TO_TABS)
 
 
 def _floats_in(value: Json) -> set[float] | None:

@@ -22,7 +22,7 @@ def count_left_out(
     keep_private: bool = False,
     private_code: str = "redactedFields",
 ) -> None:
-    """Count the members of one object that are private, dropped or unknown. None is a loss."""
+    """Count the members of one object that are private, dropped or unknown, none as a loss."""
     members, has_others, all_members = _left_out(model.__class__, model.key_order)
     for attribute, wire, fate in all_members if has_others(model) else members:
         value = getattr(model, attribute)

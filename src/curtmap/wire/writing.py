@@ -20,14 +20,14 @@ Encode = Callable[[Json, str, bool], bytes]
 
 
 class LateArray(NamedTuple):
-    """Models that `dump_indented` turns into JSON a slice at a time, which saves their memory.
+    """Items that `dump_indented` turns into JSON a slice at a time, which saves their memory.
 
     It may stand only for a member of the outermost object, or of an object in that.
     """
 
-    models: Sequence[Any]
+    items: Sequence[Any]
+    """Models, or whatever else `to_json` takes a slice of."""
     to_json: Callable[[Any], Json]
-    """Is given a slice of the models."""
 
 
 def encode_text(text: str) -> bytes:
@@ -134,11 +134,12 @@ def _array_pieces(
     array: LateArray, indent: str, encode: Encode, level: int
 ) -> Iterator[bytes | memoryview]:
     """Write a slice at a time, so that an odd value slows only its own slice."""
-    models, start, count = array.models, 0, _FEW_ITEMS
-    is_bulk = len(models) > _FEW_ITEMS or fast.is_imported()
+    start, count = 0, _FEW_ITEMS
+    is_bulk = len(array.items) > _FEW_ITEMS or fast.is_imported()
     closings = sum(len(f"\n{indent * depth}]") for depth in range(level + 1))
-    while start < len(models):
-        items, pieces = array.to_json(models[start : start + count]), list[bytes | memoryview]()
+    while start < len(array.items):
+        items = array.to_json(array.items[start : start + count])
+        pieces: list[bytes | memoryview] = []
         if count <= _FEW_ITEMS and any(map(_has_long_text, items)):
             for item in items:
                 pieces.append(f"{',' * bool(pieces)}\n{indent * (level + 1)}".encode())
@@ -149,7 +150,7 @@ def _array_pieces(
         yield from (b"," if start else b"[", *pieces)
         fitting = count * _SLICE_SIZE // sum(map(len, pieces))
         start, count = start + count, 1 + min(fitting, 4 * count)
-    yield f"\n{indent * level}]".encode() if models else b"[]"
+    yield f"\n{indent * level}]".encode() if array.items else b"[]"
 
 
 def _nested(items: list[Json], level: int) -> list[Json]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from operator import ne
-from typing import cast
 
 from attrs import define, field
 from cattrs import BaseConverter
@@ -133,7 +132,7 @@ def map_curt(
         assigned.speakers.append(("assistant", None))  # A result's event must name an agent.
     vcon = _vcon_without_dialogs(curt.conversation, assigned, converter, context)
     if only_to_write and not _needs_dialog_models(context.options):
-        vcon.dialog = cast("list[Dialog]", _late_dialogs(spoken, assigned.senders))
+        vcon.dialog = _late_dialogs(spoken, assigned.senders)  # type: ignore[assignment]
     else:
         to_dialog = converter.get_structure_hook(Dialog)
         turns = zip(spoken, assigned.senders, strict=True)
