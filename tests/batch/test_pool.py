@@ -17,7 +17,7 @@ PATIENCE = 30  # Seconds after which a run counts as hung.
 
 # Runs the command. A worker that is sending a result with the word TROUBLE stops halfway.
 HALF_SENT = """
-import multiprocessing, os, time
+import multiprocessing, os, signal, time
 from multiprocessing.connection import Connection
 from curtmap.cli import main
 
@@ -27,6 +27,7 @@ def send(self, data, whole=Connection._send):
         {then}
     whole(self, data)
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 Connection._send = send
 multiprocessing.set_start_method("fork")
 main()
