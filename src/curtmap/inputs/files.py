@@ -169,7 +169,7 @@ class DiskFolder(Folder):
         except (OSError, ValueError):
             return []
         if stat.S_ISDIR(status.st_mode):
-            return [DiskFolder(self._label_prefix + name, self._place_prefix + name)]
+            return [DiskFolder(self.label_of(name), self._place_prefix + name)]
         if stat.S_ISREG(status.st_mode):
             return [self.file_with_status(name, status, is_link)]
         return []
@@ -191,7 +191,7 @@ class DiskFolder(Folder):
 
     def file_with_status(self, name: str, status: os.stat_result, is_link: bool = False) -> File:
         return File(
-            label=self._label_prefix + name,
+            label=self.label_of(name),
             name=name,
             size=status.st_size,
             folder=self,

@@ -16,7 +16,7 @@ from curtmap.conversation.naming import FORGOTTEN_PREFIX
 from curtmap.errors import InputError, LimitError, out_of_memory
 from curtmap.inputs import detect, files
 from curtmap.inputs.disk import extended, real_path
-from curtmap.inputs.files import DiskFolder, File, Folder, Stamp
+from curtmap.inputs.files import DiskFolder, File, Folder
 from curtmap.inputs.probe import Probe
 from curtmap.inputs.sources import (
     CachedGroup,
@@ -140,6 +140,7 @@ class Walk:
     def _changed_in(self, folder: DiskFolder, skip: SkipIfUnchanged) -> Iterator[Job]:
         """Walk a folder, and look no closer at an unchanged .curt. An archive has thousands."""
         from curtmap.inputs.exports import surroundings_stamp
+        from curtmap.inputs.stamps import stamp_of
 
         without_cache, is_output = Walk(self._options, self._is_output), self._is_output
         for name in folder.names():
@@ -148,9 +149,7 @@ class Walk:
             own = folder.stamp_of_file(name) if is_input else None
             # This covers what `document_stamp` would, but is cheaper. Whatever the file's name, it
             # may turn out to be an export that reads the files around it.
-            if own and (around := surroundings_stamp(folder)):
-                state = f"{own.key!a} {own.state} {around.state}"
-                stamp = Stamp(own.key, state, max(own.changed_at, around.changed_at))
+            if own and (stamp := stamp_of(own, surroundings_stamp(folder))):
                 jobs = without_cache._listed(folder, name, wrappings=0)
                 yield from skip(folder.label_of(name), stamp, jobs)
             else:
