@@ -27,25 +27,21 @@ from curtmap.outputs.atomic import remove_file, writing_errors
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
+# Each part of a row has a table, so that a command reads only those that it needs, and a level of
+# compression. Below zero, Zstandard saves less but unpacks several times as fast.
+_PART_LEVELS = {"facts": 1, "summary": -1, "usage": -1, "said": 1}
 # `words` cannot delete before SQLite 3.43, so no number is used twice. `vocabulary` is there to
 # find the words that contain a text.
 _TABLES = """
     pragma page_size = 16384;
     create table version (code, state);
     create table conversations (number integer primary key autoincrement, stamp, head, is_alone);
-    create table facts (number integer primary key, data);
-    create table summary (number integer primary key, data);
-    create table usage (number integer primary key, data);
-    create table said (number integer primary key, data);
     create virtual table words using fts5 (
         text, content='', detail=none, columnsize=0, tokenize=ascii
     );
     insert into words (words, rank) values ('hashsize', 8000000);
     create table vocabulary (listed);
-"""
-# Each part of a row has a table, so that a command reads only those that it needs, and a level of
-# compression. Below zero, Zstandard saves less but unpacks several times as fast.
-_PART_LEVELS = {"facts": 1, "summary": -1, "usage": -1, "said": 1}
+""" + "".join(f"create table {name} (number integer primary key, data);" for name in _PART_LEVELS)
 
 # Given each row's part `usage`, returns the positions of those that share a message with another.
 Sharing = Callable[[Iterable[bytes]], Container[int]]
